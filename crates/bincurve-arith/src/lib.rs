@@ -1,0 +1,2 @@
+//! The arithmetic core of bincurve.
+#![no_std]
