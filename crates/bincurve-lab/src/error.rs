@@ -1,0 +1,105 @@
+//! The lab's one error type.
+
+use std::fmt;
+
+/// Why the lab cannot do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// No curve, field, method or table has this name.
+    #[non_exhaustive]
+    Unknown {
+        /// What was looked for, such as `method`.
+        what: &'static str,
+        /// The name as given.
+        name: String,
+        /// A known name that is close to it.
+        suggestion: Option<String>,
+    },
+    /// The method exists, but not for this curve, field or point.
+    #[non_exhaustive]
+    Unsuited {
+        /// The method's name.
+        method: &'static str,
+        /// The curve, field or point.
+        subject: String,
+        /// What the method needs.
+        reason: String,
+    },
+    /// An input cannot be used.
+    #[non_exhaustive]
+    Invalid {
+        /// Which input, such as `scalar`.
+        what: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn invalid(what: impl fmt::Display, reason: impl fmt::Display) -> Self {
+        Self::Invalid {
+            what: what.to_string(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn unsuited(method: &'static str, subject: &str, reason: impl fmt::Display) -> Self {
+        Self::Unsuited {
+            method,
+            subject: subject.into(),
+            reason: reason.to_string(),
+        }
+    }
+
+    /// An unknown name, with the nearest of `known` if one is near.
+    pub(crate) fn unknown<S: AsRef<str>>(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let wanted = name.to_lowercase();
+        let suggestion = known
+            .into_iter()
+            .map(|k| (strsim::osa_distance(&wanted, &k.as_ref().to_lowercase()), k))
+            .filter(|(distance, _)| *distance <= (wanted.len() / 3).clamp(1, 3))
+            .min_by_key(|(distance, _)| *distance)
+            .map(|(_, k)| k.as_ref().to_owned());
+        Self::Unknown {
+            what,
+            name: name.into(),
+            suggestion,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown {
+                what,
+                name,
+                suggestion: None,
+            } => write!(f, "unknown {what} `{name}`"),
+            Self::Unknown {
+                what,
+                name,
+                suggestion: Some(near),
+            } => {
+                write!(f, "unknown {what} `{name}`; did you mean `{near}`?")
+            }
+            Self::Unsuited {
+                method,
+                subject,
+                reason,
+            } => {
+                write!(f, "`{method}` does not suit {subject}: {reason}")
+            }
+            Self::Invalid { what, reason } => write!(f, "cannot use the {what}: {reason}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,116 @@
+//! What a family of curves gives the lab: its methods, curves, fields and tables.
+//!
+//! The facade checks whatever is the same for all families before it calls one: that the method
+//! is the family's own, of the right kind and suited, the window, and the number of operands.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::clock::{Stopwatch, Workload};
+use crate::counts::{Counter, Counts};
+use crate::error::Result;
+use crate::random::Random;
+use crate::registry::Method;
+use crate::report::Element;
+use crate::table::{Table, TableInfo};
+
+/// `Err` says what the method needs and the subject lacks, in words that follow a colon.
+pub(crate) type Suitability = std::result::Result<(), String>;
+
+/// A look-up is `None` when the input is not meant for this family.
+pub(crate) trait Family: Sync {
+    /// The kind of field, as in "it is a method for {}".
+    fn name(&self) -> &'static str;
+    fn methods(&self) -> Vec<&'static Method>;
+    /// The names that a near miss is compared with.
+    fn curve_names(&self) -> Vec<String>;
+    fn curve(&self, name: &str) -> Option<Result<Arc<dyn AnyCurve>>>;
+    /// A curve that a JSON object defines.
+    fn curve_from_json(&self, json: &serde_json::Value) -> Option<Result<Arc<dyn AnyCurve>>>;
+    /// A field given by its parameters. The facade tries curve names and files itself.
+    fn field(&self, parameters: &str) -> Option<Result<Arc<dyn AnyField>>>;
+    fn tables(&self) -> &'static [TableEntry];
+}
+
+/// One of a paper's tables.
+pub(crate) struct TableEntry {
+    pub info: TableInfo,
+    /// Fills in the columns, rows and notes of a table that already has its name and title.
+    pub measure: fn(&mut Table, &mut Stopwatch) -> Result<()>,
+}
+
+/// One product of a sum kP + lQ.
+pub(crate) struct Term<'a> {
+    /// Below the order.
+    pub scalar: BigUint,
+    /// The point as the user wrote it. `None` is the generator.
+    pub point: Option<&'a str>,
+}
+
+/// A checked request for a point multiplication.
+pub(crate) struct Job<'a> {
+    pub method: &'static Method,
+    /// In the method's range, or 0 if it has no parameter.
+    pub window: u32,
+    /// As many as the method has operands.
+    pub terms: Vec<Term<'a>>,
+}
+
+pub(crate) trait AnyCurve: Send + Sync {
+    fn name(&self) -> &str;
+    /// The order of the generator.
+    fn order(&self) -> BigUint;
+    fn field(&self) -> Arc<dyn AnyField>;
+    /// Whether one of this family's point methods suits the curve.
+    fn suits(&self, method: &Method) -> Suitability;
+    /// Runs the job over the counting field. Returns x and y, or `None` at infinity.
+    fn mul(&self, job: &Job<'_>, counter: &Counter) -> Result<Option<[Element; 2]>>;
+    /// The method on the real back end, over inputs that change from call to call.
+    fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>>;
+
+    /// The mean online cost of a method, over `runs` seeded random scalars.
+    fn mean_counts(
+        &self,
+        method: &'static Method,
+        window: u32,
+        runs: usize,
+    ) -> Result<Counts<f64>> {
+        let (mut random, order) = (Random::new(1), self.order());
+        let run = |_| {
+            let term = |_| Term {
+                scalar: random.below(&order),
+                point: None,
+            };
+            let job = Job {
+                method,
+                window,
+                terms: (0..method.operands).map(term).collect(),
+            };
+            let counter = Counter::default();
+            self.mul(&job, &counter).map(|_| counter.take().online())
+        };
+        Ok(Counts::mean(
+            (0..runs).map(run).collect::<Result<Vec<_>>>()?,
+        ))
+    }
+}
+
+pub(crate) trait AnyField: Send + Sync {
+    fn name(&self) -> &str;
+    /// Whether one of this family's field methods suits the field.
+    fn suits(&self, method: &Method) -> Suitability;
+    /// Runs a method on as many operands as it takes, each as the user wrote it.
+    fn run(
+        &self,
+        method: &'static Method,
+        window: u32,
+        operands: &[&str],
+        counter: &Counter,
+    ) -> Result<Element>;
+    /// The method, over inputs that change from call to call.
+    fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>>;
+    /// The mean cost of a method, over `runs` seeded random inputs.
+    fn mean_counts(&self, method: &'static Method, window: u32, runs: usize)
+    -> Result<Counts<f64>>;
+}

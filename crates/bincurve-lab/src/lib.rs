@@ -1,0 +1,33 @@
+//! Runs, counts and times published methods of elliptic-curve arithmetic.
+//!
+//! **Everything here runs in variable time. Give it no secret.** Keys belong in `bincurve`.
+//!
+//! [`methods`] lists what there is. A [`Curve`] runs point multiplications and compares them, a
+//! [`Field`] runs single field operations, and [`table`] measures a paper's table again. Inputs
+//! are text, as on the command line; every report prints itself and serialises with serde.
+
+#![allow(dead_code)]
+
+mod clock;
+mod compare;
+mod counts;
+mod error;
+mod facade;
+mod family;
+mod parse;
+mod random;
+mod registry;
+mod report;
+mod table;
+
+pub use clock::{Stopwatch, Timing};
+pub use compare::{Comparison, ComparisonRow};
+pub use counts::Counts;
+pub use error::Error;
+pub use facade::{Curve, Field, FieldRequest, MulRequest};
+pub use registry::{Kind, Method, Parameter, methods};
+pub use report::{Element, FieldReport, MulReport, Step};
+pub use table::{Column, Origin, Row, Table, TableInfo, Value, table, tables};
+
+/// Every family of curves that the lab knows, in the order in which they are listed.
+static FAMILIES: &[&dyn family::Family] = &[];

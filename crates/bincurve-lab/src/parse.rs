@@ -1,0 +1,47 @@
+//! Numbers as users write them.
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+
+pub(crate) fn strip_hex_prefix(text: &str) -> Option<&str> {
+    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))
+}
+
+/// A natural number: decimal, or hex after `0x`. `what` names it in the error.
+pub(crate) fn integer(what: &str, text: &str) -> Result<BigUint> {
+    let text = text.trim();
+    let (digits, radix) = strip_hex_prefix(text).map_or((text, 10), |hex| (hex, 16));
+    let plain = digits.chars().all(|c| c.is_digit(radix));
+    BigUint::parse_bytes(digits.as_bytes(), radix)
+        .filter(|_| plain)
+        .ok_or_else(|| {
+            Error::invalid(
+                what,
+                format!("`{text}` is not a natural number in decimal, or in hex after 0x"),
+            )
+        })
+}
+
+/// The values of a string's hex digits. Case, `0x`, colons and white space do not matter.
+pub(crate) fn hex_digits(what: &str, text: &str) -> Result<Vec<u8>> {
+    let text = text.trim();
+    let digits = strip_hex_prefix(text).unwrap_or(text).chars();
+    let digit = |c: char| {
+        let value = c.to_digit(16).map(|d| d as u8);
+        value.ok_or_else(|| Error::invalid(what, format!("`{c}` is not a hex digit")))
+    };
+    let digits = digits
+        .filter(|c| *c != ':' && !c.is_whitespace())
+        .map(digit);
+    let digits = digits.collect::<Result<Vec<_>>>()?;
+    if digits.is_empty() {
+        return Err(Error::invalid(what, "it has no hex digits"));
+    }
+    Ok(digits)
+}
+
+/// A natural number in hex, written as for [`hex_digits`].
+pub(crate) fn hex(what: &str, text: &str) -> Result<BigUint> {
+    Ok(BigUint::from_radix_be(&hex_digits(what, text)?, 16).unwrap_or_default())
+}

@@ -1,0 +1,156 @@
+//! The list of methods, which drives the commands, the documentation and the tests.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::FAMILIES;
+use crate::error::{Error, Result};
+
+/// What a method computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A point multiplication, kP.
+    Mul,
+    /// A sum of two, kP + lQ.
+    DoubleMul,
+    /// One field operation.
+    Field,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Mul => "mul",
+            Self::DoubleMul => "double-mul",
+            Self::Field => "field",
+        })
+    }
+}
+
+/// The number that tunes a method. Requests call it the window, which it most often is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// What the number stands for.
+    pub meaning: &'static str,
+    /// The least value.
+    pub min: u32,
+    /// The greatest value.
+    pub max: u32,
+    /// The value when none is given.
+    pub default: u32,
+}
+
+/// One published method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Method {
+    /// The name that selects it. No two methods share one.
+    pub name: &'static str,
+    /// What it computes.
+    pub kind: Kind,
+    /// The paper, and the place in it.
+    pub source: &'static str,
+    /// How it works, in a line.
+    pub summary: &'static str,
+    /// The curves or fields that it suits.
+    pub suits: &'static str,
+    /// How many elements a field method takes, or how many scalars a point method takes.
+    pub operands: u8,
+    /// Its tuning parameter, if it has one.
+    pub window: Option<Parameter>,
+}
+
+impl Method {
+    /// A method with no parameter. A field method takes one operand unless [`binary`](Self::binary).
+    pub(crate) const fn new(
+        name: &'static str,
+        kind: Kind,
+        source: &'static str,
+        summary: &'static str,
+        suits: &'static str,
+    ) -> Self {
+        let operands = if matches!(kind, Kind::DoubleMul) {
+            2
+        } else {
+            1
+        };
+        Self {
+            name,
+            kind,
+            source,
+            summary,
+            suits,
+            operands,
+            window: None,
+        }
+    }
+
+    /// The same field method, with two operands.
+    pub(crate) const fn binary(self) -> Self {
+        Self {
+            operands: 2,
+            ..self
+        }
+    }
+
+    pub(crate) const fn tuned(
+        self,
+        meaning: &'static str,
+        min: u32,
+        max: u32,
+        default: u32,
+    ) -> Self {
+        Self {
+            window: Some(Parameter {
+                meaning,
+                min,
+                max,
+                default,
+            }),
+            ..self
+        }
+    }
+
+    /// Finds a method by its name, in any letter case.
+    pub fn named(name: &str) -> Result<&'static Method> {
+        let all = methods();
+        let found = all
+            .iter()
+            .find(|method| method.name.eq_ignore_ascii_case(name));
+        found
+            .copied()
+            .ok_or_else(|| Error::unknown("method", name, all.iter().map(|m| m.name)))
+    }
+
+    /// Checks a requested window, or supplies the default. It is 0 for a method without one.
+    pub(crate) fn window_or_default(&self, asked: Option<u32>) -> Result<u32> {
+        let name = self.name;
+        match (self.window, asked) {
+            (None, None) => Ok(0),
+            (None, Some(_)) => Err(Error::invalid("window", format!("`{name}` has none"))),
+            (Some(p), None) => Ok(p.default),
+            (Some(p), Some(w)) if (p.min..=p.max).contains(&w) => Ok(w),
+            (
+                Some(Parameter {
+                    meaning, min, max, ..
+                }),
+                Some(w),
+            ) => Err(Error::invalid(
+                "window",
+                format!("for `{name}` it is the {meaning}, from {min} to {max}, not {w}"),
+            )),
+        }
+    }
+}
+
+/// Every method. [`Curve::methods`](crate::Curve::methods) lists those that suit one curve.
+pub fn methods() -> Vec<&'static Method> {
+    FAMILIES
+        .iter()
+        .flat_map(|family| family.methods())
+        .collect()
+}
