@@ -1,2 +1,40 @@
-//! The arithmetic core of bincurve.
+//! The arithmetic core of bincurve. **Internal:** any release may reshape it. Use the `bincurve`
+//! crate.
+//!
+//! The layers look only downward: [`cpu`], [`field`], scalars ([`Order`]), points, multiplications,
+//! and [`Group`], which picks the code for a curve and a CPU once for each operation.
+//!
+//! Nothing branches on, or indexes by, a scalar, a coordinate or a field element unless its name
+//! says `vartime` or its documentation calls the value public. Curve parameters are always public.
+
 #![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+#[cfg(feature = "alloc")]
+mod batch;
+#[allow(unsafe_code)]
+pub mod cpu;
+pub mod ct;
+mod engine;
+mod error;
+pub mod field;
+mod group;
+mod mul;
+mod params;
+mod point;
+mod scalar;
+pub mod words;
+
+pub use error::ParamError;
+pub use params::{Affine, Group, Modulus, Order};
+
+/// The largest field degree.
+pub const MAX_DEGREE: usize = 64 * MAX_WORDS;
+pub use params::int::{MAX_WORDS, Words};
+
+/// The named curves. Each is `None` when its feature is off.
+pub mod curves {
+    include!(concat!(env!("OUT_DIR"), "/curves.rs"));
+}

@@ -1,0 +1,180 @@
+//! Derives the named curves' constants and tables from `curves.txt`.
+
+#[allow(dead_code, reason = "most constants are only printed here")]
+#[path = "../src/params/mod.rs"]
+mod params;
+mod tables;
+
+use std::{collections::BTreeMap, env, fs, path::PathBuf};
+
+use params::{Affine, Group, Modulus, Order, Tier, int, tuned_exponents};
+
+/// One block of `curves.txt`.
+struct Named {
+    name: &'static str,
+    feature: &'static str,
+    exponents: Vec<usize>,
+    values: Vec<int::Words>,
+}
+
+fn named_curves() -> Vec<Named> {
+    let lines: Vec<Vec<&str>> = include_str!("curves.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    let parse = |block: &[Vec<&'static str>]| Named {
+        name: block[0][0],
+        feature: block[0][1],
+        exponents: block[0][2]
+            .split(',')
+            .map(|e| e.parse().expect("an exponent"))
+            .collect(),
+        values: block[1..]
+            .iter()
+            .map(|line| int::from_hex(line[1]))
+            .collect(),
+    };
+    lines.chunks(7).map(parse).collect()
+}
+
+fn enabled(feature: &str) -> bool {
+    env::var_os(format!("CARGO_FEATURE_{}", feature.to_uppercase())).is_some()
+}
+
+fn set_cfg(name: &str, on: bool) {
+    println!("cargo::rustc-check-cfg=cfg({name})");
+    if on {
+        println!("cargo::rustc-cfg={name}");
+    }
+}
+
+fn choose_backends() {
+    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
+    let little = target("ENDIAN") == "little";
+    set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
+    set_cfg(
+        "arm_backend",
+        target("ARCH") == "aarch64" && little && has("neon"),
+    );
+}
+
+fn write(file: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join(file);
+    fs::write(&path, content).expect("OUT_DIR is writable");
+    path
+}
+
+/// Stores a table, and returns an expression for its bytes, aligned to a cache line.
+fn embed(file: &str, table: &[u64]) -> String {
+    let bytes: Vec<u8> = table.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let (path, length) = (write(file, &bytes), bytes.len());
+    format!(
+        "{{ #[repr(align(64))] struct Aligned([u8; {length}]);
+            static TABLE: Aligned = Aligned(*include_bytes!({path:?})); &TABLE.0 }}"
+    )
+}
+
+/// Lets the `Debug` form of the constants be read back as Rust.
+const IMPORTS: &str =
+    "#[allow(unused_imports)] use crate::params::{*, Coefficient::*, Tier::*, tau::Tau};\n";
+
+fn field_source(field: &Modulus) -> String {
+    let degree = field.degree;
+    let mut matrices = String::new();
+    for count in tables::matrix_counts(field).filter(|_| enabled("tables")) {
+        let matrix = embed(
+            &format!("f{degree}-{count}.bin"),
+            &tables::matrix(field, count),
+        );
+        matrices += &format!("({count}, {matrix}),");
+    }
+    format!(
+        "pub static F{degree}: Tables = Tables {{ modulus: {field:?}, matrices: &[{matrices}] }};\n"
+    )
+}
+
+fn group_source(curve: &Named, field: &Modulus) -> String {
+    let [a, b, x, y, n, h] = curve.values[..] else {
+        panic!("{} is incomplete", curve.name)
+    };
+    let group = Group::derive(
+        field.clone(),
+        &a,
+        &b,
+        &Affine { x, y },
+        Order::derive(&n),
+        h[0],
+    );
+    let table = if curve.feature != "general" && enabled("tables") {
+        embed(&format!("{}.bin", curve.name), &tables::base_table(&group))
+    } else {
+        format!("&{:?}", group.base_table)
+    };
+    let Group {
+        field,
+        order,
+        a,
+        b,
+        generator,
+        cofactor,
+        a_kind,
+        b_kind,
+        a_squared,
+        c,
+        tau,
+        ..
+    } = group;
+    format!(
+        "Group {{ field: {field:?}, order: {order:?}, a: {a:?}, b: {b:?}, generator: {generator:?},
+            cofactor: {cofactor}, a_kind: {a_kind:?}, b_kind: {b_kind:?}, a_squared: {a_squared:?},
+            c: {c:?}, tau: {tau:?}, base_table: {table} }}"
+    )
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=build");
+    choose_backends();
+    let curves = named_curves();
+
+    let mut tuned = BTreeMap::new();
+    for curve in curves.iter().filter(|curve| curve.feature != "general") {
+        *tuned.entry(curve.exponents[0]).or_insert(false) |= enabled(curve.feature);
+    }
+    for (degree, &built) in &tuned {
+        set_cfg(&format!("f{degree}"), built);
+    }
+
+    let mut fields = BTreeMap::new();
+    let (mut source, mut all) = (IMPORTS.to_owned(), String::new());
+    for curve in &curves {
+        let (name, constant) = (curve.name, curve.name.to_uppercase().replace('-', "_"));
+        let mut value = "None".to_owned();
+        if enabled(curve.feature) {
+            let (degree, lower) = (curve.exponents[0], &curve.exponents[1..]);
+            let is_tuned = tuned_exponents(degree) == lower && tuned[&degree];
+            let tier = if is_tuned { Tier::Tuned } else { Tier::General };
+            let field = fields
+                .entry(&curve.exponents)
+                .or_insert_with(|| Modulus::derive(&curve.exponents, tier));
+            source += &format!(
+                "static {constant}_GROUP: Group = {};\n",
+                group_source(curve, field)
+            );
+            all += &format!("({name:?}, &{constant}_GROUP),");
+            value = format!("Some(&{constant}_GROUP)");
+        }
+        source += &format!("/// {name}.\npub const {constant}: Option<&Group> = {value};\n");
+    }
+    source += &format!(
+        "/// The curves in this build, by name.\npub static ALL: &[(&str, &Group)] = &[{all}];\n"
+    );
+    write("curves.rs", source);
+
+    let tuned_fields = fields.values().filter(|field| field.tier == Tier::Tuned);
+    write(
+        "fields.rs",
+        IMPORTS.to_owned() + &tuned_fields.map(field_source).collect::<String>(),
+    );
+}

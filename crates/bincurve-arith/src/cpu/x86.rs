@@ -1,0 +1,211 @@
+//! The PCLMULQDQ and VPCLMULQDQ back ends.
+
+use core::arch::x86_64::*;
+
+use super::Simd;
+
+cpufeatures::new!(has_pclmul, "pclmulqdq", "ssse3", "sse4.1");
+cpufeatures::new!(has_vpclmul, "pclmulqdq", "avx", "avx2", "vpclmulqdq");
+
+/// Proof of PCLMULQDQ and SSE4.1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pclmul(());
+
+/// Proof of VPCLMULQDQ and AVX2. As a [`Simd`] it has one lane; [`Ymm`] has two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vpclmul(());
+
+/// The two-lane registers of the [`Vpclmul`] back end.
+#[derive(Clone, Copy, Debug)]
+pub struct Ymm(());
+
+impl Pclmul {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        has_pclmul::get().then_some(Self(()))
+    }
+}
+
+impl Vpclmul {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        has_vpclmul::get().then_some(Self(()))
+    }
+
+    /// The same proof, for two lanes.
+    #[inline(always)]
+    pub fn wide(self) -> Ymm {
+        Ymm(())
+    }
+}
+
+#[target_feature(enable = "pclmulqdq,sse4.1")]
+#[inline(never)]
+fn with_pclmul<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}
+
+#[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
+#[inline(never)]
+fn with_vpclmul<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}
+
+/// Evaluates intrinsics inside a method of a token.
+macro_rules! proven {
+    ($intrinsics:expr) => {
+        // SAFETY: `self` exists, so detection found these instructions. The only pointers are to
+        // slices just cut to the width that is read, and the loads need no alignment.
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! one_lane {
+    ($token:ty, $with:ident, $inline_words:expr) => {
+        impl Simd for $token {
+            type V = __m128i;
+            const LANES: usize = 1;
+            const INLINE_WORDS: usize = $inline_words;
+
+            #[inline(always)]
+            fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+                proven!($with(body))
+            }
+            #[inline(always)]
+            fn splat(self, words: [u64; 2]) -> __m128i {
+                proven!(core::mem::transmute::<[u64; 2], __m128i>(words))
+            }
+            #[inline(always)]
+            fn read(self, bytes: &[u8]) -> __m128i {
+                proven!(_mm_loadu_si128(bytes[..16].as_ptr().cast()))
+            }
+            #[inline(always)]
+            fn words(self, a: __m128i) -> [u64; 2] {
+                proven!(core::mem::transmute::<__m128i, [u64; 2]>(a))
+            }
+            #[inline(always)]
+            fn xor(self, a: __m128i, b: __m128i) -> __m128i {
+                proven!(_mm_xor_si128(a, b))
+            }
+            #[inline(always)]
+            fn and(self, a: __m128i, b: __m128i) -> __m128i {
+                proven!(_mm_and_si128(a, b))
+            }
+            #[inline(always)]
+            fn eq(self, a: __m128i, b: __m128i) -> __m128i {
+                proven!(_mm_cmpeq_epi64(a, b))
+            }
+            #[inline(always)]
+            fn shl(self, a: __m128i, count: usize) -> __m128i {
+                proven!(_mm_sll_epi64(a, self.splat([count as u64, 0])))
+            }
+            #[inline(always)]
+            fn shr(self, a: __m128i, count: usize) -> __m128i {
+                proven!(_mm_srl_epi64(a, self.splat([count as u64, 0])))
+            }
+            #[inline(always)]
+            fn middle(self, low: __m128i, high: __m128i) -> __m128i {
+                proven!(_mm_alignr_epi8::<8>(high, low))
+            }
+            #[inline(always)]
+            fn clmul<const HIGH: bool>(self, a: __m128i, b: __m128i) -> __m128i {
+                if HIGH {
+                    proven!(_mm_clmulepi64_si128::<0x11>(a, b))
+                } else {
+                    proven!(_mm_clmulepi64_si128::<0x00>(a, b))
+                }
+            }
+        }
+    };
+}
+
+one_lane!(Pclmul, with_pclmul, 4);
+one_lane!(Vpclmul, with_vpclmul, 4);
+
+impl Simd for Ymm {
+    type V = __m256i;
+    const LANES: usize = 2;
+    const INLINE_WORDS: usize = 5;
+
+    #[inline(always)]
+    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        proven!(with_vpclmul(body))
+    }
+    #[inline(always)]
+    fn splat(self, [low, high]: [u64; 2]) -> __m256i {
+        proven!(core::mem::transmute::<[u64; 4], __m256i>([
+            low, high, low, high
+        ]))
+    }
+    #[inline(always)]
+    fn read(self, bytes: &[u8]) -> __m256i {
+        proven!(_mm256_loadu_si256(bytes[..32].as_ptr().cast()))
+    }
+    #[inline(always)]
+    fn words(self, a: __m256i) -> [u64; 2] {
+        let narrow = Vpclmul(());
+        narrow.words(narrow.xor(self.lane::<0>(a), self.lane::<1>(a)))
+    }
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_xor_si256(a, b))
+    }
+    #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_and_si256(a, b))
+    }
+    #[inline(always)]
+    fn eq(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_cmpeq_epi64(a, b))
+    }
+    #[inline(always)]
+    fn shl(self, a: __m256i, count: usize) -> __m256i {
+        proven!(_mm256_sll_epi64(a, Vpclmul(()).splat([count as u64, 0])))
+    }
+    #[inline(always)]
+    fn shr(self, a: __m256i, count: usize) -> __m256i {
+        proven!(_mm256_srl_epi64(a, Vpclmul(()).splat([count as u64, 0])))
+    }
+    #[inline(always)]
+    fn middle(self, low: __m256i, high: __m256i) -> __m256i {
+        proven!(_mm256_alignr_epi8::<8>(high, low))
+    }
+    #[inline(always)]
+    fn clmul<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i {
+        if HIGH {
+            proven!(_mm256_clmulepi64_epi128::<0x11>(a, b))
+        } else {
+            proven!(_mm256_clmulepi64_epi128::<0x00>(a, b))
+        }
+    }
+}
+
+impl Ymm {
+    /// Two lanes in one register.
+    #[inline(always)]
+    pub fn join(self, first: __m128i, second: __m128i) -> __m256i {
+        proven!(_mm256_set_m128i(second, first))
+    }
+
+    /// Lane 0 or 1.
+    #[inline(always)]
+    pub fn lane<const I: usize>(self, a: __m256i) -> __m128i {
+        if I == 0 {
+            proven!(_mm256_castsi256_si128(a))
+        } else {
+            proven!(_mm256_extracti128_si256::<1>(a))
+        }
+    }
+
+    /// Lane 0 of `a` and lane 1 of `b`.
+    #[inline(always)]
+    pub fn blend(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_blend_epi32::<0xf0>(a, b))
+    }
+
+    /// The lanes exchanged.
+    #[inline(always)]
+    pub fn swap(self, a: __m256i) -> __m256i {
+        proven!(_mm256_permute2x128_si256::<0x01>(a, a))
+    }
+}

@@ -1,0 +1,115 @@
+//! The one choice of code for each operation: by back end, then by field.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use crate::{
+    Affine, Group, Words,
+    cpu::Backend,
+    ct::Mask,
+    field::{Dynamic, Paired},
+    mul::Secrecy,
+    point::Curve,
+};
+
+/// The operations that are compiled for each field and back end. [`Group`] documents them.
+pub trait Engine {
+    fn add(&self, p: &Affine, q: &Affine) -> Affine;
+    /// kP, or kG without a point.
+    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine;
+    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine;
+    fn shared_x(&self, k: &Words, p: &Affine) -> Words;
+    /// Whether nP is infinity, for any point of the curve with x ≠ 0.
+    fn has_order_n(&self, x: &Words) -> Mask;
+    #[cfg(feature = "alloc")]
+    fn shared_x_batch(&self, ks: &[Words], ps: &[Affine]) -> Vec<Words>;
+    #[cfg(feature = "alloc")]
+    fn mul_base_add_x_batch_vartime(&self, us: &[Words], vs: &[Words], qs: &[Affine])
+    -> Vec<Words>;
+    #[cfg(feature = "alloc")]
+    fn msm_vartime(&self, ks: &[Words], ps: &[Affine]) -> Affine;
+}
+
+impl<F: Paired> Engine for Curve<'_, F> {
+    fn add(&self, p: &Affine, q: &Affine) -> Affine {
+        self.store(&self.sum(self.load(p), self.load(q)))
+    }
+
+    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine {
+        self.store(&self.product(k, p, Secrecy::Secret))
+    }
+
+    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine {
+        let first = self.product(u, p, Secrecy::Public);
+        self.store(&self.sum(first, self.product(v, Some(q), Secrecy::Public)))
+    }
+
+    fn shared_x(&self, k: &Words, p: &Affine) -> Words {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let [numerator, denominator] = self.product_x(k, p);
+                f.store(f.mul_cold(numerator, f.invert(denominator)))
+            },
+        )
+    }
+
+    fn has_order_n(&self, x: &Words) -> Mask {
+        self.f.is_zero(self.ladder(&self.group.order.n, x)[0][1])
+    }
+
+    #[cfg(feature = "alloc")]
+    fn shared_x_batch(&self, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
+        self.batch_x(None, ks, ps)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn mul_base_add_x_batch_vartime(
+        &self,
+        us: &[Words],
+        vs: &[Words],
+        qs: &[Affine],
+    ) -> Vec<Words> {
+        self.batch_x(Some(us), vs, qs)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn msm_vartime(&self, ks: &[Words], ps: &[Affine]) -> Affine {
+        self.store(&self.pippenger(ks, ps))
+    }
+}
+
+/// Calls `body` with the code for this group on this back end.
+#[inline(never)]
+fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
+    #[cfg(any(x86_backends, arm_backend))]
+    macro_rules! on {
+        ($token:expr) => {
+            crate::field::with_shape!($token, &group.field, |f| body(&Curve { f, group }))
+        };
+    }
+    match backend {
+        // A portable product dwarfs the cost of finding it, so one copy of the formulas serves all fields.
+        Backend::Portable(_) => body(&Curve {
+            f: Dynamic::new(backend, &group.field),
+            group,
+        }),
+        #[cfg(x86_backends)]
+        Backend::Pclmul(token) => on!(token),
+        #[cfg(x86_backends)]
+        Backend::Vpclmul(token) => on!(token),
+        #[cfg(arm_backend)]
+        Backend::Pmull(token) => on!(token),
+    }
+}
+
+/// The result of one operation of the engine.
+#[inline]
+pub fn run<T>(group: &Group, backend: Backend, operation: impl Fn(&dyn Engine) -> T) -> T {
+    let mut result = None;
+    visit(group, backend, &mut |engine| {
+        result = Some(operation(engine))
+    });
+    result.expect("the visitor is called once")
+}

@@ -1,0 +1,229 @@
+//! Two elements side by side. Every back end runs the same two-lane algorithms: in one 256-bit
+//! register where it can, and otherwise as a [`Twin`].
+
+use super::{Field, Ring};
+use crate::{Words, ct::Mask};
+
+/// A field that can also work on two elements at once.
+pub trait Paired: Field {
+    /// The two-lane arithmetic.
+    type Pair: Lanes<Single = Self>;
+
+    /// The size of two elements in a table, where they take turns to give 16 bytes.
+    fn entry_bytes(self) -> usize;
+    /// One of the two elements at the start of `entry`.
+    fn read_lane(self, entry: &[u8], lane: usize) -> Self::El;
+
+    /// The two-lane arithmetic.
+    #[inline(always)]
+    fn pair(self) -> Self::Pair {
+        Self::Pair::new(self)
+    }
+}
+
+/// A [`Ring`] whose values hold two elements.
+pub trait Lanes: Ring {
+    /// The one-lane field.
+    type Single: Paired;
+    /// A secret condition for each lane.
+    type Choice: Copy;
+
+    /// The two-lane form of a field.
+    fn new(single: Self::Single) -> Self;
+    /// Puts two elements side by side.
+    fn join(self, lanes: [<Self::Single as Ring>::El; 2]) -> Self::El;
+    /// Takes them apart.
+    fn split(self, a: Self::El) -> [<Self::Single as Ring>::El; 2];
+    /// Lane 0 of `a` and lane 1 of `b`.
+    fn blend(self, a: Self::El, b: Self::El) -> Self::El;
+    /// The lanes exchanged.
+    fn swap(self, a: Self::El) -> Self::El;
+    /// The two elements at the start of a table entry.
+    fn read(self, entry: &[u8]) -> Self::El;
+    /// In which lanes `values` equals `wanted`.
+    fn matches(self, values: [u64; 2], wanted: u64) -> Self::Choice;
+    /// `a` in the chosen lanes, and zero in the others.
+    fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El;
+
+    /// `if_set` in the chosen lanes, and `if_clear` in the others.
+    #[inline(always)]
+    fn choose(self, choice: Self::Choice, if_set: Self::El, if_clear: Self::El) -> Self::El {
+        self.add(if_clear, self.keep(choice, self.add(if_set, if_clear)))
+    }
+}
+
+/// Two lanes made by doing everything twice.
+#[derive(Clone, Copy)]
+pub struct Twin<F>(F);
+
+impl<F: Ring> Ring for Twin<F> {
+    type El = [F::El; 2];
+    type Wide = [F::Wide; 2];
+
+    #[inline(always)]
+    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        self.0.kernel(body)
+    }
+    #[inline(always)]
+    fn load(self, a: &Words) -> Self::El {
+        [self.0.load(a); 2]
+    }
+    #[inline(always)]
+    fn zero(self) -> Self::El {
+        [self.0.zero(); 2]
+    }
+    #[inline(always)]
+    fn add(self, a: Self::El, b: Self::El) -> Self::El {
+        [self.0.add(a[0], b[0]), self.0.add(a[1], b[1])]
+    }
+    #[inline(always)]
+    fn mul_wide(self, a: Self::El, b: Self::El) -> Self::Wide {
+        [self.0.mul_wide(a[0], b[0]), self.0.mul_wide(a[1], b[1])]
+    }
+    #[inline(always)]
+    fn sqr_wide(self, a: Self::El) -> Self::Wide {
+        [self.0.sqr_wide(a[0]), self.0.sqr_wide(a[1])]
+    }
+    #[inline(always)]
+    fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
+        [self.0.add_wide(a[0], b[0]), self.0.add_wide(a[1], b[1])]
+    }
+    #[inline(always)]
+    fn reduce(self, a: Self::Wide) -> Self::El {
+        [self.0.reduce(a[0]), self.0.reduce(a[1])]
+    }
+    #[inline(always)]
+    fn select(self, mask: Mask, a: Self::El, b: Self::El) -> Self::El {
+        [
+            self.0.select(mask, a[0], b[0]),
+            self.0.select(mask, a[1], b[1]),
+        ]
+    }
+    #[inline(always)]
+    fn mul(self, a: Self::El, b: Self::El) -> Self::El {
+        [self.0.mul(a[0], b[0]), self.0.mul(a[1], b[1])]
+    }
+    #[inline(always)]
+    fn mul_cold(self, a: Self::El, b: Self::El) -> Self::El {
+        [self.0.mul_cold(a[0], b[0]), self.0.mul_cold(a[1], b[1])]
+    }
+    #[inline(always)]
+    fn sqr(self, a: Self::El) -> Self::El {
+        [self.0.sqr(a[0]), self.0.sqr(a[1])]
+    }
+    #[inline(always)]
+    fn dot(self, [a, b]: [Self::El; 2], [c, d]: [Self::El; 2]) -> Self::El {
+        [
+            self.0.dot([a[0], b[0]], [c[0], d[0]]),
+            self.0.dot([a[1], b[1]], [c[1], d[1]]),
+        ]
+    }
+}
+
+impl<F: Paired> Lanes for Twin<F> {
+    type Single = F;
+    type Choice = [Mask; 2];
+
+    #[inline(always)]
+    fn new(single: F) -> Self {
+        Self(single)
+    }
+    #[inline(always)]
+    fn join(self, lanes: [F::El; 2]) -> Self::El {
+        lanes
+    }
+    #[inline(always)]
+    fn split(self, a: Self::El) -> [F::El; 2] {
+        a
+    }
+    #[inline(always)]
+    fn blend(self, a: Self::El, b: Self::El) -> Self::El {
+        [a[0], b[1]]
+    }
+    #[inline(always)]
+    fn swap(self, a: Self::El) -> Self::El {
+        [a[1], a[0]]
+    }
+    #[inline(always)]
+    fn read(self, entry: &[u8]) -> Self::El {
+        [self.0.read_lane(entry, 0), self.0.read_lane(entry, 1)]
+    }
+    #[inline(always)]
+    fn matches(self, values: [u64; 2], wanted: u64) -> [Mask; 2] {
+        [
+            Mask::is_zero(values[0] ^ wanted),
+            Mask::is_zero(values[1] ^ wanted),
+        ]
+    }
+    #[inline(always)]
+    fn keep(self, choice: [Mask; 2], a: Self::El) -> Self::El {
+        let f = self.0;
+        [
+            f.select(choice[0], a[0], f.zero()),
+            f.select(choice[1], a[1], f.zero()),
+        ]
+    }
+}
+
+#[cfg(x86_backends)]
+mod ymm {
+    use super::{Lanes, Ring};
+    use crate::{
+        cpu::{Simd, Vpclmul, Ymm},
+        field::packed::{El, Limbs, Packed, Shape},
+    };
+
+    impl<M: Shape> Lanes for Packed<Ymm, M> {
+        type Single = Packed<Vpclmul, M>;
+        type Choice = <Ymm as Simd>::V;
+
+        #[inline(always)]
+        fn new(single: Self::Single) -> Self {
+            Self {
+                simd: single.simd.wide(),
+                shape: single.shape,
+            }
+        }
+        #[inline(always)]
+        fn join(self, [a, b]: [El<Vpclmul, M>; 2]) -> Self::El {
+            let mut out = self.zero();
+            unroll!(i < M::VECTORS => out[i] = self.simd.join(a[i], b[i]));
+            out
+        }
+        #[inline(always)]
+        fn split(self, a: Self::El) -> [El<Vpclmul, M>; 2] {
+            let mut out = [El::<Vpclmul, M>::filled(self.simd.lane::<0>(a[0])); 2];
+            unroll!(i < M::VECTORS => {
+                out[0][i] = self.simd.lane::<0>(a[i]);
+                out[1][i] = self.simd.lane::<1>(a[i]);
+            });
+            out
+        }
+        #[inline(always)]
+        fn blend(self, mut a: Self::El, b: Self::El) -> Self::El {
+            unroll!(i < M::VECTORS => a[i] = self.simd.blend(a[i], b[i]));
+            a
+        }
+        #[inline(always)]
+        fn swap(self, mut a: Self::El) -> Self::El {
+            unroll!(i < M::VECTORS => a[i] = self.simd.swap(a[i]));
+            a
+        }
+        #[inline(always)]
+        fn read(self, entry: &[u8]) -> Self::El {
+            self.read_blocks(entry)
+        }
+        #[inline(always)]
+        fn matches(self, [first, second]: [u64; 2], wanted: u64) -> Self::Choice {
+            let s = self.simd;
+            s.eq(
+                s.blend(s.splat([first; 2]), s.splat([second; 2])),
+                s.splat([wanted; 2]),
+            )
+        }
+        #[inline(always)]
+        fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El {
+            self.and(choice, a)
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! Fields whose elements sit in vector registers: a back end and a [`Shape`].
+
+use core::ops::IndexMut;
+
+use super::{
+    Field, Lanes, Paired, Ring, Twin, matrix, power,
+    product::{product, square},
+};
+use crate::{
+    Modulus, Words,
+    cpu::{self, Simd},
+    ct::Mask,
+    words,
+};
+
+/// An array of any length.
+pub trait Limbs<T>: Copy + IndexMut<usize, Output = T> {
+    /// Every item the same.
+    fn filled(item: T) -> Self;
+}
+
+impl<T: Copy, const K: usize> Limbs<T> for [T; K] {
+    #[inline(always)]
+    fn filled(item: T) -> Self {
+        [item; K]
+    }
+}
+
+pub type El<S, M> = <M as Shape>::El<<S as Simd>::V>;
+pub type Wide<S, M> = <M as Shape>::Wide<<S as Simd>::V>;
+
+/// The size of a field, and its way to reduce.
+pub trait Shape: Copy {
+    /// W.
+    const WORDS: usize;
+    /// The registers of an element.
+    const VECTORS: usize = Self::WORDS.div_ceil(2);
+    /// Whether the modulus is a constant.
+    const TUNED: bool;
+    /// Two words to a register. When W is odd, the last high word is unspecified and never used.
+    type El<V: Copy>: Limbs<V>;
+    /// A product as overlapping terms: `[i][j]` is to be added at words 2i + j and 2i + j + 1.
+    /// Aligning them once, during reduction, saves shuffles.
+    type Wide<V: Copy>: Limbs<[V; 2]>;
+
+    /// The field's constants.
+    fn modulus(&self) -> &Modulus;
+    /// The multi-squaring matrices with their counts, longest first.
+    fn matrices(self) -> &'static [(usize, &'static [u8])];
+    /// Reduces modulo F.
+    fn reduce<S: Simd>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
+    /// Reduces modulo f.
+    fn store<S: Simd>(f: Packed<S, Self>, a: El<S, Self>) -> Words;
+}
+
+/// A back end's token, which knows how the back end holds two elements.
+pub trait Token: Simd {
+    /// Its widest registers.
+    type Widest: Simd;
+    /// Its two-lane arithmetic.
+    type Pair<M: Shape>: Lanes<Single = Packed<Self, M>>;
+    /// The same proof, for the widest registers.
+    fn widest(self) -> Self::Widest;
+}
+
+macro_rules! one_lane {
+    ($token:ty) => {
+        impl Token for $token {
+            type Widest = Self;
+            type Pair<M: Shape> = Twin<Packed<Self, M>>;
+            #[inline(always)]
+            fn widest(self) -> Self {
+                self
+            }
+        }
+    };
+}
+
+one_lane!(cpu::Portable);
+#[cfg(x86_backends)]
+one_lane!(cpu::Pclmul);
+#[cfg(arm_backend)]
+one_lane!(cpu::Pmull);
+
+#[cfg(x86_backends)]
+impl Token for cpu::Vpclmul {
+    type Widest = cpu::Ymm;
+    type Pair<M: Shape> = Packed<cpu::Ymm, M>;
+    #[inline(always)]
+    fn widest(self) -> cpu::Ymm {
+        self.wide()
+    }
+}
+
+/// A field of shape `M` in the registers of `S`.
+#[derive(Clone, Copy)]
+pub struct Packed<S, M> {
+    pub(crate) simd: S,
+    pub(crate) shape: M,
+}
+
+impl<S: Simd, M: Shape> Packed<S, M> {
+    const INLINE: bool = M::TUNED && M::WORDS <= S::INLINE_WORDS;
+    const INLINE_SQUARES: bool = M::TUNED && S::INLINE_WORDS > 0;
+
+    /// The W words of a one-lane value as they are.
+    #[inline(always)]
+    pub(crate) fn raw(self, a: El<S, M>) -> Words {
+        let mut out = words::ZERO;
+        unroll!(i < M::WORDS => out[i] = self.simd.words(a[i / 2])[i % 2]);
+        out
+    }
+
+    #[inline(always)]
+    pub(crate) fn and(self, mask: S::V, mut a: El<S, M>) -> El<S, M> {
+        unroll!(i < M::VECTORS => a[i] = self.simd.and(a[i], mask));
+        a
+    }
+
+    /// One register from the start of each 32 bytes.
+    #[inline(always)]
+    pub(crate) fn read_blocks(self, bytes: &[u8]) -> El<S, M> {
+        let mut out = self.zero();
+        unroll!(i < M::VECTORS => out[i] = self.simd.read(&bytes[32 * i..]));
+        out
+    }
+}
+
+impl<S: Simd, M: Shape> Ring for Packed<S, M> {
+    type El = El<S, M>;
+    type Wide = Wide<S, M>;
+
+    #[inline(always)]
+    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        self.simd.kernel(body)
+    }
+    #[inline(always)]
+    fn zero(self) -> Self::El {
+        Limbs::filled(self.simd.zero())
+    }
+    #[inline(always)]
+    fn load(self, a: &Words) -> Self::El {
+        let mut out = self.zero();
+        unroll!(i < M::WORDS / 2 => out[i] = self.simd.splat([a[2 * i], a[2 * i + 1]]));
+        if const { M::WORDS % 2 == 1 } {
+            out[M::WORDS / 2] = self.simd.splat([a[M::WORDS - 1]; 2]);
+        }
+        out
+    }
+    #[inline(always)]
+    fn add(self, mut a: Self::El, b: Self::El) -> Self::El {
+        unroll!(i < M::VECTORS => a[i] = self.simd.xor(a[i], b[i]));
+        a
+    }
+    #[inline(always)]
+    fn mul_wide(self, a: Self::El, b: Self::El) -> Self::Wide {
+        product::<S, M>(self.simd, a, b)
+    }
+    #[inline(always)]
+    fn sqr_wide(self, a: Self::El) -> Self::Wide {
+        square::<S, M>(self.simd, a)
+    }
+    #[inline(always)]
+    fn add_wide(self, mut a: Self::Wide, b: Self::Wide) -> Self::Wide {
+        let s = self.simd;
+        unroll!(i < M::WORDS => a[i] = [s.xor(a[i][0], b[i][0]), s.xor(a[i][1], b[i][1])]);
+        a
+    }
+    #[inline(always)]
+    fn reduce(self, a: Self::Wide) -> Self::El {
+        self.shape.reduce(self.simd, a)
+    }
+    #[inline(always)]
+    fn select(self, mask: Mask, if_set: Self::El, if_clear: Self::El) -> Self::El {
+        let mask = self.simd.splat([mask.word(); 2]);
+        self.add(if_clear, self.and(mask, self.add(if_set, if_clear)))
+    }
+    #[inline(always)]
+    fn mul(self, a: Self::El, b: Self::El) -> Self::El {
+        if const { Self::INLINE } {
+            self.reduce(self.mul_wide(a, b))
+        } else {
+            self.mul_cold(a, b)
+        }
+    }
+    #[inline(always)]
+    fn mul_cold(self, a: Self::El, b: Self::El) -> Self::El {
+        self.kernel(
+            #[inline(always)]
+            || self.reduce(self.mul_wide(a, b)),
+        )
+    }
+    #[inline(always)]
+    fn mul_word(self, a: Self::El, b: u64) -> Self::El {
+        let (s, b) = (self.simd, self.simd.splat([b; 2]));
+        let mut wide = Self::Wide::filled([s.zero(); 2]);
+        unroll!(i < M::VECTORS => wide[i][0] = s.clmul::<false>(a[i], b));
+        unroll!(i < M::WORDS / 2 => wide[i][1] = s.clmul::<true>(a[i], b));
+        self.reduce(wide)
+    }
+    #[inline(always)]
+    fn sqr(self, a: Self::El) -> Self::El {
+        if const { Self::INLINE_SQUARES } {
+            self.reduce(self.sqr_wide(a))
+        } else {
+            self.kernel(
+                #[inline(always)]
+                || self.reduce(self.sqr_wide(a)),
+            )
+        }
+    }
+    #[inline(always)]
+    fn dot(self, a: [Self::El; 2], b: [Self::El; 2]) -> Self::El {
+        if const { Self::INLINE } {
+            self.reduce(self.add_wide(self.mul_wide(a[0], b[0]), self.mul_wide(a[1], b[1])))
+        } else {
+            self.add(self.mul_cold(a[0], b[0]), self.mul_cold(a[1], b[1]))
+        }
+    }
+}
+
+impl<B: Token, M: Shape> Field for Packed<B, M> {
+    #[inline(always)]
+    fn degree(self) -> usize {
+        self.shape.modulus().degree
+    }
+    #[inline(always)]
+    fn store(self, a: Self::El) -> Words {
+        M::store(self, a)
+    }
+    #[inline(always)]
+    fn sqrt(self, a: Self::El) -> Self::El {
+        // a = e(z²) + z·o(z²) has the root e + √z·o, whether a is reduced or not.
+        let raw = self.raw(a);
+        let (mut even, mut odd) = (words::ZERO, words::ZERO);
+        unroll!(i < M::WORDS => {
+            even[i / 2] |= power::even_bits(raw[i]) << (32 * (i % 2));
+            odd[i / 2] |= power::even_bits(raw[i] >> 1) << (32 * (i % 2));
+        });
+        let root_z = self.load(&self.shape.modulus().root_z);
+        self.add(self.load(&even), self.mul(self.load(&odd), root_z))
+    }
+    #[inline(always)]
+    fn trace(self, a: Self::El) -> u64 {
+        self.shape.modulus().trace(&self.store(a))
+    }
+    #[inline(always)]
+    fn mul2(self, a: [Self::El; 2], b: [Self::El; 2]) -> [Self::El; 2] {
+        let pair = self.pair();
+        pair.split(pair.mul(pair.join(a), pair.join(b)))
+    }
+    #[inline(always)]
+    fn sqr_n(self, a: Self::El, count: usize) -> Self::El {
+        self.kernel(
+            #[inline(always)]
+            move || {
+                let (mut a, mut count) = (a, count);
+                if const { M::TUNED } {
+                    for &(step, rows) in self.shape.matrices() {
+                        while count >= step {
+                            a = self.load(&matrix::apply::<_, M>(
+                                self.simd.widest(),
+                                rows,
+                                &self.raw(a),
+                            ));
+                            count -= step;
+                        }
+                    }
+                }
+                for _ in 0..count {
+                    a = self.sqr(a);
+                }
+                a
+            },
+        )
+    }
+}
+
+impl<B: Token, M: Shape> Paired for Packed<B, M> {
+    type Pair = B::Pair<M>;
+
+    #[inline(always)]
+    fn entry_bytes(self) -> usize {
+        32 * M::VECTORS
+    }
+    #[inline(always)]
+    fn read_lane(self, entry: &[u8], lane: usize) -> Self::El {
+        self.read_blocks(&entry[16 * lane..])
+    }
+}

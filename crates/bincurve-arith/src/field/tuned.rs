@@ -1,0 +1,129 @@
+//! The tuned tier: fields whose modulus is a compile-time constant.
+//!
+//! Modulo F, z^(64W) equals the short polynomial r = (f − zᵐ)·z^(64W − m). The high words of a product
+//! are folded down two at a time from the top, so what one fold spills is taken by a later one. A
+//! pentanomial's r fits a word and goes through the multiplier; a trinomial's needs only shifts.
+
+use super::{
+    packed::{El, Packed, Shape, Token, Wide},
+    product::{add_at, half, words_at},
+};
+use crate::{Modulus, Words, cpu::Simd, params::tuned_exponents};
+
+/// A tuned field, such as `Tuned<Pclmul, F233>`.
+pub type Tuned<B, M> = Packed<B, M>;
+
+impl<B: Token, M: Shape + Default> Tuned<B, M> {
+    /// The field on this back end.
+    #[inline(always)]
+    pub fn new(token: B) -> Self {
+        Self {
+            simd: token,
+            shape: M::default(),
+        }
+    }
+}
+
+struct Tables {
+    modulus: Modulus,
+    matrices: &'static [(usize, &'static [u8])],
+}
+
+mod generated {
+    use super::Tables;
+    include!(concat!(env!("OUT_DIR"), "/fields.rs"));
+}
+
+/// The exponent of a term of r.
+const fn raised(degree: usize, term: usize) -> usize {
+    tuned_exponents(degree)[term] + degree.next_multiple_of(64) - degree
+}
+
+#[inline(always)]
+fn reduce<S: Simd, M: Shape, const DEGREE: usize>(s: S, mut wide: Wide<S, M>) -> El<S, M> {
+    unroll!(k < M::VECTORS => {
+        let to = 2 * (M::VECTORS - 1 - k);
+        let high = words_at::<S, M>(s, &wide, M::WORDS + to);
+        if const { tuned_exponents(DEGREE).len() == 2 } {
+            for e in const { [raised(DEGREE, 0), raised(DEGREE, 1)] } {
+                add_at::<S, M>(s, &mut wide, to + e / 64, s.shl(high, e % 64));
+                add_at::<S, M>(s, &mut wide, to + e / 64 + 1, s.shr(high, 64 - e % 64));
+            }
+        } else {
+            let r = s.splat([const { word_of_r(DEGREE) }; 2]);
+            add_at::<S, M>(s, &mut wide, to, s.clmul::<false>(high, r));
+            if to + 1 < M::WORDS {
+                add_at::<S, M>(s, &mut wide, to + 1, s.clmul::<true>(high, r));
+            }
+        }
+    });
+    half::<S, M>(s, &wide, 0)
+}
+
+/// The lowest word of r.
+const fn word_of_r(degree: usize) -> u64 {
+    let (mut word, mut term) = (0, 0);
+    while term < tuned_exponents(degree).len() {
+        word |= 1u64.unbounded_shl(raised(degree, term) as u32);
+        term += 1;
+    }
+    word
+}
+
+/// Folds down the bits of the last word from zᵐ up. They land far below zᵐ, so once is enough.
+#[inline(always)]
+fn canonical<const DEGREE: usize>(mut a: Words) -> Words {
+    let over = a[DEGREE / 64] >> (DEGREE % 64);
+    a[DEGREE / 64] ^= over << (DEGREE % 64);
+    for e in const { tuned_exponents(DEGREE) } {
+        let term = u128::from(over) << (e % 64);
+        a[e / 64] ^= term as u64;
+        a[e / 64 + 1] ^= (term >> 64) as u64;
+    }
+    a
+}
+
+macro_rules! tuned {
+    ($($built:ident $name:ident $degree:literal)*) => {$(
+        #[doc = concat!("The tuned field of degree ", $degree, ".")]
+        #[cfg($built)]
+        #[derive(Clone, Copy, Default)]
+        pub struct $name;
+
+        #[cfg($built)]
+        impl Shape for $name {
+            const WORDS: usize = usize::div_ceil($degree, 64);
+            const TUNED: bool = true;
+            type El<V: Copy> = [V; usize::div_ceil($degree, 128)];
+            type Wide<V: Copy> = [[V; 2]; usize::div_ceil($degree, 64)];
+
+            #[inline(always)]
+            fn modulus(&self) -> &Modulus {
+                &generated::$name.modulus
+            }
+            #[inline(always)]
+            fn matrices(self) -> &'static [(usize, &'static [u8])] {
+                generated::$name.matrices
+            }
+            #[inline(always)]
+            fn reduce<S: Simd>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {
+                reduce::<S, Self, $degree>(s, wide)
+            }
+            #[inline(always)]
+            fn store<S: Simd>(f: Packed<S, Self>, a: El<S, Self>) -> Words {
+                canonical::<$degree>(f.raw(a))
+            }
+        }
+    )*};
+}
+
+tuned! {
+    f163 F163 163
+    f233 F233 233
+    f251 F251 251
+    f257 F257 257
+    f283 F283 283
+    f409 F409 409
+    f431 F431 431
+    f571 F571 571
+}

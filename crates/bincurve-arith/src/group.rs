@@ -1,0 +1,270 @@
+//! The operations of a curve's prime-order subgroup.
+//!
+//! Except where a function checks them, points are in the subgroup and scalars are below n. Outside
+//! those bounds results are meaningless.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use crate::{
+    Affine, Group, MAX_WORDS, Modulus, Order, ParamError, Words,
+    cpu::Backend,
+    ct::Mask,
+    engine,
+    field::{Dynamic, Field, Ring},
+    params::int,
+    words::{self, ZERO},
+};
+
+impl Affine {
+    /// Infinity, as (0, 0), which is on no curve.
+    pub const INFINITY: Self = Self { x: ZERO, y: ZERO };
+
+    /// Whether this is infinity.
+    #[inline]
+    pub fn is_infinity(&self) -> Mask {
+        words::is_zero(&self.x) & words::is_zero(&self.y)
+    }
+
+    /// −P.
+    #[inline]
+    #[must_use]
+    pub fn neg(&self) -> Self {
+        Self {
+            x: self.x,
+            y: words::xor(&self.x, &self.y),
+        }
+    }
+}
+
+/// Whether |n·h − 2ᵐ − 1| ≤ 2√(2ᵐ).
+fn within_hasse_bound(degree: usize, n: &Words, cofactor: u64) -> bool {
+    // The trace n·h − 2ᵐ − 1 in two's complement, then its square.
+    const WIDE: usize = MAX_WORDS + 2;
+    let mut trace = [u64::MAX; WIDE];
+    trace[degree / 64] ^= 1 << (degree % 64);
+    int::add_product(&mut trace, &[cofactor], n);
+    let sign = (trace[WIDE - 1] as i64 >> 63) as u64;
+    let extended: [u64; 2 * WIDE] = core::array::from_fn(|i| *trace.get(i).unwrap_or(&sign));
+    let mut square = [0; 2 * WIDE];
+    int::add_product(&mut square, &extended, &extended);
+    // A binary curve's trace is odd, so the bound is never met exactly.
+    (degree + 2..64 * square.len())
+        .step_by(64)
+        .all(|i| int::window(&square, i) == 0)
+}
+
+impl Group {
+    /// A curve with a base point of order `n`. Variable-time.
+    ///
+    /// The caller must check that n is prime and, unless the curve is a toy, that n > 4√(2ᵐ): only
+    /// then does Hasse's bound fix the cofactor that [`in_subgroup`](Self::in_subgroup) relies on.
+    pub fn new(
+        field: Modulus,
+        a: &Words,
+        b: &Words,
+        generator: &Affine,
+        n: &Words,
+        cofactor: u64,
+    ) -> Result<Self, ParamError> {
+        let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
+        let values = [a, b, &generator.x, &generator.y];
+        require(
+            values.iter().all(|v| field.contains(v).bit() == 1),
+            ParamError::OutOfRange,
+        )?;
+        require(*b != ZERO, ParamError::Singular)?;
+        let order = Order::new(n)?;
+        // The number of points is 2 modulo 4 if Tr(a) = 1, and 0 otherwise.
+        let plausible = cofactor % 4 == 2 * field.trace(a);
+        require(
+            plausible && within_hasse_bound(field.degree, n, cofactor),
+            ParamError::PointCount,
+        )?;
+
+        let (group, backend) = (
+            Self::derive(field, a, b, generator, order, cofactor),
+            Backend::best(),
+        );
+        require(
+            group.is_on_curve(backend, generator).bit() == 1,
+            ParamError::BaseOffCurve,
+        )?;
+        require(
+            group.has_order_n(backend, generator).bit() == 1,
+            ParamError::BaseOrder,
+        )?;
+        Ok(group)
+    }
+
+    /// The same group with a fixed-base table. Tests use it to run that method on tiny curves.
+    #[must_use]
+    pub fn with_base_table(self, base_table: &'static [u8]) -> Self {
+        Self { base_table, ..self }
+    }
+
+    /// The field.
+    #[inline]
+    pub fn field(&self) -> &Modulus {
+        &self.field
+    }
+
+    /// Arithmetic modulo n.
+    #[inline]
+    pub fn order(&self) -> &Order {
+        &self.order
+    }
+
+    /// a.
+    #[inline]
+    pub fn a(&self) -> &Words {
+        &self.a
+    }
+
+    /// b.
+    #[inline]
+    pub fn b(&self) -> &Words {
+        &self.b
+    }
+
+    /// G.
+    #[inline]
+    pub fn generator(&self) -> &Affine {
+        &self.generator
+    }
+
+    /// h.
+    #[inline]
+    pub fn cofactor(&self) -> u64 {
+        self.cofactor
+    }
+
+    /// Whether reduced coordinates satisfy the equation. Infinity does not.
+    pub fn is_on_curve(&self, backend: Backend, p: &Affine) -> Mask {
+        let f = Dynamic::new(backend, &self.field);
+        let sum = f.dot([p.y, f.sqr(p.x)], [f.add(p.y, p.x), f.add(p.x, self.a)]);
+        f.is_zero(f.add(sum, self.b))
+    }
+
+    /// Whether a finite point of the curve is in the subgroup.
+    pub fn in_subgroup(&self, backend: Backend, p: &Affine) -> Mask {
+        let field = &self.field;
+        let x_plus_a = words::xor(&p.x, &self.a);
+        match self.cofactor {
+            // P is a double exactly when λ² + λ = x + a has a solution.
+            2 => !Mask::from_bit(field.trace(&x_plus_a)),
+            // Its halves have x² = y + xλ and y + xλ + x, and one of them must be a double too. Here
+            // Tr(a) = Tr(x) = 0, so both are or neither is.
+            4 => {
+                let (lambda, is_double) = field.solve_quadratic(backend, &x_plus_a);
+                let half_x_squared = words::xor(&p.y, &field.mul(backend, &p.x, &lambda));
+                is_double & !Mask::from_bit(field.trace(&half_x_squared))
+            }
+            _ => self.has_order_n(backend, p),
+        }
+    }
+
+    fn has_order_n(&self, backend: Backend, p: &Affine) -> Mask {
+        !words::is_zero(&p.x) & engine::run(self, backend, |engine| engine.has_order_n(&p.x))
+    }
+
+    /// The lowest bit of y/x, or 0 if x is 0.
+    pub fn compression_bit(&self, backend: Backend, p: &Affine) -> u64 {
+        self.field
+            .mul(backend, &p.y, &self.field.invert(backend, &p.x))[0]
+            & 1
+    }
+
+    /// The point of the curve with this reduced x and [`compression_bit`](Self::compression_bit). It
+    /// may be outside the subgroup. For x = 0 it is (0, √b), whatever the bit.
+    pub fn decompress(&self, backend: Backend, x: &Words, bit: u64) -> Option<Affine> {
+        let f = Dynamic::new(backend, &self.field);
+        // With y = xz the equation is z² + z = x + a + b/x².
+        let right = f.add(f.add(*x, self.a), f.mul(self.b, f.sqr(f.invert(*x))));
+        let (mut z, solved) = self.field.solve_quadratic(backend, &f.store(right));
+        z[0] ^= (z[0] ^ bit) & 1;
+        let order_two = words::is_zero(x);
+        let y = f.store(f.select(order_two, f.sqr(self.c), f.mul(*x, z)));
+        // Whether an encoding is valid shows in the caller's error anyway.
+        (solved | order_two)
+            .declassify()
+            .then_some(Affine { x: *x, y })
+    }
+
+    /// P + Q.
+    pub fn add(&self, backend: Backend, p: &Affine, q: &Affine) -> Affine {
+        engine::run(self, backend, |engine| engine.add(p, q))
+    }
+
+    /// kP.
+    pub fn mul(&self, backend: Backend, k: &Words, p: &Affine) -> Affine {
+        engine::run(self, backend, |engine| engine.mul(k, Some(p)))
+    }
+
+    /// kG.
+    pub fn mul_base(&self, backend: Backend, k: &Words) -> Affine {
+        engine::run(self, backend, |engine| engine.mul(k, None))
+    }
+
+    /// The abscissa of kP for a finite P, or 0 if k is 0.
+    pub fn shared_x(&self, backend: Backend, k: &Words, p: &Affine) -> Words {
+        engine::run(self, backend, |engine| engine.shared_x(k, p))
+    }
+
+    /// uG + vQ.
+    pub fn mul_base_add_vartime(
+        &self,
+        backend: Backend,
+        u: &Words,
+        v: &Words,
+        q: &Affine,
+    ) -> Affine {
+        engine::run(self, backend, |engine| {
+            engine.mul_add_vartime(u, None, v, q)
+        })
+    }
+
+    /// uP + vQ.
+    pub fn mul_add_vartime(
+        &self,
+        backend: Backend,
+        u: &Words,
+        p: &Affine,
+        v: &Words,
+        q: &Affine,
+    ) -> Affine {
+        engine::run(self, backend, |engine| {
+            engine.mul_add_vartime(u, Some(p), v, q)
+        })
+    }
+}
+
+/// The slices of one call must have one length.
+#[cfg(feature = "alloc")]
+impl Group {
+    /// [`shared_x`](Self::shared_x) for each pair.
+    pub fn shared_x_batch(&self, backend: Backend, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
+        assert_eq!(ks.len(), ps.len());
+        engine::run(self, backend, |engine| engine.shared_x_batch(ks, ps))
+    }
+
+    /// The abscissa of each uG + vQ, or 0 for infinity. Each Q is finite.
+    pub fn mul_base_add_x_batch_vartime(
+        &self,
+        backend: Backend,
+        us: &[Words],
+        vs: &[Words],
+        qs: &[Affine],
+    ) -> Vec<Words> {
+        assert!(us.len() == qs.len() && vs.len() == qs.len());
+        engine::run(self, backend, |engine| {
+            engine.mul_base_add_x_batch_vartime(us, vs, qs)
+        })
+    }
+
+    /// The sum of all kP.
+    pub fn msm_vartime(&self, backend: Backend, ks: &[Words], ps: &[Affine]) -> Affine {
+        assert_eq!(ks.len(), ps.len());
+        engine::run(self, backend, |engine| engine.msm_vartime(ks, ps))
+    }
+}

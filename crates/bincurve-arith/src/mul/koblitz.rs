@@ -1,0 +1,152 @@
+//! kP on a Koblitz curve: fixed τ-adic windows, with half of the digits in each lane.
+//!
+//! Lane 0 works on P and the low digits; lane 1 on τ^(4h)P and the high ones. Addition is complete,
+//! so zero digits and equal points need no care. The table stays projective: the inversion that would
+//! make it affine costs more than the multiplication that it saves in each addition.
+
+use super::{DigitPair, Secrecy};
+use crate::{
+    Affine, Words,
+    field::{Lanes, Paired, Ring},
+    params::tau::Tau,
+    point::{Addend, Curve, Point, Two},
+    scalar::recode::{TAU_POINTS, TAU_WINDOW},
+};
+
+/// X, Z, S and S + T of each digit times the point.
+type Table<E> = [[E; 4]; TAU_POINTS];
+
+#[inline(always)]
+fn entry<E: Copy>(q: Addend<E>) -> [E; 4] {
+    [q.point.x, q.point.z, q.point.s, q.st]
+}
+
+impl<L: Lanes> Curve<'_, L> {
+    #[inline(always)]
+    fn sigma(self, tau: &Tau, q: &Addend<L::El>) -> Addend<L::El> {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let mut image = *q;
+                self.frobenius(&mut image.point, 1);
+                image.st = f.sqr(q.st);
+                if tau.negative { image.neg() } else { image }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn plus(self, p: &Addend<L::El>, q: &Addend<L::El>) -> Addend<L::El> {
+        let mut sum = p.point;
+        self.add::<false>(&mut sum, q);
+        self.addend(sum)
+    }
+
+    /// The multiples of `scalar::recode::ALPHA`. Note that 2 = −σ(σ − 1).
+    #[inline(always)]
+    fn tau_table(self, tau: &Tau, p: Point<L::El>) -> Table<L::El> {
+        let one = self.addend(p);
+        let sigma = self.sigma(tau, &one);
+        let square = self.sigma(tau, &sigma);
+        let below = self.plus(&sigma, &one.neg());
+        [
+            entry(one),
+            entry(self.sigma(tau, &below).neg()),
+            entry(self.plus(&square, &one.neg())),
+            entry(square),
+            entry(below),
+            entry(sigma),
+            entry(self.plus(&sigma, &one)),
+            entry(self.sigma(tau, &square)),
+        ]
+    }
+
+    #[inline(always)]
+    fn tau_lookup(
+        self,
+        table: &Table<L::El>,
+        digits: DigitPair,
+        secrecy: Secrecy,
+    ) -> Addend<L::El> {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let [x, z, s, st] = match secrecy {
+                    Secrecy::Secret => digits.scan(f, table),
+                    Secrecy::Public => {
+                        let blank = [f.zero(); 4];
+                        let a = table
+                            .get((digits.sizes[0] as usize).wrapping_sub(1))
+                            .unwrap_or(&blank);
+                        let b = table
+                            .get((digits.sizes[1] as usize).wrapping_sub(1))
+                            .unwrap_or(&blank);
+                        [
+                            f.blend(a[0], b[0]),
+                            f.blend(a[1], b[1]),
+                            f.blend(a[2], b[2]),
+                            f.blend(a[3], b[3]),
+                        ]
+                    }
+                };
+                let neutral = f.keep(digits.zero(f), f.one());
+                let turn = f.add(neutral, f.keep(digits.negative(f), f.add(s, st)));
+                Addend {
+                    point: Point {
+                        x,
+                        z: f.add(z, neutral),
+                        s: f.add(s, turn),
+                    },
+                    st: f.add(st, turn),
+                }
+            },
+        )
+    }
+}
+
+impl<F: Paired> Curve<'_, F> {
+    #[inline(always)]
+    pub(super) fn mul_koblitz(
+        self,
+        tau: &Tau,
+        k: &Words,
+        p: &Affine,
+        secrecy: Secrecy,
+    ) -> Point<F::El> {
+        let (f, order) = (self.f, &self.group.order);
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let digits = tau.digits(order, k);
+                let half = order.tau_digits().div_ceil(2);
+
+                // X is 0 or 1, which squaring leaves as it is.
+                let low = self.load(p);
+                let shift = TAU_WINDOW * half;
+                let high = Point {
+                    x: low.x,
+                    s: f.sqr_n(low.s, shift),
+                    z: f.sqr_n(low.z, shift),
+                };
+                let pair = self.pair();
+                let mut table: Table<Two<F>> = pair.tau_table(tau, self.join([low, high]));
+
+                let top = DigitPair::new(digits.0[half - 1], digits.0[2 * half - 1]);
+                let mut sum = pair.tau_lookup(&table, top, secrecy).point;
+                for i in (0..half - 1).rev() {
+                    let addend = pair.tau_lookup(
+                        &table,
+                        DigitPair::new(digits.0[i], digits.0[half + i]),
+                        secrecy,
+                    );
+                    pair.frobenius(&mut sum, TAU_WINDOW);
+                    pair.add::<false>(&mut sum, &addend);
+                }
+                crate::ct::wipe(table.as_flattened_mut(), pair.f.zero());
+                self.sum_lanes(&sum)
+            },
+        )
+    }
+}

@@ -1,0 +1,128 @@
+//! Fields and curves as data, with every constant derived from the standard's parameters.
+//!
+//! The build script compiles this module too, to make the named curves; custom curves run the same
+//! code at run time. It sees public values only, and is slow and variable-time.
+
+pub mod int;
+mod modulus;
+pub mod tau;
+
+use int::{ONE, Words, ZERO};
+pub use modulus::{Modulus, Tier, tuned_exponents};
+use tau::Tau;
+
+/// The width of the signed windows of integer scalars.
+pub const WINDOW: usize = 5;
+/// The points that a window chooses from, up to sign.
+pub const WINDOW_POINTS: usize = 1 << (WINDOW - 1);
+
+/// A point (x, y) of y² + xy = x³ + ax² + b, or infinity.
+///
+/// `==` and `Hash` are variable-time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Affine {
+    /// The abscissa, reduced.
+    pub x: Words,
+    /// The ordinate, reduced.
+    pub y: Words,
+}
+
+/// Arithmetic modulo the odd order n of a group, on plain residues below n.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub(crate) n: Words,
+    pub(crate) bits: usize,
+    /// 1/n modulo 2⁶⁴.
+    pub(crate) n_inverse: u64,
+    /// R² modulo n, where R is 2⁶⁴ to the number of words of n.
+    pub(crate) r_squared: Words,
+}
+
+impl Order {
+    pub(crate) fn derive(n: &Words) -> Self {
+        let bits = int::bit_length(n);
+        // Newton's iteration doubles the correct low bits, from the 3 of n itself.
+        let n_inverse = (0..5).fold(n[0], |x, _| {
+            x.wrapping_mul(2u64.wrapping_sub(n[0].wrapping_mul(x)))
+        });
+        Self {
+            n: *n,
+            bits,
+            n_inverse,
+            r_squared: int::divide(&ONE, 128 * bits.div_ceil(64), n).1,
+        }
+    }
+
+    /// The signed windows of a scalar, whose top one is not negative.
+    pub(crate) fn windows(&self) -> usize {
+        (self.bits + 1).div_ceil(WINDOW)
+    }
+}
+
+/// What multiplying by a curve coefficient takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coefficient {
+    Zero,
+    One,
+    Other,
+}
+
+impl Coefficient {
+    fn of(value: &Words) -> Self {
+        match *value {
+            ZERO => Self::Zero,
+            ONE => Self::One,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A curve y² + xy = x³ + ax² + b and its subgroup of prime order n.
+#[derive(Clone)]
+pub struct Group {
+    pub(crate) field: Modulus,
+    pub(crate) order: Order,
+    pub(crate) a: Words,
+    pub(crate) b: Words,
+    pub(crate) generator: Affine,
+    pub(crate) cofactor: u64,
+    pub(crate) a_kind: Coefficient,
+    pub(crate) b_kind: Coefficient,
+    pub(crate) a_squared: Words,
+    /// The fourth root of b.
+    pub(crate) c: Words,
+    /// Present on Koblitz curves.
+    pub(crate) tau: Option<Tau>,
+    /// Multiples of the generator, laid out as `mul::base` describes. Empty on the general tier.
+    pub(crate) base_table: &'static [u8],
+}
+
+impl Group {
+    pub(crate) fn derive(
+        field: Modulus,
+        a: &Words,
+        b: &Words,
+        generator: &Affine,
+        order: Order,
+        cofactor: u64,
+    ) -> Self {
+        let (a_kind, b_kind) = (Coefficient::of(a), Coefficient::of(b));
+        let koblitz = a_kind != Coefficient::Other && b_kind == Coefficient::One;
+        Self {
+            a: *a,
+            b: *b,
+            generator: *generator,
+            cofactor,
+            a_kind,
+            b_kind,
+            a_squared: field.plain_mul(a, a),
+            c: field.plain_sqrt(&field.plain_sqrt(b)),
+            tau: koblitz
+                .then(|| Tau::derive(field.degree, *a == ZERO, &order.n))
+                .flatten(),
+            base_table: &[],
+            field,
+            order,
+        }
+    }
+}

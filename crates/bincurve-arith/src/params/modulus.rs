@@ -1,0 +1,119 @@
+//! The constants of a field, and the bit-by-bit arithmetic that derives them.
+
+use super::int::{self, Words, ZERO};
+
+/// Which code serves a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// The modulus is a compile-time constant.
+    Tuned,
+    /// The modulus is data.
+    General,
+}
+
+/// The exponents below `degree` of the tuned field of that degree. Empty if there is none.
+pub const fn tuned_exponents(degree: usize) -> &'static [usize] {
+    match degree {
+        163 => &[7, 6, 3, 0],
+        233 => &[74, 0],
+        251 => &[7, 4, 2, 0],
+        257 => &[12, 0],
+        283 => &[12, 7, 5, 0],
+        409 => &[87, 0],
+        431 => &[5, 3, 1, 0],
+        571 => &[10, 5, 2, 0],
+        _ => &[],
+    }
+}
+
+/// GF(2ᵐ) in a polynomial basis: GF(2)\[z\] modulo an irreducible f.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Modulus {
+    pub(crate) degree: usize,
+    /// f − zᵐ.
+    pub(crate) tail: Words,
+    pub(crate) tier: Tier,
+    /// Bit i is the trace of zⁱ.
+    pub(crate) traces: Words,
+    /// The square root of z.
+    pub(crate) root_z: Words,
+    /// The low W words of F = f·z^(64W − m), where W is [`words`](Self::words).
+    pub(crate) raised: Words,
+    /// The low W words of ⌊z^(128W) / F⌋.
+    pub(crate) reciprocal: Words,
+}
+
+impl Modulus {
+    /// The exponents must descend from a degree in range to 0.
+    pub(crate) fn derive(exponents: &[usize], tier: Tier) -> Self {
+        let (degree, lower) = (exponents[0], &exponents[1..]);
+        let tail = lower
+            .iter()
+            .fold(ZERO, |sum, &e| int::xor(&sum, &int::power(e)));
+        let mut field = Self {
+            degree,
+            tail,
+            tier,
+            traces: ZERO,
+            root_z: ZERO,
+            raised: ZERO,
+            reciprocal: ZERO,
+        };
+
+        // Newton's identities give the power sums of the roots of f from its coefficients.
+        field.traces[0] = degree as u64 & 1;
+        for i in 1..degree {
+            let earlier = lower.iter().filter(|&&e| degree - e < i);
+            let own = i as u64 & int::bit(&tail, degree - i);
+            let trace = earlier.fold(own, |t, e| t ^ int::bit(&field.traces, i + e - degree));
+            field.traces[i / 64] |= trace << (i % 64);
+        }
+
+        field.root_z = (1..degree).fold(int::power(1), |x, _| field.plain_mul(&x, &x));
+
+        // The quotient is also that of z^(64W + m) by f. Long division yields its bits from the top.
+        let width = 64 * field.words();
+        field.raised = int::shl(&tail, width - degree);
+        let mut rest = tail;
+        for i in (0..width).rev() {
+            field.reciprocal[i / 64] |= int::bit(&rest, degree - 1) << (i % 64);
+            field.times_z(&mut rest);
+        }
+        field
+    }
+
+    /// The words that hold an element while it is worked on.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> usize {
+        self.degree.div_ceil(64).max(2)
+    }
+
+    fn times_z(&self, a: &mut Words) {
+        let top = self.degree - 1;
+        let overflow = int::bit(a, top);
+        a[top / 64] ^= overflow << (top % 64);
+        let mut carry = 0;
+        for (word, tail) in a[..=top / 64].iter_mut().zip(&self.tail) {
+            (*word, carry) = ((*word << 1 | carry) ^ (overflow * tail), *word >> 63);
+        }
+    }
+
+    pub(crate) fn plain_mul(&self, a: &Words, b: &Words) -> Words {
+        let mut product = ZERO;
+        for i in (0..int::bit_length(a)).rev() {
+            self.times_z(&mut product);
+            if int::bit(a, i) == 1 {
+                product = int::xor(&product, b);
+            }
+        }
+        product
+    }
+
+    pub(crate) fn plain_sqrt(&self, a: &Words) -> Words {
+        let mut halves = [ZERO; 2];
+        for i in 0..self.degree {
+            halves[i % 2][i / 128] |= int::bit(a, i) << (i / 2 % 64);
+        }
+        int::xor(&halves[0], &self.plain_mul(&halves[1], &self.root_z))
+    }
+}

@@ -1,0 +1,253 @@
+//! Points in (x, s) coordinates, whose addition has no exceptional case (Pornin 2022).
+//!
+//! Let N be the point of order two. A point P of the odd-order subgroup is represented by P + N, and
+//! the sum of two such points is P₁ + P₂ + N. The chord through two of them never meets infinity or N
+//! after the shift, so one formula serves addition, doubling and the neutral point, which is N itself.
+//!
+//! With c the fourth root of b, the point (x, y) is
+//!
+//! ```text
+//! (X : S : Z) = (c : c·(y + (a + 1)x + x²) : x),    (X : S : Z) ~ (λX : λ²S : λZ),
+//! ```
+//!
+//! and infinity is (0 : c : 1). With T = XZ, the negative has S + T in place of S.
+
+use crate::{
+    Affine, Group,
+    field::{Field, Lanes, Paired, Ring},
+    params::Coefficient,
+};
+
+/// The values of a field's two-lane form.
+pub type Two<F> = <<F as Paired>::Pair as Ring>::El;
+
+/// (X : S : Z), in each lane of `E`.
+#[derive(Clone, Copy)]
+pub struct Point<E> {
+    pub x: E,
+    pub s: E,
+    pub z: E,
+}
+
+/// A point made ready to be added: with S + T, so that negating is a swap.
+#[derive(Clone, Copy)]
+pub struct Addend<E> {
+    pub point: Point<E>,
+    pub st: E,
+}
+
+/// The formulas of a curve over one or two lanes.
+#[derive(Clone, Copy)]
+pub struct Curve<'a, R> {
+    pub f: R,
+    pub group: &'a Group,
+}
+
+impl<R: Ring> Curve<'_, R> {
+    #[inline(always)]
+    pub fn neutral(self) -> Point<R::El> {
+        Point {
+            x: self.f.zero(),
+            s: self.f.load(&self.group.c),
+            z: self.f.one(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn times_c(self, a: R::El) -> R::El {
+        match self.group.b_kind {
+            Coefficient::One => a,
+            _ => self.f.mul_cold(a, self.f.load(&self.group.c)),
+        }
+    }
+
+    /// (a + 1)x + x²: what S/c adds to y.
+    #[inline(always)]
+    fn offset(self, x: R::El) -> R::El {
+        let f = self.f;
+        f.mul_cold(x, f.add(x, f.add(f.load(&self.group.a), f.one())))
+    }
+
+    /// The point with the affine coordinates (x, y). It must be finite.
+    #[inline(always)]
+    pub fn finite(self, x: R::El, y: R::El) -> Point<R::El> {
+        let f = self.f;
+        Point {
+            x: f.load(&self.group.c),
+            s: self.times_c(f.add(y, self.offset(x))),
+            z: x,
+        }
+    }
+
+    #[inline(always)]
+    pub fn addend(self, p: Point<R::El>) -> Addend<R::El> {
+        Addend {
+            point: p,
+            st: self.f.add(p.s, self.f.mul_cold(p.x, p.z)),
+        }
+    }
+
+    /// P += Q, in 7M + 2S on a Koblitz curve with a = 0. Each of a ≠ 0 and a ≠ 1 adds 1M, b ≠ 1
+    /// adds 2M, and `UNIT_Z`, a promise that Q has Z = 1, saves 1M.
+    #[inline(always)]
+    pub fn add<const UNIT_Z: bool>(self, p: &mut Point<R::El>, q: &Addend<R::El>) {
+        let Self { f, group } = self;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let t = f.mul(p.x, p.z);
+                let xx = f.sqr(f.mul(p.x, q.point.x));
+                let zz = f.sqr(if UNIT_Z { p.z } else { f.mul(p.z, q.point.z) });
+                let mut ss = f.mul(p.s, q.point.s);
+                let mut d = f.mul(f.add(p.s, t), q.st);
+                p.x = f.add(d, ss);
+                if group.a_kind != Coefficient::Zero {
+                    let mut e = f.mul_cold(t, f.add(q.point.s, q.st));
+                    if group.a_kind == Coefficient::Other {
+                        e = f.mul_cold(e, f.load(&group.a_squared));
+                    }
+                    (ss, d) = (f.add(ss, e), f.add(d, e));
+                }
+                p.z = self.times_c(f.add(xx, zz));
+                p.s = self.times_c(f.dot([zz, xx], [ss, d]));
+            },
+        );
+    }
+
+    /// Squares each coordinate `count` times: τ to that power, on a Koblitz curve.
+    #[inline(always)]
+    pub fn frobenius(self, p: &mut Point<R::El>, count: usize) {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let Point {
+                    mut x,
+                    mut s,
+                    mut z,
+                } = *p;
+                for _ in 0..count {
+                    (x, z, s) = (f.sqr(x), f.sqr(z), f.sqr(s));
+                }
+                *p = Point { x, s, z };
+            },
+        );
+    }
+}
+
+impl<E: Copy> Addend<E> {
+    #[inline(always)]
+    pub fn neg(self) -> Self {
+        Self {
+            point: Point {
+                s: self.st,
+                ..self.point
+            },
+            st: self.point.s,
+        }
+    }
+}
+
+impl<'a, F: Paired> Curve<'a, F> {
+    #[inline(always)]
+    pub fn pair(self) -> Curve<'a, F::Pair> {
+        Curve {
+            f: self.f.pair(),
+            group: self.group,
+        }
+    }
+
+    #[inline(always)]
+    pub fn join(self, [p, q]: [Point<F::El>; 2]) -> Point<Two<F>> {
+        let pair = self.f.pair();
+        Point {
+            x: pair.join([p.x, q.x]),
+            s: pair.join([p.s, q.s]),
+            z: pair.join([p.z, q.z]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn split(self, p: Point<Two<F>>) -> [Point<F::El>; 2] {
+        let pair = self.f.pair();
+        let (x, s, z) = (pair.split(p.x), pair.split(p.s), pair.split(p.z));
+        [
+            Point {
+                x: x[0],
+                s: s[0],
+                z: z[0],
+            },
+            Point {
+                x: x[1],
+                s: s[1],
+                z: z[1],
+            },
+        ]
+    }
+
+    /// The sum of the two lanes.
+    #[inline(always)]
+    pub fn sum_lanes(self, p: &Point<Two<F>>) -> Point<F::El> {
+        self.f.kernel(
+            #[inline(always)]
+            move || {
+                let (pair, mut sum) = (self.pair(), *p);
+                let other = Point {
+                    x: pair.f.swap(p.x),
+                    s: pair.f.swap(p.s),
+                    z: pair.f.swap(p.z),
+                };
+                pair.add::<false>(&mut sum, &pair.addend(other));
+                self.split(sum)[0]
+            },
+        )
+    }
+
+    /// P + Q.
+    #[inline(always)]
+    pub fn sum(self, p: Point<F::El>, q: Point<F::El>) -> Point<F::El> {
+        self.sum_lanes(&self.join([p, q]))
+    }
+}
+
+impl<F: Field> Curve<'_, F> {
+    #[inline(always)]
+    pub fn select(self, mask: crate::ct::Mask, p: Point<F::El>, q: Point<F::El>) -> Point<F::El> {
+        let f = self.f;
+        Point {
+            x: f.select(mask, p.x, q.x),
+            s: f.select(mask, p.s, q.s),
+            z: f.select(mask, p.z, q.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(self, p: &Affine) -> Point<F::El> {
+        self.f.kernel(
+            #[inline(always)]
+            move || {
+                let finite = self.finite(self.f.load(&p.x), self.f.load(&p.y));
+                self.select(p.is_infinity(), self.neutral(), finite)
+            },
+        )
+    }
+
+    /// The affine form. Infinity has X = 0, whose "inverse" 0 makes it (0, 0).
+    #[inline(always)]
+    pub fn store(self, p: &Point<F::El>) -> Affine {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let inverse = f.invert(p.x);
+                let scaled = self.times_c(inverse);
+                let x = f.mul_cold(p.z, scaled);
+                let y = f.add(f.mul_cold(f.mul_cold(p.s, inverse), scaled), self.offset(x));
+                Affine {
+                    x: f.store(x),
+                    y: f.store(y),
+                }
+            },
+        )
+    }
+}

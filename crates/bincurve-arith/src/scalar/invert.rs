@@ -1,0 +1,135 @@
+//! Inversion modulo n by division steps (Bernstein and Yang 2019), starting from δ = ½.
+//!
+//! (f, g) goes from (n, a) to (±1, 0), while d·a ≡ f and e·a ≡ g. The steps depend only on the low
+//! bits, so 56 at a time are found from the lowest limb and then applied as one matrix.
+
+use super::limbs::{self, LIMB_BITS, LIMB_MASK, Limbs, take, times};
+use crate::{Order, Words, cpu::hints::opaque};
+
+/// The rows that give the new f and g, both scaled by 2 for each step.
+type Matrix = [[i64; 2]; 2];
+
+/// All ones if `value` is negative.
+#[inline(always)]
+fn sign(value: i64) -> i64 {
+    opaque((value >> 63) as u64) as i64
+}
+
+/// Up to 19 steps. `zeta` is −δ − ½.
+///
+/// One word carries 19 bits of f together with its row, in fields at bits 20 and 41; likewise for g.
+/// The row starts as 2^STEPS times a unit row, so every halving is exact. No field outgrows its start,
+/// and the word stays below 2⁶² even after an addition.
+#[inline(always)]
+fn short_run<const STEPS: usize>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let low = (1 << STEPS) - 1;
+    let (mut f, mut g) = (
+        (f & low) + (1 << (20 + STEPS)),
+        (g & low) + (1 << (41 + STEPS)),
+    );
+    for _ in 0..STEPS {
+        let (positive, odd) = (sign(*zeta), sign(g << 63));
+        let swap = positive & odd;
+        let term = (f ^ positive).wrapping_sub(positive) & odd;
+        f ^= (f ^ g) & swap;
+        g = g.wrapping_add(term) >> 1;
+        *zeta = (*zeta ^ swap).wrapping_sub(1);
+    }
+    [f, g].map(|word| {
+        let rounded = word.wrapping_add((1 << 19) + (1 << 40));
+        [
+            (rounded >> 20 & ((1 << 21) - 1)).wrapping_sub(1 << 20),
+            rounded >> 41,
+        ]
+    })
+}
+
+#[inline(always)]
+fn dot([u, v]: [i64; 2], f: i64, g: i64) -> i64 {
+    u.wrapping_mul(f).wrapping_add(v.wrapping_mul(g))
+}
+
+/// 56 steps.
+#[inline(always)]
+fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let after =
+        |next: Matrix, [a, b]: Matrix| next.map(|row| [dot(row, a[0], b[0]), dot(row, a[1], b[1])]);
+    let first = short_run::<19>(zeta, f, g);
+    let [f, g] = first.map(|row| dot(row, f, g) >> 19);
+    let second = short_run::<19>(zeta, f, g);
+    let [f, g] = second.map(|row| dot(row, f, g) >> 19);
+    after(short_run::<18>(zeta, f, g), after(second, first))
+}
+
+/// Replaces (a, b) by (matrix·(a, b) + multiples·n)/2⁵⁶, which is exact.
+#[inline(always)]
+fn transform(matrix: &Matrix, multiples: [i64; 2], n: &[i64], a: &mut Limbs, b: &mut Limbs) {
+    let mut sums = [0; 2];
+    for (i, &n_limb) in n.iter().enumerate() {
+        for row in 0..2 {
+            let [u, v] = matrix[row];
+            sums[row] += times(u, a[i]) + times(v, b[i]) + times(multiples[row], n_limb);
+        }
+        (a[i.saturating_sub(1)], b[i.saturating_sub(1)]) = (take(&mut sums[0]), take(&mut sums[1]));
+    }
+    (a[n.len() - 1], b[n.len() - 1]) = (sums[0] as i64, sums[1] as i64);
+}
+
+/// Adds n to a negative `d`, then negates it if `negate` is all ones.
+fn lift(d: &mut Limbs, n: &[i64], negate: i64) {
+    let below_zero = sign(d[n.len() - 1]);
+    let mut sum = 0;
+    for (limb, n_limb) in d.iter_mut().zip(n) {
+        sum += i128::from(((*limb + (n_limb & below_zero)) ^ negate) - negate);
+        *limb = take(&mut sum);
+    }
+    d[n.len() - 1] += (sum as i64) << LIMB_BITS;
+}
+
+impl Order {
+    /// 1/a, or 0 for 0.
+    pub fn invert(&self, a: &Words) -> Words {
+        self.divide_steps(a, false)
+    }
+
+    /// 1/a, or 0 for 0, stopping as soon as it is known.
+    pub fn invert_vartime(&self, a: &Words) -> Words {
+        self.divide_steps(a, true)
+    }
+
+    fn divide_steps(&self, a: &Words, stop_early: bool) -> Words {
+        let count = self.bits.div_ceil(LIMB_BITS);
+        let (mut f, mut g) = (limbs::split(&self.n, count), limbs::split(a, count));
+        let modulus = f;
+        let n = &modulus[..count];
+        let (mut d, mut e) = (Limbs::default(), Limbs::default());
+        e[0] = 1;
+
+        // The bound for δ = ½ and 0 ≤ g ≤ f < 2^bits is due to Wuille (2021).
+        let steps = (45907 * self.bits + 30179) / 19929;
+        let mut zeta = -1;
+        for _ in 0..steps.div_ceil(LIMB_BITS) {
+            let matrix = run(&mut zeta, f[0], g[0]);
+            transform(&matrix, [0; 2], n, &mut f, &mut g);
+            // d and e stay in (−2n, n): a negative one is read as if n had been added, and the
+            // multiple of n that makes the division exact is taken from (−2⁵⁶, 0].
+            let (d_sign, e_sign) = (sign(d[count - 1]), sign(e[count - 1]));
+            let multiples = matrix.map(|row| {
+                let lifted = (row[0] & d_sign) + (row[1] & e_sign);
+                let low = dot(row, d[0], e[0]).wrapping_mul(self.n_inverse as i64);
+                lifted - (low.wrapping_add(lifted) & LIMB_MASK)
+            });
+            transform(&matrix, multiples, n, &mut d, &mut e);
+            if stop_early && g[..count].iter().all(|&limb| limb == 0) {
+                break;
+            }
+        }
+        lift(&mut d, n, sign(f[count - 1]));
+        lift(&mut d, n, 0);
+        let inverse = limbs::join(&d);
+        for secret in [&mut d, &mut e] {
+            crate::ct::wipe(secret, 0);
+        }
+        inverse
+    }
+}

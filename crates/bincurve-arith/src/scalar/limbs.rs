@@ -1,0 +1,45 @@
+//! Signed integers in limbs of 56 bits, with room for carries. The last limb in use holds the sign;
+//! the others are not negative.
+
+use crate::{Words, params::int, words};
+
+pub const LIMB_BITS: usize = 56;
+pub const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
+pub type Limbs = [i64; 11];
+
+/// The first `count` limbs of a number that is not negative.
+#[inline]
+pub fn split(a: &[u64], count: usize) -> Limbs {
+    let mut out = Limbs::default();
+    for (i, limb) in out.iter_mut().enumerate() {
+        if i < count {
+            *limb = int::window(a, LIMB_BITS * i) as i64 & LIMB_MASK;
+        }
+    }
+    out
+}
+
+/// The words of a number that is not negative.
+#[inline]
+pub fn join(a: &Limbs) -> Words {
+    let mut out = words::ZERO;
+    for (i, word) in out.iter_mut().enumerate() {
+        let (limb, offset) = (64 * i / LIMB_BITS, 64 * i % LIMB_BITS);
+        *word = (a[limb] as u64) >> offset | (a[limb + 1] as u64) << (LIMB_BITS - offset);
+    }
+    out
+}
+
+/// The full product of two limbs.
+#[inline(always)]
+pub fn times(a: i64, b: i64) -> i128 {
+    i128::from(a) * i128::from(b)
+}
+
+/// Takes the low limb off a running sum.
+#[inline(always)]
+pub fn take(sum: &mut i128) -> i64 {
+    let limb = *sum as i64 & LIMB_MASK;
+    *sum >>= LIMB_BITS;
+    limb
+}

@@ -1,0 +1,176 @@
+//! Scalars: arithmetic modulo n, and their recoding into signed digits.
+
+mod invert;
+mod limbs;
+pub mod recode;
+
+use crate::{
+    MAX_WORDS, Order, ParamError, Words,
+    ct::Mask,
+    params::int,
+    words::{self, ONE, ZERO},
+};
+
+impl Order {
+    /// Arithmetic modulo any odd n above 1. Variable-time.
+    pub fn new(n: &Words) -> Result<Self, ParamError> {
+        if n[0] % 2 == 1 && *n != ONE {
+            Ok(Self::derive(n))
+        } else {
+            Err(ParamError::Order)
+        }
+    }
+
+    /// n.
+    #[inline]
+    pub fn n(&self) -> &Words {
+        &self.n
+    }
+
+    /// The bit length of n.
+    #[inline]
+    pub fn bits(&self) -> usize {
+        self.bits
+    }
+
+    /// Whether `k` is below n.
+    #[inline]
+    pub fn contains(&self, k: &Words) -> Mask {
+        words::less(k, &self.n)
+    }
+
+    /// a + b.
+    pub fn add(&self, a: &Words, b: &Words) -> Words {
+        let (sum, carry) = int::add(a, b);
+        let (less, borrow) = int::sub(&sum, &self.n);
+        words::select(Mask::from_bit(borrow & !carry), &sum, &less)
+    }
+
+    /// a − b.
+    pub fn sub(&self, a: &Words, b: &Words) -> Words {
+        let (difference, borrow) = int::sub(a, b);
+        int::add(
+            &difference,
+            &words::select(Mask::from_bit(borrow), &self.n, &ZERO),
+        )
+        .0
+    }
+
+    /// −a.
+    pub fn neg(&self, a: &Words) -> Words {
+        self.sub(&ZERO, a)
+    }
+
+    /// ab.
+    pub fn mul(&self, a: &Words, b: &Words) -> Words {
+        self.montgomery(&self.montgomery(a, b), &self.r_squared)
+    }
+
+    /// Any value modulo n.
+    pub fn reduce(&self, a: &Words) -> Words {
+        self.reduce_chunks(
+            a.chunks(self.words())
+                .rev()
+                .map(|chunk| core::array::from_fn(|i| chunk.get(i).copied().unwrap_or(0))),
+        )
+    }
+
+    /// A value of at most `bits` bits modulo n: faster than [`reduce`](Self::reduce) for a field
+    /// element or a digest, which is only a few bits longer than n.
+    pub fn reduce_short(&self, a: &Words, bits: usize) -> Words {
+        match (bits + 1).saturating_sub(self.bits) {
+            excess @ 0..=4 => (0..excess).rev().fold(*a, |a, shift| {
+                let (less, borrow) = int::sub(&a, &int::shl(&self.n, shift));
+                words::select(Mask::from_bit(borrow), &a, &less)
+            }),
+            _ => self.reduce(a),
+        }
+    }
+
+    /// A big-endian integer of any length modulo n.
+    pub fn reduce_be_bytes(&self, bytes: &[u8]) -> Words {
+        self.reduce_chunks(
+            bytes
+                .rchunks(8 * self.words())
+                .rev()
+                .filter_map(words::from_be_bytes),
+        )
+    }
+
+    /// Inverts every value, none of them zero, with one inversion.
+    #[cfg(feature = "alloc")]
+    pub fn invert_batch_vartime(&self, values: &mut [Words]) {
+        // The factors 1/R of the products cancel between the two passes.
+        let mut running = ONE;
+        let mut before = alloc::vec::Vec::with_capacity(values.len());
+        for value in values.iter() {
+            before.push(running);
+            running = self.montgomery(&running, value);
+        }
+        running = self.invert_vartime(&running);
+        for (value, before) in values.iter_mut().zip(&before).rev() {
+            (*value, running) = (
+                self.montgomery(&running, before),
+                self.montgomery(&running, value),
+            );
+        }
+    }
+
+    fn words(&self) -> usize {
+        self.bits.div_ceil(64)
+    }
+
+    /// Horner's rule on digits in base R, highest first, keeping the total divided by R.
+    fn reduce_chunks(&self, chunks: impl Iterator<Item = Words>) -> Words {
+        chunks.fold(ZERO, |total, chunk| {
+            self.montgomery(
+                &self.add(&total, &self.montgomery(&chunk, &ONE)),
+                &self.r_squared,
+            )
+        })
+    }
+
+    /// ab/R, for a below R and b below n.
+    fn montgomery(&self, a: &Words, b: &Words) -> Words {
+        match self.words() {
+            1 => self.montgomery_in::<1>(a, b),
+            2 => self.montgomery_in::<2>(a, b),
+            3 => self.montgomery_in::<3>(a, b),
+            4 => self.montgomery_in::<4>(a, b),
+            5 => self.montgomery_in::<5>(a, b),
+            6 => self.montgomery_in::<6>(a, b),
+            7 => self.montgomery_in::<7>(a, b),
+            8 => self.montgomery_in::<8>(a, b),
+            _ => self.montgomery_in::<MAX_WORDS>(a, b),
+        }
+    }
+
+    /// Each round adds a word of a times b and the multiple of n that clears the low word, then drops
+    /// that word. The total stays below 2n.
+    #[inline(always)]
+    fn montgomery_in<const W: usize>(&self, a: &Words, b: &Words) -> Words {
+        let wide = u128::from;
+        let (mut total, mut top) = (ZERO, 0);
+        for &factor in &a[..W] {
+            let low = total[0].wrapping_add(factor.wrapping_mul(b[0]));
+            let clear = low.wrapping_mul(self.n_inverse).wrapping_neg();
+            let (mut first, mut second) = (0, 0);
+            for i in 0..W {
+                first = wide(factor) * wide(b[i]) + wide(total[i]) + (first >> 64);
+                second = wide(clear) * wide(self.n[i]) + wide(first as u64) + (second >> 64);
+                total[i.saturating_sub(1)] = second as u64;
+            }
+            let carries = (first >> 64) + (second >> 64) + wide(top);
+            (total[W - 1], top) = (carries as u64, (carries >> 64) as u64);
+        }
+        let (less, borrow) = int::sub(&total, &self.n);
+        let keep = Mask::from_bit(borrow & !top);
+        core::array::from_fn(|i| {
+            if i < W {
+                keep.select(total[i], less[i])
+            } else {
+                0
+            }
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Scalars as signed digits, in base 2ʷ or in base σ⁴. The number of digits depends on n alone.
+
+use super::limbs::{self, LIMB_BITS, Limbs, take, times};
+use crate::{
+    MAX_WORDS, Order, Words,
+    params::{
+        WINDOW, int,
+        tau::{GUARD_BITS, HALF_WORDS, Tau},
+    },
+};
+
+/// Entry `size` of a table, negated if `negative` is 1. Size 0 is the neutral point.
+#[derive(Clone, Copy)]
+pub struct Digit {
+    pub size: u64,
+    pub negative: u64,
+}
+
+impl Digit {
+    #[inline(always)]
+    pub fn new(value: i64) -> Self {
+        let sign = value >> 63;
+        Self {
+            size: ((value ^ sign).wrapping_sub(sign)) as u64,
+            negative: sign as u64 & 1,
+        }
+    }
+}
+
+/// Digit `i` of `k` in base 2^`width`, of size at most 2^(width − 1) (Booth 1951).
+#[inline(always)]
+pub fn booth(k: &Words, width: usize, i: usize) -> i64 {
+    let bits = if i == 0 {
+        k[0] << 1
+    } else {
+        int::window(k, width * i - 1)
+    };
+    let signed = (bits << (63 - width)) as i64 >> (64 - width);
+    signed + (bits & 1) as i64
+}
+
+/// The Frobenius maps between two digits.
+pub const TAU_WINDOW: usize = 4;
+/// The digits 1 to 8 as α₀ + α₁σ: the element of least norm in each class modulo σ⁴. They are
+/// 1, 2, σ² − 1, σ², σ − 1, σ, σ + 1 and σ³, so a table of them takes only three additions.
+const ALPHA: [[i64; 2]; 8] = [
+    [1, 0],
+    [2, 0],
+    [-3, 1],
+    [-2, 1],
+    [-1, 1],
+    [0, 1],
+    [1, 1],
+    [-2, -1],
+];
+/// The points in a table of τ-adic digits.
+pub const TAU_POINTS: usize = ALPHA.len();
+/// σ modulo σ⁴, as an integer modulo 16.
+const SIGMA_MOD_16: i64 = 6;
+/// The digits that one limb determines.
+const PER_LIMB: usize = LIMB_BITS / TAU_WINDOW;
+
+/// One coordinate of all 16 digits, plus 8, four bits each. Shifting a word is a look-up that touches
+/// no memory.
+const fn packed_alpha(coordinate: usize) -> u64 {
+    let (mut packed, mut class) = (8, 1);
+    while class < 16 {
+        let value = if class <= 8 {
+            ALPHA[class - 1][coordinate]
+        } else {
+            -ALPHA[15 - class][coordinate]
+        };
+        packed |= ((value + 8) as u64) << (4 * class);
+        class += 1;
+    }
+    packed
+}
+
+/// Multiplies by 16/σ⁴ = 3σ − 1.
+#[inline(always)]
+const fn times_conjugate([r0, r1]: [i64; 2]) -> [i64; 2] {
+    [-r0 - 6 * r1, 3 * r0 + 2 * r1]
+}
+
+/// 2⁵⁶/σ⁵⁶.
+const LIMB_CONJUGATE: [i64; 2] = {
+    let (mut power, mut i) = ([1, 0], 0);
+    while i < PER_LIMB {
+        power = times_conjugate(power);
+        i += 1;
+    }
+    power
+};
+
+/// The digits of a scalar, lowest first, with zeros after them. Wiped on drop.
+pub struct Digits(pub [i8; 11 * PER_LIMB]);
+
+impl Drop for Digits {
+    fn drop(&mut self) {
+        crate::ct::wipe(&mut self.0, 0);
+    }
+}
+
+impl Order {
+    /// The number of τ-adic digits.
+    ///
+    /// Rounding each coordinate of k/δ leaves |ρ| ≤ 1.02√n. A step takes |ρ| to at most (|ρ| + √8)/4,
+    /// so after j steps |ρ| ≤ 1.02√n/4ʲ + 0.95. With 4j ≥ bits − 1 that is below √7, and every element
+    /// of norm below 7 is a digit.
+    pub(crate) fn tau_digits(&self) -> usize {
+        (self.bits - 1).div_ceil(TAU_WINDOW) + 1
+    }
+
+    /// `k` in base 2^[`WINDOW`].
+    pub(crate) fn window_digits(&self, k: &Words) -> Digits {
+        let mut digits = Digits([0; _]);
+        for (i, digit) in digits.0[..self.windows()].iter_mut().enumerate() {
+            *digit = booth(k, WINDOW, i) as i8;
+        }
+        digits
+    }
+}
+
+impl Tau {
+    /// The coordinates of ρ = k − qδ, in `count` limbs. `H` words hold them with their signs.
+    #[inline(always)]
+    fn reduce<const H: usize>(&self, bits: usize, k: &Words, count: usize) -> [Limbs; 2] {
+        let mut rho = [core::array::from_fn::<_, H, _>(|i| k[i]), [0; H]];
+        for (reciprocal, steps) in self.reciprocal.iter().zip(&self.steps) {
+            let (k, point) = (&k[..MAX_WORDS.min(2 * H)], bits + GUARD_BITS);
+            let mut product = [0; MAX_WORDS + HALF_WORDS];
+            product[(point - 1) / 64] = 1 << ((point - 1) % 64);
+            int::add_product(&mut product[..k.len() + H], &reciprocal[..H], k);
+            let q: [u64; H] = core::array::from_fn(|i| int::window(&product, point + 64 * i));
+            for (coordinate, step) in rho.iter_mut().zip(steps) {
+                int::add_product(coordinate, &q, step);
+            }
+        }
+        rho.map(|coordinate| {
+            let sign = coordinate[H - 1] as i64 >> 63;
+            let extended: [u64; HALF_WORDS + 1] =
+                core::array::from_fn(|i| if i < H { coordinate[i] } else { sign as u64 });
+            let mut out = limbs::split(&extended, count);
+            out[count - 1] |= sign << LIMB_BITS;
+            out
+        })
+    }
+
+    /// Digits whose sum in base σ⁴ acts on the subgroup as `k` does.
+    pub(crate) fn digits(&self, order: &Order, k: &Words) -> Digits {
+        let half_bits = order.bits / 2 + GUARD_BITS + 3;
+        let count = half_bits.div_ceil(LIMB_BITS);
+        let [mut r0, mut r1] = match half_bits.div_ceil(64) {
+            ..=2 => self.reduce::<2>(order.bits, k, count),
+            3 => self.reduce::<3>(order.bits, k, count),
+            _ => self.reduce::<HALF_WORDS>(order.bits, k, count),
+        };
+
+        // Write ρ = low + 2⁵⁶·high. Since σ⁵⁶ divides 2⁵⁶, the next 14 digits come from `low` alone.
+        let mut digits = Digits([0; _]);
+        for block in digits.0[..order.tau_digits()].chunks_mut(PER_LIMB) {
+            let mut low = [r0[0], r1[0]];
+            for digit in block {
+                let class = (low[0] + SIGMA_MOD_16 * low[1]) & 15;
+                let alpha = [const { packed_alpha(0) }, const { packed_alpha(1) }]
+                    .map(|packed| (packed >> (4 * class) & 15) as i64 - 8);
+                low = times_conjugate([low[0] - alpha[0], low[1] - alpha[1]])
+                    .map(|r| r >> TAU_WINDOW);
+                *digit = (((class + 7) & 15) - 7) as i8;
+            }
+            let [e0, e1] = LIMB_CONJUGATE;
+            let mut sums = low.map(i128::from);
+            for i in 1..count {
+                sums[0] += times(e0, r0[i]) + times(-2 * e1, r1[i]);
+                sums[1] += times(e1, r0[i]) + times(e0 + e1, r1[i]);
+                (r0[i - 1], r1[i - 1]) = (take(&mut sums[0]), take(&mut sums[1]));
+            }
+            (r0[count - 1], r1[count - 1]) = (sums[0] as i64, sums[1] as i64);
+        }
+        digits
+    }
+}
