@@ -1,0 +1,72 @@
+//! Batches give what single calls give.
+
+use bincurve_arith::{Affine, Group, Words, cpu::Backend, curves, words as w};
+use bincurve_testkit::SeededRng;
+
+use crate::reference::{big, random_below, words};
+
+fn scalars(group: &Group, count: usize, rng: &mut SeededRng) -> Vec<Words> {
+    (0..count)
+        .map(|_| words(&random_below(rng, &big(group.order().n()))))
+        .collect()
+}
+
+fn check(group: &Group, backend: Backend, count: usize) {
+    let (order, mut rng) = (group.order(), SeededRng::new(count as u64));
+    let [mut us, ks, logs] = [(); 3].map(|()| scalars(group, count, &mut rng));
+    let base = |k: &Words| group.mul_base(Backend::best(), k);
+    let ps: Vec<Affine> = logs.iter().map(base).collect();
+    let products: Vec<Words> = ks
+        .iter()
+        .zip(&logs)
+        .map(|(k, log)| order.mul(k, log))
+        .collect();
+    if count > 2 {
+        // One sum is infinite, and one is a doubling.
+        (us[1], us[2]) = (order.neg(&products[1]), products[2]);
+    }
+
+    let xs: Vec<Words> = products.iter().map(|k| base(k).x).collect();
+    assert_eq!(group.shared_x_batch(backend, &ks, &ps), xs);
+    let xs: Vec<Words> = products
+        .iter()
+        .zip(&us)
+        .map(|(k, u)| base(&order.add(k, u)).x)
+        .collect();
+    assert_eq!(
+        group.mul_base_add_x_batch_vartime(backend, &us, &ks, &ps),
+        xs
+    );
+    let total = products
+        .iter()
+        .fold(w::ZERO, |total, k| order.add(&total, k));
+    assert_eq!(group.msm_vartime(backend, &ks, &ps), base(&total));
+}
+
+#[test]
+fn on_every_curve() {
+    for (_, group) in curves::ALL {
+        let portable_is_quick = group.field().degree() < 131;
+        for backend in Backend::available().skip(usize::from(!portable_is_quick)) {
+            check(group, backend, 131);
+        }
+    }
+}
+
+#[test]
+fn of_every_kind_of_length() {
+    for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
+        for count in [0, 1, 2, 47, 48, 49, 512, 513, 1025, 3001] {
+            check(group, Backend::best(), count);
+        }
+    }
+}
+
+#[test]
+fn one_scalar_and_one_point_many_times() {
+    let (group, backend) = (curves::SECT233K1.unwrap(), Backend::best());
+    let k = scalars(group, 1, &mut SeededRng::new(12))[0];
+    let total = group.order().mul(&k, &words(&2500u32.into()));
+    let sum = group.msm_vartime(backend, &vec![k; 2500], &vec![*group.generator(); 2500]);
+    assert_eq!(sum, group.mul_base(backend, &total));
+}

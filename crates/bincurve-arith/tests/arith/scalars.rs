@@ -1,0 +1,116 @@
+//! Arithmetic modulo n, and integers as bytes.
+
+use bincurve_arith::{Order, curves, words as w};
+use bincurve_testkit::SeededRng;
+
+use crate::reference::{Big, big, power, random_below, words};
+
+/// The named orders, and primes at the edges of words and limbs.
+fn moduli() -> Vec<Big> {
+    let edges = [
+        (2, 1u32),
+        (56, 5),
+        (64, 59),
+        (112, 75),
+        (128, 159),
+        (448, 203),
+        (576, 789),
+    ];
+    let named = curves::ALL.iter().map(|(_, group)| big(group.order().n()));
+    named
+        .chain(edges.map(|(bits, less)| power(bits) - less))
+        .collect()
+}
+
+#[test]
+fn ring_operations_match_big_integers() {
+    let mut rng = SeededRng::new(4);
+    for n in moduli() {
+        let order = Order::new(&words(&n)).unwrap();
+        let mut samples = vec![Big::ZERO, power(0), &n >> 1, &n - 1u8];
+        samples.extend((0..6).map(|_| random_below(&mut rng, &n)));
+        for (a, b) in samples
+            .iter()
+            .flat_map(|a| samples.iter().map(move |b| (a, b)))
+        {
+            let (x, y) = (&words(a), &words(b));
+            assert_eq!(big(&order.add(x, y)), (a + b) % &n);
+            assert_eq!(big(&order.sub(x, y)), (a + &n - b) % &n);
+            assert_eq!(big(&order.neg(x)), (&n - a) % &n);
+            assert_eq!(big(&order.mul(x, y)), a * b % &n);
+        }
+    }
+}
+
+#[test]
+fn inverses_match_big_integers() {
+    let mut rng = SeededRng::new(5);
+    for n in moduli() {
+        let order = Order::new(&words(&n)).unwrap();
+        assert_eq!(
+            [order.invert(&w::ZERO), order.invert_vartime(&w::ZERO)],
+            [w::ZERO; 2]
+        );
+        let mut samples: Vec<Big> = (0..order.bits())
+            .flat_map(|i| [power(i), &n - power(i)])
+            .collect();
+        samples.extend((0..300).map(|_| random_below(&mut rng, &(&n - 1u8)) + 1u8));
+        let mut batch: Vec<_> = samples.iter().map(words).collect();
+        order.invert_batch_vartime(&mut batch);
+        for (a, inverse) in samples.iter().zip(batch) {
+            assert!(
+                big(&inverse) < n && big(&inverse) * a % &n == power(0),
+                "1/{a} modulo {n}"
+            );
+            assert_eq!(
+                [order.invert(&words(a)), order.invert_vartime(&words(a))],
+                [inverse; 2]
+            );
+        }
+    }
+}
+
+#[test]
+fn reductions_match_big_integers() {
+    let mut rng = SeededRng::new(6);
+    for n in moduli() {
+        let order = Order::new(&words(&n)).unwrap();
+        for bits in (order.bits() - 1..order.bits() + 6)
+            .chain([576])
+            .filter(|&bits| bits <= 576)
+        {
+            let edges = [Big::ZERO, &n - 1u8, n.clone(), &n + 1u8, power(bits) - 1u8];
+            for value in edges
+                .into_iter()
+                .chain([random_below(&mut rng, &power(bits))])
+            {
+                assert_eq!(big(&order.reduce(&words(&value))), &value % &n);
+                assert_eq!(order.contains(&words(&value)).declassify(), value < n);
+                if value < power(bits) {
+                    assert_eq!(big(&order.reduce_short(&words(&value), bits)), &value % &n);
+                }
+            }
+        }
+        for length in [0, 1, 31, 72, 73, 300] {
+            let bytes = rng.bytes(length);
+            assert_eq!(
+                big(&order.reduce_be_bytes(&bytes)),
+                Big::from_bytes_be(&bytes) % &n
+            );
+        }
+    }
+}
+
+#[test]
+fn bytes_are_big_endian_and_padded() {
+    let mut rng = SeededRng::new(7);
+    for length in 0..=72 {
+        let bytes = rng.bytes(length);
+        let value = w::from_be_bytes(&bytes).unwrap();
+        assert_eq!(big(&value), Big::from_bytes_be(&bytes));
+        let mut wider = vec![0xff; length + 11];
+        w::to_be_bytes(&value, &mut wider);
+        assert_eq!(wider, [&[0; 11], &bytes[..]].concat());
+    }
+    assert_eq!(w::from_be_bytes(&[0; 73]), None);
+}

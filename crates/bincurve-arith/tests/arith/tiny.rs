@@ -1,0 +1,212 @@
+//! The production code on curves small enough to try every point and every scalar.
+
+use bincurve_arith::{Affine, Group, Modulus, Words, cpu::Backend};
+
+use crate::{
+    params,
+    reference::{Big, Curve, Field, words},
+    tables,
+};
+
+fn small(value: usize) -> Words {
+    words(&value.into())
+}
+
+/// A curve, found by counting: all its finite points, and the multiples 0 to n − 1 of a generator.
+struct Tiny {
+    group: Group,
+    points: Vec<Affine>,
+    multiples: Vec<Affine>,
+}
+
+impl Tiny {
+    fn new(exponents: &[usize], a: usize, b: usize, cofactor: usize) -> Option<Self> {
+        let field = Modulus::new(exponents).unwrap();
+        let plain = Curve {
+            field: Field::of(&field),
+            a: a.into(),
+        };
+        let (f, size) = (&plain.field, 1 << exponents[0]);
+
+        // With y = xz, the equation is z² + z = x + a + b/x².
+        let mut roots = vec![Vec::new(); size];
+        let mut points = Vec::new();
+        for z in (0..size).map(Big::from) {
+            if f.mul(&z, &z) == b.into() {
+                points.push(Affine {
+                    x: small(0),
+                    y: words(&z),
+                });
+            }
+            roots[words(&(f.mul(&z, &z) ^ &z))[0] as usize].push(z);
+        }
+        for x in (1..size).map(Big::from) {
+            let right = f.div(&b.into(), &f.mul(&x, &x)) ^ &x ^ &plain.a;
+            let on_curve = |z| Affine {
+                x: words(&x),
+                y: words(&f.mul(&x, z)),
+            };
+            points.extend(roots[words(&right)[0] as usize].iter().map(on_curve));
+        }
+
+        let n = (points.len() + 1) / cofactor;
+        if n * cofactor != points.len() + 1 || (2..n).any(|d| n.is_multiple_of(d)) {
+            return None;
+        }
+        let mut cleared = points.iter().map(|p| plain.mul(&cofactor.into(), p));
+        let g = cleared.find(|p| *p != Affine::INFINITY)?;
+        let multiples = std::iter::successors(Some(Affine::INFINITY), |p| Some(plain.add(p, &g)))
+            .take(n)
+            .collect();
+
+        let table = tables::base_table(&params::Group::derive(
+            params::Modulus::derive(exponents, params::Tier::General),
+            &small(a),
+            &small(b),
+            &params::Affine { x: g.x, y: g.y },
+            params::Order::derive(&small(n)),
+            cofactor as u64,
+        ));
+        let table = Vec::leak(table.iter().flat_map(|word| word.to_le_bytes()).collect());
+        let group =
+            Group::new(field, &small(a), &small(b), &g, &small(n), cofactor as u64).unwrap();
+        Some(Self {
+            group: group.with_base_table(table),
+            points,
+            multiples,
+        })
+    }
+
+    /// The first curve with b ≠ 1 that has this cofactor.
+    fn search(exponents: &[usize], a: usize, cofactor: usize) -> Self {
+        (2..1 << exponents[0])
+            .find_map(|b| Self::new(exponents, a, b, cofactor))
+            .unwrap()
+    }
+
+    /// Every scalar times every `stride`th point, by each method.
+    fn check(&self, backend: Backend, stride: usize) {
+        let (group, multiples, n) = (&self.group, &self.multiples, self.multiples.len());
+        let ks: Vec<Words> = (0..n).map(small).collect();
+        for (k, expected) in ks.iter().zip(multiples) {
+            assert_eq!(group.mul_base(backend, k), *expected);
+        }
+        for (j, p) in multiples.iter().enumerate().step_by(stride) {
+            for (i, k) in ks.iter().enumerate() {
+                let context = (n, i, j, backend);
+                assert_eq!(
+                    group.mul(backend, k, p),
+                    multiples[i * j % n],
+                    "{context:?}"
+                );
+                assert_eq!(
+                    group.add(backend, &multiples[i], p),
+                    multiples[(i + j) % n],
+                    "{context:?}"
+                );
+                let both = group.mul_base_add_vartime(backend, &ks[j], k, p);
+                assert_eq!(both, multiples[(j + i * j) % n], "{context:?}");
+                assert!(
+                    j == 0 || group.shared_x(backend, k, p) == multiples[i * j % n].x,
+                    "{context:?}"
+                );
+            }
+            if j > 0 {
+                let xs: Vec<Words> = (0..n).map(|i| multiples[i * j % n].x).collect();
+                assert_eq!(
+                    group.shared_x_batch(backend, &ks, &vec![*p; n]),
+                    xs,
+                    "n = {n}, j = {j}"
+                );
+            }
+        }
+    }
+
+    fn check_decoding(&self, backend: Backend) {
+        let group = &self.group;
+        for p in &self.points {
+            assert_eq!(
+                group.in_subgroup(backend, p).declassify(),
+                self.multiples.contains(p)
+            );
+            assert_eq!(
+                group.decompress(backend, &p.x, group.compression_bit(backend, p)),
+                Some(*p)
+            );
+        }
+        for x in (0..1 << group.field().degree()).map(small) {
+            assert_eq!(
+                group.decompress(backend, &x, 0).is_some(),
+                self.points.iter().any(|p| p.x == x)
+            );
+        }
+    }
+}
+
+#[test]
+fn every_point_and_scalar() {
+    let curves = [
+        Tiny::new(&[7, 1, 0], 1, 1, 2).unwrap(),
+        Tiny::new(&[7, 1, 0], 0, 1, 4).unwrap(),
+        Tiny::new(&[9, 1, 0], 0, 1, 4).unwrap(),
+        Tiny::search(&[7, 1, 0], 1, 2),
+        Tiny::search(&[7, 1, 0], 0, 4),
+        Tiny::search(&[7, 1, 0], 3, 6),
+        Tiny::search(&[8, 4, 3, 1, 0], 32, 2),
+        Tiny::search(&[8, 4, 3, 1, 0], 2, 4),
+    ];
+    for curve in &curves {
+        for backend in Backend::available() {
+            curve.check(backend, if backend == Backend::best() { 1 } else { 5 });
+            curve.check_decoding(backend);
+        }
+    }
+}
+
+/// These are large enough for batches to run in lockstep, and for several windows.
+#[test]
+fn every_scalar() {
+    let curves = [
+        Tiny::new(&[11, 2, 0], 1, 1, 2).unwrap(),
+        Tiny::new(&[13, 4, 3, 1, 0], 0, 1, 4).unwrap(),
+        Tiny::new(&[17, 3, 0], 1, 1, 2).unwrap(),
+        Tiny::search(&[9, 1, 0], 1, 2),
+        Tiny::search(&[11, 2, 0], 1, 2),
+        Tiny::search(&[13, 4, 3, 1, 0], 0, 4),
+    ];
+    for curve in &curves {
+        let n = curve.multiples.len();
+        for backend in
+            Backend::available().filter(|&backend| n < 3000 || backend == Backend::best())
+        {
+            curve.check(backend, 2 * n / 3);
+        }
+    }
+}
+
+/// So few points make buckets meet equal and opposite points all the time.
+#[test]
+fn multi_scalar_sums_with_collisions() {
+    let mut rng = bincurve_testkit::SeededRng::new(11);
+    for curve in [
+        Tiny::new(&[7, 1, 0], 0, 1, 4).unwrap(),
+        Tiny::search(&[11, 2, 0], 1, 2),
+    ] {
+        let n = curve.multiples.len();
+        for count in [0, 1, 63, 64, 65, 1000, 5001] {
+            let terms: Vec<_> = (0..count).map(|_| (rng.below(n), rng.below(n))).collect();
+            let (ks, ps): (Vec<_>, Vec<_>) = terms
+                .iter()
+                .map(|&(k, j)| (small(k), curve.multiples[j]))
+                .unzip();
+            let expected = curve.multiples[terms.iter().map(|(k, j)| k * j % n).sum::<usize>() % n];
+            for backend in Backend::available() {
+                assert_eq!(
+                    curve.group.msm_vartime(backend, &ks, &ps),
+                    expected,
+                    "{count} points"
+                );
+            }
+        }
+    }
+}
