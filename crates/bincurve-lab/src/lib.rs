@@ -11,10 +11,13 @@
 mod clock;
 mod compare;
 mod counts;
+mod cpu;
 mod error;
 mod facade;
 mod family;
 mod parse;
+mod primality;
+mod prime;
 mod random;
 mod registry;
 mod report;
@@ -30,4 +33,4 @@ pub use report::{Element, FieldReport, MulReport, Step};
 pub use table::{Column, Origin, Row, Table, TableInfo, Value, table, tables};
 
 /// Every family of curves that the lab knows, in the order in which they are listed.
-static FAMILIES: &[&dyn family::Family] = &[];
+static FAMILIES: &[&dyn family::Family] = &[&prime::Prime];

@@ -1,0 +1,218 @@
+//! GF(p^n) over any [`Subfield`]. The n coefficients lie side by side in an element's words.
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use num_bigint::BigUint;
+
+use super::limbs::Residue;
+use super::norm::{self, Frobenius};
+use super::operation::{self, Operation};
+use super::subfield::Subfield;
+use super::{El, Encoding, Field, Methods, Parameters, euclid, multiply};
+
+/// The words that whole coefficients of type `E` can fill.
+const fn used<E>(words: usize) -> usize {
+    words - words % size_of::<E>().div_ceil(8)
+}
+
+/// An element's coefficients, followed by zeros.
+#[inline(always)]
+pub fn view<E: Pod, const W: usize>(a: &El<W>) -> &[E] {
+    cast_slice(&a[..used::<E>(W)])
+}
+
+/// The element whose coefficients `fill` writes.
+#[inline(always)]
+pub fn build<E: Pod, const W: usize>(fill: impl FnOnce(&mut [E])) -> El<W> {
+    let mut out = [0; W];
+    fill(cast_slice_mut(&mut out[..used::<E>(W)]));
+    out
+}
+
+/// A multiplication in vector registers.
+pub type Vector<const W: usize> = fn(&El<W>, &El<W>) -> El<W>;
+
+/// `C` is a capacity above n, for polynomials on the stack.
+pub struct Extension<S: Subfield, const W: usize, const C: usize> {
+    pub subfield: S,
+    frobenius: Frobenius<S::El>,
+    vector: Option<Vector<W>>,
+}
+
+/// Defines a method that is compiled once for each field, around a generic function on coefficients.
+macro_rules! specialise {
+    ($($name:ident($($operand:ident),*) = $function:expr;)*) => {$(
+        #[inline(never)]
+        fn $name(&self, $($operand: &El<W>),*) -> El<W> {
+            build(#[inline(always)] |out| $function(&self.subfield, $(view($operand),)* out))
+        }
+    )*};
+}
+
+impl<S: Subfield, const W: usize, const C: usize> Extension<S, W, C> {
+    pub fn new(subfield: S, parameters: &Parameters, vector: Option<Vector<W>>) -> Self {
+        Self {
+            subfield,
+            frobenius: Frobenius::new(parameters),
+            vector,
+        }
+    }
+
+    specialise! {
+        reduce_each(a, b) = multiply::reduce_each;
+        accumulate(a, b) = multiply::accumulate;
+        karatsuba_words(a, b) = multiply::karatsuba_words::<S, C>;
+        karatsuba_blocks(a, b) = multiply::karatsuba_blocks::<S, C>;
+        square(a) = multiply::square;
+        quadratic(a) = norm::quadratic;
+        cubic(a) = norm::cubic;
+    }
+
+    #[inline(always)]
+    fn fastest_mul(&self, a: &El<W>, b: &El<W>) -> El<W> {
+        match self.vector {
+            Some(vector) => vector(a, b),
+            None => self.accumulate(a, b),
+        }
+    }
+
+    fn bailey_paar(&self, a: &El<W>) -> El<W> {
+        norm::bailey_paar(
+            &self.subfield,
+            &self.frobenius,
+            |a, b| self.fastest_mul(a, b),
+            a,
+        )
+    }
+
+    #[inline(always)]
+    fn each(&self, a: &El<W>, b: &El<W>, op: impl Fn(S::El, S::El) -> S::El) -> El<W> {
+        let (a, b) = (view(a), view(b));
+        // With narrow coefficients it is faster to fill whole vectors, and the padding stays zero.
+        let len = if size_of::<S::El>() < 8 {
+            a.len()
+        } else {
+            self.subfield.degree()
+        };
+        build(
+            #[inline(always)]
+            |out| {
+                for i in 0..len {
+                    out[i] = op(a[i], b[i]);
+                }
+            },
+        )
+    }
+
+    fn constant(value: S::El) -> El<W> {
+        build(|out| out[0] = value)
+    }
+}
+
+impl<S: Subfield, const W: usize, const C: usize> Encoding<W> for Extension<S, W, C> {
+    fn load(&self, coefficients: &[BigUint]) -> El<W> {
+        build(|out| pack::<S::El>(coefficients, out))
+    }
+
+    fn store(&self, a: &El<W>) -> Vec<BigUint> {
+        unpack::<S::El>(&view(a)[..self.subfield.degree()])
+    }
+}
+
+fn pack<E: Residue>(coefficients: &[BigUint], out: &mut [E]) {
+    for (out, coefficient) in out.iter_mut().zip(coefficients) {
+        *out = E::from_big(coefficient);
+    }
+}
+
+fn unpack<E: Residue>(coefficients: &[E]) -> Vec<BigUint> {
+    coefficients.iter().map(|c| c.to_big()).collect()
+}
+
+impl<S: Subfield, const W: usize, const C: usize> Methods<W> for Extension<S, W, C> {
+    fn apply(&self, operation: Operation, a: &El<W>, b: &El<W>) -> El<W> {
+        use operation::Extension::*;
+        let Operation::Extension(operation) = operation else {
+            unreachable!("{operation:?} suits only P-224")
+        };
+        let (s, n) = (&self.subfield, self.subfield.degree());
+        // The guards on n keep a specialised field from compiling what does not suit it.
+        match operation {
+            Accumulate => self.accumulate(a, b),
+            Vector => self.fastest_mul(a, b),
+            Square => self.square(a),
+            Reduce => self.each(a, b, |high, low| s.reduce(s.join(high, low))),
+            SubfieldTable => Self::constant(s.invert(view(a)[0])),
+            SubfieldEuclid => Self::constant(s.invert_by_euclid(view(a)[0])),
+            Quadratic if n == 2 => self.quadratic(a),
+            Cubic if n == 3 => self.cubic(a),
+            ReduceEach if n > 1 => self.reduce_each(a, b),
+            KaratsubaWords if n > 1 => self.karatsuba_words(a, b),
+            KaratsubaBlocks if n > 1 => self.karatsuba_blocks(a, b),
+            Ie if n > 1 => build(|out| euclid::ie::<S, C>(s, view(a), out)),
+            Ip if n > 1 => build(|out| euclid::ip::<S, C>(s, view(a), out)),
+            Im if n > 1 => build(|out| euclid::im::<S, C>(s, view(a), out)),
+            Matrix if n > 1 => build(|out| norm::matrix::<S, C>(s, view(a), out)),
+            BaileyPaar if n > 1 => self.bailey_paar(a),
+            _ => unreachable!("{operation:?} does not suit n = {n}"),
+        }
+    }
+}
+
+impl<S: Subfield + Send + Sync, const W: usize, const C: usize> Field<W> for Extension<S, W, C> {
+    fn one(&self) -> El<W> {
+        Self::constant(self.subfield.one())
+    }
+
+    #[inline]
+    fn is_zero(&self, a: &El<W>) -> bool {
+        view::<S::El, W>(a)[..self.subfield.degree()]
+            .iter()
+            .all(|c| *c == Zeroable::zeroed())
+    }
+
+    #[inline]
+    fn add(&self, a: &El<W>, b: &El<W>) -> El<W> {
+        self.each(
+            a,
+            b,
+            #[inline(always)]
+            |a, b| self.subfield.add(a, b),
+        )
+    }
+
+    #[inline]
+    fn sub(&self, a: &El<W>, b: &El<W>) -> El<W> {
+        self.each(
+            a,
+            b,
+            #[inline(always)]
+            |a, b| self.subfield.sub(a, b),
+        )
+    }
+
+    #[inline]
+    fn mul(&self, a: &El<W>, b: &El<W>) -> El<W> {
+        self.fastest_mul(a, b)
+    }
+
+    #[inline]
+    fn sqr(&self, a: &El<W>) -> El<W> {
+        match self.vector {
+            Some(vector) => vector(a, a),
+            None => self.square(a),
+        }
+    }
+
+    fn invert(&self, a: &El<W>) -> El<W> {
+        match self.subfield.degree() {
+            1 => Self::constant(self.subfield.invert(view(a)[0])),
+            2 => self.quadratic(a),
+            3 => self.cubic(a),
+            _ => self.bailey_paar(a),
+        }
+    }
+
+    fn frobenius(&self, a: &El<W>) -> El<W> {
+        build(|out| self.frobenius.apply(&self.subfield, 1, view(a), out))
+    }
+}

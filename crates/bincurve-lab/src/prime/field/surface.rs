@@ -1,0 +1,196 @@
+//! A field as the lab's commands see it: operands as text, counts and timed workloads.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use num_bigint::BigUint;
+
+use super::extension::Extension;
+use super::operation::{self, Domain, Operation};
+use super::parameters::MAX_DEGREE;
+use super::subfield::{self, Runtime};
+use super::{El, Encoding, Field, Methods, Parameters};
+use crate::clock::{Workload, rotating};
+use crate::counts::{Counter, Counts, Op};
+use crate::error::{Error, Result};
+use crate::family::{AnyField, Suitability};
+use crate::prime::{methods, text};
+use crate::random::Random;
+use crate::registry::Method;
+use crate::report::Element;
+
+/// Enough different inputs that no branch predictor learns them.
+const INPUTS: usize = 256;
+
+/// One instance that is wide enough for every field does all the counting of subfield operations.
+type Counted =
+    Extension<subfield::Counting<Runtime<9, 19>>, { 9 * MAX_DEGREE }, { MAX_DEGREE + 1 }>;
+
+/// The coefficients of the two operands of [`Methods::apply`].
+type Operands = [Vec<BigUint>; 2];
+
+pub struct PrimeField<const W: usize> {
+    name: String,
+    pub parameters: Parameters,
+    pub arithmetic: Arc<dyn Field<W>>,
+    methods: Arc<dyn Methods<W> + Send + Sync>,
+    vector: bool,
+    counted: OnceLock<Mutex<Counted>>,
+}
+
+impl<const W: usize> PrimeField<W> {
+    pub(super) fn new(
+        parameters: &Parameters,
+        arithmetic: Arc<dyn Field<W>>,
+        methods: Arc<dyn Methods<W> + Send + Sync>,
+        vector: bool,
+    ) -> Self {
+        let (name, parameters) = (text::field_name(parameters), parameters.clone());
+        Self {
+            name,
+            parameters,
+            arithmetic,
+            methods,
+            vector,
+            counted: OnceLock::new(),
+        }
+    }
+
+    /// Runs a method on the real back end.
+    pub fn apply(&self, operation: Operation, [a, b]: &Operands) -> Vec<BigUint> {
+        let methods = &self.methods;
+        methods.store(&methods.apply(operation, &methods.load(a), &methods.load(b)))
+    }
+
+    /// Runs a method over the counting subfield, unless it is a kernel that has no subfield.
+    fn count(&self, operation: Operation, [a, b]: &Operands, counter: &Counter) {
+        counter.count(operation.signature().1, 1);
+        if matches!(
+            operation,
+            Operation::P224(_) | Operation::Extension(operation::Extension::Vector)
+        ) {
+            return;
+        }
+        let field = self.counted.get_or_init(|| {
+            let subfield = subfield::Counting::new(Runtime::new(&self.parameters));
+            Mutex::new(Counted::new(subfield, &self.parameters, None))
+        });
+        let field = field.lock().unwrap_or_else(PoisonError::into_inner);
+        field.apply(operation, &field.load(a), &field.load(b));
+        for (name, count) in field.subfield.take() {
+            if count > 0 {
+                counter.count(Op::Other(name), count);
+            }
+        }
+    }
+
+    /// Seeded operands for a method. Those of an inversion have full degree, as in the paper.
+    pub fn random_operands(&self, domain: Domain, count: usize) -> Vec<Operands> {
+        let Parameters { p, n, .. } = &self.parameters;
+        let mut random = Random::new(2);
+        let mut element = || {
+            let len = if domain == Domain::NonzeroConstant {
+                1
+            } else {
+                *n
+            };
+            let mut coefficients: Vec<_> = (1..len).map(|_| random.below(p)).collect();
+            coefficients.push(random.below(&(p - 1u8)) + 1u8);
+            coefficients
+        };
+        (0..count).map(|_| [element(), element()]).collect()
+    }
+
+    /// Times something on elements of the field's fastest arithmetic.
+    pub fn arithmetic_workload(
+        &self,
+        op: fn(&dyn Field<W>, &El<W>, &El<W>) -> El<W>,
+    ) -> Workload<'_> {
+        let field = &*self.arithmetic;
+        rotating(self.inputs(field, Domain::Nonzero), move |[a, b]| {
+            op(field, a, b)
+        })
+    }
+
+    fn inputs(&self, encoding: &dyn Encoding<W>, domain: Domain) -> Vec<[El<W>; 2]> {
+        let operands = self.random_operands(domain, INPUTS);
+        operands
+            .iter()
+            .map(|[a, b]| [encoding.load(a), encoding.load(b)])
+            .collect()
+    }
+
+    fn read(&self, domain: Domain, operands: &[&str]) -> Result<Operands> {
+        let Parameters { p, n, .. } = &self.parameters;
+        if domain == Domain::Unreduced {
+            let (unit, wide) = (BigUint::from(1u8) << p.bits(), text::list(operands[0]));
+            let wide = text::naturals("operand", &wide, *n, 2 * p.bits())?;
+            return Ok([
+                wide.iter().map(|c| c / &unit).collect(),
+                wide.iter().map(|c| c % &unit).collect(),
+            ]);
+        }
+        let mut read = Operands::default();
+        for ((read, operand), what) in read
+            .iter_mut()
+            .zip(operands)
+            .zip(["operand", "second operand"])
+        {
+            *read = text::coefficients(what, &text::list(operand), &self.parameters)?;
+        }
+        match (domain, read[0].iter().rposition(|c| *c != BigUint::ZERO)) {
+            (Domain::Nonzero | Domain::NonzeroConstant, None) => {
+                Err(Error::invalid("operand", "zero has no inverse"))
+            }
+            (Domain::NonzeroConstant, Some(1..)) => Err(Error::invalid(
+                "operand",
+                "a subfield inversion takes a constant: give one coefficient",
+            )),
+            _ => Ok(read),
+        }
+    }
+}
+
+impl<const W: usize> AnyField for PrimeField<W> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn suits(&self, method: &Method) -> Suitability {
+        let operation = methods::operation(method).map_err(|error| error.to_string())?;
+        operation.suits(&self.parameters, self.vector)
+    }
+
+    fn run(
+        &self,
+        method: &'static Method,
+        _: u32,
+        operands: &[&str],
+        counter: &Counter,
+    ) -> Result<Element> {
+        let operation = methods::operation(method)?;
+        let operands = self.read(operation.signature().0, operands)?;
+        self.count(operation, &operands, counter);
+        Ok(text::element(&self.apply(operation, &operands)))
+    }
+
+    fn workload(&self, method: &'static Method, _: u32) -> Result<Workload<'_>> {
+        let (operation, methods) = (methods::operation(method)?, &*self.methods);
+        let inputs = self.inputs(methods, operation.signature().0);
+        Ok(rotating(inputs, move |[a, b]| {
+            methods.apply(operation, a, b)
+        }))
+    }
+
+    fn mean_counts(&self, method: &'static Method, _: u32, runs: usize) -> Result<Counts<f64>> {
+        let (operation, counter) = (methods::operation(method)?, Counter::default());
+        let run = |operands: &Operands| {
+            self.count(operation, operands, &counter);
+            counter.take().online()
+        };
+        Ok(Counts::mean(
+            self.random_operands(operation.signature().0, runs)
+                .iter()
+                .map(run),
+        ))
+    }
+}

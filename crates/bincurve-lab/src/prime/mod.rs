@@ -1,0 +1,56 @@
+//! Curves over GF(p^n) after Lim and Hwang (2000), and the P-224 multipliers of Fong, Hankerson,
+//! López and Menezes (2003).
+
+mod curve;
+mod field;
+mod methods;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::family::{AnyCurve, AnyField, Family, TableEntry};
+use crate::registry::Method;
+use field::AnyWidth;
+
+pub(crate) struct Prime;
+
+impl Family for Prime {
+    fn name(&self) -> &'static str {
+        "GF(p^n)"
+    }
+
+    fn methods(&self) -> Vec<&'static Method> {
+        methods::all()
+    }
+
+    fn curve_names(&self) -> Vec<String> {
+        curve::names()
+    }
+
+    fn curve(&self, name: &str) -> Option<Result<Arc<dyn AnyCurve>>> {
+        Some(curve::named(name)?.map(|curve| curve as _))
+    }
+
+    fn curve_from_json(&self, json: &serde_json::Value) -> Option<Result<Arc<dyn AnyCurve>>> {
+        json.get("p").map(|_| curve::from_json(json))
+    }
+
+    fn field(&self, description: &str) -> Option<Result<Arc<dyn AnyField>>> {
+        let (key, _) = description.split_once('=')?;
+        let open = |parameters| match AnyWidth::new(parameters) {
+            AnyWidth::Tuned(field) => Arc::new(field) as Arc<dyn AnyField>,
+            AnyWidth::General(field) => Arc::new(field),
+        };
+        // Anything else before the sign is part of a path.
+        let is_key = key.trim().chars().all(|c| c.is_ascii_alphabetic());
+        is_key.then(|| text::field(description).map(open))
+    }
+
+    fn tables(&self) -> &'static [TableEntry] {
+        &tables::ALL
+    }
+}

@@ -1,0 +1,182 @@
+//! Fields, elements and points as users write them.
+
+use num_bigint::BigUint;
+
+use super::field::Parameters;
+use crate::error::{Error, Result};
+use crate::parse;
+use crate::report::Element;
+
+/// A natural number, or a sum and difference of such and of powers of two, as in `2^61-1`.
+pub fn natural(what: &str, text: &str) -> Result<BigUint> {
+    if !text.contains('^') {
+        return parse::integer(what, text);
+    }
+    let malformed = || {
+        Error::invalid(
+            what,
+            format!("`{text}` is not a natural number such as 2^61-1"),
+        )
+    };
+    let mut sums = [BigUint::ZERO, BigUint::ZERO];
+    for run in text.split('+') {
+        for (index, term) in run.split('-').enumerate() {
+            sums[index.min(1)] += match term.trim().strip_prefix("2^") {
+                Some(exponent) => {
+                    BigUint::from(1u8) << exponent.parse::<u16>().map_err(|_| malformed())?
+                }
+                None => parse::integer(what, term).map_err(|_| malformed())?,
+            };
+        }
+    }
+    let [plus, minus] = sums;
+    if plus < minus {
+        Err(malformed())
+    } else {
+        Ok(plus - minus)
+    }
+}
+
+/// A residue of size below p, which may have a minus sign.
+pub fn residue(what: &str, text: &str, p: &BigUint) -> Result<BigUint> {
+    let negative = text.trim().strip_prefix('-');
+    let size = parse::integer(what, negative.unwrap_or(text))?;
+    if size >= *p {
+        return Err(Error::invalid(what, format!("{size} is not below p = {p}")));
+    }
+    Ok(if negative.is_some() {
+        (p - size) % p
+    } else {
+        size
+    })
+}
+
+/// The items of `1,2,3` or of a JSON list.
+pub fn list(text: &str) -> Vec<&str> {
+    let text = text.trim();
+    let inner = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .unwrap_or(text);
+    inner
+        .split(',')
+        .map(|item| item.trim().trim_matches('"'))
+        .collect()
+}
+
+fn check_length(what: &str, len: usize, n: usize) -> Result<()> {
+    if (1..=n).contains(&len) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        what,
+        format!("it has {len} coefficients, and the field has degree {n}"),
+    ))
+}
+
+/// An element's coefficients, lowest degree first. Those left out are zero.
+pub fn coefficients(
+    what: &str,
+    items: &[impl AsRef<str>],
+    field: &Parameters,
+) -> Result<Vec<BigUint>> {
+    check_length(what, items.len(), field.n)?;
+    items
+        .iter()
+        .map(|item| residue(what, item.as_ref(), &field.p))
+        .collect()
+}
+
+/// At most `n` unreduced coefficients of at most `bits` bits.
+pub fn naturals(what: &str, items: &[&str], n: usize, bits: u64) -> Result<Vec<BigUint>> {
+    check_length(what, items.len(), n)?;
+    let read = |item: &&str| match parse::integer(what, item)? {
+        value if value.bits() <= bits => Ok(value),
+        value => Err(Error::invalid(
+            what,
+            format!("{value} has more than {bits} bits"),
+        )),
+    };
+    items.iter().map(read).collect()
+}
+
+pub fn element(coefficients: &[BigUint]) -> Element {
+    Element::Coefficients(coefficients.iter().map(BigUint::to_string).collect())
+}
+
+/// The coordinates of `X:Y`, or of an uncompressed SEC 1 point if n = 1. `00` is infinity.
+pub fn point(text: &str, field: &Parameters) -> Result<Option<[Vec<BigUint>; 2]>> {
+    if text.trim() == "00" {
+        return Ok(None);
+    }
+    if let [x, y] = text.split([':', ';']).collect::<Vec<_>>()[..] {
+        let x = coefficients("point's x", &list(x), field)?;
+        return Ok(Some([x, coefficients("point's y", &list(y), field)?]));
+    }
+    let width = 2 * field.p.bits().div_ceil(8) as usize;
+    match parse::hex_digits("point", text).as_deref() {
+        Ok([0, 4, digits @ ..]) if field.n == 1 && digits.len() == 2 * width => {
+            let read = |what, digits| {
+                let value = BigUint::from_radix_be(digits, 16).unwrap_or_default();
+                coefficients(what, &[value.to_string()], field)
+            };
+            Ok(Some([
+                read("point's x", &digits[..width])?,
+                read("point's y", &digits[width..])?,
+            ]))
+        }
+        _ => Err(Error::invalid(
+            "point",
+            "write it as X:Y, each a list of coefficients such as 1,2,3, \
+             or for n = 1 as an uncompressed SEC 1 point in hex",
+        )),
+    }
+}
+
+/// The parameters that the texts of p, n and ω give.
+pub fn parameters(p: &str, n: Option<&str>, omega: Option<&str>) -> Result<Parameters> {
+    let (p, n) = (
+        natural("prime p", p)?,
+        parse::integer("degree n", n.unwrap_or("1"))?,
+    );
+    let omega = omega.map(|omega| residue("omega", omega, &p)).transpose()?;
+    Parameters::new(p, &n, omega)
+}
+
+/// The field `p=P,n=N,omega=W`, in any order. For a prime field `p=P` is enough.
+pub fn field(description: &str) -> Result<Parameters> {
+    let refuse = |reason: &str| {
+        Error::invalid(
+            "field",
+            format!("{reason}; write it as p=2^31-1,n=6,omega=5"),
+        )
+    };
+    let mut values = [None; 3];
+    for item in description.split(',') {
+        let (key, value) = item.split_once('=').unwrap_or((item, ""));
+        let index = ["p", "n", "omega"]
+            .iter()
+            .position(|known| key.trim().eq_ignore_ascii_case(known));
+        let index = index.ok_or_else(|| refuse(&format!("`{item}` is none of p, n and omega")))?;
+        if values[index].replace(value).is_some() {
+            return Err(refuse(&format!("`{key}` is given twice")));
+        }
+    }
+    parameters(
+        values[0].ok_or_else(|| refuse("p is missing"))?,
+        values[1],
+        values[2],
+    )
+}
+
+/// A name that [`field`] reads back.
+pub fn field_name(field: &Parameters) -> String {
+    let p = match field.pseudo_mersenne_c() {
+        Some(c) if field.p.bits() > 8 => format!("2^{}-{c}", field.p.bits()),
+        _ => field.p.to_string(),
+    };
+    match field.n {
+        1 => format!("p={p}"),
+        n => format!("p={p},n={n},omega={}", field.omega),
+    }
+}

@@ -1,0 +1,3 @@
+//! The lab, through its public interface.
+
+mod prime;
