@@ -1,0 +1,150 @@
+use std::ffi::OsString;
+
+use bincurve::{
+    Key, KeyFile, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey, Zeroizing,
+};
+use clap::{Args, ValueEnum};
+
+use crate::choices;
+use crate::failure::{About, Failure, Result, warn};
+use crate::input::Input;
+use crate::keys::{self, KeyOptions, OTHER_KIND};
+use crate::output::{self, Content, Output};
+use crate::password::{Password, PasswordSource};
+
+/// Write a key in another format
+#[derive(Args)]
+pub struct Convert {
+    /// The file of the key or certificate; - is standard input
+    #[arg(default_value = "-")]
+    key: Input,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    /// Write DER in place of PEM
+    #[arg(long)]
+    der: bool,
+    /// How to encode the public key
+    #[arg(long, value_name = "FORM", value_parser = choices::point_form(), default_value_t)]
+    point_form: PointForm,
+    /// Write the curve's parameters in place of its name
+    #[arg(long)]
+    explicit: bool,
+    /// Encrypt the private key with a password
+    #[arg(long)]
+    encrypt: bool,
+    /// Encrypt with the first line of FILE [default: as --password-file or --password-env, or ask]
+    #[arg(long, value_name = "FILE", requires = "encrypt")]
+    new_password_file: Option<Input>,
+    /// Encrypt with the value of the environment variable NAME
+    #[arg(long, value_name = "NAME", requires = "encrypt")]
+    #[arg(conflicts_with = "new_password_file")]
+    new_password_env: Option<OsString>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    keys: KeyOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A private key, as BEGIN PRIVATE KEY
+    Pkcs8,
+    /// A private key, as BEGIN EC PRIVATE KEY
+    Sec1,
+    /// The public key, as BEGIN PUBLIC KEY
+    Spki,
+    /// Hex: the scalar of a private key, or the point of a public key
+    Raw,
+}
+
+impl Convert {
+    pub fn run(self) -> Result {
+        self.check_options()?;
+        let file = self.keys.load(&self.key, KeyFile::read)?;
+        let key = match self.to {
+            Format::Spki => file.key().clone().into_public(),
+            _ => file.key().clone(),
+        };
+        let (content, bytes) = match &key {
+            Key::Secret(key) => (Content::PrivateKey, self.private(key)?),
+            _ if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
+                let failure = Failure::from(keys::not_private(&file)).about(&self.key);
+                return Err(failure.hint("a public key converts --to spki or --to raw"));
+            }
+            Key::Public(key) => (Content::PublicKey, self.public(key)?.into()),
+            _ => return Err(OTHER_KIND).about(&self.key),
+        };
+        self.output.write(content, &bytes)?;
+        let had_password = file.is_encrypted() || self.keys.password.is_given();
+        if content == Content::PrivateKey && had_password && !self.encrypt {
+            warn("the private key is written with no password, as --encrypt was not given");
+        }
+        Ok(())
+    }
+
+    /// Refuses an option that the format would have to ignore.
+    fn check_options(&self) -> Result {
+        let clash = match self.to {
+            Format::Raw if self.der => "--to raw is hex, so --der does not apply",
+            Format::Raw if self.explicit => "--to raw has no curve, so --explicit does not apply",
+            Format::Raw | Format::Spki if self.encrypt => "--encrypt needs --to pkcs8 or --to sec1",
+            Format::Sec1 if self.encrypt && self.der => {
+                "SEC 1 has no encrypted form in DER; use --to pkcs8, or leave out --der"
+            }
+            _ => return self.output.check(Content::PublicKey),
+        };
+        Err(Failure::unusable(clash))
+    }
+
+    fn options<'a>(&self) -> SaveOptions<'a> {
+        let options = SaveOptions::new().point_form(self.point_form);
+        options.explicit_parameters(self.explicit)
+    }
+
+    fn new_password(&self) -> Result<Password> {
+        let new = PasswordSource::new(
+            self.new_password_file.clone(),
+            self.new_password_env.clone(),
+        );
+        match new.is_given() {
+            true => new.to_encrypt(),
+            false => self.keys.password.to_encrypt(),
+        }
+    }
+
+    fn private(&self, key: &SecretKey) -> Result<Zeroizing<Vec<u8>>> {
+        let format = match self.to {
+            // Whoever asks for a compressed point expects a public key, and might publish this.
+            Format::Raw if self.point_form != PointForm::Uncompressed => {
+                let message = "the raw form of a private key is its secret scalar, not a point";
+                return Err(Failure::unusable(message).about(&self.key).hint(
+                    "for the point: bincurve pubkey KEY | bincurve convert --to raw --point-form FORM",
+                ));
+            }
+            Format::Raw => return Ok(output::hex_line(&key.to_bytes())),
+            Format::Sec1 => SecretFormat::Sec1,
+            Format::Pkcs8 | Format::Spki => SecretFormat::Pkcs8,
+        };
+        let password = self.encrypt.then(|| self.new_password()).transpose()?;
+        let mut options = self.options();
+        if let Some(password) = &password {
+            options = options.password(password);
+            if format == SecretFormat::Sec1 {
+                warn("SEC 1 hashes the password once with MD5; --to pkcs8 is far harder to crack");
+            }
+        }
+        Ok(match self.der {
+            true => key.to_der(format, &options)?,
+            false => key.to_pem(format, &options)?,
+        })
+    }
+
+    fn public(&self, key: &PublicKey) -> Result<Vec<u8>> {
+        Ok(match self.to {
+            Format::Raw => output::hex_line(&key.to_bytes(self.point_form)).to_vec(),
+            _ if self.der => key.to_der(&self.options())?,
+            _ => key.to_pem(&self.options())?.into_bytes(),
+        })
+    }
+}

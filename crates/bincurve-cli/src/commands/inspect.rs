@@ -1,0 +1,63 @@
+use bincurve::{Error, Inspection, Value};
+use clap::Args;
+
+use crate::failure::{About, Result};
+use crate::input::Input;
+use crate::keys::KeyOptions;
+use crate::output;
+use crate::report::{self, Record};
+
+/// Show what a key, certificate or signature holds, and whether it is valid
+#[derive(Args)]
+#[command(
+    after_help = "No secret is shown. Valid means well formed and usable: to check a \
+    signature, use `verify` or `verify-cert`."
+)]
+pub struct Inspect {
+    /// The file; - is standard input
+    #[arg(default_value = "-")]
+    file: Input,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    keys: KeyOptions,
+}
+
+impl Inspect {
+    pub fn run(self) -> Result {
+        let (data, options) = (self.file.read()?, self.keys.load_options());
+        let mut found = bincurve::inspect(&data, &options).about(&self.file)?;
+        if found.problem() == Some(&Error::PasswordRequired)
+            && let Some(password) = self.keys.password.to_open(&self.file)?
+        {
+            found = bincurve::inspect(&data, &options.password(&password)).about(&self.file)?;
+        }
+        let record = describe(&found);
+        match self.json {
+            true => {
+                report::print_json(&record.with("problem", found.problem().map(Error::to_string)))
+            }
+            false => output::print(record.to_text()),
+        }?;
+        (found.problem().cloned().map_or(Ok(()), Err)).about(&self.file)
+    }
+}
+
+fn describe(found: &Inspection) -> Record {
+    let mut record = Record::default().with("kind", found.kind());
+    for (key, value) in found.fields() {
+        record = match *value {
+            Value::Number(number) => record.with(key, number),
+            Value::Flag(flag) => record.with(key, flag),
+            _ => record.with(key, value.to_string()),
+        };
+    }
+    let valid = match found.problem() {
+        None => Some(true),
+        // The key was not checked, so it may well be sound.
+        Some(Error::PasswordRequired | Error::WrongPassword | Error::CustomCurve) => None,
+        Some(_) => Some(false),
+    };
+    record.with("valid", valid)
+}

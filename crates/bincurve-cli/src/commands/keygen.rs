@@ -1,0 +1,55 @@
+use bincurve::{Curve, SaveOptions, SecretFormat, SecretKey, Standing};
+use clap::Args;
+
+use crate::choices;
+use crate::failure::{Failure, Result, warn};
+use crate::output::{Content, Output};
+use crate::password::PasswordSource;
+
+/// The least strength that NIST SP 800-131A allows for new keys.
+const MIN_SECURITY_BITS: usize = 112;
+
+/// Make a private key, in PKCS#8 PEM
+#[derive(Args)]
+pub struct Keygen {
+    /// The curve, such as K-283; `bincurve curves` lists them
+    #[arg(long, value_parser = choices::curve(), hide_possible_values = true)]
+    curve: Curve,
+    #[command(flatten)]
+    output: Output,
+    /// Encrypt the key with a password
+    #[arg(long)]
+    encrypt: bool,
+    #[command(flatten)]
+    password: PasswordSource,
+}
+
+impl Keygen {
+    pub fn run(self) -> Result {
+        if self.password.is_given() && !self.encrypt {
+            let failure = Failure::unusable("a password is given, but the key would not use it");
+            return Err(failure.hint("add --encrypt"));
+        }
+        self.output.check(Content::PrivateKey)?;
+        warn_if_weak(&self.curve);
+        let password = (self.encrypt.then(|| self.password.to_encrypt())).transpose()?;
+        let options = match &password {
+            Some(password) => SaveOptions::new().password(password),
+            None => SaveOptions::new(),
+        };
+        let pem = SecretKey::generate(&self.curve)?.to_pem(SecretFormat::Pkcs8, &options)?;
+        self.output.write(Content::PrivateKey, &pem)
+    }
+}
+
+fn warn_if_weak(curve: &Curve) {
+    let bits = curve.security_bits();
+    if bits < MIN_SECURITY_BITS {
+        warn(format_args!(
+            "{curve} has about {bits} bits of strength, below the {MIN_SECURITY_BITS} that new \
+             keys should have; use it only where it is required"
+        ));
+    } else if curve.standing() == Standing::CompositeDegree {
+        warn(format_args!("{curve} is {}", curve.standing()));
+    }
+}

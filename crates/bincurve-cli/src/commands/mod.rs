@@ -1,0 +1,51 @@
+//! One file for each command. Each has its arguments in a struct, and a method `run`.
+
+mod completions;
+mod convert;
+mod curves;
+mod derive;
+mod inspect;
+mod keygen;
+mod mul;
+mod pubkey;
+mod sign;
+mod speed;
+mod verify;
+mod verify_cert;
+
+use crate::failure::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Curves(curves::Curves),
+    Keygen(keygen::Keygen),
+    Pubkey(pubkey::Pubkey),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
+    Derive(derive::Derive),
+    Mul(mul::Mul),
+    Convert(convert::Convert),
+    Inspect(inspect::Inspect),
+    VerifyCert(verify_cert::VerifyCert),
+    Speed(speed::Speed),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Result {
+        match self {
+            Self::Curves(command) => command.run(),
+            Self::Keygen(command) => command.run(),
+            Self::Pubkey(command) => command.run(),
+            Self::Sign(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Derive(command) => command.run(),
+            Self::Mul(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Inspect(command) => command.run(),
+            Self::VerifyCert(command) => command.run(),
+            Self::Speed(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

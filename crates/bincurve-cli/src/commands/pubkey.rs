@@ -1,0 +1,30 @@
+use bincurve::{Key, SaveOptions};
+use clap::Args;
+
+use crate::failure::Result;
+use crate::input::Input;
+use crate::keys::{KeyOptions, OTHER_KIND};
+use crate::output::{Content, Output};
+
+/// Write the public key of a private key or a certificate, in PEM
+#[derive(Args)]
+pub struct Pubkey {
+    /// The file of the key or certificate; - is standard input
+    #[arg(default_value = "-")]
+    key: Input,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    keys: KeyOptions,
+}
+
+impl Pubkey {
+    pub fn run(self) -> Result {
+        self.output.check(Content::PublicKey)?;
+        let pem = match self.keys.load(&self.key, Key::load_with)?.into_public() {
+            Key::Public(key) => key.to_pem(&SaveOptions::new())?,
+            _ => return Err(OTHER_KIND.into()),
+        };
+        self.output.write(Content::PublicKey, pem.as_bytes())
+    }
+}

@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+
+use bincurve::{Bytes, Key, KeyFile, SecretKey};
+use clap::{Args, ValueEnum};
+
+use crate::failure::{About, Result};
+use crate::input::Input;
+use crate::keys::{self, KeyOptions};
+use crate::message::Message;
+use crate::output::{self, Content};
+
+/// Sign a file
+#[derive(Args)]
+pub struct Sign {
+    /// The file of the private key
+    #[arg(long)]
+    key: Input,
+    /// Write the signature to SIG, whole or not at all; - is standard output
+    #[arg(short, long, value_name = "SIG")]
+    output: PathBuf,
+    #[command(flatten)]
+    message: Message,
+    /// The signature's encoding; raw is r then s, each as wide as the order n
+    #[arg(long, value_name = "FORMAT", default_value = "der")]
+    sig_format: SigFormat,
+    /// Replace SIG even if it holds a key
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    keys: KeyOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SigFormat {
+    Der,
+    Raw,
+}
+
+impl Sign {
+    pub fn run(self) -> Result {
+        let file = self.keys.load(&self.key, KeyFile::read)?;
+        let signature = match file.key() {
+            Key::Secret(key) => self.ecdsa(key)?,
+            _ => return Err(keys::not_private(&file)).about(&self.key),
+        };
+        output::write(&self.output, Content::Other, self.force, &signature)
+    }
+
+    fn ecdsa(&self, key: &SecretKey) -> Result<Bytes> {
+        let hash = self.message.ecdsa_hash();
+        let digest = self.message.digest(hash, |_| ())?;
+        let signature = key.sign_prehashed(hash, &digest);
+        let signature = signature.map_err(|error| self.message.failure(error))?;
+        Ok(match self.sig_format {
+            SigFormat::Der => signature.to_der(),
+            SigFormat::Raw => signature.to_raw(key.curve())?,
+        })
+    }
+}

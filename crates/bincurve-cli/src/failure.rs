@@ -1,0 +1,105 @@
+//! Errors, warnings and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use bincurve::Error;
+
+/// The status for a signature, a tag or a key that was checked and is wrong.
+const INVALID: u8 = 1;
+/// The status for an input or a call that cannot be used.
+pub const UNUSABLE: u8 = 2;
+
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
+
+/// Why a command stopped: the file, the cause and the way out.
+#[derive(Debug)]
+pub struct Failure {
+    status: u8,
+    message: String,
+    hint: Option<String>,
+}
+
+impl Failure {
+    /// The input or the call cannot be used.
+    pub fn unusable(message: impl Display) -> Self {
+        Self {
+            status: UNUSABLE,
+            message: message.to_string(),
+            hint: None,
+        }
+    }
+
+    /// The input was checked, and is wrong.
+    pub fn invalid(message: impl Display) -> Self {
+        Self {
+            status: INVALID,
+            ..Self::unusable(message)
+        }
+    }
+
+    /// Names the file or the option at fault.
+    pub fn about(mut self, subject: impl Display) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+
+    /// Gives the way out, in place of any earlier one.
+    pub fn hint(mut self, hint: impl Display) -> Self {
+        self.hint = Some(hint.to_string());
+        self
+    }
+
+    /// Prints the failure, and returns the exit status.
+    pub fn report(self) -> u8 {
+        say("error", self.message);
+        if let Some(hint) = self.hint {
+            say("hint", hint);
+        }
+        self.status
+    }
+}
+
+/// The library's messages name no options, so the hints here do.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let failure = Self::unusable(&error);
+        match error {
+            Error::InvalidSignature => Self::invalid(error),
+            Error::CurveRequired => failure.hint("a raw key needs --curve, such as --curve K-283"),
+            Error::CustomCurve => {
+                failure.hint("if you trust where the file came from, add --allow-custom-curve")
+            }
+            Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
+            _ => failure,
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        let message = error.to_string();
+        Self::unusable(message.split(" (os error").next().unwrap_or_default())
+    }
+}
+
+/// [`Failure::about`] for results.
+pub trait About<T> {
+    fn about(self, subject: impl Display) -> Result<T>;
+}
+
+impl<T, E: Into<Failure>> About<T> for Result<T, E> {
+    fn about(self, subject: impl Display) -> Result<T> {
+        self.map_err(|error| error.into().about(subject))
+    }
+}
+
+/// Tells of something that does not stop the command.
+pub fn warn(message: impl Display) {
+    say("warning", message);
+}
+
+fn say(level: &str, message: impl Display) {
+    // `eprintln!` would panic on a closed pipe, and there is nowhere left to report one.
+    let _ = io::stderr().write_all(format!("{level}: {message}\n").as_bytes());
+}

@@ -1,0 +1,134 @@
+//! Reading files and standard input.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use bincurve::Zeroizing;
+use bincurve::limits::MAX_FILE_LEN;
+
+use crate::failure::{About, Failure, Result};
+use crate::progress::Progress;
+
+/// Small enough to stay in the cache between the read and the hash.
+const CHUNK_LEN: usize = 64 << 10;
+
+static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// A file named on the command line. `-` is standard input.
+#[derive(Clone, Debug)]
+pub struct Input(PathBuf);
+
+impl From<OsString> for Input {
+    fn from(path: OsString) -> Self {
+        Self(path.into())
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.is_stdin() {
+            true => f.write_str("standard input"),
+            false => self.0.display().fmt(f),
+        }
+    }
+}
+
+impl Input {
+    fn is_stdin(&self) -> bool {
+        ["-", "/dev/stdin", "/dev/fd/0"]
+            .iter()
+            .any(|name| self.0.as_os_str() == *name)
+    }
+
+    /// The contents, and their length if it is known.
+    fn open(&self) -> Result<(Box<dyn Read>, Option<u64>)> {
+        if !self.is_stdin() {
+            let file = File::open(&self.0).about(self)?;
+            let metadata = file.metadata().about(self)?;
+            (OPENED.lock().unwrap_or_else(PoisonError::into_inner)).push(self.0.clone());
+            return Ok((Box::new(file), metadata.is_file().then_some(metadata.len())));
+        }
+        // A second reader would find it empty, and sign or verify the empty message.
+        if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+            let failure = Failure::unusable("standard input can serve only one of the inputs");
+            return Err(failure.hint("name a file for the others; no FILE means standard input"));
+        }
+        if io::stdin().is_terminal() {
+            crate::failure::warn("reading from the terminal; end the input with Ctrl-D");
+        }
+        Ok((Box::new(io::stdin().lock()), None))
+    }
+
+    /// Reads a key, a certificate, a signature or another small file.
+    pub fn read(&self) -> Result<Zeroizing<Vec<u8>>> {
+        let data = read_small(self.open()?.0).about(self)?;
+        if data.len() > MAX_FILE_LEN {
+            let limit = MAX_FILE_LEN as u64;
+            let what = "the file's length in bytes";
+            return Err(bincurve::Error::LimitExceeded { what, limit }).about(self);
+        }
+        Ok(data)
+    }
+
+    /// Hands a file of any length to `take`, piece by piece.
+    pub fn stream(&self, mut take: impl FnMut(&[u8])) -> Result {
+        let (mut reader, len) = self.open()?;
+        let mut progress = Progress::bytes(len);
+        let mut chunk = vec![0; CHUNK_LEN];
+        loop {
+            match read_some(&mut reader, &mut chunk).about(self)? {
+                0 => return Ok(()),
+                len => {
+                    take(&chunk[..len]);
+                    progress.advance(len as u64);
+                }
+            }
+        }
+    }
+}
+
+/// Whether this command has read the file at `path`, under any name.
+pub fn was_read(path: &Path) -> bool {
+    let opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    // Comparing opens the files, which would wait for ever on a named pipe.
+    let mut files = opened.iter().filter(|input| input.is_file());
+    files.any(|input| same_file::is_same_file(input, path).unwrap_or(false))
+}
+
+/// Reads to the end, or until there is more than [`MAX_FILE_LEN`].
+///
+/// `read_to_end` would leave copies of a private key in the buffers that it outgrows.
+pub fn read_small(mut reader: impl Read) -> io::Result<Zeroizing<Vec<u8>>> {
+    // Standard input keeps no copy of a read that is larger than its own buffer.
+    const ROOM: usize = 16 << 10;
+    let mut data = Zeroizing::new(Vec::new());
+    let mut len = 0;
+    while len <= MAX_FILE_LEN {
+        if data.len() - len < ROOM {
+            let mut larger = Zeroizing::new(vec![0; 2 * (len + ROOM)]);
+            larger[..len].copy_from_slice(&data[..len]);
+            data = larger;
+        }
+        match read_some(&mut reader, &mut data[len..])? {
+            0 => break,
+            more => len += more,
+        }
+    }
+    data.truncate(len);
+    Ok(data)
+}
+
+fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    loop {
+        match reader.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}

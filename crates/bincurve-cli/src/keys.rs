@@ -1,0 +1,91 @@
+//! Loading the keys that the command line names.
+
+use bincurve::{Curve, Error, Key, KeyFile, KeyFormat, LoadOptions, PublicKey, SecretKey};
+use clap::Args;
+
+use crate::choices;
+use crate::failure::{About, Result};
+use crate::input::Input;
+use crate::password::PasswordSource;
+
+/// The options of every command that reads a key. Flatten it last, as it starts a heading.
+#[derive(Args)]
+#[command(next_help_heading = "Reading keys")]
+pub struct KeyOptions {
+    /// The curve of a raw scalar or point. A key on another curve is refused
+    #[arg(long, value_parser = choices::curve(), hide_possible_values = true)]
+    pub curve: Option<Curve>,
+    /// Accept explicit parameters that match no named curve, if they pass validation
+    #[arg(long)]
+    allow_custom_curve: bool,
+    #[command(flatten)]
+    pub password: PasswordSource,
+}
+
+impl KeyOptions {
+    /// What the options say, without the password.
+    pub fn load_options<'a>(&self) -> LoadOptions<'a> {
+        let options = LoadOptions::new().allow_custom_curve(self.allow_custom_curve);
+        match &self.curve {
+            Some(curve) => options.curve(curve.clone()),
+            None => options,
+        }
+    }
+
+    /// Reads `file` with `parse`, and again with the password if that asks for one.
+    pub fn load<T>(
+        &self,
+        file: &Input,
+        parse: impl Fn(&[u8], &LoadOptions) -> bincurve::Result<T>,
+    ) -> Result<T> {
+        let data = file.read()?;
+        let mut loaded = parse(&data, &self.load_options());
+        if matches!(loaded, Err(Error::PasswordRequired))
+            && let Some(password) = self.password.to_open(file)?
+        {
+            loaded = parse(&data, &self.load_options().password(&password));
+        }
+        loaded.about(file)
+    }
+
+    /// A private key for ECDSA or key agreement.
+    pub fn secret(&self, file: &Input) -> Result<SecretKey> {
+        self.load(file, SecretKey::load_with)
+    }
+
+    /// The other party's public key, which must be on `curve` and so may be raw.
+    pub fn peer(&self, file: &Input, curve: &Curve) -> Result<PublicKey> {
+        self.load(file, |data, options| {
+            PublicKey::load_with(data, &options.clone().curve(curve.clone()))
+        })
+    }
+
+    /// The public key to check signatures with, of any scheme.
+    pub fn verifying(&self, file: &Input) -> Result<Key> {
+        self.load(file, verifying_key)
+    }
+}
+
+pub fn verifying_key(data: &[u8], options: &LoadOptions) -> bincurve::Result<Key> {
+    let file = KeyFile::read(data, options)?;
+    match file.format() {
+        // This refuses a bare integer, which could be a public x mistaken for a private key.
+        KeyFormat::Raw => PublicKey::load_with(data, options).map(Key::Public),
+        _ => Ok(file.into_key().into_public()),
+    }
+}
+
+/// The error for a file whose key is not the private key that is needed.
+pub fn not_private(file: &KeyFile) -> Error {
+    let found = match file.format() {
+        KeyFormat::Certificate => "a certificate",
+        _ => "a public key",
+    };
+    let expected = "a private key";
+    Error::WrongKind { expected, found }
+}
+
+/// The error for a kind of key that a command has no use for.
+pub const OTHER_KIND: Error = Error::Unsupported {
+    what: "this kind of key in this command",
+};

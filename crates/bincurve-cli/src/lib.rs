@@ -1,0 +1,61 @@
+//! The `bincurve` program. It is a library only so that the Python package can install the same
+//! command: nothing here is a stable API. Use the `bincurve` crate from Rust.
+
+#![forbid(unsafe_code)]
+
+mod choices;
+mod commands;
+mod failure;
+mod input;
+mod keys;
+mod message;
+mod output;
+mod password;
+mod progress;
+mod report;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::{Failure, Result};
+
+const AFTER_HELP: &str = "\
+Example:
+  bincurve keygen --curve K-283 -o key.pem
+  bincurve pubkey key.pem -o public.pem
+  bincurve sign --key key.pem -o file.sig file
+  bincurve verify --key public.pem --sig file.sig file
+
+Exit status: 0 done, 1 the signature is invalid, 2 the input or the call cannot be used.";
+
+/// Fast, constant-time elliptic-curve cryptography over binary fields
+#[derive(Parser)]
+#[command(name = "bincurve", bin_name = "bincurve", version)]
+#[command(after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the program, and returns its exit status. The first argument is the program's name.
+/// Call it once in a process.
+#[doc(hidden)]
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(args) {
+        Ok(cli) => execute(cli.command),
+        Err(usage) if usage.use_stderr() => {
+            let _ = usage.print();
+            return failure::UNUSABLE;
+        }
+        Err(help) => help.print().map_err(output::stdout_failure),
+    };
+    outcome.map_or_else(Failure::report, |()| 0)
+}
+
+fn execute(command: Command) -> Result {
+    // Otherwise a bad BINCURVE_BACKEND would be blamed on the first file to be read.
+    bincurve::backend()?;
+    command.run()
+}

@@ -1,0 +1,222 @@
+//! Writing results: to standard output, or to a file that changes whole or not at all.
+
+use std::fmt::Display;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use bincurve::{Error, LoadOptions};
+use clap::Args;
+
+use crate::failure::{About, Failure, Result};
+use crate::input;
+
+/// Writes to standard output. `print!` would panic on a closed pipe or a full disk.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result {
+    let mut stdout = io::stdout().lock();
+    (stdout.write_all(bytes.as_ref()))
+        .and_then(|()| stdout.flush())
+        .map_err(stdout_failure)
+}
+
+pub fn print_line(line: impl Display) -> Result {
+    print(format!("{line}\n"))
+}
+
+/// Bytes that may be secret, as a line of hex.
+pub fn hex_line(bytes: &[u8]) -> bincurve::Zeroizing<Vec<u8>> {
+    let mut line = bincurve::hex::encode(bytes);
+    line.push(b'\n');
+    line
+}
+
+pub fn stdout_failure(error: io::Error) -> Failure {
+    Failure::from(error).about("cannot write to standard output")
+}
+
+/// What is written, which decides who may read it and what it may replace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Only its owner may read it, and it replaces nothing without `--force`.
+    PrivateKey,
+    /// A public key or a certificate. It replaces nothing without `--force`.
+    PublicKey,
+    /// A signature or a report. It replaces any file but a key or one of the command's inputs.
+    Other,
+}
+
+/// The options `-o` and `--force`.
+#[derive(Args)]
+pub struct Output {
+    /// Write to FILE, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Output {
+    /// Fails now if [`write`](Self::write) would refuse, before a prompt or long work.
+    pub fn check(&self, content: Content) -> Result {
+        Destination::find(self.path(), content, self.force).map(drop)
+    }
+
+    pub fn write(&self, content: Content, bytes: &[u8]) -> Result {
+        write(self.path(), content, self.force, bytes)
+    }
+
+    fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+}
+
+/// Writes `bytes` to `path`, where `-` is standard output.
+pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result {
+    let written = match Destination::find(path, content, force)? {
+        Destination::Stdout if io::stdout().is_terminal() && !is_text(bytes) => {
+            let failure = Failure::unusable("the output is binary, and would garble the terminal");
+            return Err(failure.hint("write it to a file with -o FILE, or pipe it"));
+        }
+        Destination::Stdout => return print(bytes),
+        Destination::Stream => {
+            (OpenOptions::new().append(true).open(path)).and_then(|mut file| file.write_all(bytes))
+        }
+        Destination::File { target, old } => {
+            let may_replace = force || old.is_some() || content == Content::Other;
+            replace(&target, old.as_ref(), may_replace, content, bytes)
+        }
+    };
+    written.about(format_args!("cannot write {}", path.display()))
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    // No early exit, as the bytes may be a private key.
+    let printable = |&byte: &u8| (byte.wrapping_sub(b' ') < 95) | (byte == b'\n');
+    bytes.iter().fold(true, |all, byte| all & printable(byte))
+}
+
+enum Destination {
+    Stdout,
+    /// A device, a pipe or an open descriptor. It is written in place, never replaced.
+    Stream,
+    /// A regular file, at the end of any symbolic links.
+    File {
+        target: PathBuf,
+        old: Option<Metadata>,
+    },
+}
+
+impl Destination {
+    fn find(path: &Path, content: Content, force: bool) -> Result<Self> {
+        let found = Self::locate(path).about(format_args!("cannot write {}", path.display()))?;
+        if let Self::File { old: Some(old), .. } = &found
+            && !force
+            && let Some(reason) = reason_to_keep(path, old, content)
+        {
+            let failure = Failure::unusable(reason).about(path.display());
+            return Err(failure.hint("choose another name, or add --force to replace it"));
+        }
+        Ok(found)
+    }
+
+    fn locate(path: &Path) -> io::Result<Self> {
+        if (["-", "/dev/stdout", "/dev/fd/1"].iter()).any(|name| path.as_os_str() == *name) {
+            return Ok(Self::Stdout);
+        }
+        // A loop of links fails here, so the walk below ends.
+        let old = match fs::metadata(path) {
+            Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Ok(old) if !old.is_file() => return Ok(Self::Stream),
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let mut target = path.to_owned();
+        loop {
+            let directory = fs::canonicalize(directory_of(&target))?;
+            if directory.starts_with("/proc") || directory == Path::new("/dev/fd") {
+                return Ok(Self::Stream);
+            }
+            match fs::read_link(&target) {
+                Ok(next) => target = directory.join(next),
+                Err(_) => return Ok(Self::File { target, old }),
+            }
+        }
+    }
+}
+
+fn directory_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| *parent != Path::new(""));
+    parent.unwrap_or(Path::new("."))
+}
+
+/// Why an existing file should not be replaced unasked.
+fn reason_to_keep(path: &Path, old: &Metadata, content: Content) -> Option<&'static str> {
+    match content {
+        // As `mktemp` leaves it.
+        _ if old.len() == 0 => None,
+        Content::PrivateKey | Content::PublicKey => Some("the file exists"),
+        _ if old.permissions().readonly() => Some("the file is read-only"),
+        _ if input::was_read(path) => Some("the file is one of this command's inputs"),
+        _ => match File::open(path).and_then(input::read_small) {
+            Ok(data) => holds_key(&data).then_some("the file holds a key or a certificate"),
+            Err(_) => Some("the file cannot be read, so it may hold a key"),
+        },
+    }
+}
+
+/// Whether a file holds a key of any kind, even one that bincurve cannot use.
+fn holds_key(data: &[u8]) -> bool {
+    let labelled = data.windows(9).any(|text| text == b" KEY-----");
+    labelled
+        || match bincurve::inspect(data, &LoadOptions::new()) {
+            Ok(found) => found.kind() != "signature",
+            Err(error) => matches!(error, Error::Unsupported { .. }),
+        }
+}
+
+/// Fills a temporary file beside `target`, and renames it only once it is whole.
+fn replace(
+    target: &Path,
+    old: Option<&Metadata>,
+    may_replace: bool,
+    content: Content,
+    bytes: &[u8],
+) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    if content == Content::PrivateKey {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    let directory = directory_of(target);
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".bincurve-")
+        .make_in(directory, |path| options.open(path))?;
+    let file = temporary.as_file_mut();
+    if let Some(old) = old {
+        inherit(file, old, content)?;
+    }
+    file.write_all(bytes)?;
+    // Some file systems report a full disk only now.
+    file.sync_all()?;
+    match may_replace {
+        true => temporary.persist(target),
+        false => temporary.persist_noclobber(target),
+    }?;
+    if content == Content::PrivateKey {
+        // A key cannot be made again, so its name should survive a power cut too. Not every
+        // system can sync a directory, and the key is in place either way.
+        let _ = File::open(directory).and_then(|directory| directory.sync_all());
+    }
+    Ok(())
+}
+
+/// A public file keeps the permissions of the one that it replaces.
+fn inherit(file: &File, old: &Metadata, content: Content) -> io::Result<()> {
+    match content {
+        Content::PrivateKey => Ok(()),
+        _ => file.set_permissions(old.permissions()),
+    }
+}

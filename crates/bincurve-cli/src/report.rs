@@ -1,0 +1,73 @@
+//! Results as aligned text, or as JSON.
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::failure::{Failure, Result};
+use crate::output;
+
+/// Named values, which keep their order in JSON too.
+#[derive(Default)]
+pub struct Record(Vec<(&'static str, Value)>);
+
+impl Record {
+    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+        self.0.push((key, value.into()));
+        self
+    }
+
+    /// One line for each value that is there.
+    pub fn to_text(&self) -> String {
+        let lines = self.0.iter().filter_map(|(key, value)| {
+            let text = Some(plain(value)).filter(|text| !text.is_empty())?;
+            Some(vec![format!("{}:", key.replace('_', " ")), text])
+        });
+        table(&lines.collect::<Vec<_>>(), |_| false)
+    }
+}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result {
+    output::print_line(serde_json::to_string_pretty(value).map_err(Failure::unusable)?)
+}
+
+/// Lines up the columns of `rows`: to the right where `is_number(column)`, else to the left.
+pub fn table(rows: &[Vec<String>], is_number: fn(usize) -> bool) -> String {
+    let mut widths = Vec::new();
+    for row in rows {
+        widths.resize(widths.len().max(row.len()), 0);
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+            // A width in a format string is limited to 16 bits, and a cell may come from a file.
+            let gap = " ".repeat(width - cell.chars().count());
+            let (left, right) = match is_number(column) {
+                true => (&gap, cell),
+                false => (cell, &gap),
+            };
+            line.extend([left, right, "  "]);
+        }
+        text.extend([line.trim_end(), "\n"]);
+    }
+    text
+}
