@@ -80,7 +80,7 @@ impl<'a> Key<'a> {
             .pointer(&format!("/{path}"))
             .filter(|value| !value.is_null());
         Self {
-            what: format!("key `{}`", path.replace('/', ".")),
+            what: format!("value of `{}`", path.replace('/', ".")),
             value,
         }
     }

@@ -208,6 +208,7 @@ impl<S: Subfield + Send + Sync, const W: usize, const C: usize> Field<W> for Ext
             1 => Self::constant(self.subfield.invert(view(a)[0])),
             2 => self.quadratic(a),
             3 => self.cubic(a),
+            4..=7 => build(|out| euclid::im::<S, C>(&self.subfield, view(a), out)),
             _ => self.bailey_paar(a),
         }
     }
