@@ -80,6 +80,8 @@ impl<'a> Stopwatch<'a> {
         for done in 1..=rounds {
             cycle = cycle.min(cycle_nanoseconds());
             for ((workload, &batch), best) in workloads.iter_mut().zip(&batches).zip(&mut best) {
+                // Bring its tables back into the cache, and wake its second thread.
+                workload(batch / 4);
                 *best = best.min(elapsed(workload, batch).as_nanos() as f64 / batch as f64);
             }
             (self.progress)(done, rounds);

@@ -37,6 +37,8 @@ pub struct ComparisonRow {
 pub struct Comparison {
     /// The curve's name.
     pub curve: String,
+    /// The back end behind the times, where there is a choice.
+    pub arithmetic: Option<String>,
     /// The methods, in the order of the registry.
     pub rows: Vec<ComparisonRow>,
 }
@@ -47,7 +49,7 @@ impl Curve {
         let (curve, field, methods) = (&self.inner, self.inner.field(), self.methods());
         let (mut counts, mut workloads) = (vec![], vec![]);
         for &method in &methods {
-            let window = method.window_or_default(None)?;
+            let window = method.default_window();
             if method.kind == Kind::Field {
                 counts.push(field.mean_counts(method, window, RUNS)?);
                 workloads.push(field.workload(method, window)?);
@@ -69,6 +71,7 @@ impl Curve {
             });
         Ok(Comparison {
             curve: self.name().into(),
+            arithmetic: curve.arithmetic(),
             rows: rows.collect(),
         })
     }
@@ -99,6 +102,16 @@ impl fmt::Display for Comparison {
                     .collect(),
             );
         }
-        write!(f, "{}\n\n{}", self.curve, align(&lines))
+        let arithmetic = self
+            .arithmetic
+            .as_ref()
+            .map(|arithmetic| format!(" ({arithmetic})"));
+        write!(
+            f,
+            "{}{}\n\n{}",
+            self.curve,
+            arithmetic.unwrap_or_default(),
+            align(&lines)
+        )
     }
 }

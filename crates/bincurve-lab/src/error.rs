@@ -34,6 +34,12 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// The [`Hints`](crate::Hints) are well formed, but are not those of the point.
+    #[non_exhaustive]
+    WrongHint {
+        /// The first bit that is wrong.
+        index: usize,
+    },
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -97,6 +103,7 @@ impl fmt::Display for Error {
             } => {
                 write!(f, "`{method}` does not suit {subject}: {reason}")
             }
+            Self::WrongHint { index } => write!(f, "hint bit {index} is wrong for this point"),
             Self::Invalid { what, reason } => write!(f, "cannot use the {what}: {reason}"),
         }
     }

@@ -9,6 +9,7 @@ use crate::FAMILIES;
 use crate::counts::{Counter, Counts, Phase};
 use crate::error::{Error, Result};
 use crate::family::{AnyCurve, AnyField, Family, Job, Term};
+use crate::hints::Hints;
 use crate::parse;
 use crate::registry::{Kind, Method};
 use crate::report::{FieldReport, MulReport};
@@ -29,6 +30,9 @@ pub struct MulRequest {
     pub point2: Option<String>,
     /// The method's parameter, if not its default.
     pub window: Option<u32>,
+    /// The owner's hints for P, which are checked before use. A method that needs them and gets
+    /// none works them out.
+    pub hints: Option<Hints>,
     /// Whether to record each point operation.
     pub trace: bool,
 }
@@ -172,14 +176,18 @@ impl Curve {
             .collect()
     }
 
-    /// Says why a method does not suit the curve or its field, if it does not.
+    /// Says why a method does not suit the curve or its field with its default window, if it does not.
     pub fn check(&self, method: &Method) -> Result<()> {
         if method.kind == Kind::Field {
             return self.field().check(method);
         }
+        self.check_window(method, method.default_window())
+    }
+
+    fn check_window(&self, method: &Method, window: u32) -> Result<()> {
         check_family(self.family, method, self.name())?;
         self.inner
-            .suits(method)
+            .suits_window(method, window)
             .map_err(|why| Error::unsuited(method.name, self.name(), why))
     }
 
@@ -205,6 +213,16 @@ impl Curve {
         })
     }
 
+    /// The hints that the owner of a point would publish. `None` is the generator.
+    pub fn hints(&self, point: Option<&str>) -> Result<Hints> {
+        self.inner.hints(point)
+    }
+
+    /// Checks every bit of hints that came with a point, by working them out again.
+    pub fn check_hints(&self, point: Option<&str>, hints: &Hints) -> Result<()> {
+        hints.check(&self.hints(point)?)
+    }
+
     fn job<'a>(&self, request: &'a MulRequest) -> Result<Job<'a>> {
         let method = Method::named(&request.method)?;
         let misused = |why: &str| Err(Error::invalid("method", format!("`{}` {why}", method.name)));
@@ -220,7 +238,12 @@ impl Curve {
                     "computes kP alone; a second scalar or point needs a double-mul method",
                 );
             }
-            _ => self.check(method)?,
+            _ => {}
+        }
+        let window = method.window_or_default(request.window)?;
+        self.check_window(method, window)?;
+        if let Some(hints) = &request.hints {
+            self.check_hints(request.point.as_deref(), hints)?;
         }
         let order = self.inner.order();
         let term = |what, scalar: &str, point: &'a Option<String>| {
@@ -235,8 +258,9 @@ impl Curve {
         }
         Ok(Job {
             method,
-            window: method.window_or_default(request.window)?,
+            window,
             terms,
+            hints: request.hints.as_ref(),
         })
     }
 }
@@ -278,8 +302,12 @@ impl Field {
             .collect()
     }
 
-    /// Says why a method does not suit the field, if it does not.
+    /// Says why a method does not suit the field with its default window, if it does not.
     pub fn check(&self, method: &Method) -> Result<()> {
+        self.check_window(method, method.default_window())
+    }
+
+    fn check_window(&self, method: &Method, window: u32) -> Result<()> {
         if method.kind != Kind::Field {
             let reason = format!(
                 "`{}` is a point multiplication, not a field operation",
@@ -289,15 +317,15 @@ impl Field {
         }
         check_family(self.family, method, self.name())?;
         self.inner
-            .suits(method)
+            .suits_window(method, window)
             .map_err(|why| Error::unsuited(method.name, self.name(), why))
     }
 
     /// Runs one field operation, and counts its parts.
     pub fn run(&self, request: &FieldRequest) -> Result<FieldReport> {
         let method = Method::named(&request.method)?;
-        self.check(method)?;
         let window = method.window_or_default(request.window)?;
+        self.check_window(method, window)?;
         let operands: Vec<&str> = [&request.a]
             .into_iter()
             .chain(&request.b)

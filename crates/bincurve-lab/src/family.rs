@@ -9,7 +9,8 @@ use num_bigint::BigUint;
 
 use crate::clock::{Stopwatch, Workload};
 use crate::counts::{Counter, Counts};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::hints::Hints;
 use crate::random::Random;
 use crate::registry::Method;
 use crate::report::Element;
@@ -55,6 +56,8 @@ pub(crate) struct Job<'a> {
     pub window: u32,
     /// As many as the method has operands.
     pub terms: Vec<Term<'a>>,
+    /// The hints of the first point, already checked, if the user gave them.
+    pub hints: Option<&'a Hints>,
 }
 
 pub(crate) trait AnyCurve: Send + Sync {
@@ -64,6 +67,24 @@ pub(crate) trait AnyCurve: Send + Sync {
     fn field(&self) -> Arc<dyn AnyField>;
     /// Whether one of this family's point methods suits the curve.
     fn suits(&self, method: &Method) -> Suitability;
+    /// The same for a given window, where that can matter.
+    fn suits_window(&self, method: &Method, _window: u32) -> Suitability {
+        self.suits(method)
+    }
+    /// Doche's hint bits for a point, written as in a [`Term`].
+    fn hints(&self, _point: Option<&str>) -> Result<Hints> {
+        Err(Error::invalid(
+            "curve",
+            format!(
+                "hints serve only binary curves, and {} is not one",
+                self.name()
+            ),
+        ))
+    }
+    /// The back end that the workloads run on, if there is a choice.
+    fn arithmetic(&self) -> Option<String> {
+        None
+    }
     /// Runs the job over the counting field. Returns x and y, or `None` at infinity.
     fn mul(&self, job: &Job<'_>, counter: &Counter) -> Result<Option<[Element; 2]>>;
     /// The method on the real back end, over inputs that change from call to call.
@@ -86,6 +107,7 @@ pub(crate) trait AnyCurve: Send + Sync {
                 method,
                 window,
                 terms: (0..method.operands).map(term).collect(),
+                hints: None,
             };
             let counter = Counter::default();
             self.mul(&job, &counter).map(|_| counter.take().online())
@@ -100,6 +122,10 @@ pub(crate) trait AnyField: Send + Sync {
     fn name(&self) -> &str;
     /// Whether one of this family's field methods suits the field.
     fn suits(&self, method: &Method) -> Suitability;
+    /// The same for a given window, where that can matter.
+    fn suits_window(&self, method: &Method, _window: u32) -> Suitability {
+        self.suits(method)
+    }
     /// Runs a method on as many operands as it takes, each as the user wrote it.
     fn run(
         &self,

@@ -8,6 +8,8 @@
 
 #![allow(dead_code)]
 
+mod binary;
+mod chart;
 mod clock;
 mod compare;
 mod counts;
@@ -15,10 +17,12 @@ mod cpu;
 mod error;
 mod facade;
 mod family;
+mod hints;
 mod parse;
 mod primality;
 mod prime;
 mod random;
+mod recode;
 mod registry;
 mod report;
 mod table;
@@ -28,9 +32,10 @@ pub use compare::{Comparison, ComparisonRow};
 pub use counts::Counts;
 pub use error::Error;
 pub use facade::{Curve, Field, FieldRequest, MulRequest};
+pub use hints::Hints;
 pub use registry::{Kind, Method, Parameter, methods};
 pub use report::{Element, FieldReport, MulReport, Step};
 pub use table::{Column, Origin, Row, Table, TableInfo, Value, table, tables};
 
 /// Every family of curves that the lab knows, in the order in which they are listed.
-static FAMILIES: &[&dyn family::Family] = &[&prime::Prime];
+static FAMILIES: &[&dyn family::Family] = &[&binary::Binary, &prime::Prime];

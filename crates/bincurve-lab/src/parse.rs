@@ -41,6 +41,14 @@ pub(crate) fn hex_digits(what: &str, text: &str) -> Result<Vec<u8>> {
     Ok(digits)
 }
 
+/// A byte string in hex, written as for [`hex_digits`].
+pub(crate) fn hex_bytes(what: &str, text: &str) -> Result<Vec<u8>> {
+    match hex_digits(what, text)?.as_chunks() {
+        (pairs, []) => Ok(pairs.iter().map(|[high, low]| high << 4 | low).collect()),
+        _ => Err(Error::invalid(what, "it has an odd number of hex digits")),
+    }
+}
+
 /// A natural number in hex, written as for [`hex_digits`].
 pub(crate) fn hex(what: &str, text: &str) -> Result<BigUint> {
     Ok(BigUint::from_radix_be(&hex_digits(what, text)?, 16).unwrap_or_default())

@@ -42,6 +42,32 @@ pub struct Parameter {
     pub max: u32,
     /// The value when none is given.
     pub default: u32,
+    /// Whether only powers of two are allowed.
+    pub powers_of_two: bool,
+}
+
+impl Parameter {
+    /// The values that are allowed.
+    pub fn values(&self) -> impl Iterator<Item = u32> + use<> {
+        let any = !self.powers_of_two;
+        (self.min..=self.max).filter(move |value| any || value.is_power_of_two())
+    }
+}
+
+/// Prints as `window width, 2 to 8`.
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let restriction = if self.powers_of_two {
+            "a power of two from "
+        } else {
+            ""
+        };
+        write!(
+            f,
+            "{}, {restriction}{} to {}",
+            self.meaning, self.min, self.max
+        )
+    }
 }
 
 /// One published method.
@@ -110,9 +136,22 @@ impl Method {
                 min,
                 max,
                 default,
+                powers_of_two: false,
             }),
             ..self
         }
+    }
+
+    pub(crate) const fn in_powers_of_two(mut self) -> Self {
+        if let Some(parameter) = &mut self.window {
+            parameter.powers_of_two = true;
+        }
+        self
+    }
+
+    /// It is 0 for a method without a window.
+    pub(crate) fn default_window(&self) -> u32 {
+        self.window.map_or(0, |parameter| parameter.default)
     }
 
     /// Finds a method by its name, in any letter case.
@@ -126,22 +165,16 @@ impl Method {
             .ok_or_else(|| Error::unknown("method", name, all.iter().map(|m| m.name)))
     }
 
-    /// Checks a requested window, or supplies the default. It is 0 for a method without one.
+    /// Checks a requested window, or supplies the default.
     pub(crate) fn window_or_default(&self, asked: Option<u32>) -> Result<u32> {
         let name = self.name;
         match (self.window, asked) {
-            (None, None) => Ok(0),
+            (_, None) => Ok(self.default_window()),
             (None, Some(_)) => Err(Error::invalid("window", format!("`{name}` has none"))),
-            (Some(p), None) => Ok(p.default),
-            (Some(p), Some(w)) if (p.min..=p.max).contains(&w) => Ok(w),
-            (
-                Some(Parameter {
-                    meaning, min, max, ..
-                }),
-                Some(w),
-            ) => Err(Error::invalid(
-                "window",
-                format!("for `{name}` it is the {meaning}, from {min} to {max}, not {w}"),
+            (Some(parameter), Some(w)) if parameter.values().any(|value| value == w) => Ok(w),
+            (Some(parameter), Some(w)) => Err(Error::invalid(
+                format!("window {w}"),
+                format!("for `{name}` it is the {parameter}"),
             )),
         }
     }

@@ -1,0 +1,148 @@
+//! The counting field, and the hooks by which the same code runs on it and on the real back ends.
+
+use bincurve_arith::Words;
+use bincurve_arith::ct::Mask;
+use bincurve_arith::field::{Dynamic, Field, Ring};
+
+use super::hex;
+use crate::counts::{Counter, Op, Phase};
+use crate::report::Step;
+
+/// A field that may be counting. On one that never is, all of this compiles to nothing.
+pub(super) trait LabField: Field<El: Send + Sync> + Send + Sync {
+    #[inline(always)]
+    fn counter(&self) -> Option<&Counter> {
+        None
+    }
+
+    /// The same field, for the insides of an operation that counts as one.
+    #[inline(always)]
+    fn uncounted(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn count(self, op: Op) {
+        if let Some(counter) = self.counter() {
+            counter.count(op, 1);
+        }
+    }
+
+    /// Books the work of `body` to `phase`.
+    #[inline(always)]
+    fn during<T>(self, phase: Phase, body: impl FnOnce() -> T) -> T {
+        let outer = self
+            .counter()
+            .map(|counter| (counter, counter.enter(phase)));
+        let result = body();
+        if let Some((counter, phase)) = outer {
+            counter.enter(phase);
+        }
+        result
+    }
+
+    /// Counts a point operation under `plural`, and traces its result.
+    #[inline(always)]
+    fn step(self, (op, plural): Operation, coordinates: &[(&'static str, Self::El)]) {
+        if let Some(counter) = self.counter() {
+            counter.count(Op::Other(plural), 1);
+            let text = |&(name, value): &(_, _)| (name, hex(&self.store(value), self.degree()));
+            counter.step(|| Step {
+                op,
+                coordinates: coordinates.iter().map(text).collect(),
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn vanishes(self, a: Self::El) -> bool {
+        self.store(a).iter().fold(0, |any, word| any | word) == 0
+    }
+}
+
+/// A point operation's name in a trace, and in the counts.
+pub(super) type Operation = (&'static str, &'static str);
+
+/// Any field, with every operation counted if there is a counter.
+#[derive(Clone, Copy)]
+pub(super) struct Counting<'a> {
+    pub field: Dynamic<'a>,
+    pub counter: Option<&'a Counter>,
+}
+
+impl LabField for Counting<'_> {
+    fn counter(&self) -> Option<&Counter> {
+        self.counter
+    }
+
+    fn uncounted(self) -> Self {
+        Self {
+            counter: None,
+            ..self
+        }
+    }
+}
+
+impl<'a> Ring for Counting<'a> {
+    type El = Words;
+    type Wide = <Dynamic<'a> as Ring>::Wide;
+
+    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        self.field.kernel(body)
+    }
+
+    fn load(self, a: &Words) -> Words {
+        self.field.load(a)
+    }
+
+    fn add(self, a: Words, b: Words) -> Words {
+        self.field.add(a, b)
+    }
+
+    fn mul_wide(self, a: Words, b: Words) -> Self::Wide {
+        self.count(Op::Mul);
+        self.field.mul_wide(a, b)
+    }
+
+    fn sqr_wide(self, a: Words) -> Self::Wide {
+        self.count(Op::Sqr);
+        self.field.sqr_wide(a)
+    }
+
+    fn mul_word(self, a: Words, word: u64) -> Words {
+        self.count(Op::Other("short_multiplications"));
+        self.reduce(self.field.mul_word(a, word))
+    }
+
+    fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
+        self.field.add_wide(a, b)
+    }
+
+    fn reduce(self, a: Self::Wide) -> Words {
+        self.count(Op::Other("reductions"));
+        self.field.reduce(a)
+    }
+
+    fn select(self, mask: Mask, if_set: Words, if_clear: Words) -> Words {
+        self.field.select(mask, if_set, if_clear)
+    }
+}
+
+impl Field for Counting<'_> {
+    fn degree(self) -> usize {
+        self.field.degree()
+    }
+
+    fn store(self, a: Words) -> Words {
+        self.field.store(a)
+    }
+
+    fn sqrt(self, a: Words) -> Words {
+        self.count(Op::Sqrt);
+        self.field.sqrt(a)
+    }
+
+    fn trace(self, a: Words) -> u64 {
+        self.field.trace(a)
+    }
+}

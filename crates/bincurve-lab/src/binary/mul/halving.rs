@@ -1,0 +1,95 @@
+//! Methods that halve. Their digits are those of 2^t·k, so digit i has the weight 2^(i−t).
+
+use super::doubling::column;
+use super::{Coordinates, Row, table_size};
+use crate::binary::counting::LabField;
+use crate::binary::point::{Affine, Ec, Halving, Mixed, Projective};
+use crate::recode::{self, Digit, entry};
+
+impl<F: LabField> Ec<'_, F> {
+    /// Fong 2003, Algorithm 4.14, step 2: halves P again and again, and hands ±P to the accumulator
+    /// of each nonzero digit, from digit t down.
+    fn distribute<Q: Copy>(
+        &self,
+        digits: &[Digit],
+        t: usize,
+        w: u32,
+        mut p: Halving<F::El>,
+        add: impl Fn(&Option<Q>, &Affine<F>) -> Option<Q>,
+    ) -> Vec<Option<Q>> {
+        let mut buckets = vec![None; table_size(w)];
+        let mut at = t;
+        for (i, &digit) in digits
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, digit)| **digit != 0)
+        {
+            for _ in i..at {
+                p = self.halve(&p);
+            }
+            at = i;
+            let bucket = &mut buckets[entry(digit)];
+            *bucket = add(bucket, &self.signed(&self.recover_affine(&p), digit));
+        }
+        buckets
+    }
+
+    /// Taverne 2011, Algorithm 3: the accumulators stay projective to the end.
+    pub(super) fn halve_and_add(
+        &self,
+        digits: &[Digit],
+        t: usize,
+        w: u32,
+        p: Halving<F::El>,
+    ) -> Projective<F> {
+        self.weigh_odd(
+            &self.distribute(digits, t, w, p, |q, p| self.add_mixed(Mixed::KimKim, q, p)),
+        )
+    }
+
+    /// Fong 2003, Algorithm 4.14: the accumulators become affine, and the NAFs of their weights
+    /// are interleaved.
+    pub(super) fn halve_and_add_fong(
+        &self,
+        coordinates: Coordinates,
+        digits: &[Digit],
+        t: usize,
+        w: u32,
+        p: &Affine<F>,
+    ) -> Affine<F> {
+        let p = Halving::Affine(*p);
+        let buckets = match coordinates {
+            Coordinates::Affine => self.distribute(digits, t, w, p, |q, p| self.add_affine(q, p)),
+            Coordinates::Mixed => self.normalise_all(&self.distribute(digits, t, w, p, |q, p| {
+                self.add_mixed(Mixed::LopezDahab, q, p)
+            })),
+        };
+        if let [only] = buckets[..] {
+            return only;
+        }
+        let weight = |i: u64| recode::wnaf(&[2 * i + 1, 0, 0, 0, 0, 0, 0, 0, 0], 2);
+        let weights: Vec<Vec<Digit>> = (0..buckets.len() as u64).map(weight).collect();
+        let rows: Vec<Row<F>> = weights
+            .iter()
+            .map(Vec::as_slice)
+            .zip(buckets.chunks(1))
+            .collect();
+        self.double_and_add_in(coordinates, &rows)
+    }
+
+    /// Fong 2003, Algorithm 4.15, step 3: the accumulator is halved, so it must be affine. With
+    /// several rows it interleaves them.
+    pub(super) fn halve_accumulator(&self, t: usize, rows: &[Row<F>]) -> Affine<F> {
+        let mut q = Halving::Affine(None);
+        for i in 0..=t {
+            q = self.halve(&q);
+            for (digit, table) in column(rows, i) {
+                q = Halving::Affine(
+                    self.add_affine(&self.recover_affine(&q), &self.pick(table, digit)),
+                );
+            }
+        }
+        self.recover_affine(&q)
+    }
+}

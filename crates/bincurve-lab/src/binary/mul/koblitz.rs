@@ -1,0 +1,95 @@
+//! Methods that replace doubling by the Frobenius map τ (Taverne 2011, §4.1).
+
+use bincurve_arith::Words;
+
+use super::table_size;
+use crate::binary::counting::LabField;
+use crate::binary::point::{Affine, Ec, Mixed, Projective};
+use crate::recode::tau::Summand;
+use crate::recode::{Digit, entry};
+
+impl<F: LabField> Ec<'_, F> {
+    /// α_u·P for each odd u: one affine addition each, and one inversion for each level of recipes.
+    pub(in crate::binary) fn tau_table(&self, p: &Affine<F>, w: u32) -> Vec<Affine<F>> {
+        // For each entry, the images under τ that a recipe has needed so far.
+        let mut images = vec![vec![*p]; table_size(w)];
+        for level in &self.curve.tau().digit_set(w).levels {
+            let mut image = |Summand { digit, power }| {
+                let images: &mut Vec<Affine<F>> = &mut images[entry(digit)];
+                while images.len() <= power {
+                    let mut next = images[images.len() - 1];
+                    self.frobenius_affine(&mut next);
+                    images.push(next);
+                }
+                self.signed(&images[power], digit)
+            };
+            let pairs: Vec<_> = level
+                .iter()
+                .map(|recipe| recipe.summands.map(&mut image))
+                .collect();
+            for (recipe, sum) in level.iter().zip(self.add_all(&pairs)) {
+                images[recipe.entry][0] = sum;
+            }
+        }
+        images.iter().map(|images| images[0]).collect()
+    }
+
+    /// Horner's rule in `map`, which is τ or τ⁻¹, over digits from the highest power of it down.
+    pub(super) fn horner(
+        &self,
+        digits: impl Iterator<Item = Digit>,
+        table: &[Affine<F>],
+        map: impl Fn(&Self, &mut Projective<F>),
+    ) -> Projective<F> {
+        let mut q = None;
+        for digit in digits {
+            map(self, &mut q);
+            if digit != 0 {
+                q = self.add_mixed(Mixed::KimKim, &q, &self.pick(table, digit));
+            }
+        }
+        q
+    }
+
+    /// Algorithm 5, steps 3 to 8.
+    pub(super) fn tau_and_add(&self, digits: &[Digit], table: &[Affine<F>]) -> Projective<F> {
+        self.horner(digits.iter().rev().copied(), table, Self::frobenius)
+    }
+
+    /// Algorithm 6: τ acts on the affine P, and each digit has an accumulator.
+    pub(super) fn tau_and_add_right_to_left(
+        &self,
+        k: &Words,
+        mut p: Affine<F>,
+        w: u32,
+    ) -> Projective<F> {
+        let mut buckets = vec![None; table_size(w)];
+        for (i, digit) in self.curve.tau().recode(k, w).into_iter().enumerate() {
+            if i > 0 {
+                self.frobenius_affine(&mut p);
+            }
+            if digit != 0 {
+                let bucket = &mut buckets[entry(digit)];
+                *bucket = self.add_mixed(Mixed::KimKim, bucket, &self.signed(&p, digit));
+            }
+        }
+        self.weigh_tau(&mut buckets, w)
+    }
+
+    /// Σ α_u·Q_u, by the recipes in reverse: if α_u = α_i ± τ^e·α_j, then Q_u joins Q_i, and
+    /// ±τ^e·Q_u joins Q_j.
+    pub(in crate::binary) fn weigh_tau(
+        &self,
+        buckets: &mut [Projective<F>],
+        w: u32,
+    ) -> Projective<F> {
+        for recipe in self.curve.tau().digit_set(w).levels.iter().rev().flatten() {
+            for Summand { digit, power } in recipe.summands {
+                let mut share = self.signed_projective(&buckets[recipe.entry], digit);
+                (0..power).for_each(|_| self.frobenius(&mut share));
+                buckets[entry(digit)] = self.add(&buckets[entry(digit)], &share);
+            }
+        }
+        buckets[0]
+    }
+}

@@ -1,0 +1,274 @@
+//! The methods for kP and kP + lQ.
+//!
+//! Most are a recoding, a table of points, and one of a few evaluation loops. [`Algorithm`] names
+//! each combination that a paper describes.
+
+mod doubling;
+mod halving;
+mod hinted;
+mod koblitz;
+mod parallel;
+
+use bincurve_arith::Words;
+use bincurve_arith::words::ZERO;
+
+use super::counting::LabField;
+use super::curve::BinaryCurve;
+use super::point::{Affine, Ec, Halving, Mixed};
+use crate::counts::Phase;
+use crate::hints::Hints;
+use crate::recode::{self, Digit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coordinates {
+    Affine,
+    Mixed,
+}
+
+/// How a table of odd multiples is built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Inversions {
+    EachPoint,
+    One,
+}
+
+/// The operation between the columns of a comb or an interleaving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stride {
+    Double,
+    Halve,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Algorithm {
+    Binary(Coordinates),
+    /// The NAF is the case w = 2.
+    Wnaf(Coordinates),
+    WnafOneInversion,
+    Ladder,
+    LadderShortB,
+    HalveAndAdd,
+    HalveAndAddFong(Coordinates),
+    HalveAndAddLeftToRight,
+    Comb(Stride),
+    Interleave(Stride),
+    Shamir,
+    Jsf,
+    TauLeftToRight,
+    TauRightToLeft,
+    DoubleAndHalve,
+    TauAndInverse,
+    TauAndTau,
+    Pipeline,
+    /// With 2^t shares, where t is the parameter if it is `None`.
+    XJsf(Option<u32>),
+    Www(Inversions),
+    BosCoster,
+    Yao,
+}
+
+impl Algorithm {
+    pub fn uses_hints(self) -> bool {
+        matches!(
+            self,
+            Self::XJsf(_) | Self::Www(_) | Self::BosCoster | Self::Yao
+        )
+    }
+
+    /// Whether it computes kP + lQ.
+    pub const fn is_double(self) -> bool {
+        matches!(self, Self::Interleave(_) | Self::Shamir | Self::Jsf)
+    }
+
+    /// Whether its table for P is built once and for all.
+    pub fn knows_its_point(self) -> bool {
+        matches!(self, Self::Comb(_) | Self::Interleave(_))
+    }
+}
+
+/// An algorithm with its parameters settled for one curve.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub algorithm: Algorithm,
+    pub w: u32,
+    /// Taverne's n: how many digits go to halving, or the last digit that goes to τ and not τ⁻¹.
+    pub split: usize,
+    /// 2^split modulo the order, which turns k into the scalar that halving recodes.
+    scale: Words,
+    /// Whether P comes as x and one bit even for a method without hints, as in Doche's table.
+    compressed: bool,
+}
+
+impl Plan {
+    pub fn new(curve: &BinaryCurve, algorithm: Algorithm, window: u32) -> Self {
+        let (t, w) = (curve.group.order().bits(), window);
+        let split = match algorithm {
+            Algorithm::Comb(Stride::Halve) => t.div_ceil(w as usize) - 1,
+            Algorithm::DoubleAndHalve => t * parallel::HALVED_PERCENT / 100,
+            Algorithm::TauAndInverse => curve.degree() * parallel::SQUARED_PERCENT / 100,
+            _ => t,
+        };
+        let w = if w == 0 { 2 } else { w };
+        Self {
+            algorithm,
+            w,
+            split,
+            scale: ZERO,
+            compressed: false,
+        }
+        .split_at(curve, split)
+    }
+
+    pub fn split_at(self, curve: &BinaryCurve, split: usize) -> Self {
+        Self {
+            split,
+            scale: curve.power_of_two(split),
+            ..self
+        }
+    }
+
+    pub fn compressed(self) -> Self {
+        Self {
+            compressed: true,
+            ..self
+        }
+    }
+
+    /// 2^split·k modulo the order (Fong 2003, Lemma 4.13).
+    pub fn scaled(&self, curve: &BinaryCurve, k: &Words) -> Words {
+        curve.group.order().mul(k, &self.scale)
+    }
+}
+
+/// How many odd multiples a width-w NAF needs.
+fn table_size(w: u32) -> usize {
+    1 << (w - 2)
+}
+
+/// Digits, and the table that they name.
+type Row<'a, F> = (&'a [Digit], &'a [Affine<F>]);
+
+/// kP + lQ. A method for kP alone reads only the first of each.
+#[derive(Clone, Copy)]
+pub(super) struct Input {
+    pub scalars: [Words; 2],
+    pub points: [bincurve_arith::Affine; 2],
+}
+
+/// What is worked out about P before any scalar is known.
+pub(super) struct Known<F: LabField> {
+    table: Vec<Affine<F>>,
+    hints: Hints,
+}
+
+impl<F: LabField> Ec<'_, F> {
+    /// `hints` are the owner's, if they are at hand.
+    pub fn prepare(
+        &self,
+        plan: &Plan,
+        p: &bincurve_arith::Affine,
+        hints: Option<&Hints>,
+    ) -> Known<F> {
+        let p = self.load(p);
+        let table = self.f.during(Phase::KnownPoint, || match plan.algorithm {
+            Algorithm::Comb(_) => self.comb_table(&p, plan.w),
+            Algorithm::Interleave(_) => self.odd_multiples(&p, table_size(plan.w + 1)),
+            _ => vec![],
+        });
+        let hints = match hints {
+            Some(hints) => hints.clone(),
+            None if plan.algorithm.uses_hints() => self.f.during(Phase::Hints, || self.hints(&p)),
+            None if plan.compressed => self.uncounted().hints(&p),
+            None => Hints::from_bits(&[]),
+        };
+        Known { table, hints }
+    }
+
+    fn precompute<T>(&self, body: impl FnOnce() -> T) -> T {
+        self.f.during(Phase::Precompute, body)
+    }
+
+    pub fn multiply(&self, plan: &Plan, known: &Known<F>, input: &Input) -> Affine<F> {
+        let ([k, l], w) = (&input.scalars, plan.w);
+        let [mut p, q] = input.points.each_ref().map(|point| self.load(point));
+        if plan.compressed && !plan.algorithm.uses_hints() {
+            p = self.decompress(p?.x, &[], |_| known.hints.bit(0))[0];
+        }
+        let halving_digits = |k, w| recode::wnaf(&plan.scaled(self.curve, k), w);
+        match plan.algorithm {
+            Algorithm::Binary(coordinates) => {
+                self.double_and_add_in(coordinates, &[(&recode::binary(k), &[p])])
+            }
+            Algorithm::Wnaf(coordinates) => {
+                let table = self.precompute(|| self.odd_multiples(&p, table_size(w)));
+                self.double_and_add_in(coordinates, &[(&recode::wnaf(k, w), &table)])
+            }
+            Algorithm::WnafOneInversion => {
+                let table = self.precompute(|| self.odd_multiples_sharing(&p, table_size(w)));
+                self.normalise(
+                    &self.double_and_add(Mixed::KimKim, &[(&recode::wnaf(k, w), &table)]),
+                )
+            }
+            Algorithm::Ladder => self.ladder(k, &p, Self::x_double),
+            Algorithm::LadderShortB => self.ladder(k, &p, Self::x_double_short),
+            Algorithm::HalveAndAdd => self.normalise(&self.halve_and_add(
+                &halving_digits(k, w),
+                plan.split,
+                w,
+                Halving::Affine(p),
+            )),
+            Algorithm::HalveAndAddFong(coordinates) => {
+                self.halve_and_add_fong(coordinates, &halving_digits(k, w), plan.split, w, &p)
+            }
+            Algorithm::HalveAndAddLeftToRight => {
+                let table = self.precompute(|| self.odd_multiples(&p, table_size(w)));
+                self.halve_accumulator(plan.split, &[(&halving_digits(k, w), &table)])
+            }
+            Algorithm::Comb(Stride::Double) => self.double_and_add_in(
+                Coordinates::Mixed,
+                &[(&self.comb_digits(k, w), &known.table)],
+            ),
+            Algorithm::Comb(Stride::Halve) => {
+                let digits = self.comb_digits(&plan.scaled(self.curve, k), w);
+                self.halve_accumulator(plan.split, &[(&digits, &known.table)])
+            }
+            Algorithm::Interleave(stride) => {
+                let table = self.precompute(|| self.odd_multiples(&q, table_size(w)));
+                let digits = |k, w| {
+                    if stride == Stride::Halve {
+                        halving_digits(k, w)
+                    } else {
+                        recode::wnaf(k, w)
+                    }
+                };
+                let rows: [Row<F>; 2] =
+                    [(&digits(k, w + 1), &known.table), (&digits(l, w), &table)];
+                match stride {
+                    Stride::Double => self.double_and_add_in(Coordinates::Mixed, &rows),
+                    Stride::Halve => self.halve_accumulator(plan.split, &rows),
+                }
+            }
+            Algorithm::Shamir => {
+                let table = [p, q, self.precompute(|| self.add_affine(&p, &q))];
+                self.double_and_add_in(Coordinates::Mixed, &[(&recode::columns(&[*k, *l]), &table)])
+            }
+            Algorithm::Jsf => self.double_and_add_in(
+                Coordinates::Mixed,
+                &[(&recode::jsf(k, l), &self.jsf_table(&p, &q))],
+            ),
+            Algorithm::TauLeftToRight => {
+                let table = self.precompute(|| self.tau_table(&p, w));
+                self.normalise(&self.tau_and_add(&self.curve.tau().recode(k, w), &table))
+            }
+            Algorithm::TauRightToLeft => self.normalise(&self.tau_and_add_right_to_left(k, p, w)),
+            Algorithm::DoubleAndHalve => self.double_and_halve(plan, k, &p),
+            Algorithm::TauAndInverse => self.tau_and_inverse(plan, k, &p),
+            Algorithm::TauAndTau => self.tau_and_tau(k, &p, w),
+            Algorithm::Pipeline => self.pipeline(k, &p, w),
+            Algorithm::XJsf(t) => self.x_jsf(k, p?.x, &known.hints, t.unwrap_or(w)),
+            Algorithm::Www(inversions) => self.www(k, p?.x, &known.hints, w, inversions),
+            Algorithm::BosCoster => self.bos_coster(k, p?.x, &known.hints, w as usize),
+            Algorithm::Yao => self.yao(k, p?.x, &known.hints, w as usize),
+        }
+    }
+}

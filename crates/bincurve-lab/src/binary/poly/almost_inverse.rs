@@ -1,0 +1,108 @@
+//! The almost inverse algorithm (Fong 2003, Algorithm 3.3), and three ways to remove its z^k.
+
+use bincurve_arith::Words;
+
+use super::euclid::{add_smaller, is_one, shift_right};
+use super::{Polynomial, Wide, add_shifted, resize};
+
+/// g = z^k·b/a, with k below 2m.
+pub(in crate::binary) struct Almost {
+    pub g: Words,
+    pub k: usize,
+    pub steps: u64,
+}
+
+/// Algorithm 3.3 for a ≠ 0, with G words for each g: N if b = 1, else 2N.
+pub(in crate::binary) fn almost<const N: usize, const G: usize>(
+    f: &Polynomial,
+    b: &Wide,
+    a: &Wide,
+) -> Almost {
+    let (mut uv, mut g) = ([resize::<N>(a), f.to_words()], [resize::<G>(b), [0; G]]);
+    let (mut k, mut steps) = (0, 0);
+    loop {
+        while uv[0][0] & 1 == 0 {
+            let zeros = (uv[0][0] | 1 << 63).trailing_zeros() as usize;
+            shift_right(&mut uv[0], zeros);
+            let g2 = std::mem::replace(&mut g[1], [0; G]);
+            add_shifted(&mut g[1], &g2, zeros);
+            k += zeros;
+        }
+        if is_one(&uv[0]) {
+            return Almost {
+                g: f.reduce(resize(&g[0])),
+                k,
+                steps,
+            };
+        }
+        add_smaller(&mut uv, &mut g);
+        steps += 1;
+    }
+}
+
+/// g/z^k mod f, up to l ≤ 64 bits at a time. `multiple` turns the low bits of g into the s for
+/// which z^l divides g + s·f.
+#[inline(always)]
+fn divide_by_z(
+    f: &Polynomial,
+    g: &Words,
+    mut k: usize,
+    l: usize,
+    multiple: impl Fn(u64) -> u64,
+) -> Words {
+    let mut room = resize::<11>(g);
+    let g = &mut room[..f.words() + 2];
+    while k > 0 {
+        let l = l.min(k);
+        let s = multiple(g[0]) & u64::MAX >> (64 - l);
+        f.exponents().for_each(|e| add_shifted(g, &[s], e));
+        if l == 64 {
+            g.rotate_left(1);
+        } else {
+            shift_right(g, l);
+        }
+        k -= l;
+    }
+    resize(g)
+}
+
+/// The first correction: f ≡ 1 mod z^l for its least positive exponent l, so s is g's low bits.
+pub(in crate::binary) fn correct_by_low_term(f: &Polynomial, g: &Words, k: usize) -> Words {
+    let l = f.exponents().filter(|&e| e > 0).min().unwrap_or(f.m);
+    divide_by_z(f, g, k, l.min(64), |low| low)
+}
+
+/// Knudsen's correction: a word at a time for any f, with Q = 1/f mod z⁶⁴.
+pub(in crate::binary) struct Knudsen {
+    /// u·Q mod z⁶⁴ for each u of four bits.
+    multiples: [u64; 16],
+}
+
+impl Knudsen {
+    pub fn new(f: &Polynomial) -> Self {
+        let low = f.to_words::<10>()[0];
+        let divide = |u: usize| {
+            let (mut quotient, mut rest) = (0, u as u64);
+            while rest != 0 {
+                quotient |= 1 << rest.trailing_zeros();
+                rest ^= low << rest.trailing_zeros();
+            }
+            quotient
+        };
+        Self {
+            multiples: std::array::from_fn(divide),
+        }
+    }
+
+    pub fn correct(&self, f: &Polynomial, g: &Words, k: usize) -> Words {
+        let part = |low: u64, i: usize| self.multiples[(low >> (4 * i)) as usize & 15] << (4 * i);
+        divide_by_z(f, g, k, 64, |low| (0..16).fold(0, |s, i| s ^ part(low, i)))
+    }
+}
+
+/// Schroeppel's correction, which only multiplies by z: 1/a = z^(2m−k)·(z^k/(z^2m·a)).
+pub(in crate::binary) fn invert_scaled<const N: usize>(f: &Polynomial, a: &Wide) -> (Words, u64) {
+    let scaled = f.times_z(resize(a), 2 * f.m);
+    let Almost { g, k, steps } = almost::<N, N>(f, &resize(&[1]), &resize(&scaled));
+    (f.times_z(g, 2 * f.m - k), steps)
+}

@@ -1,0 +1,115 @@
+//! Field methods that work on the words of a polynomial, for any reduction polynomial.
+//!
+//! Bit i of a word array is the coefficient of z^i. A method that is generic over N wants
+//! 64·N ≥ m + 4, so that f itself and the comb's table entries fit.
+
+pub(super) mod almost_inverse;
+pub(super) mod euclid;
+pub(super) mod multiply;
+pub(super) mod quadratic;
+pub(super) mod reduce;
+pub(super) mod roots;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) mod vector;
+pub(super) mod word;
+
+use bincurve_arith::Words;
+
+/// Room for any product of two field elements.
+pub(super) type Wide = [u64; 20];
+
+/// The first N words, padded with zeros.
+#[inline(always)]
+pub(super) fn resize<const N: usize>(words: &[u64]) -> [u64; N] {
+    std::array::from_fn(|i| words.get(i).copied().unwrap_or(0))
+}
+
+/// Adds a·z^shift to c. What would land beyond the end of c must be zero.
+#[inline(always)]
+pub(super) fn add_shifted(c: &mut [u64], a: &[u64], shift: usize) {
+    let (c, bits) = (&mut c[shift / 64..], shift % 64);
+    let mut carry = 0;
+    for (c, &word) in c.iter_mut().zip(a) {
+        *c ^= word << bits | carry;
+        carry = word >> 1 >> (63 - bits);
+    }
+    if let Some(top) = c.get_mut(a.len()) {
+        *top ^= carry;
+    }
+}
+
+#[inline(always)]
+pub(super) fn flip(c: &mut [u64], i: usize, bit: u64) {
+    c[i / 64] ^= bit << (i % 64);
+}
+
+/// z^i.
+pub(super) fn monomial<const N: usize>(i: usize) -> [u64; N] {
+    let mut c = [0; N];
+    flip(&mut c, i, 1);
+    c
+}
+
+/// The exponents of the terms, in ascending order.
+pub(super) fn terms(a: &[u64]) -> impl Iterator<Item = usize> {
+    (0..64 * a.len()).filter(|i| a[i / 64] >> (i % 64) & 1 == 1)
+}
+
+/// The 32 bits in even places, packed together.
+#[inline(always)]
+pub(super) fn even_bits(word: u64) -> u64 {
+    let x = even_nibbles(word);
+    let x = (x | x >> 4) & 0x00ff_00ff_00ff_00ff;
+    let x = (x | x >> 8) & 0x0000_ffff_0000_ffff;
+    (x | x >> 16) & 0xffff_ffff
+}
+
+/// In each byte, its four bits in even places, packed into its low half.
+#[inline(always)]
+pub(super) fn even_nibbles(word: u64) -> u64 {
+    let x = word & 0x5555_5555_5555_5555;
+    let x = (x | x >> 1) & 0x3333_3333_3333_3333;
+    (x | x >> 2) & 0x0f0f_0f0f_0f0f_0f0f
+}
+
+/// The irreducible f(z) = z^m + r(z).
+#[derive(Clone, Debug)]
+pub(super) struct Polynomial {
+    pub m: usize,
+    /// The exponents of r, descending to 0.
+    pub r: Vec<usize>,
+}
+
+impl Polynomial {
+    /// How many 64-bit words an element has.
+    pub fn words(&self) -> usize {
+        self.m.div_ceil(64)
+    }
+
+    /// The exponents of f, descending.
+    pub fn exponents(&self) -> impl Iterator<Item = usize> {
+        [self.m].into_iter().chain(self.r.iter().copied())
+    }
+
+    pub fn to_words<const N: usize>(&self) -> [u64; N] {
+        let mut f = [0; N];
+        self.exponents().for_each(|e| flip(&mut f, e, 1));
+        f
+    }
+
+    /// c mod f, for c of degree below 2m.
+    pub fn reduce(&self, mut c: Wide) -> Words {
+        reduce::by_words(self, &mut c[..2 * self.words()]);
+        resize(&c)
+    }
+
+    /// a·z^j mod f.
+    pub fn times_z(&self, mut a: Words, mut j: usize) -> Words {
+        while j > 0 {
+            let (mut c, step) = ([0; 20], j.min(self.m));
+            add_shifted(&mut c, &a[..self.words()], step);
+            (a, j) = (self.reduce(c), j - step);
+        }
+        a
+    }
+}

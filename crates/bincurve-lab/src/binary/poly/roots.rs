@@ -1,0 +1,79 @@
+//! The trace by linearity, and square roots modulo a trinomial (Fong 2003, §4.2.1 and §4.2.3).
+
+use bincurve_arith::Words;
+use bincurve_arith::words::{ZERO, bit};
+
+use super::almost_inverse::correct_by_low_term;
+use super::{Polynomial, Wide, add_shifted, even_bits, flip, monomial, terms};
+
+/// Bit i is Tr(z^i). These are the power sums of f's roots, so Newton's identities give them.
+pub(in crate::binary) fn trace_mask(f: &Polynomial) -> Words {
+    let mut mask = ZERO;
+    flip(&mut mask, 0, f.m as u64 & 1);
+    for i in 1..f.m {
+        let term = |j: usize| {
+            if j == i {
+                i as u64 & 1
+            } else {
+                bit(&mask, i - j)
+            }
+        };
+        let sum =
+            f.r.iter()
+                .map(|e| f.m - e)
+                .filter(|&j| j <= i)
+                .fold(0, |sum, j| sum ^ term(j));
+        flip(&mut mask, i, sum);
+    }
+    mask
+}
+
+pub(in crate::binary) fn trace(mask: &Words, c: &[u64]) -> u64 {
+    u64::from(
+        mask.iter()
+            .zip(c)
+            .fold(0, |sum, (mask, c)| sum ^ (mask & c))
+            .count_ones()
+            & 1,
+    )
+}
+
+/// c = even² + z·odd², so √c = even + √z·odd. Returns `[even, odd]`.
+#[inline(always)]
+pub(in crate::binary) fn split(c: &[u64]) -> [Words; 2] {
+    let mut halves = [ZERO; 2];
+    for (i, &word) in c.iter().enumerate() {
+        halves[0][i / 2] |= even_bits(word) << (32 * (i % 2));
+        halves[1][i / 2] |= even_bits(word >> 1) << (32 * (i % 2));
+    }
+    halves
+}
+
+/// The exponents of √z modulo z^m + z^k + 1, which are few unless k is even and small.
+pub(in crate::binary) fn root_of_z(f: &Polynomial) -> Vec<usize> {
+    let (m, k) = (f.m, f.r[0]);
+    let sum = |i: usize, j: usize| {
+        let mut sum: Wide = monomial(i);
+        flip(&mut sum, j, 1);
+        f.reduce(sum)
+    };
+    let root = match (m % 2, k % 2) {
+        // z = z^(m+1) + z^(k+1).
+        (1, 1) => sum(m.div_ceil(2), k.div_ceil(2)),
+        // z = (z^k + 1)/z^(m−1).
+        (1, _) => correct_by_low_term(f, &sum(k / 2, 0), m / 2),
+        // z = (z^m + 1)/z^(k−1).
+        _ => correct_by_low_term(f, &sum(m / 2, 0), k / 2),
+    };
+    terms(&root).collect()
+}
+
+/// The square root with shifts in place of the multiplication by √z.
+pub(in crate::binary) fn sqrt_trinomial(f: &Polynomial, root_of_z: &[usize], c: &Wide) -> Words {
+    let [even, odd] = split(&c[..f.words()]);
+    let mut root: Wide = super::resize(&even);
+    for &e in root_of_z {
+        add_shifted(&mut root, &odd[..f.words().div_ceil(2)], e);
+    }
+    f.reduce(root)
+}

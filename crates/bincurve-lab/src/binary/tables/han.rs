@@ -1,0 +1,97 @@
+//! Han, Leong, Tan and Zhang (1999), modulo z^167 + z^6 + 1.
+
+use super::saving;
+use crate::binary::field::BinaryField;
+use crate::clock::Stopwatch;
+use crate::counts::Counts;
+use crate::error::Result;
+use crate::family::AnyField;
+use crate::registry::Method;
+use crate::table::Table;
+
+const M: u32 = 167;
+const K: u32 = 6;
+const MULTIPLIERS: [&str; 2] = ["mul-shift-and-add", "mul-shift-saving"];
+const REDUCTIONS: [&str; 2] = ["reduce-words", "reduce-blocks"];
+
+fn field() -> Result<BinaryField> {
+    BinaryField::new(&[M as usize, K as usize, 0])
+}
+
+/// The classical method's counts and Han's, with w-bit words.
+fn counts(names: [&str; 2], w: u32) -> Result<[Counts<f64>; 2]> {
+    let field = field()?;
+    let [classical, new] = names.map(|name| field.mean_counts(Method::named(name)?, w, 8));
+    Ok([classical?, new?])
+}
+
+pub(super) fn table_2(table: &mut Table, _: &mut Stopwatch) -> Result<()> {
+    let titles = ["shift-and-add", "shift-saving", "saving %"];
+    table.printed(&titles).measured(&titles);
+    for (w, printed) in [
+        (8, [7119., 441., 94.]),
+        (16, [3817., 495., 87.]),
+        (32, [2178., 558., 74.]),
+        (64, [1185., 567., 52.]),
+    ] {
+        let [classical, new] = counts(MULTIPLIERS, w)?.map(|counts| counts.get("shifts"));
+        let measured = [classical, new, saving(classical, new).round()];
+        table.row(
+            format!("w = {w}, s = {}", M.div_ceil(w)),
+            [printed, measured].concat(),
+        );
+    }
+    table.note("A shift moves one word by one bit.");
+    Ok(())
+}
+
+pub(super) fn table_3(table: &mut Table, _: &mut Stopwatch) -> Result<()> {
+    let titles = ["Schroeppel", "Han"];
+    table.printed(&titles).measured(&titles);
+    for w in [8, 16, 32, 64] {
+        let (s, longest) = (M.div_ceil(w), ((M - K) % w).max(M % w));
+        let counts = counts(REDUCTIONS, w)?;
+        for (label, key, printed) in [
+            ("shifts", "shifts", [(s + 1) * w, (s + 3) * longest]),
+            ("additions", "word_additions", [4 * s + 2, 2 * s + 6]),
+        ] {
+            let measured = counts.each_ref().map(|counts| counts.get(key));
+            table.row(
+                format!("w = {w}, {label}"),
+                [printed.map(f64::from), measured].concat(),
+            );
+        }
+    }
+    table.note("The paper prints formulas: (s + 1)w and (s + 3)·max(p, u) shifts, 4s + 2 and 2s + 6 additions.");
+    table.note("A shift moves one word by one bit. Schroeppel's method needs w of them for each word and each");
+    table.note("of the two terms, where the paper charges for one term. Han's also moves one more word than printed.");
+    Ok(())
+}
+
+pub(super) fn table_4(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
+    let field = field()?;
+    let workload = |name: &&str| field.workload(Method::named(name)?, 32);
+    let mut workloads = MULTIPLIERS
+        .iter()
+        .chain(&REDUCTIONS)
+        .map(workload)
+        .collect::<Result<Vec<_>>>()?;
+    let timings = stopwatch.time(&mut workloads);
+    table
+        .printed(&["classical ms", "Han ms", "saving %"])
+        .measured(&["classical ns", "Han ns", "saving %"]);
+    let printed = [
+        ("multiplication", [0.27, 0.20, 12.]),
+        ("reduction", [0.07, 0.06, 14.]),
+    ];
+    for ((label, printed), pair) in printed.into_iter().zip(timings.chunks(2)) {
+        let (classical, new) = (pair[0].ns_per_op, pair[1].ns_per_op);
+        table.row(
+            label,
+            [printed, [classical, new, saving(classical, new)]].concat(),
+        );
+    }
+    table.note("Printed: a Pentium II at 333 MHz, without compiler optimisation. Its two multiplication times");
+    table.note("make a saving of 26%, not 12%. Here a multiplication includes its reduction.");
+    Ok(())
+}
