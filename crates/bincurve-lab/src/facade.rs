@@ -73,13 +73,17 @@ impl FieldRequest {
     }
 }
 
-/// Asks each family in turn, and takes the first answer.
+/// Asks each family, and takes a refusal only if none succeeds: to the binary family, P-224 is a
+/// curve of the wrong kind.
 fn ask<T>(
     question: impl Fn(&dyn Family) -> Option<Result<T>>,
 ) -> Option<Result<(&'static dyn Family, T)>> {
+    let answer =
+        |&family: &&'static dyn Family| Some(question(family)?.map(|found| (family, found)));
     FAMILIES
         .iter()
-        .find_map(|&family| Some(question(family)?.map(|found| (family, found))))
+        .filter_map(answer)
+        .min_by_key(Result::is_err)
 }
 
 /// Refuses a method of another family.
@@ -137,7 +141,7 @@ impl Curve {
         let path = Path::new(name_or_path);
         let is_path = path.exists() || path.extension().is_some_and(|ext| ext == "json");
         match Self::named(name_or_path) {
-            Err(Error::Unknown { .. }) if is_path => {
+            Err(_) if is_path => {
                 let what = format!("curve file {name_or_path}");
                 let mut text = String::new();
                 std::fs::File::open(path)

@@ -28,6 +28,7 @@ pub enum Command {
     Inspect(inspect::Inspect),
     VerifyCert(verify_cert::VerifyCert),
     Speed(speed::Speed),
+    Lab(crate::lab::Lab),
     Completions(completions::Completions),
 }
 
@@ -45,6 +46,7 @@ impl Command {
             Self::Inspect(command) => command.run(),
             Self::VerifyCert(command) => command.run(),
             Self::Speed(command) => command.run(),
+            Self::Lab(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

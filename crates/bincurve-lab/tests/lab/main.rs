@@ -1,3 +1,4 @@
 //! The lab, through its public interface.
 
+mod binary;
 mod prime;
