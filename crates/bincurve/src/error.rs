@@ -89,6 +89,10 @@ pub enum Error {
     DivisionByZero,
     /// The public key stored with a private key is not that key's.
     KeyMismatch,
+    /// A private key is not the one that an implicit certificate gives under this authority.
+    CertificateMismatch,
+    /// Neither a signed message nor the caller has the signer's certificate.
+    CertificateRequired,
     /// An input does not follow its format.
     Malformed {
         /// What was being read.
@@ -246,6 +250,12 @@ impl fmt::Display for Error {
             Self::DivisionByZero => f.write_str("zero has no inverse"),
             Self::KeyMismatch => {
                 f.write_str("the stored public key does not match the private key")
+            }
+            Self::CertificateMismatch => f.write_str(
+                "the key is not the one that the certificate gives under this authority",
+            ),
+            Self::CertificateRequired => {
+                f.write_str("the message lacks the signer's certificate, and it was not given")
             }
             Self::Malformed { what, reason } => write!(f, "malformed {what}: {reason}"),
             Self::Unsupported { what } => write!(f, "bincurve does not support {what}"),

@@ -72,6 +72,13 @@ engine!(
     sha3::Sha3_384,
     sha3::Sha3_512
 );
+#[cfg(feature = "dstu")]
+engine!(
+    gost94::Gost94UA,
+    kupyna::Kupyna256,
+    kupyna::Kupyna384,
+    kupyna::Kupyna512
+);
 
 macro_rules! hashes {
     ($(#[cfg($condition:meta)] $variant:ident, $name:literal, $engine:ty;)*) => {
@@ -152,6 +159,11 @@ hashes! {
     #[cfg(feature = "sha3")] Sha3_256, "sha3-256", sha3::Sha3_256;
     #[cfg(feature = "sha3")] Sha3_384, "sha3-384", sha3::Sha3_384;
     #[cfg(feature = "sha3")] Sha3_512, "sha3-512", sha3::Sha3_512;
+    #[cfg(feature = "zigbee")] AesMmo, "aes-mmo", crate::zigbee::mmo::AesMmo;
+    #[cfg(feature = "dstu")] Gost34311, "gost34311", gost94::Gost94UA;
+    #[cfg(feature = "dstu")] Kupyna256, "kupyna256", kupyna::Kupyna256;
+    #[cfg(feature = "dstu")] Kupyna384, "kupyna384", kupyna::Kupyna384;
+    #[cfg(feature = "dstu")] Kupyna512, "kupyna512", kupyna::Kupyna512;
 }
 
 #[inline]
@@ -180,6 +192,16 @@ impl Hash {
         }
 
         self.run(Whole(message))
+    }
+
+    /// The hash that derives nonces in this one's place. GOST 34.311 and Kupyna index tables by
+    /// their input, so they must never take a key.
+    pub(crate) fn for_secrets(self) -> Self {
+        match self {
+            #[cfg(feature = "dstu")]
+            Self::Gost34311 | Self::Kupyna256 | Self::Kupyna384 | Self::Kupyna512 => Self::Sha256,
+            other => other,
+        }
     }
 
     /// Checks that `digest` could be an output of this hash.
@@ -233,6 +255,9 @@ macro_rules! write_by_update {
         }
     };
 }
+
+#[cfg(all(feature = "std", feature = "key-files"))]
+pub(crate) use write_by_update;
 
 write_by_update!(Hasher);
 #[cfg(feature = "key-files")]

@@ -39,9 +39,14 @@ mod backend;
 mod batch;
 mod bytes;
 mod chars;
+#[cfg(all(feature = "std", feature = "key-files"))]
+pub mod cms;
 mod curve;
+#[cfg(feature = "dstu")]
+pub mod dstu;
 mod ecdh;
 mod ecdsa;
+pub mod ecqv;
 mod error;
 #[cfg(feature = "key-files")]
 mod explain;
@@ -49,16 +54,20 @@ mod field;
 #[cfg(feature = "key-files")]
 mod files;
 mod hash;
+mod hedged;
 pub mod hex;
 mod key;
 #[cfg(feature = "key-files")]
 pub mod limits;
+pub mod mqv;
 mod nonce;
 mod point;
 mod random;
 mod scalar;
 mod signature;
 mod traits;
+#[cfg(feature = "zigbee")]
+pub mod zigbee;
 
 pub use zeroize::Zeroizing;
 

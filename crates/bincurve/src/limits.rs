@@ -18,3 +18,10 @@ pub const MAX_SCRYPT_MEMORY: u64 = 256 << 20;
 
 /// The work of scrypt, N r p.
 pub const MAX_SCRYPT_WORK: u64 = 1 << 23;
+
+/// The bytes of a CMS message that are held in memory: all of one in text, and the certificates
+/// and signatures of one in DER or BER.
+pub const MAX_CMS_LEN: usize = 128 << 20;
+
+/// The number of signers of a CMS message.
+pub const MAX_CMS_SIGNERS: usize = 256;

@@ -37,7 +37,7 @@ pub(crate) fn derive<T>(
     words::to_be_bytes(secret, &mut seed[..len]);
     words::to_be_bytes(&digest_scalar(order, digest), &mut seed[len..2 * len]);
     let mut result = None;
-    hash.run(Search {
+    hash.for_secrets().run(Search {
         order,
         seed: &seed[..2 * len],
         extra,

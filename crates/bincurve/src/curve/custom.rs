@@ -107,7 +107,6 @@ impl Curve {
     }
 
     /// This curve with another generator of the same subgroup.
-    #[allow(dead_code)]
     pub(crate) fn with_generator(&self, generator: &Affine) -> Result<Self> {
         let old = self.group();
         if generator == old.generator() {

@@ -5,10 +5,11 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
+use super::algorithm::SignatureAlgorithm;
 use super::item::{Kind, items};
-use super::{Key, LoadOptions, load, oids, text};
+use super::{Key, LoadOptions, load, text};
 use crate::asn1::{Algorithm, BOOLEAN, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, SET, context};
-use crate::{Error, Result, Signature};
+use crate::{Error, Result};
 
 const WHAT: &str = "certificate";
 
@@ -111,7 +112,8 @@ impl Certificate {
 
     /// The signature algorithm: a name such as `ecdsa-with-sha256`, or else a dotted OID.
     pub fn signature_algorithm(&self) -> String {
-        oids::signature_name(&self.algorithm().oid)
+        let oid = self.algorithm().oid;
+        SignatureAlgorithm::of(&oid).map_or_else(|_| oid.to_string(), SignatureAlgorithm::name)
     }
 
     /// The subject's public key.
@@ -126,24 +128,9 @@ impl Certificate {
 
     /// Checks that `issuer` signed this certificate, and nothing else about it.
     pub fn verify_signature(&self, issuer: &Key) -> Result<()> {
-        let oid = self.algorithm().oid;
-        match issuer.clone().into_public() {
-            Key::Public(key) => {
-                let hash = oids::ecdsa_hash(&oid);
-                let hash = hash.ok_or_else(|| oids::refuse("signature algorithm", &oid))?;
-                key.verify(
-                    hash,
-                    self.tbs(),
-                    &Signature::from_der(self.signature_bits())?,
-                )
-            }
-            other => Err(other.instead_of("a public key")),
-        }
-    }
-
-    /// The signed part.
-    pub(crate) fn tbs(&self) -> &[u8] {
-        &self.tbs
+        let algorithm = SignatureAlgorithm::of(&self.algorithm().oid)?;
+        let digest = algorithm.hash().digest(&self.tbs)?;
+        algorithm.verify(issuer, &digest, &self.signature)
     }
 
     pub(crate) fn algorithm(&self) -> Algorithm<'_> {
@@ -151,15 +138,10 @@ impl Certificate {
         algorithm.expect("it was checked when the certificate was read")
     }
 
-    pub(crate) fn signature_bits(&self) -> &[u8] {
-        &self.signature
-    }
-
     pub(crate) fn key_der(&self) -> &[u8] {
         &self.key
     }
 
-    #[allow(dead_code)]
     pub(crate) fn issuer_der(&self) -> &[u8] {
         &self.issuer
     }

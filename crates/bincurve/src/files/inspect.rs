@@ -53,7 +53,7 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// `private key`, `public key`, `certificate`, `curve parameters` or `signature`.
+    /// `private key`, `public key`, `certificate`, `zigbee certificate`, `curve parameters` or `signature`.
     pub fn kind(&self) -> &'static str {
         self.kind
     }
@@ -135,6 +135,8 @@ impl Inspection {
             self.parameters(algorithm.parameters, options)?;
             self.point(point);
         }
+        #[cfg(feature = "dstu")]
+        self.dstu_algorithm(&algorithm, options)?;
         Ok(())
     }
 
@@ -169,6 +171,8 @@ impl Inspection {
                 if is_ec(&algorithm) {
                     self.sec1(algorithm.parameters, info.private, options)?;
                 }
+                #[cfg(feature = "dstu")]
+                self.dstu_algorithm(&algorithm, options)?;
             }
             Kind::Sec1 => self.sec1(&[], &item.bytes, options)?,
             Kind::Spki => self.spki(&item.bytes, options)?,
@@ -180,6 +184,11 @@ impl Inspection {
         self.curve(key.curve());
         let point = key.public_bytes(PointForm::Uncompressed);
         self.push("public_key", Value::hex(&point));
+        #[cfg(feature = "dstu")]
+        if let super::Key::DstuPublic(key) = key.into_public() {
+            let compressed = key.to_bytes(crate::dstu::ByteOrder::Little);
+            self.push("compressed_public_key", Value::hex(&compressed));
+        }
         Ok(())
     }
 
@@ -208,6 +217,14 @@ impl Inspection {
 ///
 /// A raw key or signature is recognised only with [`LoadOptions::curve`].
 pub fn inspect(data: &[u8], options: &LoadOptions) -> Result<Inspection> {
+    #[cfg(feature = "zigbee")]
+    if let Some(certificate) = crate::zigbee::files::inspect(data, options) {
+        return Ok(certificate);
+    }
+    #[cfg(feature = "dstu")]
+    if let Some(signature) = crate::dstu::files::inspect_signature(data, options) {
+        return Ok(signature);
+    }
     let signature = || Inspection::of("signature", |out| out.signature(data, options));
     let found = items(data, options.curve.as_ref());
     // A raw signature may start as a point does, but it has a length of its own.

@@ -6,6 +6,8 @@ use core::fmt;
 use super::item::{Item, Kind, items};
 use super::{Certificate, Encoding, oids, parameters, public, sec1};
 use crate::asn1::{Algorithm, OCTET_STRING, Reader, context};
+#[cfg(feature = "dstu")]
+use crate::dstu::{self, files::Scheme};
 use crate::{Curve, Error, PointForm, PublicKey, Result, SecretKey};
 
 /// What a caller knows about a key file, and allows in it.
@@ -76,6 +78,12 @@ pub enum Key {
     Secret(SecretKey),
     /// A public key for ECDSA and ECDH.
     Public(PublicKey),
+    /// A private key for DSTU 4145.
+    #[cfg(feature = "dstu")]
+    DstuSecret(dstu::SecretKey),
+    /// A public key for DSTU 4145.
+    #[cfg(feature = "dstu")]
+    DstuPublic(dstu::PublicKey),
 }
 
 impl Key {
@@ -89,6 +97,10 @@ impl Key {
         match self {
             Self::Secret(key) => key.curve(),
             Self::Public(key) => key.curve(),
+            #[cfg(feature = "dstu")]
+            Self::DstuSecret(key) => key.curve(),
+            #[cfg(feature = "dstu")]
+            Self::DstuPublic(key) => key.curve(),
         }
     }
 
@@ -97,6 +109,8 @@ impl Key {
     pub fn into_public(self) -> Self {
         match self {
             Self::Secret(key) => Self::Public(key.public),
+            #[cfg(feature = "dstu")]
+            Self::DstuSecret(key) => Self::DstuPublic(key.public_key().clone()),
             public => public,
         }
     }
@@ -106,6 +120,10 @@ impl Key {
         match self {
             Self::Secret(key) => key.public.to_bytes(form),
             Self::Public(key) => key.to_bytes(form),
+            #[cfg(feature = "dstu")]
+            Self::DstuSecret(key) => key.public_key().0.to_bytes(form),
+            #[cfg(feature = "dstu")]
+            Self::DstuPublic(key) => key.0.to_bytes(form),
         }
     }
 
@@ -114,6 +132,10 @@ impl Key {
         let found = match self {
             Self::Secret(_) => "a private key",
             Self::Public(_) => "a public key",
+            #[cfg(feature = "dstu")]
+            Self::DstuSecret(_) => "a DSTU 4145 private key",
+            #[cfg(feature = "dstu")]
+            Self::DstuPublic(_) => "a DSTU 4145 public key",
         };
         Error::WrongKind { expected, found }
     }
@@ -331,6 +353,10 @@ fn secret_key(algorithm: &Algorithm, octets: &[u8], options: &LoadOptions) -> Re
     if is_ec(algorithm) {
         return ec_secret_key(algorithm.parameters, octets, options).map(Key::Secret);
     }
+    #[cfg(feature = "dstu")]
+    if let Some(scheme) = Scheme::of(&algorithm.oid) {
+        return scheme.secret_key(algorithm.parameters, octets, options);
+    }
     Err(oids::refuse("key algorithm", &algorithm.oid))
 }
 
@@ -339,6 +365,10 @@ fn public_key(algorithm: &Algorithm, bits: &[u8], options: &LoadOptions) -> Resu
     if is_ec(algorithm) {
         let curve = options.settle(parameters::read(algorithm.parameters, options)?)?;
         return PublicKey::from_bytes(&curve, bits).map(Key::Public);
+    }
+    #[cfg(feature = "dstu")]
+    if let Some(scheme) = Scheme::of(&algorithm.oid) {
+        return scheme.public_key(algorithm.parameters, bits, options);
     }
     Err(oids::refuse("key algorithm", &algorithm.oid))
 }

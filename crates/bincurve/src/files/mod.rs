@@ -3,9 +3,10 @@
 //! Reading has three layers: `text` takes off the armour, `item` tells what each DER structure
 //! is, and `load` makes keys of them and chooses one.
 
+pub(crate) mod algorithm;
 pub(crate) mod base64;
 pub(crate) mod certificate;
-mod detect;
+pub(crate) mod detect;
 #[cfg(feature = "encryption")]
 mod encryption;
 pub(crate) mod inspect;

@@ -1,6 +1,6 @@
 //! Object identifiers of algorithms. Those of curves are with the curves.
 
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 
 use crate::asn1::ObjectIdentifier;
 use crate::{Error, Hash};
@@ -34,10 +34,13 @@ const HASHES: &[(&str, &str, &str)] = &[
     ("sha3-256", "2.16.840.1.101.3.4.2.8", "2.16.840.1.101.3.4.3.10"),
     ("sha3-384", "2.16.840.1.101.3.4.2.9", "2.16.840.1.101.3.4.3.11"),
     ("sha3-512", "2.16.840.1.101.3.4.2.10", "2.16.840.1.101.3.4.3.12"),
+    ("gost34311", "1.2.804.2.1.1.1.1.2.1", ""),
+    ("kupyna256", "1.2.804.2.1.1.1.1.2.2.1", ""),
+    ("kupyna384", "1.2.804.2.1.1.1.1.2.2.2", ""),
+    ("kupyna512", "1.2.804.2.1.1.1.1.2.2.3", ""),
 ];
 
 /// The hash with this identifier.
-#[allow(dead_code)]
 pub(crate) fn digest_hash(oid: &ObjectIdentifier) -> Option<Hash> {
     let dotted = oid.to_string();
     HASHES.iter().find(|row| row.1 == dotted)?.0.parse().ok()
@@ -89,6 +92,9 @@ const FOREIGN: &[(&str, &str)] = &[
     ("1.3.6.1.4.1.42.2.17.1.1", "keys encrypted for a Java key store"),
     ("1.3.6.1.4.1.19398.1.1.1.2", "IIT's encrypted key containers (Key-6.dat)"),
     ("1.2.804.2.1.1.1.1.1", "key containers encrypted with GOST 28147 or Kalyna"),
+    ("1.2.804.2.1.1.1.1.3.1.2", "DSTU 4145 in a normal basis"),
+    #[cfg(not(feature = "dstu"))]
+    ("1.2.804.2.1.1.1.1", "DSTU 4145 in a build without the `dstu` feature"),
 ];
 
 fn foreign(dotted: &str) -> Option<&'static str> {
@@ -107,13 +113,5 @@ pub(crate) fn refuse(role: &'static str, oid: &ObjectIdentifier) -> Error {
     match foreign(&oid.to_string()) {
         Some(what) => Error::Unsupported { what },
         None => Error::unknown_oid(role, oid),
-    }
-}
-
-/// The name of a signature algorithm, or else its dotted identifier.
-pub(crate) fn signature_name(oid: &ObjectIdentifier) -> String {
-    match ecdsa_hash(oid) {
-        Some(hash) => alloc::format!("ecdsa-with-{hash}"),
-        None => oid.to_string(),
     }
 }

@@ -94,18 +94,7 @@ pub(crate) fn write(curve: &Curve, options: &SaveOptions) -> Result<Buffer> {
     if let Some(oid) = curve.oid().filter(|_| !options.explicit_parameters) {
         return Ok(asn1::oid(&asn1::ObjectIdentifier::new_unwrap(oid)));
     }
-    let small = |value: usize| asn1::unsigned(&value.to_be_bytes());
-    let (basis, terms) = match curve.field().exponents().collect::<Vec<_>>()[..] {
-        [_, k, _] => (oids::TRINOMIAL, small(k)),
-        [_, k3, k2, k1, _] => (
-            oids::PENTANOMIAL,
-            tlv(SEQUENCE, &[&small(k1), &small(k2), &small(k3)]),
-        ),
-        _ => {
-            let what = "key files for a polynomial with more than five terms, which SEC 1 forbids";
-            return Err(Error::Unsupported { what });
-        }
-    };
+    let (basis, terms) = write_terms(curve)?;
     let field = tlv(
         SEQUENCE,
         &[&small(curve.degree()), &asn1::oid(&basis), &terms],
@@ -125,4 +114,23 @@ pub(crate) fn write(curve: &Curve, options: &SaveOptions) -> Result<Buffer> {
         &asn1::unsigned(&curve.cofactor().to_be_bytes()),
     ];
     Ok(tlv(SEQUENCE, &fields))
+}
+
+fn small(value: usize) -> Buffer {
+    asn1::unsigned(&value.to_be_bytes())
+}
+
+/// The kind of the polynomial, and the exponents of its middle terms.
+pub(crate) fn write_terms(curve: &Curve) -> Result<(asn1::ObjectIdentifier, Buffer)> {
+    Ok(match curve.field().exponents().collect::<Vec<_>>()[..] {
+        [_, k, _] => (oids::TRINOMIAL, small(k)),
+        [_, k3, k2, k1, _] => (
+            oids::PENTANOMIAL,
+            tlv(SEQUENCE, &[&small(k1), &small(k2), &small(k3)]),
+        ),
+        _ => {
+            let what = "key files for a polynomial with more than five terms, which SEC 1 forbids";
+            return Err(Error::Unsupported { what });
+        }
+    })
 }

@@ -28,6 +28,8 @@ pub struct SaveOptions<'a> {
     pub(crate) point_form: PointForm,
     pub(crate) explicit_parameters: bool,
     pub(crate) password: Option<&'a [u8]>,
+    #[cfg(feature = "dstu")]
+    pub(crate) byte_order: crate::dstu::ByteOrder,
 }
 
 impl<'a> SaveOptions<'a> {
@@ -47,6 +49,14 @@ impl<'a> SaveOptions<'a> {
     #[must_use]
     pub fn explicit_parameters(mut self, explicit: bool) -> Self {
         self.explicit_parameters = explicit;
+        self
+    }
+
+    /// The byte order of a DSTU 4145 key, little-endian by default. Other keys have no choice.
+    #[cfg(feature = "dstu")]
+    #[must_use]
+    pub fn byte_order(mut self, order: crate::dstu::ByteOrder) -> Self {
+        self.byte_order = order;
         self
     }
 

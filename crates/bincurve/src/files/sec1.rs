@@ -38,10 +38,18 @@ pub(crate) fn parse(der: &[u8]) -> Result<EcPrivateKey<'_>> {
 
 /// PKCS#8 has the parameters outside, and leaves them out here.
 pub(crate) fn write(key: &SecretKey, parameters: Option<&[u8]>, form: PointForm) -> Buffer {
-    let point = asn1::bit_string(&key.public_key().to_bytes(form));
+    write_fields(
+        &key.to_bytes(),
+        parameters,
+        &key.public_key().to_bytes(form),
+    )
+}
+
+pub(crate) fn write_fields(scalar: &[u8], parameters: Option<&[u8]>, point: &[u8]) -> Buffer {
+    let point = asn1::bit_string(point);
     let fields: [&[u8]; 4] = [
         &asn1::unsigned(&[1]),
-        &tlv(OCTET_STRING, &[&key.to_bytes()]),
+        &tlv(OCTET_STRING, &[scalar]),
         &parameters.map_or_else(Buffer::default, |der| tlv(context(0), &[der])),
         &tlv(context(1), &[&point]),
     ];
