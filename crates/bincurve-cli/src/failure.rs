@@ -70,6 +70,9 @@ impl From<Error> for Failure {
             Error::CustomCurve => {
                 failure.hint("if you trust where the file came from, add --allow-custom-curve")
             }
+            Error::CurveMismatch { .. } => {
+                failure.hint("the keys, and --curve if it is given, must all be on one curve")
+            }
             Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
             _ => failure,
         }

@@ -51,7 +51,7 @@ impl Input {
         if !self.is_stdin() {
             let file = File::open(&self.0).about(self)?;
             let metadata = file.metadata().about(self)?;
-            (OPENED.lock().unwrap_or_else(PoisonError::into_inner)).push(self.0.clone());
+            note_opened(&self.0);
             return Ok((Box::new(file), metadata.is_file().then_some(metadata.len())));
         }
         // A second reader would find it empty, and sign or verify the empty message.
@@ -62,6 +62,7 @@ impl Input {
         if io::stdin().is_terminal() {
             crate::failure::warn("reading from the terminal; end the input with Ctrl-D");
         }
+        note_opened(Path::new("/dev/stdin"));
         Ok((Box::new(io::stdin().lock()), None))
     }
 
@@ -91,6 +92,10 @@ impl Input {
             }
         }
     }
+}
+
+fn note_opened(path: &Path) {
+    (OPENED.lock().unwrap_or_else(PoisonError::into_inner)).push(path.into());
 }
 
 /// Whether this command has read the file at `path`, under any name.

@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use bincurve::{Error, LoadOptions};
+use bincurve::{Curve, Error, Key, LoadOptions};
 use clap::Args;
 
 use crate::failure::{About, Failure, Result};
@@ -36,12 +36,14 @@ pub fn stdout_failure(error: io::Error) -> Failure {
 
 /// What is written, which decides who may read it and what it may replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Content {
+pub enum Content<'a> {
     /// Only its owner may read it, and it replaces nothing without `--force`.
     PrivateKey,
     /// A public key or a certificate. It replaces nothing without `--force`.
     PublicKey,
-    /// A signature or a report. It replaces any file but a key or one of the command's inputs.
+    /// As `Other`, and it keeps a raw key on this curve too.
+    Signature(&'a Curve),
+    /// It replaces any file but a key or one of the command's inputs.
     Other,
 }
 
@@ -57,9 +59,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Fails now if [`write`](Self::write) would refuse, before a prompt or long work.
     pub fn check(&self, content: Content) -> Result {
-        Destination::find(self.path(), content, self.force).map(drop)
+        check(self.path(), content, self.force)
     }
 
     pub fn write(&self, content: Content, bytes: &[u8]) -> Result {
@@ -69,6 +70,11 @@ impl Output {
     fn path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
     }
+}
+
+/// Fails now if [`write()`] would refuse, before a prompt or long work.
+pub fn check(path: &Path, content: Content, force: bool) -> Result {
+    Destination::find(path, content, force).map(drop)
 }
 
 /// Writes `bytes` to `path`, where `-` is standard output.
@@ -83,7 +89,8 @@ pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result
             (OpenOptions::new().append(true).open(path)).and_then(|mut file| file.write_all(bytes))
         }
         Destination::File { target, old } => {
-            let may_replace = force || old.is_some() || content == Content::Other;
+            let is_key = matches!(content, Content::PrivateKey | Content::PublicKey);
+            let may_replace = force || old.is_some() || !is_key;
             replace(&target, old.as_ref(), may_replace, content, bytes)
         }
     };
@@ -160,14 +167,24 @@ fn reason_to_keep(path: &Path, old: &Metadata, content: Content) -> Option<&'sta
         _ if old.permissions().readonly() => Some("the file is read-only"),
         _ if input::was_read(path) => Some("the file is one of this command's inputs"),
         _ => match File::open(path).and_then(input::read_small) {
-            Ok(data) => holds_key(&data).then_some("the file holds a key or a certificate"),
+            Ok(data) => {
+                holds_key(&data, content).then_some("the file holds a key or a certificate")
+            }
             Err(_) => Some("the file cannot be read, so it may hold a key"),
         },
     }
 }
 
 /// Whether a file holds a key of any kind, even one that bincurve cannot use.
-fn holds_key(data: &[u8]) -> bool {
+fn holds_key(data: &[u8], content: Content) -> bool {
+    // Other text may happen to be as long as a scalar in binary.
+    let may_be_raw = !is_text(data) || bincurve::hex::decode(data).is_ok();
+    if let Content::Signature(curve) = content
+        && may_be_raw
+        && Key::load_with(data, &LoadOptions::new().curve(curve.clone())).is_ok()
+    {
+        return true;
+    }
     let labelled = data.windows(9).any(|text| text == b" KEY-----");
     labelled
         || match bincurve::inspect(data, &LoadOptions::new()) {
@@ -195,8 +212,8 @@ fn replace(
         .prefix(".bincurve-")
         .make_in(directory, |path| options.open(path))?;
     let file = temporary.as_file_mut();
-    if let Some(old) = old {
-        inherit(file, old, content)?;
+    if let Some(old) = old.filter(|_| content != Content::PrivateKey) {
+        file.set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
     // Some file systems report a full disk only now.
@@ -211,12 +228,4 @@ fn replace(
         let _ = File::open(directory).and_then(|directory| directory.sync_all());
     }
     Ok(())
-}
-
-/// A public file keeps the permissions of the one that it replaces.
-fn inherit(file: &File, old: &Metadata, content: Content) -> io::Result<()> {
-    match content {
-        Content::PrivateKey => Ok(()),
-        _ => file.set_permissions(old.permissions()),
-    }
 }

@@ -23,7 +23,7 @@ pub struct Sign {
     /// The signature's encoding; raw is r then s, each as wide as the order n
     #[arg(long, value_name = "FORMAT", default_value = "der")]
     sig_format: SigFormat,
-    /// Replace SIG even if it holds a key
+    /// Replace SIG even if it holds a key or is an input
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -39,11 +39,13 @@ enum SigFormat {
 impl Sign {
     pub fn run(self) -> Result {
         let file = self.keys.load(&self.key, KeyFile::read)?;
+        let content = Content::Signature(file.key().curve());
+        output::check(&self.output, content, self.force)?;
         let signature = match file.key() {
             Key::Secret(key) => self.ecdsa(key)?,
             _ => return Err(keys::not_private(&file)).about(&self.key),
         };
-        output::write(&self.output, Content::Other, self.force, &signature)
+        output::write(&self.output, content, self.force, &signature)
     }
 
     fn ecdsa(&self, key: &SecretKey) -> Result<Bytes> {

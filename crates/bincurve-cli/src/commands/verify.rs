@@ -61,7 +61,7 @@ impl Verify {
         let message = format!("the signature is invalid for {}", self.message.file);
         let failure = Failure::invalid(message).about(&self.sig);
         failure.hint(match self.explain {
-            true => "none of the usual mistakes explains it: the message or the key differs",
+            true => "none of the usual mistakes explains it: check the message and the key",
             false => "--explain tries the usual mistakes, such as another hash",
         })
     }

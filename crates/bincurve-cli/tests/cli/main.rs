@@ -1,0 +1,9 @@
+//! Runs the built program as its users do.
+
+mod commands;
+mod common;
+mod openssl;
+#[cfg(target_os = "linux")]
+mod output;
+mod refusals;
+mod signatures;
