@@ -4,6 +4,9 @@
 //! once, and updates its state after an output only if another output is wanted. The `rfc6979`
 //! crate also branches on its range check, where this one has to declassify it.
 
+#[cfg(feature = "sha256")]
+mod sha256;
+
 use bincurve_arith::{Order, Words, words};
 
 use crate::bytes::{MAX_LEN, SecretBytes, SecretWords, wipe};
@@ -13,7 +16,8 @@ use crate::hash::{Engine, Hash, Job, MAX_BLOCK_LEN, MAX_OUTPUT_LEN};
 pub(crate) fn leftmost_bits(order: &Order, bytes: &[u8]) -> Words {
     let bytes = &bytes[..bytes.len().min(order.bits().div_ceil(8))];
     let value = words::from_be_bytes(bytes).expect("n fits in the words");
-    words::shr(&value, (8 * bytes.len()).saturating_sub(order.bits()))
+    // The mask changes nothing, but tells the compiler that no whole word moves.
+    words::shr(&value, (8 * bytes.len()).saturating_sub(order.bits()) & 7)
 }
 
 /// A digest as an integer modulo n.
@@ -37,7 +41,7 @@ pub(crate) fn derive<T>(
     words::to_be_bytes(secret, &mut seed[..len]);
     words::to_be_bytes(&digest_scalar(order, digest), &mut seed[len..2 * len]);
     let mut result = None;
-    hash.for_secrets().run(Search {
+    let search = Search {
         order,
         seed: &seed[..2 * len],
         extra,
@@ -45,7 +49,12 @@ pub(crate) fn derive<T>(
             result = attempt(nonce);
             result.is_some()
         },
-    });
+    };
+    match hash.for_secrets() {
+        #[cfg(feature = "sha256")]
+        Hash::Sha256 if extra.is_empty() => search.with::<sha256::Generator>(),
+        hash => hash.run(search),
+    }
     wipe(&mut seed);
     result.expect("the search ends only on a result")
 }
@@ -60,16 +69,21 @@ struct Search<'a> {
 impl Job for Search<'_> {
     type Output = ();
 
-    #[inline(never)]
     fn run<E: Engine>(self) {
-        let mut generator = Generator::<E>::new();
+        self.with::<Generator<E>>();
+    }
+}
+
+impl Search<'_> {
+    #[inline(never)]
+    fn with<G: Drbg>(self) {
+        let mut generator = G::new();
         generator.reseed(0, self.seed, self.extra);
         generator.reseed(1, self.seed, self.extra);
         let mut candidate = SecretBytes::zeros(self.order.bits().div_ceil(8));
         loop {
-            for part in candidate.as_mut_slice().chunks_mut(E::OUTPUT_LEN) {
-                generator.step();
-                part.copy_from_slice(&generator.value[..part.len()]);
+            for part in candidate.as_mut_slice().chunks_mut(G::OUTPUT_LEN) {
+                part.copy_from_slice(&generator.step()[..part.len()]);
             }
             let nonce = SecretWords(leftmost_bits(self.order, &candidate));
             let in_range = self.order.contains(&nonce) & !words::is_zero(&nonce);
@@ -82,7 +96,21 @@ impl Job for Search<'_> {
     }
 }
 
-/// HMAC-DRBG. Its key K is held as the two hash states that have taken K's pads.
+/// The steps of HMAC-DRBG, whose state is a key K and a value V.
+trait Drbg {
+    const OUTPUT_LEN: usize;
+
+    /// Every byte of K is 0, and every byte of V is 1.
+    fn new() -> Self;
+
+    /// V = HMAC_K(V). Returns V.
+    fn step(&mut self) -> &[u8];
+
+    /// K = HMAC_K(V || round || seed || extra), then V = HMAC_K(V).
+    fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]);
+}
+
+/// HMAC-DRBG on any hash. K is held as the two hash states that have taken K's pads.
 struct Generator<E: Engine> {
     inner: E,
     outer: E,
@@ -90,16 +118,6 @@ struct Generator<E: Engine> {
 }
 
 impl<E: Engine> Generator<E> {
-    fn new() -> Self {
-        let mut generator = Self {
-            inner: E::default(),
-            outer: E::default(),
-            value: [1; MAX_OUTPUT_LEN],
-        };
-        generator.set_key(&[]);
-        generator
-    }
-
     #[inline(always)]
     fn set_key(&mut self, key: &[u8]) {
         let mut pads = [[0x36; MAX_BLOCK_LEN], [0x5c; MAX_BLOCK_LEN]];
@@ -131,14 +149,27 @@ impl<E: Engine> Generator<E> {
         outer.update(out);
         outer.finish(out);
     }
+}
 
-    /// V = HMAC_K(V).
-    fn step(&mut self) {
-        let inner = self.start();
-        Self::finish(inner, self.outer.clone(), &mut self.value[..E::OUTPUT_LEN]);
+impl<E: Engine> Drbg for Generator<E> {
+    const OUTPUT_LEN: usize = E::OUTPUT_LEN;
+
+    fn new() -> Self {
+        let mut generator = Self {
+            inner: E::default(),
+            outer: E::default(),
+            value: [1; MAX_OUTPUT_LEN],
+        };
+        generator.set_key(&[]);
+        generator
     }
 
-    /// K = HMAC_K(V || round || seed || extra), then V = HMAC_K(V).
+    fn step(&mut self) -> &[u8] {
+        let inner = self.start();
+        Self::finish(inner, self.outer.clone(), &mut self.value[..E::OUTPUT_LEN]);
+        &self.value[..E::OUTPUT_LEN]
+    }
+
     fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]) {
         let mut inner = self.start();
         inner.update(&[round]);
@@ -157,5 +188,28 @@ impl<E: Engine> Drop for Generator<E> {
         (self.inner, self.outer) = Default::default();
         self.value.fill(0);
         zeroize::optimization_barrier(self);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Curve;
+
+    /// An empty piece of extra data changes nothing but which generator runs.
+    #[test]
+    fn both_generators_agree_at_every_length_of_n() {
+        for curve in Curve::all() {
+            let (order, secret) = (curve.group().order(), &curve.group().generator().x);
+            let third = |extra| {
+                let mut offers = 0;
+                derive(Hash::Sha256, order, secret, &[7; 32], extra, |nonce| {
+                    offers += 1;
+                    (offers == 3).then_some(*nonce)
+                })
+            };
+            assert_eq!(third(&[]), third(&[&[]]), "{curve}");
+            assert_ne!(third(&[]), third(&[&[0]]), "{curve}");
+        }
     }
 }
