@@ -52,10 +52,11 @@ macro_rules! arithmetic {
             }
 
             /// Reduces an integer in decimal, or in hex after `0x`, modulo n. It may have a sign.
-            pub fn parse(curve: &Curve, text: &str) -> Result<Self> {
+            /// White space around it and a byte-order mark do not matter, nor, with `alloc`, UTF-16.
+            pub fn parse(curve: &Curve, text: impl AsRef<[u8]>) -> Result<Self> {
                 Ok(Self::new(
                     curve,
-                    parse(curve.group().order(), text.as_bytes())?,
+                    parse(curve.group().order(), text.as_ref())?,
                 ))
             }
 
@@ -165,6 +166,10 @@ fn read(order: &Order, bytes: &[u8]) -> Result<Words> {
 }
 
 fn parse(order: &Order, text: &[u8]) -> Result<Words> {
+    #[cfg(feature = "alloc")]
+    let narrowed = chars::text(text, chars::is_plain_text);
+    #[cfg(feature = "alloc")]
+    let text = narrowed.as_ref().map_or(text, |narrowed| narrowed);
     let text = chars::trim(chars::strip_prefix(text, "\u{feff}".as_bytes()).unwrap_or(text));
     let negated = chars::strip_prefix(text, b"-");
     let text = (negated.or_else(|| chars::strip_prefix(text, b"+"))).unwrap_or(text);

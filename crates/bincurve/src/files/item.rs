@@ -113,12 +113,28 @@ impl Item {
 ///
 /// With a curve, a file that is not DER is a raw key.
 pub(crate) fn items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
+    read_items(data, curve, raw_key)
+}
+
+/// As [`items`], where a public key is wanted, so that a raw key can only be a point.
+pub(crate) fn public_items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
+    read_items(data, curve, |block, curve| match raw_key(block, curve) {
+        _ if block.odd => Err(hex::ODD),
+        Ok(None) => Ok(None),
+        _ => Ok(Some(Kind::RawPoint)),
+    })
+}
+
+/// Says which kind of raw key a block is, if it is one.
+type RawKind = fn(&Block, &Curve) -> Result<Option<Kind>>;
+
+fn read_items(data: &[u8], curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
     text::check_file_len(data)?;
     let mut items = Vec::new();
     for block in text::blocks(data)? {
         items.extend(match &block.label {
             Some(label) => labelled(label, &block)?,
-            None => unlabelled(&block, curve)?,
+            None => unlabelled(&block, curve, raw_kind)?,
         });
         text::check_count(items.len())?;
     }
@@ -144,10 +160,10 @@ fn labelled(label: &str, block: &Block) -> Result<Vec<Item>> {
     Ok(vec![Item::new(kind, &block.der, block.encoding)])
 }
 
-fn unlabelled(block: &Block, curve: Option<&Curve>) -> Result<Vec<Item>> {
+fn unlabelled(block: &Block, curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
     let bytes = &block.der[..];
     if let Some(curve) = curve
-        && let Some((kind, bytes)) = raw_key(block, curve)?
+        && let Some(kind) = raw_kind(block, curve)?
     {
         return Ok(vec![Item::new(kind, bytes, block.encoding)]);
     }
@@ -190,7 +206,7 @@ fn starts_as_der(bytes: &[u8]) -> bool {
 }
 
 /// Tells a raw scalar from a raw point by its length, and both from DER, which gives `None`.
-fn raw_key<'a>(block: &'a Block, curve: &Curve) -> Result<Option<(Kind, &'a [u8])>> {
+fn raw_key(block: &Block, curve: &Curve) -> Result<Option<Kind>> {
     let (len, width) = (block.der.len(), curve.field_len());
     let is_point = |bytes: &[u8]| match bytes {
         [first, rest @ ..] if rest.len() == width => layout(within(*first, 2, 3)),
@@ -221,11 +237,11 @@ fn raw_key<'a>(block: &'a Block, curve: &Curve) -> Result<Option<(Kind, &'a [u8]
     if strip_prefix(&block.der, &short_sec1).is_some() {
         Ok(None)
     } else if is_scalar(&block.der) {
-        Ok(Some((Kind::RawScalar, &block.der)))
+        Ok(Some(Kind::RawScalar))
     } else if block.odd {
         Err(hex::ODD)
     } else if is_point(&block.der) {
-        Ok(Some((Kind::RawPoint, &block.der)))
+        Ok(Some(Kind::RawPoint))
     } else if starts_as_der(&block.der)
         || block.encoding == Encoding::Base64
         || structures(&block.der, block.encoding).is_ok()
@@ -233,7 +249,7 @@ fn raw_key<'a>(block: &'a Block, curve: &Curve) -> Result<Option<(Kind, &'a [u8]
         Ok(None)
     } else if len > width && layout(within(block.der[0], 2, 7)) {
         // Decoding says what is wrong with its length.
-        Ok(Some((Kind::RawPoint, &block.der)))
+        Ok(Some(Kind::RawPoint))
     } else {
         let (what, expected) = ("a raw private key on this curve", curve.order_len());
         Error::check_length(what, expected, len).map(|()| None)

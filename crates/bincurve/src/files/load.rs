@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::item::{Item, Kind, items};
+use super::item::{Item, Kind, items, public_items};
 use super::{Certificate, Encoding, oids, parameters, public, sec1};
 use crate::asn1::{Algorithm, OCTET_STRING, Reader, context};
 #[cfg(feature = "dstu")]
@@ -90,6 +90,12 @@ impl Key {
     /// Reads whatever key a file holds: the private one, if it has both.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         KeyFile::read(data, options).map(KeyFile::into_key)
+    }
+
+    /// Reads a public key of any scheme, from the files that [`PublicKey::load_with`] takes.
+    pub fn load_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        let mut items = public_items(data, options.curve.as_ref())?;
+        Ok(KeyFile::choose(&mut items, options)?.key.into_public())
     }
 
     /// The key's curve.
@@ -422,16 +428,9 @@ impl PublicKey {
 
     /// As [`load`](Self::load), for keys that are encrypted, raw or on a custom curve.
     ///
-    /// A raw scalar is refused: nothing tells it from a point's x that has lost its first byte.
+    /// A raw key must be a point: nothing tells a scalar from an x that has lost its first byte.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        let file = KeyFile::read(data, options)?;
-        if file.format == KeyFormat::Raw && matches!(file.key, Key::Secret(_)) {
-            return Err(Error::WrongKind {
-                expected: "a point that starts with 02, 03, 04, 06 or 07",
-                found: "a bare integer",
-            });
-        }
-        match file.key.into_public() {
+        match Key::load_public(data, options)? {
             Key::Public(key) => Ok(key),
             other => Err(other.instead_of("an ECDSA or ECDH public key")),
         }

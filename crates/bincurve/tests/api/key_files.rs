@@ -96,7 +96,7 @@ fn raw_keys_are_read_on_every_curve() {
                 own.to_bytes()
             );
             assert_eq!(SecretKey::load(&file).err(), Some(Error::CurveRequired));
-            assert_says(PublicKey::load_with(&file, &options), "bare integer");
+            assert_says(PublicKey::load_with(&file, &options), "point");
         }
         for form in [
             PointForm::Compressed,
@@ -130,6 +130,10 @@ fn a_raw_scalar_is_never_taken_for_something_else() {
         }
     }
     assert_eq!(load(b"0x102").unwrap()[26..], [0, 1, 2]);
+    let public = |file: &[u8]| PublicKey::load_with(file, &options);
+    assert_eq!(public(b"00"), Err(Error::PointAtInfinity));
+    assert_says(public(&[0x81; 60]), "first byte");
+    assert_says(public("02".repeat(22).as_bytes()), "31 bytes, not 22");
     assert_says(load(&[1; 20]), "29 bytes, not 20");
     assert_says(
         load(b"this line has 29 characters.\n"),
