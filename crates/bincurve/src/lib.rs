@@ -26,7 +26,10 @@
 #![no_std]
 #![forbid(unsafe_code)]
 // Helpers that only the optional parts call are left over in a smaller build.
-#![cfg_attr(not(feature = "default"), allow(dead_code, unused_macros))]
+#![cfg_attr(
+    not(feature = "default"),
+    allow(dead_code, unused_macros, unreachable_patterns)
+)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;

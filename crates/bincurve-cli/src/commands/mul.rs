@@ -32,7 +32,7 @@ impl Mul {
         let scalar = match &self.scalar_file {
             Some(file) => {
                 let data = file.read()?;
-                SecretScalar::parse(&self.curve, &String::from_utf8_lossy(&data)).about(file)?
+                SecretScalar::parse(&self.curve, &data).about(file)?
             }
             None => {
                 let text = self.scalar.as_deref().unwrap_or_default();

@@ -161,7 +161,10 @@ fn integers_and_hex_parse() {
     for text in [u128::MAX.to_string(), format!(" +0X{:X}\r\n", u128::MAX)] {
         assert_eq!(Scalar::parse(&curve, &text).unwrap(), expected);
     }
-    assert_eq!(Scalar::parse(&curve, b"\xff\xfe7\0\n\0"), Scalar::parse(&curve, "7"));
+    assert_eq!(
+        Scalar::parse(&curve, b"\xff\xfe7\0\n\0"),
+        Scalar::parse(&curve, "7")
+    );
     for text in ["", "0x", "-", "ff", "1 2", "1.0", "--1"] {
         assert_says(Scalar::parse(&curve, text), "decimal");
     }
