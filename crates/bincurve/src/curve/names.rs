@@ -117,9 +117,11 @@ fn refusal(text: &str) -> Option<Error> {
 /// The known name that is closest to `text`, if one is close.
 fn nearest(text: &str) -> Option<&'static str> {
     let allowed = (name_key(text).count() / 3).min(3);
+    let sum = |name| name_key(name).map(usize::from).sum::<usize>();
     spellings()
         .filter_map(|(name, _)| Some((distance(name, text)?, name)))
-        .min_by_key(|&(distance, _)| distance)
+        // Of two equally close names, the one with the same characters is the likelier slip.
+        .min_by_key(|&(distance, name)| (distance, sum(name) != sum(text)))
         .filter(|&(distance, _)| distance <= allowed)
         .map(|(_, name)| name)
 }

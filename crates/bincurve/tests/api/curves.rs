@@ -102,6 +102,7 @@ fn near_misses_get_a_suggestion() {
         ("secp283k1", Some("sect283k1")),
         ("setc571r1", Some("sect571r1")),
         ("K-284", Some("K-283")),
+        ("k238", Some("K-283")),
         ("B490", Some("B-409")),
         ("banana", None),
         ("", None),
