@@ -15,7 +15,8 @@ use openssl::pkey::{PKey, Private};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const ROUNDS: usize = 6;
+/// The turns that OpenSSL gets in each comparison. The curves share as many.
+const TURNS: usize = 42;
 
 /// The curves of prime order over extension fields of 160 to 178 bits.
 const EXTENSION_CURVES: [&str; 7] = [
@@ -88,7 +89,7 @@ fn compare(curves: &[Curve], peer: &str, keys: &[PKey<Private>], target: f64) ->
     };
     let mut openssl = f64::INFINITY;
     let mut best = vec![(f64::INFINITY, ""); curves.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..TURNS / curves.len() {
         for (curve, best) in curves.iter().zip(&mut best) {
             openssl = openssl.min(race(3, [&mut derive])[0]);
             let comparison = curve.compare(&mut Stopwatch::new(Duration::from_millis(2)))?;

@@ -5,6 +5,8 @@ use num_bigint::BigUint;
 use super::group::{Affine, Group};
 use super::projective::{DoublingKind, Projective};
 use crate::counts::Phase;
+use crate::prime::field::Residue;
+use crate::recode;
 
 /// The coordinates of the running sum. What is added to it is affine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,19 +25,7 @@ pub struct Term {
 
 /// The terms of k in odd digits below 2^w, highest first. Digit d is entry (|d| − 1)/2.
 pub fn signed_window(k: &BigUint, w: u32) -> impl Iterator<Item = Term> + use<> {
-    let (mut digits, mut i, mut carry) = (vec![0i16; k.bits() as usize + 1], 0, 0);
-    while i < digits.len() {
-        if i16::from(k.bit(i as u64)) == carry {
-            i += 1;
-            continue;
-        }
-        let value = (0..=w).fold(carry, |v, j| {
-            v + (i16::from(k.bit(i as u64 + u64::from(j))) << j)
-        });
-        carry = value >> w;
-        digits[i] = value - (carry << (w + 1));
-        i += w as usize + 1;
-    }
+    let digits = recode::wnaf(&Residue::from_big(k), w + 1);
     let nonzero = digits
         .into_iter()
         .enumerate()

@@ -19,6 +19,7 @@ mod surface;
 
 pub use backends::{AnyWidth, TUNED};
 pub use counting::Counting;
+pub use limbs::Residue;
 pub use norm::invert_together;
 pub use parameters::Parameters;
 pub use subfield::COUNTS as SUBFIELD_COUNTS;

@@ -19,7 +19,7 @@ const fn entry(
     }
 }
 
-pub static ALL: [TableEntry; 5] = [
+pub static ALL: [TableEntry; 7] = [
     entry(
         "fong-3",
         "Multiplication in the field of P-224",
@@ -36,6 +36,8 @@ pub static ALL: [TableEntry; 5] = [
         counted::lim_6,
     ),
     entry("lim-7", "Times of the inversions in GF(p^n)", timed::lim_7),
+    entry("lim-9", "Times of field operations", timed::lim_9),
+    entry("lim-11", "Times of curve operations", timed::lim_11),
     entry(
         "lim-13",
         "Times of kP by Frobenius expansion",

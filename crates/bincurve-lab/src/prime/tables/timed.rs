@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::CURVES;
-use crate::clock::{Stopwatch, Workload};
+use crate::binary::{BinaryCurve, Primitive};
+use crate::clock::{Stopwatch, Workload, rotating};
 use crate::error::Result;
 use crate::family::{AnyCurve, AnyField};
 use crate::prime::curve::{Curve, built_in};
@@ -14,6 +15,9 @@ use crate::table::Table;
 const BLANK: f64 = f64::NAN;
 /// The paper's window size. The same digits are a NAF of width 5.
 const WINDOW: u32 = 4;
+const BINARY_CURVE: &str = "sect163r2";
+const BINARY_LABEL: &str = "GF(2^163)";
+const BINARY_NOTE: &str = "The binary row is printed for GF(2^162), and measured on B-163 with the carry-less multiplier.";
 
 fn curves(names: &[&str]) -> Result<Vec<Arc<Curve<TUNED>>>> {
     names.iter().map(|name| built_in(name)).collect()
@@ -147,6 +151,140 @@ pub fn lim_7(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
         );
     }
     table.note("Printed for a 266 MHz Pentium II. For n > 7 subfield inversion is by table, there and here. BP is Bailey and Paar's method.");
+    Ok(())
+}
+
+/// The labels of the tables that begin with the binary row.
+fn labels(curves: &[Arc<Curve<TUNED>>]) -> impl Iterator<Item = String> {
+    std::iter::once(BINARY_LABEL.into()).chain(curves.iter().map(|curve| label(curve)))
+}
+
+pub fn lim_9(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
+    const PRINTED: [[f64; 8]; 11] = [
+        [BLANK, 0.119, 0.558, 3.917, 54.92, 0.03, 0.14, 14.0],
+        [0.072, 0.343, 1.517, 2.042, 15.79, 0.17, 0.74, 7.73],
+        [0.071, 0.326, 1.364, 1.816, 13.94, 0.18, 0.75, 7.68],
+        [0.072, 0.310, 1.966, 2.530, 20.54, 0.12, 0.78, 8.12],
+        [0.073, 0.290, 1.647, 2.100, 17.14, 0.14, 0.78, 8.16],
+        [1.718, 0.158, 1.131, 1.426, 12.25, 0.11, 0.79, 8.59],
+        [1.700, 0.142, 0.917, 1.119, 9.595, 0.13, 0.82, 8.57],
+        [2.075, 0.174, 0.787, 0.956, 7.311, 0.18, 0.82, 7.65],
+        [6.255, 0.235, 1.042, 1.264, 9.723, 0.19, 0.82, 7.69],
+        [17.62, 0.157, 0.857, 1.004, 19.83, 0.16, 0.85, 19.8],
+        [BLANK, 0.151, 0.885, 1.012, 43.25, 0.15, 0.87, 42.7],
+    ];
+    let (binary, curves) = (BinaryCurve::named(BINARY_CURVE)?, curves(&CURVES)?);
+    let primitives = [
+        None,
+        Some(Primitive::Add),
+        Some(Primitive::Sqr),
+        Some(Primitive::Mul),
+        Some(Primitive::Invert),
+    ];
+    let mut rows = vec![primitives.map(|primitive| primitive.map(|p| binary.primitive(p)))];
+    for field in curves.iter().map(|curve| &*curve.field) {
+        let subfield = field_method(field, "oef-inv-subfield-table")
+            .or_else(|| field_method(field, "oef-inv-subfield-euclid"));
+        rows.push([
+            subfield.filter(|_| field.parameters.n > 1),
+            Some(field.arithmetic_workload(|f, a, b| f.add(a, b))),
+            Some(field.arithmetic_workload(|f, a, _| f.sqr(a))),
+            Some(field.arithmetic_workload(|f, a, b| f.mul(a, b))),
+            Some(field.arithmetic_workload(|f, a, _| f.invert(a))),
+        ]);
+    }
+    table.printed(&[
+        "sub-I us", "A us", "S us", "M us", "I us", "A/M", "S/M", "I/M",
+    ]);
+    table.measured(&[
+        "sub-I ns", "A ns", "S ns", "M ns", "I ns", "A/M", "S/M", "I/M",
+    ]);
+    for ((label, printed), [sub, a, s, m, i]) in
+        labels(&curves).zip(PRINTED).zip(time(stopwatch, rows))
+    {
+        table.row(
+            label,
+            [printed, [sub, a, s, m, i, a / m, s / m, i / m]].concat(),
+        );
+    }
+    table.note("Printed for a 266 MHz Pentium II. sub-I is an inversion in GF(p). Each field uses its fastest methods, and each measured time includes a call.");
+    table.note(BINARY_NOTE);
+    Ok(())
+}
+
+/// A doubling, an addition and kP in affine coordinates, then the same in mixed ones.
+fn curve_operations(curve: &Curve<TUNED>) -> Result<[Option<Workload<'_>>; 6]> {
+    let group = curve.group();
+    let affine: Vec<_> = curve
+        .inputs()
+        .windows(2)
+        .map(|pair| [pair[0].1, pair[1].1])
+        .collect();
+    let mut mixed: Vec<_> = affine
+        .iter()
+        .map(|pair| pair.map(|p| group.lift(&p)))
+        .collect();
+    for [_, later] in &mut mixed {
+        group.double(later, curve.doubling, 1);
+    }
+    Ok([
+        Some(rotating(affine.clone(), move |[p, _]| group.add(p, p))),
+        Some(rotating(affine, move |[p, q]| group.add(p, q))),
+        multiplication(curve, "oef-window-affine", WINDOW)?,
+        Some(rotating(mixed.clone(), move |&[_, mut p]| {
+            group.double(&mut p, curve.doubling, 1);
+            p
+        })),
+        Some(rotating(mixed, move |&[ref q, mut p]| {
+            group.add_projective(&mut p, q, true);
+            p
+        })),
+        multiplication(curve, "oef-window", WINDOW)?,
+    ])
+}
+
+pub fn lim_11(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
+    const PRINTED: [[f64; 7]; 11] = [
+        [162., 63.8, 64.2, 12147., 16.8, 34.9, 3978.],
+        [178., 25.8, 22.9, 5034., 16.7, 23.2, 3528.],
+        [178., 22.9, 20.4, 4530., 15.0, 20.9, 3206.],
+        [160., 32.1, 29.1, 5991., 20.2, 27.8, 4104.],
+        [160., 27.0, 24.3, 5075., 17.0, 22.0, 3446.],
+        [168., 19.2, 17.4, 3780., 11.6, 16.0, 2457.],
+        [168., 15.3, 13.8, 3016., 9.52, 13.0, 1997.],
+        [160., 12.5, 10.9, 2341., 8.53, 11.6, 1693.],
+        [171., 16.6, 14.7, 3316., 11.2, 15.0, 2397.],
+        [178., 25.3, 23.7, 5285., 9.15, 12.3, 2070.],
+        [160., 49.2, 47.4, 9137., 9.04, 12.1, 1983.],
+    ];
+    // The paper's scalars for n = 7, 11 and 13 are as long as the orders of the subfield curves.
+    let mut names = CURVES;
+    [names[0], names[2], names[4]] = SUBFIELD_CURVES;
+    let (binary, curves) = (BinaryCurve::named(BINARY_CURVE)?, curves(&names)?);
+    let mut rows = vec![[
+        Some(binary.primitive(Primitive::AffineDouble)),
+        Some(binary.primitive(Primitive::AffineAdd)),
+        multiplication(&binary, "wnaf-affine", WINDOW + 1)?,
+        Some(binary.primitive(Primitive::Double)),
+        Some(binary.primitive(Primitive::AddMixed)),
+        multiplication(&binary, "wnaf", WINDOW + 1)?,
+    ]];
+    let mut lengths = vec![binary.order().bits()];
+    for curve in &curves {
+        rows.push(curve_operations(curve)?);
+        lengths.push(curve.order().bits());
+    }
+    let titles = ["bits", "A 2P", "A P+Q", "A kP", "P 2P", "P P+Q", "P kP"];
+    table.printed(&titles).measured(&titles);
+    let measured = lengths.into_iter().zip(time(stopwatch, rows));
+    for ((label, printed), (bits, ns)) in labels(&curves).zip(PRINTED).zip(measured) {
+        table.row(
+            label,
+            [&printed[..], &[bits as f64], &ns.map(|ns| ns / 1e3)].concat(),
+        );
+    }
+    table.note("Microseconds; printed for a 266 MHz Pentium II. A is affine and P projective with affine addends. kP is the signed window with w = 4.");
+    table.note(BINARY_NOTE);
     Ok(())
 }
 

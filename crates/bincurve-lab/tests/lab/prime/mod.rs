@@ -21,3 +21,23 @@ fn product(curve: &Curve, request: &MulRequest) -> [Value; 2] {
     let report = curve.mul(request).unwrap();
     [report.x, report.y].map(|coordinate: Option<Element>| json!(coordinate))
 }
+
+#[test]
+fn the_manual_lists_every_method_and_table() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/lab-prime.md");
+    let page = std::fs::read_to_string(path).unwrap();
+    let methods = bincurve_lab::methods()
+        .into_iter()
+        .map(|method| method.name);
+    let tables = bincurve_lab::tables().into_iter().map(|table| table.name);
+    let own = |name: &&str| {
+        ["oef-", "p224-", "lim-"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    };
+    let names: Vec<_> = methods.chain(tables).filter(own).collect();
+    assert!(!names.is_empty());
+    for name in names {
+        assert!(page.contains(&format!("`{name}`")), "{name}");
+    }
+}

@@ -56,7 +56,13 @@ fn lim_6_is_near_its_formulas() {
 
 #[test]
 fn timed_tables_have_a_measurement_in_every_row() {
-    for (name, rows) in [("fong-3", 9), ("lim-7", 8), ("lim-13", 3)] {
+    for (name, rows) in [
+        ("fong-3", 9),
+        ("lim-7", 8),
+        ("lim-9", 11),
+        ("lim-11", 11),
+        ("lim-13", 3),
+    ] {
         let table = measure(name);
         assert_eq!(table.rows.len(), rows, "{name}");
         assert_eq!(table.columns.last().unwrap().origin, Origin::Measured);
