@@ -3,19 +3,16 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Draws on standard error if that is a terminal, and clears itself when dropped.
 pub struct Progress {
-    template: &'static str,
-    total: Option<u64>,
-    done: u64,
-    /// When to start drawing, if ever.
-    due: Option<Instant>,
     bar: Option<ProgressBar>,
+    /// When to start drawing. The bar counts from the start, so that its estimates are right.
+    due: Option<Instant>,
 }
 
 impl Progress {
@@ -33,30 +30,21 @@ impl Progress {
         Self::new("{wide_bar} {percent}%, {eta} left", Some(total))
     }
 
-    fn new(template: &'static str, total: Option<u64>) -> Self {
-        Self {
-            template,
-            total,
-            done: 0,
-            due: (io::stderr().is_terminal()).then(|| Instant::now() + PATIENCE),
-            bar: None,
-        }
+    fn new(template: &str, total: Option<u64>) -> Self {
+        let bar = io::stderr().is_terminal().then(|| {
+            let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+            bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+        });
+        let due = Some(Instant::now() + PATIENCE);
+        Self { bar, due }
     }
 
     pub fn advance(&mut self, amount: u64) {
-        self.done += amount;
+        let Some(bar) = &self.bar else { return };
         if self.due.take_if(|due| Instant::now() >= *due).is_some() {
-            let bar = (self.total).map_or_else(ProgressBar::no_length, ProgressBar::new);
-            if let Ok(style) = ProgressStyle::with_template(self.template) {
-                bar.set_style(style);
-            }
-            let bar = bar.with_position(self.done);
-            bar.reset_eta();
-            self.bar = Some(bar);
+            bar.set_draw_target(ProgressDrawTarget::stderr());
         }
-        if let Some(bar) = &self.bar {
-            bar.set_position(self.done);
-        }
+        bar.inc(amount);
     }
 }
 

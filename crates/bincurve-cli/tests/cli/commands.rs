@@ -60,7 +60,7 @@ fn mul_reduces_its_scalar_and_writes_each_form() {
     );
     assert_eq!(mul("--scalar 0"), "00");
     assert_eq!(mul("--scalar 5 --point 00"), "00");
-    dir.write("k", "\u{feff}2\r\n");
+    dir.write("k", "2\n");
     assert_eq!(mul("--scalar-file k"), double);
 }
 
@@ -98,6 +98,26 @@ fn convert_loses_nothing_in_any_format() {
                 let again = dir.feed(&format!("convert --curve c2pnb176v1 --to {back}"), &there);
                 assert_eq!(again.ok(), dir.read(file), "{to} {options}");
             }
+        }
+    }
+}
+
+#[test]
+fn text_files_are_read_as_people_save_them() {
+    let dir = Scratch::with_keys("K-233");
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let signature = bincurve_testkit::to_hex(&dir.read("sig"));
+    for (text, line) in [
+        (dir.text("convert key --to sec1"), "pubkey"),
+        (dir.text("convert key --to raw"), "pubkey --curve K-233"),
+        (signature, "verify --key pub --sig - msg"),
+        ("12345".into(), "mul --curve K-233 --scalar-file -"),
+    ] {
+        let expected = dir.feed(line, text.as_bytes()).ok();
+        let windows = format!("\u{feff}{text}\n").replace('\n', "\r\n");
+        let indented = format!("\n{text}\n\n").replace('\n', " \n\t");
+        for file in [utf16(&windows), windows.into(), indented.into()] {
+            assert_eq!(dir.feed(line, &file).ok(), expected);
         }
     }
 }
