@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use bincurve::{Curve, Error, Key, LoadOptions};
 use clap::Args;
 
+use crate::atomic::{NewFile, directory_of};
 use crate::failure::{About, Failure, Result};
 use crate::input;
 
@@ -91,7 +92,14 @@ pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result
         Destination::File { target, old } => {
             let is_key = matches!(content, Content::PrivateKey | Content::PublicKey);
             let may_replace = force || old.is_some() || !is_key;
-            replace(&target, old.as_ref(), may_replace, content, bytes)
+            let private = content == Content::PrivateKey;
+            let permissions = old.filter(|_| !private).map(|old| old.permissions());
+            let file = NewFile {
+                bytes,
+                private,
+                permissions,
+            };
+            file.put(&target, may_replace)
         }
     };
     written.about(format_args!("cannot write {}", path.display()))
@@ -153,11 +161,6 @@ impl Destination {
     }
 }
 
-fn directory_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|parent| *parent != Path::new(""));
-    parent.unwrap_or(Path::new("."))
-}
-
 /// Why an existing file should not be replaced unasked.
 fn reason_to_keep(path: &Path, old: &Metadata, content: Content) -> Option<&'static str> {
     match content {
@@ -191,41 +194,4 @@ fn holds_key(data: &[u8], content: Content) -> bool {
             Ok(found) => found.kind() != "signature",
             Err(error) => matches!(error, Error::Unsupported { .. }),
         }
-}
-
-/// Fills a temporary file beside `target`, and renames it only once it is whole.
-fn replace(
-    target: &Path,
-    old: Option<&Metadata>,
-    may_replace: bool,
-    content: Content,
-    bytes: &[u8],
-) -> io::Result<()> {
-    let mut options = OpenOptions::new();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    if content == Content::PrivateKey {
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    let directory = directory_of(target);
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".bincurve-")
-        .make_in(directory, |path| options.open(path))?;
-    let file = temporary.as_file_mut();
-    if let Some(old) = old.filter(|_| content != Content::PrivateKey) {
-        file.set_permissions(old.permissions())?;
-    }
-    file.write_all(bytes)?;
-    // Some file systems report a full disk only now.
-    file.sync_all()?;
-    match may_replace {
-        true => temporary.persist(target),
-        false => temporary.persist_noclobber(target),
-    }?;
-    if content == Content::PrivateKey {
-        // A key cannot be made again, so its name should survive a power cut too. Not every
-        // system can sync a directory, and the key is in place either way.
-        let _ = File::open(directory).and_then(|directory| directory.sync_all());
-    }
-    Ok(())
 }

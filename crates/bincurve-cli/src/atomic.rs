@@ -1,0 +1,87 @@
+//! Putting a file in place whole or not at all.
+
+use std::fs::{File, OpenOptions, Permissions};
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::{Builder, TempPath};
+
+/// A regular file that is about to be written.
+pub struct NewFile<'a> {
+    pub bytes: &'a [u8],
+    /// Whether it is for its owner alone, from the moment that it exists.
+    pub private: bool,
+    /// Those to give it, in place of what the umask allows.
+    pub permissions: Option<Permissions>,
+}
+
+impl NewFile<'_> {
+    /// Fills a temporary file beside `target`, and renames it only once it is whole.
+    pub fn put(&self, target: &Path, may_replace: bool) -> io::Result<()> {
+        let directory = directory_of(target);
+        let temporary = self.stage(directory)?;
+        match may_replace {
+            true => temporary.persist(target),
+            false => temporary.persist_noclobber(target),
+        }?;
+        if self.private {
+            // A key cannot be made again, so its name should survive a power cut too. Not every
+            // system can sync a directory, and the key is in place either way.
+            let _ = File::open(directory).and_then(|directory| directory.sync_all());
+        }
+        Ok(())
+    }
+
+    fn stage(&self, directory: &Path) -> io::Result<TempPath> {
+        let mut names = Builder::new();
+        names.prefix(".bincurve-");
+        // A file that has no name while it is written and synced leaves no stray copy of a key
+        // after a kill. It takes /proc, and a file system that has such files.
+        #[cfg(target_os = "linux")]
+        {
+            use std::os::fd::AsRawFd;
+            use std::os::unix::fs::OpenOptionsExt;
+
+            use rustix::fs::{AtFlags, CWD, OFlags, linkat};
+
+            let unnamed = OFlags::TMPFILE.bits().cast_signed();
+            if let Ok(file) = self.options().custom_flags(unnamed).open(directory) {
+                self.fill(&file)?;
+                let source = format!("/proc/self/fd/{}", file.as_raw_fd());
+                let linked = names.make_in(directory, |name| {
+                    Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+                });
+                if let Ok(linked) = linked {
+                    return Ok(linked.into_temp_path());
+                }
+            }
+        }
+        let named = names.make_in(directory, |name| self.options().create_new(true).open(name))?;
+        self.fill(named.as_file())?;
+        Ok(named.into_temp_path())
+    }
+
+    fn options(&self) -> OpenOptions {
+        let mut options = OpenOptions::new();
+        options.write(true);
+        #[cfg(unix)]
+        if self.private {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        options
+    }
+
+    fn fill(&self, mut file: &File) -> io::Result<()> {
+        if let Some(permissions) = &self.permissions {
+            file.set_permissions(permissions.clone())?;
+        }
+        file.write_all(self.bytes)?;
+        // Some file systems report a full disk only now.
+        file.sync_all()
+    }
+}
+
+pub fn directory_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| *parent != Path::new(""));
+    parent.unwrap_or(Path::new("."))
+}
