@@ -11,6 +11,8 @@ pub struct NewFile<'a> {
     pub bytes: &'a [u8],
     /// Whether it is for its owner alone, from the moment that it exists.
     pub private: bool,
+    /// Whether to wait until it is on the disk, which can take longer than the rest of a command.
+    pub durable: bool,
     /// Those to give it, in place of what the umask allows.
     pub permissions: Option<Permissions>,
 }
@@ -76,9 +78,24 @@ impl NewFile<'_> {
             file.set_permissions(permissions.clone())?;
         }
         file.write_all(self.bytes)?;
-        // Some file systems report a full disk only now.
-        file.sync_all()
+        if self.durable || may_fail_late(file) {
+            file.sync_all()?;
+        }
+        Ok(())
     }
+}
+
+/// Whether the file system may report a full disk only at a sync, as one on a network does.
+#[cfg(target_os = "linux")]
+fn may_fail_late(file: &File) -> bool {
+    // ext4, XFS, Btrfs, tmpfs and overlayfs, by their numbers in statfs(2).
+    const LOCAL: [u32; 5] = [0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994, 0x794c_7630];
+    !rustix::fs::fstatfs(file).is_ok_and(|system| LOCAL.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn may_fail_late(_: &File) -> bool {
+    true
 }
 
 pub fn directory_of(path: &Path) -> &Path {

@@ -68,7 +68,8 @@ impl Input {
 
     /// Reads a key, a certificate, a signature or another small file.
     pub fn read(&self) -> Result<Zeroizing<Vec<u8>>> {
-        let data = read_small(self.open()?.0).about(self)?;
+        let (reader, len) = self.open()?;
+        let data = read_small(reader, len).about(self)?;
         if data.len() > MAX_FILE_LEN {
             let limit = MAX_FILE_LEN as u64;
             let what = "the file's length in bytes";
@@ -81,7 +82,7 @@ impl Input {
     pub fn stream(&self, mut take: impl FnMut(&[u8])) -> Result {
         let (mut reader, len) = self.open()?;
         let mut progress = Progress::bytes(len);
-        let mut chunk = vec![0; CHUNK_LEN];
+        let mut chunk = vec![0; room_for(len, CHUNK_LEN)];
         loop {
             match read_some(&mut reader, &mut chunk).about(self)? {
                 0 => return Ok(()),
@@ -109,14 +110,14 @@ pub fn was_read(path: &Path) -> bool {
 /// Reads to the end, or until there is more than [`MAX_FILE_LEN`].
 ///
 /// `read_to_end` would leave copies of a private key in the buffers that it outgrows.
-pub fn read_small(mut reader: impl Read) -> io::Result<Zeroizing<Vec<u8>>> {
+pub fn read_small(mut reader: impl Read, expected: Option<u64>) -> io::Result<Zeroizing<Vec<u8>>> {
     // Standard input keeps no copy of a read that is larger than its own buffer.
-    const ROOM: usize = 16 << 10;
+    let room = room_for(expected, 16 << 10);
     let mut data = Zeroizing::new(Vec::new());
     let mut len = 0;
     while len <= MAX_FILE_LEN {
-        if data.len() - len < ROOM {
-            let mut larger = Zeroizing::new(vec![0; 2 * (len + ROOM)]);
+        if data.len() - len < room {
+            let mut larger = Zeroizing::new(vec![0; 2 * (len + room)]);
             larger[..len].copy_from_slice(&data[..len]);
             data = larger;
         }
@@ -127,6 +128,11 @@ pub fn read_small(mut reader: impl Read) -> io::Result<Zeroizing<Vec<u8>>> {
     }
     data.truncate(len);
     Ok(data)
+}
+
+/// The size of a read. A small file gets a small buffer, as fresh pages slow a short run.
+fn room_for(expected: Option<u64>, most: usize) -> usize {
+    expected.map_or(most, |len| len.clamp(1 << 10, most as u64) as usize)
 }
 
 fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {

@@ -97,6 +97,7 @@ pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result
             let file = NewFile {
                 bytes,
                 private,
+                durable: is_key,
                 permissions,
             };
             file.put(&target, may_replace)
@@ -169,7 +170,7 @@ fn reason_to_keep(path: &Path, old: &Metadata, content: Content) -> Option<&'sta
         Content::PrivateKey | Content::PublicKey => Some("the file exists"),
         _ if old.permissions().readonly() => Some("the file is read-only"),
         _ if input::was_read(path) => Some("the file is one of this command's inputs"),
-        _ => match File::open(path).and_then(input::read_small) {
+        _ => match File::open(path).and_then(|file| input::read_small(file, Some(old.len()))) {
             Ok(data) => {
                 holds_key(&data, content).then_some("the file holds a key or a certificate")
             }

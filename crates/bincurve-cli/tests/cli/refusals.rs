@@ -69,8 +69,8 @@ fn a_key_on_another_curve_is_refused() {
 fn an_x_alone_is_not_taken_for_a_private_key() {
     let dir = Scratch::with_keys("K-163");
     dir.write("x", GX);
-    dir.refused("derive --key key --peer x", "bare integer");
-    dir.refused("verify --key x --curve K-163 --sig sig msg", "bare integer");
+    dir.refused("derive --key key --peer x", "point");
+    dir.refused("verify --key x --curve K-163 --sig sig msg", "point");
 }
 
 #[test]
