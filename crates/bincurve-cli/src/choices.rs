@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
+use bincurve::dstu::ByteOrder;
 use bincurve::{Curve, Hash, PointForm};
 use clap::builder::{PossibleValue, TypedValueParser};
 
@@ -26,6 +27,10 @@ pub fn hash() -> Choice<Hash> {
 
 pub fn point_form() -> Choice<PointForm> {
     Choice(|| vec!["uncompressed", "compressed", "hybrid"], PhantomData)
+}
+
+pub fn byte_order() -> Choice<ByteOrder> {
+    Choice(|| vec!["little", "big"], PhantomData)
 }
 
 impl<T> TypedValueParser for Choice<T>

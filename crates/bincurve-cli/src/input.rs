@@ -78,6 +78,20 @@ impl Input {
         Ok(data)
     }
 
+    /// Lets `parse` read a file of any length.
+    pub fn consume<T>(&self, parse: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+        struct Counted(Box<dyn Read>, Progress);
+
+        impl Read for Counted {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                (self.0.read(buffer)).inspect(|&len| self.1.advance(len as u64))
+            }
+        }
+
+        let (reader, len) = self.open()?;
+        parse(&mut Counted(reader, Progress::bytes(len))).about(self)
+    }
+
     /// Hands a file of any length to `take`, piece by piece.
     pub fn stream(&self, mut take: impl FnMut(&[u8])) -> Result {
         let (mut reader, len) = self.open()?;

@@ -48,6 +48,18 @@ impl KeyOptions {
         loaded.about(file)
     }
 
+    /// As [`load`](Self::load), for a key whose curve another input has given.
+    pub fn load_on<T>(
+        &self,
+        file: &Input,
+        curve: &Curve,
+        parse: fn(&[u8], &LoadOptions) -> bincurve::Result<T>,
+    ) -> Result<T> {
+        self.load(file, |data, options| {
+            parse(data, &options.clone().curve(curve.clone()))
+        })
+    }
+
     /// A private key for ECDSA or key agreement.
     pub fn secret(&self, file: &Input) -> Result<SecretKey> {
         self.load(file, SecretKey::load_with)
@@ -55,23 +67,28 @@ impl KeyOptions {
 
     /// The other party's public key, which must be on `curve` and so may be raw.
     pub fn peer(&self, file: &Input, curve: &Curve) -> Result<PublicKey> {
-        self.load(file, |data, options| {
-            PublicKey::load_with(data, &options.clone().curve(curve.clone()))
-        })
+        self.load_on(file, curve, PublicKey::load_with)
+    }
+
+    /// A private key that must be on `curve`, and so may be raw.
+    pub fn secret_on(&self, file: &Input, curve: &Curve) -> Result<SecretKey> {
+        self.load_on(file, curve, SecretKey::load_with)
+    }
+
+    /// Checks `--curve` against the curve that an input other than a key has.
+    pub fn check_curve(&self, found: &Curve) -> bincurve::Result<()> {
+        match self.curve.as_ref().filter(|stated| *stated != found) {
+            Some(stated) => Err(Error::CurveMismatch {
+                expected: stated.name(),
+                found: found.name(),
+            }),
+            None => Ok(()),
+        }
     }
 
     /// The public key to check signatures with, of any scheme.
     pub fn verifying(&self, file: &Input) -> Result<Key> {
-        self.load(file, verifying_key)
-    }
-}
-
-pub fn verifying_key(data: &[u8], options: &LoadOptions) -> bincurve::Result<Key> {
-    let file = KeyFile::read(data, options)?;
-    match file.format() {
-        // This refuses a bare integer, which could be a public x mistaken for a private key.
-        KeyFormat::Raw => PublicKey::load_with(data, options).map(Key::Public),
-        _ => Ok(file.into_key().into_public()),
+        self.load(file, Key::load_public)
     }
 }
 

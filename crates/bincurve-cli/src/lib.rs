@@ -6,6 +6,7 @@
 mod atomic;
 mod choices;
 mod commands;
+mod dstu;
 mod failure;
 mod input;
 mod keys;
@@ -15,6 +16,7 @@ mod output;
 mod password;
 mod progress;
 mod report;
+mod zigbee;
 
 use std::ffi::OsString;
 

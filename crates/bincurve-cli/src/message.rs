@@ -12,7 +12,7 @@ pub struct Message {
     /// The message, of any length; - is standard input
     #[arg(default_value = "-")]
     pub file: Input,
-    /// The hash [default: sha256]
+    /// The hash [default: sha256, or gost34311 for a DSTU 4145 key]
     #[arg(long, value_parser = choices::hash())]
     pub hash: Option<Hash>,
     /// FILE is the message's digest, in binary or hex
@@ -24,6 +24,23 @@ impl Message {
     /// The hash for ECDSA.
     pub fn ecdsa_hash(&self) -> Hash {
         self.hash.unwrap_or(Hash::Sha256)
+    }
+
+    /// The hash for DSTU 4145.
+    pub fn dstu_hash(&self) -> Hash {
+        self.hash.unwrap_or(Hash::Gost34311)
+    }
+
+    /// The digest for DSTU 4145. One that was given may have any length, unless its hash is named.
+    pub fn dstu_digest(&self, observe: impl FnMut(&[u8])) -> Result<Vec<u8>> {
+        let digest = self.digest(self.dstu_hash(), observe)?;
+        match (self.hash.map(Hash::output_len), digest.len()) {
+            (_, 0) => Err(Failure::unusable("the digest is empty").about(&self.file)),
+            (Some(expected), found) if expected != found => {
+                Err(self.failure(Error::DigestLength { expected, found }))
+            }
+            _ => Ok(digest),
+        }
     }
 
     /// The message's digest. `observe` is shown the input on the way. The length of a digest

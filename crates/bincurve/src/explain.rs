@@ -5,6 +5,8 @@ use core::fmt;
 
 use bincurve_arith::{Words, words};
 
+#[cfg(feature = "dstu")]
+use crate::dstu;
 use crate::{Bytes, Hash, Hasher, PublicKey, Result, Signature, hex};
 
 /// Room for the longest digest in hex with separators, in UTF-16.
@@ -172,9 +174,37 @@ impl Explainer {
             layouts.push((Layout::LittleEndian, reverse(&r), reverse(&s)));
             layouts.push((Layout::Reversed, reverse(&s), reverse(&r)));
         }
+        self.search(&layouts, |digest, signature| {
+            key.verify_digest(digest, &signature)
+        })
+    }
+
+    /// As [`explain`](Self::explain), for the readings of a DSTU 4145 signature.
+    #[cfg(feature = "dstu")]
+    pub fn explain_dstu(
+        self,
+        key: &dstu::PublicKey,
+        readings: &[dstu::Signature],
+    ) -> Option<Explanation> {
+        let stated = readings
+            .iter()
+            .map(|each| (Layout::AsStated, each.0.r, each.0.s));
+        let swapped = stated.clone().map(|(_, r, s)| (Layout::Swapped, s, r));
+        self.search(
+            &stated.chain(swapped).collect::<Vec<_>>(),
+            |digest, signature| key.verify_digest(digest, &dstu::Signature(signature)),
+        )
+    }
+
+    /// Tries each digest with each r and s.
+    fn search(
+        self,
+        layouts: &[(Layout, Words, Words)],
+        verify: impl Fn(&[u8], Signature) -> Result<()>,
+    ) -> Option<Explanation> {
         let digests = self.digests();
-        let found = layouts.into_iter().find_map(|(layout, r, s)| {
-            let verifies = |digest| key.verify_digest(digest, &Signature { r, s }).is_ok();
+        let found = layouts.iter().find_map(|&(layout, r, s)| {
+            let verifies = |digest| verify(digest, Signature { r, s }).is_ok();
             let (reading, _) = digests.iter().find(|(_, digest)| verifies(digest))?;
             Some(Explanation(*reading, layout))
         });

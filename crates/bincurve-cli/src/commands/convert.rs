@@ -1,11 +1,12 @@
 use std::ffi::OsString;
 
 use bincurve::{
-    Key, KeyFile, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey, Zeroizing,
+    Key, KeyFile, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey, Zeroizing, dstu,
 };
 use clap::{Args, ValueEnum};
 
 use crate::choices;
+use crate::dstu::ByteOrderOption;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::{self, KeyOptions, OTHER_KIND};
@@ -30,6 +31,8 @@ pub struct Convert {
     /// Write the curve's parameters in place of its name
     #[arg(long)]
     explicit: bool,
+    #[command(flatten)]
+    byte_order: ByteOrderOption,
     /// Encrypt the private key with a password
     #[arg(long)]
     encrypt: bool,
@@ -66,13 +69,23 @@ impl Convert {
             Format::Spki => file.key().clone().into_public(),
             _ => file.key().clone(),
         };
+        if self.to == Format::Raw && self.byte_order.refuse().is_err() {
+            return Err(Failure::unusable(
+                "--to raw is big-endian, so --byte-order does not apply",
+            ));
+        }
+        if matches!(key, Key::Secret(_) | Key::Public(_)) {
+            self.byte_order.refuse()?;
+        }
         let (content, bytes) = match &key {
+            Key::DstuSecret(key) => (Content::PrivateKey, self.dstu_private(key)?),
             Key::Secret(key) => (Content::PrivateKey, self.private(key)?),
             _ if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
                 let failure = Failure::from(keys::not_private(&file)).about(&self.key);
                 return Err(failure.hint("a public key converts --to spki or --to raw"));
             }
             Key::Public(key) => (Content::PublicKey, self.public(key)?.into()),
+            Key::DstuPublic(key) => (Content::PublicKey, self.dstu_public(key)?.into()),
             _ => return Err(OTHER_KIND).about(&self.key),
         };
         self.output.write(content, &bytes)?;
@@ -99,6 +112,7 @@ impl Convert {
 
     fn options<'a>(&self) -> SaveOptions<'a> {
         let options = SaveOptions::new().point_form(self.point_form);
+        let options = options.byte_order(self.byte_order.get());
         options.explicit_parameters(self.explicit)
     }
 
@@ -113,16 +127,63 @@ impl Convert {
         }
     }
 
+    fn raw_scalar(&self, scalar: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
+        // Whoever asks for a compressed point expects a public key, and might publish this.
+        if self.point_form != PointForm::Uncompressed {
+            let message = "the raw form of a private key is its secret scalar, not a point";
+            return Err(Failure::unusable(message).about(&self.key).hint(
+                "for the point: bincurve pubkey KEY | bincurve convert --to raw --point-form FORM",
+            ));
+        }
+        Ok(output::hex_line(scalar))
+    }
+
+    fn dstu_private(&self, key: &dstu::SecretKey) -> Result<Zeroizing<Vec<u8>>> {
+        match self.to {
+            Format::Raw => return self.raw_scalar(&key.to_bytes()),
+            Format::Sec1 => {
+                let message = "SEC 1 cannot say that a key is for DSTU 4145; use --to pkcs8";
+                return Err(Failure::unusable(message).about(&self.key));
+            }
+            Format::Pkcs8 | Format::Spki => self.check_dstu_form()?,
+        }
+        let password = self.encrypt.then(|| self.new_password()).transpose()?;
+        let options = password
+            .iter()
+            .fold(self.options(), |options, each| options.password(each));
+        Ok(match self.der {
+            true => key.to_der(&options)?,
+            false => key.to_pem(&options)?,
+        })
+    }
+
+    fn dstu_public(&self, key: &dstu::PublicKey) -> Result<Vec<u8>> {
+        if self.to == Format::Raw {
+            // A SEC 1 point, since the standard's own form could not be told from a scalar.
+            return self.public(&PublicKey::from_coordinates(
+                key.curve(),
+                &key.x(),
+                &key.y(),
+            )?);
+        }
+        self.check_dstu_form()?;
+        Ok(match self.der {
+            true => key.to_der(&self.options())?,
+            false => key.to_pem(&self.options())?.into_bytes(),
+        })
+    }
+
+    fn check_dstu_form(&self) -> Result {
+        let message = "DSTU 4145 files hold only compressed points";
+        match self.point_form {
+            PointForm::Hybrid => Err(Failure::unusable(message).about(&self.key)),
+            _ => Ok(()),
+        }
+    }
+
     fn private(&self, key: &SecretKey) -> Result<Zeroizing<Vec<u8>>> {
         let format = match self.to {
-            // Whoever asks for a compressed point expects a public key, and might publish this.
-            Format::Raw if self.point_form != PointForm::Uncompressed => {
-                let message = "the raw form of a private key is its secret scalar, not a point";
-                return Err(Failure::unusable(message).about(&self.key).hint(
-                    "for the point: bincurve pubkey KEY | bincurve convert --to raw --point-form FORM",
-                ));
-            }
-            Format::Raw => return Ok(output::hex_line(&key.to_bytes())),
+            Format::Raw => return self.raw_scalar(&key.to_bytes()),
             Format::Sec1 => SecretFormat::Sec1,
             Format::Pkcs8 | Format::Spki => SecretFormat::Pkcs8,
         };

@@ -1,7 +1,8 @@
-use bincurve::{Curve, SaveOptions, SecretFormat, SecretKey, Standing};
+use bincurve::{Curve, SaveOptions, SecretFormat, SecretKey, Standing, dstu};
 use clap::Args;
 
 use crate::choices;
+use crate::dstu::{ByteOrderOption, is_dstu};
 use crate::failure::{Failure, Result, warn};
 use crate::output::{Content, Output};
 use crate::password::PasswordSource;
@@ -12,11 +13,13 @@ const MIN_SECURITY_BITS: usize = 112;
 /// Make a private key, in PKCS#8 PEM
 #[derive(Args)]
 pub struct Keygen {
-    /// The curve, such as K-283; `bincurve curves` lists them
+    /// The curve, such as K-283; `bincurve curves` lists them. A DSTU curve gives a DSTU 4145 key
     #[arg(long, value_parser = choices::curve(), hide_possible_values = true)]
     curve: Curve,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    byte_order: ByteOrderOption,
     /// Encrypt the key with a password
     #[arg(long)]
     encrypt: bool,
@@ -30,6 +33,9 @@ impl Keygen {
             let failure = Failure::unusable("a password is given, but the key would not use it");
             return Err(failure.hint("add --encrypt"));
         }
+        if !is_dstu(&self.curve) {
+            self.byte_order.refuse()?;
+        }
         self.output.check(Content::PrivateKey)?;
         warn_if_weak(&self.curve);
         let password = (self.encrypt.then(|| self.password.to_encrypt())).transpose()?;
@@ -37,7 +43,11 @@ impl Keygen {
             Some(password) => SaveOptions::new().password(password),
             None => SaveOptions::new(),
         };
-        let pem = SecretKey::generate(&self.curve)?.to_pem(SecretFormat::Pkcs8, &options)?;
+        let pem = match is_dstu(&self.curve) {
+            true => dstu::SecretKey::generate(&self.curve)?
+                .to_pem(&options.byte_order(self.byte_order.get())),
+            false => SecretKey::generate(&self.curve)?.to_pem(SecretFormat::Pkcs8, &options),
+        }?;
         self.output.write(Content::PrivateKey, &pem)
     }
 }

@@ -1,17 +1,21 @@
 //! One file for each command. Each has its arguments in a struct, and a method `run`.
 
+mod cbke;
 mod completions;
 mod convert;
 mod curves;
 mod derive;
+mod ecqv;
 mod inspect;
 mod keygen;
+mod mqv;
 mod mul;
 mod pubkey;
 mod sign;
 mod speed;
 mod verify;
 mod verify_cert;
+mod verify_cms;
 
 use crate::failure::Result;
 
@@ -27,6 +31,10 @@ pub enum Command {
     Convert(convert::Convert),
     Inspect(inspect::Inspect),
     VerifyCert(verify_cert::VerifyCert),
+    VerifyCms(verify_cms::VerifyCms),
+    Ecqv(ecqv::Ecqv),
+    Mqv(mqv::Mqv),
+    Cbke(cbke::Cbke),
     Speed(speed::Speed),
     Lab(crate::lab::Lab),
     Completions(completions::Completions),
@@ -45,6 +53,10 @@ impl Command {
             Self::Convert(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::VerifyCert(command) => command.run(),
+            Self::VerifyCms(command) => command.run(),
+            Self::Ecqv(command) => command.run(),
+            Self::Mqv(command) => command.run(),
+            Self::Cbke(command) => command.run(),
             Self::Speed(command) => command.run(),
             Self::Lab(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -1,6 +1,7 @@
 use bincurve::{Key, SaveOptions};
 use clap::Args;
 
+use crate::dstu::ByteOrderOption;
 use crate::failure::Result;
 use crate::input::Input;
 use crate::keys::{KeyOptions, OTHER_KIND};
@@ -15,6 +16,8 @@ pub struct Pubkey {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    byte_order: ByteOrderOption,
+    #[command(flatten)]
     keys: KeyOptions,
 }
 
@@ -22,7 +25,13 @@ impl Pubkey {
     pub fn run(self) -> Result {
         self.output.check(Content::PublicKey)?;
         let pem = match self.keys.load(&self.key, Key::load_with)?.into_public() {
-            Key::Public(key) => key.to_pem(&SaveOptions::new())?,
+            Key::Public(key) => {
+                self.byte_order.refuse()?;
+                key.to_pem(&SaveOptions::new())?
+            }
+            Key::DstuPublic(key) => {
+                key.to_pem(&SaveOptions::new().byte_order(self.byte_order.get()))?
+            }
             _ => return Err(OTHER_KIND.into()),
         };
         self.output.write(Content::PublicKey, pem.as_bytes())

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use bincurve::{Bytes, Key, KeyFile, SecretKey};
+use bincurve::{Bytes, Key, KeyFile, SecretKey, dstu};
 use clap::{Args, ValueEnum};
 
+use crate::dstu::ByteOrderOption;
 use crate::failure::{About, Result};
 use crate::input::Input;
 use crate::keys::{self, KeyOptions};
@@ -20,9 +21,12 @@ pub struct Sign {
     output: PathBuf,
     #[command(flatten)]
     message: Message,
-    /// The signature's encoding; raw is r then s, each as wide as the order n
+    /// The signature's encoding; raw is r then s, each as wide as the order n. For DSTU 4145, der is the raw signature in an
+    /// OCTET STRING
     #[arg(long, value_name = "FORMAT", default_value = "der")]
     sig_format: SigFormat,
+    #[command(flatten)]
+    byte_order: ByteOrderOption,
     /// Replace SIG even if it holds a key or is an input
     #[arg(long)]
     force: bool,
@@ -43,12 +47,22 @@ impl Sign {
         output::check(&self.output, content, self.force)?;
         let signature = match file.key() {
             Key::Secret(key) => self.ecdsa(key)?,
+            Key::DstuSecret(key) => self.dstu(key)?,
             _ => return Err(keys::not_private(&file)).about(&self.key),
         };
         output::write(&self.output, content, self.force, &signature)
     }
 
+    fn dstu(&self, key: &dstu::SecretKey) -> Result<Bytes> {
+        let signature = key.sign_digest(&self.message.dstu_digest(|_| ())?)?;
+        Ok(match self.sig_format {
+            SigFormat::Der => signature.to_der(key.curve(), self.byte_order.get()),
+            SigFormat::Raw => signature.to_raw(key.curve(), self.byte_order.get()),
+        }?)
+    }
+
     fn ecdsa(&self, key: &SecretKey) -> Result<Bytes> {
+        self.byte_order.refuse()?;
         let hash = self.message.ecdsa_hash();
         let digest = self.message.digest(hash, |_| ())?;
         let signature = key.sign_prehashed(hash, &digest);

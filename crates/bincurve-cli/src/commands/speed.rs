@@ -1,9 +1,10 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use bincurve::{Curve, Hash, SecretKey, Signature};
+use bincurve::{Curve, Hash, SecretKey, Signature, dstu};
 use clap::Args;
 
+use crate::dstu::is_dstu;
 use crate::failure::{Result, warn};
 use crate::progress::Progress;
 use crate::report::{self, Record};
@@ -29,9 +30,17 @@ const OPERATIONS: [(&str, Operation); 4] = [
         black_box(inputs.keys[i].derive(peer)).map(drop)
     }),
     ("sign", |inputs, i| {
+        if let Some((key, _)) = inputs.dstu.get(i) {
+            return black_box(key.sign(Hash::Gost34311, &message(i))).map(drop);
+        }
         black_box(inputs.keys[i].sign(Hash::Sha256, &message(i))).map(drop)
     }),
     ("verify", |inputs, i| {
+        if let Some((key, signature)) = inputs.dstu.get(i) {
+            return key
+                .public_key()
+                .verify(Hash::Gost34311, &message(i), signature);
+        }
         let key = inputs.keys[i].public_key();
         key.verify(Hash::Sha256, &message(i), &inputs.signatures[i])
     }),
@@ -136,6 +145,8 @@ struct Inputs {
     curve: Curve,
     keys: Vec<SecretKey>,
     signatures: Vec<Signature>,
+    /// Empty unless the curve is one of DSTU 4145, whose signatures then take the place of ECDSA.
+    dstu: Vec<(dstu::SecretKey, dstu::Signature)>,
 }
 
 impl Inputs {
@@ -146,7 +157,14 @@ impl Inputs {
             signatures.push(key.sign(Hash::Sha256, &message(i))?);
             keys.push(key);
         }
+        let signed = |i| {
+            let key = dstu::SecretKey::generate(curve)?;
+            key.sign(Hash::Gost34311, &message(i))
+                .map(|signature| (key, signature))
+        };
+        let dstu = (0..INPUTS).filter(|_| is_dstu(curve)).map(signed);
         Ok(Self {
+            dstu: dstu.collect::<Result<_, _>>()?,
             curve: curve.clone(),
             keys,
             signatures,

@@ -1,9 +1,9 @@
-use bincurve::{Certificate, Error};
+use bincurve::{Certificate, Error, Key};
 use clap::Args;
 
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
-use crate::keys::{self, KeyOptions};
+use crate::keys::KeyOptions;
 use crate::output;
 
 /// Check one certificate's signature (not its dates, and not a chain)
@@ -24,7 +24,7 @@ impl VerifyCert {
         let certificate = Certificate::load(&self.cert.read()?).about(&self.cert)?;
         let (key, issuer) = self.keys.load(&self.issuer, |data, options| {
             Ok((
-                keys::verifying_key(data, options)?,
+                Key::load_public(data, options)?,
                 Certificate::load(data).ok(),
             ))
         })?;

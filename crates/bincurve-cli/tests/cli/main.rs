@@ -2,8 +2,10 @@
 
 mod commands;
 mod common;
+mod dstu;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
 mod refusals;
 mod signatures;
+mod zigbee;

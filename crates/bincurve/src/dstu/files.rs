@@ -11,15 +11,20 @@ use crate::asn1::{
 };
 use crate::bytes::Buffer;
 use crate::chars::{is, layout, prefix_mask};
-use crate::files::item::{Kind, items};
+use crate::files::item::{Item, Kind, items};
 use crate::files::{detect, save, sec1, text};
 use crate::{
-    Encoding, Error, Hash, Inspection, Key, KeyFile, KeyFormat, LoadOptions, PointForm, Result,
-    SaveOptions, Value,
+    Curve, Encoding, Error, Hash, Inspection, Key, KeyFile, KeyFormat, LoadOptions, PointForm,
+    Result, SaveOptions, Value,
 };
 
 pub(super) const NORMAL_BASIS: Error = Error::Unsupported {
     what: "DSTU 4145 in a normal basis",
+};
+
+const OTHER_SCHEME: Error = Error::WrongKind {
+    expected: "a DSTU 4145 key",
+    found: "an ECDSA or ECDH key",
 };
 
 /// What an algorithm identifier says. Keys and signatures use the same ones.
@@ -119,6 +124,22 @@ fn both_forms(bytes: &[u8], order: ByteOrder) -> impl Iterator<Item = Signature>
     readings.into_iter().flatten()
 }
 
+/// A raw big-endian scalar, a SEC 1 point, or the standard's compressed point.
+pub(crate) fn raw_key(curve: &Curve, item: &Item) -> Result<Key> {
+    Ok(match item.kind {
+        Kind::RawScalar => Key::DstuSecret(SecretKey::from_bytes(curve, &item.bytes)?),
+        _ if item.bytes.len() == curve.field_len() => Key::DstuPublic(PublicKey::from_bytes(
+            curve,
+            &item.bytes,
+            ByteOrder::Little,
+        )?),
+        _ => Key::DstuPublic(PublicKey::new(crate::PublicKey::from_bytes(
+            curve,
+            &item.bytes,
+        )?)?),
+    })
+}
+
 /// An AlgorithmIdentifier.
 fn algorithm(order: ByteOrder, parameters: &[u8]) -> Buffer {
     let oid = ObjectIdentifier::new_unwrap(match order {
@@ -139,11 +160,10 @@ impl SecretKey {
     /// big-endian scalar.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let file = KeyFile::read(data, options)?;
-        match (file.format(), file.into_key()) {
+        match (file.format(), file.into_secret()?) {
             (_, Key::DstuSecret(key)) => Ok(key),
             (KeyFormat::Raw, Key::Secret(pair)) => Self::from_pair(pair),
-            (KeyFormat::Certificate, _) => Err(Kind::Certificate.instead_of("a private key")),
-            (_, other) => Err(other.instead_of("a DSTU 4145 private key")),
+            _ => Err(OTHER_SCHEME),
         }
     }
 
@@ -186,20 +206,11 @@ impl PublicKey {
     /// As [`load`](Self::load), for keys that are encrypted, on a custom curve, or raw. A raw key
     /// is a SEC 1 point, or the standard's compressed form in little-endian order.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        if let Some(curve) = &options.curve
-            && let [item] = &items(data, Some(curve))?[..]
-            && item.kind == Kind::RawScalar
-        {
-            return Self::from_bytes(curve, &item.bytes, ByteOrder::Little);
-        }
-        let file = KeyFile::read(data, options)?;
+        let file = KeyFile::read_public(data, options)?;
         match (file.format(), file.into_key().into_public()) {
             (_, Key::DstuPublic(key)) => Ok(key),
             (KeyFormat::Raw, Key::Public(key)) => Self::new(key),
-            _ => Err(Error::WrongKind {
-                expected: "a DSTU 4145 key",
-                found: "an ECDSA or ECDH key",
-            }),
+            _ => Err(OTHER_SCHEME),
         }
     }
 
@@ -286,13 +297,13 @@ pub(crate) fn inspect_signature(data: &[u8], options: &LoadOptions) -> Option<In
         return None;
     }
     let (bytes, encoding) = detect::signature_bytes(data).ok()?;
-    let is_dstu = |curve: &crate::Curve| curve.standing() == crate::Standing::Dstu;
+    let is_dstu = |curve: &Curve| curve.standing() == crate::Standing::Dstu;
     let curves: Vec<_> = match &options.curve {
         Some(curve) => [curve.clone()].into_iter().filter(is_dstu).collect(),
-        None => crate::Curve::all().filter(is_dstu).collect(),
+        None => Curve::all().filter(is_dstu).collect(),
     };
     // Much shorter, and it may be a raw private key, which must not be shown.
-    let fits = |len: usize, curve: &crate::Curve| len.abs_diff(2 * curve.order_len()) <= 4;
+    let fits = |len: usize, curve: &Curve| len.abs_diff(2 * curve.order_len()) <= 4;
     let wrapped = Reader::new(&bytes, "").take(OCTET_STRING).ok();
     let wrapped = wrapped.filter(|_| Signature::from_der(&bytes, ByteOrder::Little).is_ok());
     let (format, raw) = match wrapped {
@@ -310,7 +321,7 @@ pub(crate) fn inspect_signature(data: &[u8], options: &LoadOptions) -> Option<In
         out.push("scheme", Value::text("dstu4145"));
         for order in ByteOrder::BOTH {
             let signature = Signature::from_raw(raw, order)?;
-            let in_range = |curve: &crate::Curve| signature.0.check_range(curve.group().order());
+            let in_range = |curve: &Curve| signature.0.check_range(curve.group().order());
             if curves.iter().any(|curve| in_range(curve).is_ok()) {
                 out.push("assumed_byte_order", Value::text(order));
                 out.push("r", Value::hex(&signature.r()));

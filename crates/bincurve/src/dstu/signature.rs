@@ -14,7 +14,7 @@ const WHAT: &str = "DSTU 4145 signature";
 
 /// A DSTU 4145 signature: the integers r and s. Verification checks their range.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Signature(pub(super) crate::Signature);
+pub struct Signature(pub(crate) crate::Signature);
 
 impl Signature {
     /// Reads a bare signature. Its halves are equally long, and may be shorter or longer than n.

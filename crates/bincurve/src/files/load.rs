@@ -52,6 +52,12 @@ impl<'a> LoadOptions<'a> {
         self.allow_custom_curve || self.curve.as_ref().is_some_and(Curve::is_custom)
     }
 
+    /// Whether a raw key, which names no scheme, is taken to be for DSTU 4145.
+    #[cfg(feature = "dstu")]
+    fn states_dstu(&self) -> bool {
+        (self.curve.as_ref()).is_some_and(|curve| curve.standing() == crate::Standing::Dstu)
+    }
+
     /// Reconciles the curve that a file names, if any, with the stated one.
     pub(crate) fn settle(&self, named: Option<Curve>) -> Result<Curve> {
         if let (Some(stated), Some(named)) = (&self.curve, &named) {
@@ -87,15 +93,20 @@ pub enum Key {
 }
 
 impl Key {
-    /// Reads whatever key a file holds: the private one, if it has both.
+    /// Reads whatever key a file holds: the private one, if it has both. A raw key on one of the
+    /// curves of DSTU 4145 is a key for that scheme.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         KeyFile::read(data, options).map(KeyFile::into_key)
     }
 
-    /// Reads a public key of any scheme, from the files that [`PublicKey::load_with`] takes.
+    /// Reads a private key of any scheme.
+    pub fn load_secret(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        KeyFile::read(data, options)?.into_secret()
+    }
+
+    /// Reads a public key of any scheme, from the files that its `PublicKey::load_with` takes.
     pub fn load_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        let mut items = public_items(data, options.curve.as_ref())?;
-        Ok(KeyFile::choose(&mut items, options)?.key.into_public())
+        Ok(KeyFile::read_public(data, options)?.key.into_public())
     }
 
     /// The key's curve.
@@ -130,6 +141,15 @@ impl Key {
             Self::DstuSecret(key) => key.public_key().0.to_bytes(form),
             #[cfg(feature = "dstu")]
             Self::DstuPublic(key) => key.0.to_bytes(form),
+        }
+    }
+
+    fn is_secret(&self) -> bool {
+        match self {
+            Self::Secret(_) => true,
+            #[cfg(feature = "dstu")]
+            Self::DstuSecret(_) => true,
+            _ => false,
         }
     }
 
@@ -208,6 +228,11 @@ impl KeyFile {
         Self::choose(&mut items(data, options.curve.as_ref())?, options)
     }
 
+    /// As `read`, where a raw key can only be a public one.
+    pub(crate) fn read_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        Self::choose(&mut public_items(data, options.curve.as_ref())?, options)
+    }
+
     /// Loads the first item, and checks that the others do not make the file ambiguous.
     pub(crate) fn choose(items: &mut [Item], options: &LoadOptions) -> Result<Self> {
         let format =
@@ -240,6 +265,14 @@ impl KeyFile {
     /// The key, by value.
     pub fn into_key(self) -> Key {
         self.key
+    }
+
+    pub(crate) fn into_secret(self) -> Result<Key> {
+        match self.format {
+            _ if self.key.is_secret() => Ok(self.key),
+            KeyFormat::Certificate => Err(Kind::Certificate.instead_of("a private key")),
+            _ => Err(self.key.instead_of("a private key")),
+        }
     }
 
     /// The structure that held the key.
@@ -287,6 +320,10 @@ fn load(item: &Item, options: &LoadOptions) -> Result<Key> {
         Kind::Sec1 => ec_secret_key(&[], bytes, options).map(Key::Secret),
         Kind::Spki => spki(bytes, options),
         Kind::Certificate => Certificate::from_der(bytes)?.public_key(options),
+        #[cfg(feature = "dstu")]
+        Kind::RawScalar | Kind::RawPoint if options.states_dstu() => {
+            dstu::files::raw_key(&options.settle(None)?, item)
+        }
         Kind::RawScalar => SecretKey::from_bytes(&options.settle(None)?, bytes).map(Key::Secret),
         Kind::RawPoint => PublicKey::from_bytes(&options.settle(None)?, bytes).map(Key::Public),
         ref other => Err(other.instead_of("a key")),
@@ -407,14 +444,13 @@ impl SecretKey {
     /// As [`load`](Self::load), for keys that are encrypted, raw or on a custom curve.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let file = KeyFile::read(data, options)?;
-        match file.key {
-            Key::Secret(key) => Ok(key),
-            _ if file.format == KeyFormat::Certificate => {
-                Err(Kind::Certificate.instead_of("a private key"))
+        match (file.format, file.into_secret()?) {
+            (_, Key::Secret(key)) => Ok(key),
+            #[cfg(feature = "dstu")]
+            (KeyFormat::Raw, Key::DstuSecret(key)) => {
+                Self::from_bytes(key.curve(), &key.to_bytes())
             }
-            Key::Public(_) => Err(file.key.instead_of("a private key")),
-            #[allow(unreachable_patterns)]
-            other => Err(other.instead_of("an ECDSA or ECDH private key")),
+            (_, other) => Err(other.instead_of("an ECDSA or ECDH private key")),
         }
     }
 }
@@ -430,9 +466,12 @@ impl PublicKey {
     ///
     /// A raw key must be a point: nothing tells a scalar from an x that has lost its first byte.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        match Key::load_public(data, options)? {
-            Key::Public(key) => Ok(key),
-            other => Err(other.instead_of("an ECDSA or ECDH public key")),
+        let file = KeyFile::read_public(data, options)?;
+        match (file.format, file.key.into_public()) {
+            (_, Key::Public(key)) => Ok(key),
+            #[cfg(feature = "dstu")]
+            (KeyFormat::Raw, Key::DstuPublic(key)) => Ok(key.0),
+            (_, other) => Err(other.instead_of("an ECDSA or ECDH public key")),
         }
     }
 }

@@ -3,14 +3,16 @@
 mod arithmetic;
 mod batches;
 mod curves;
+mod dstu;
 mod explain;
 mod key_files;
 mod openssl;
 mod traits;
 mod vectors;
+mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};
-use bincurve_testkit::SeededRng;
+use bincurve_testkit::{SeededRng, StuckRng, Value};
 
 fn curve(name: &str) -> Curve {
     name.parse().unwrap()
@@ -23,6 +25,34 @@ fn key(curve: &Curve, seed: u64) -> SecretKey {
         Ok(())
     };
     SecretKey::generate_with(curve, &mut fill).unwrap()
+}
+
+/// A generator that gives only this byte.
+fn stuck(byte: u8) -> impl FnMut(&mut [u8]) -> Result<()> {
+    move |out| {
+        StuckRng(byte).fill(out);
+        Ok(())
+    }
+}
+
+/// The cases of a JSON array, of which there must be `count`.
+fn rows(cases: &Value, count: usize) -> &[Value] {
+    assert_eq!(cases.as_array().unwrap().len(), count);
+    cases.as_array().unwrap()
+}
+
+/// A case's value, from hex.
+fn field(case: &Value, name: &str) -> Vec<u8> {
+    bincurve_testkit::hex(case[name].as_str().unwrap())
+}
+
+/// Each copy of `bytes` that differs in one bit.
+fn one_bit_changed(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    (0..8 * bytes.len()).map(|i| {
+        let mut changed = bytes.to_vec();
+        changed[i / 8] ^= 1 << (i % 8);
+        changed
+    })
 }
 
 /// Checks that a call fails with a message that has these words in it.
