@@ -97,8 +97,11 @@ mod tests {
 
     #[test]
     fn the_length_must_fit_in_32_bits() {
-        let mut hash = AesMmo::default();
-        hash.len = (1 << 29) - 2;
+        let mut hash = AesMmo {
+            state: [0; LEN],
+            block: [0; LEN],
+            len: (1 << 29) - 2,
+        };
         hash.update(&[0]);
         assert!(!hash.overflowed());
         hash.update(&[0]);
