@@ -40,7 +40,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut verify = |i: usize| {
         let (key, message, signature) = &cases[i];
         let signature = Signature::from_der(signature, ByteOrder::Little).unwrap();
-        (key.public_key().verify(Hash::Gost34311, message, &signature)).unwrap();
+        (key.public_key()
+            .verify(Hash::Gost34311, message, &signature))
+        .unwrap();
     };
     let mut sign = |i: usize| {
         let (key, message, _) = &cases[i];

@@ -113,20 +113,28 @@ fn read_explicit(mut fields: Reader, order: ByteOrder, options: &LoadOptions) ->
 
     // Real certificates spell out a named curve. Knowing it saves all validation.
     let on_field = |curve: &Curve| curve.field().exponents().eq(exponents.iter().copied());
-    let mut candidates = Curve::all().filter(on_field).peekable();
-    let Field(field) = match candidates.peek() {
+    let candidates: Vec<_> = Curve::all().filter(on_field).collect();
+    let Field(field) = match candidates.first() {
         Some(curve) => curve.field(),
         None => Field::new(&exponents)?,
     };
+    let named_in = |order| {
+        let stated = (a, point::element(&field, b, order).ok()?, integer(n)?);
+        let found = candidates.iter().find(|curve| {
+            let group = curve.group();
+            (*group.a(), *group.b(), *group.order().n()) == stated
+        });
+        Some((order, Some(found?)))
+    };
+    // Bouncy Castle rewrites a little-endian key as big-endian, but leaves its parameters as they
+    // were. A named curve's b shows that beyond doubt.
+    let (order, named) =
+        (named_in(order).or_else(|| named_in(ByteOrder::Little))).unwrap_or((order, None));
     let b = point::element(&field, b, order)
         .map_err(|_| Error::InvalidParameters("b is not an element of the field"))?;
     let base: Affine = point::element(&field, base, order)
         .and_then(|x| point::decompress(backend::current()?, &field, [&a, &b], x))
         .map_err(|_| Error::InvalidParameters("the base point is not a point of the subgroup"))?;
-    let named = candidates.find(|curve| {
-        let group = curve.group();
-        (group.a(), group.b(), Some(*group.order().n())) == (&a, &b, integer(n))
-    });
     if let Some(curve) = named {
         return curve.with_generator(&base);
     }

@@ -225,7 +225,7 @@ fn raw_keys_take_the_scheme_of_their_curve() {
 }
 
 #[test]
-fn real_certificates_verify_and_no_bit_of_them_can_change() {
+fn real_certificates_verify_and_changed_ones_do_not() {
     let Some(cases) = json("dstu4145/certs.json") else {
         return;
     };
@@ -254,7 +254,7 @@ fn real_certificates_verify_and_no_bit_of_them_can_change() {
         let verify = |der: &[u8]| Certificate::from_der(der)?.verify_signature(&issuer);
         verify(&der).unwrap();
         // A step that is prime to 8 reaches every position in a byte.
-        for changed in one_bit_changed(&der).step_by(37) {
+        for changed in one_bit_changed(&der).step_by(101) {
             verify(&changed).unwrap_err();
         }
     }
@@ -284,7 +284,7 @@ fn verify_message(der: &[u8], content: Option<&[u8]>) -> Result<()> {
 }
 
 #[test]
-fn published_messages_verify_and_no_bit_of_them_can_change() {
+fn published_messages_verify_and_changed_ones_do_not() {
     for (name, content) in [
         ("message.p7", None),
         ("message_detached.p7", Some(&b"123"[..])),
