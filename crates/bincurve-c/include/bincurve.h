@@ -1,0 +1,597 @@
+/* bincurve: elliptic-curve cryptography over binary fields.
+ *
+ * - A function returns BINCURVE_OK, which is 0, or a status that bincurve_status_message explains.
+ * - The caller owns all memory. Keys are plain structs: copy them freely, and free nothing.
+ * - A pointer is null, or else valid for its type and stated length. Null is an error unless the
+ *   length is 0 or the function gives it a meaning. A string ends with a zero byte.
+ * - An output is (buffer, size, &len). If size is too small, nothing is written, len is set to the
+ *   size needed and the status is BINCURVE_BUFFER_TOO_SMALL. After any other failure len is 0.
+ * - A function that fails to make a key leaves it cleared, and a cleared key is refused.
+ * - Curves and hashes go by name, such as "K-283" and "sha256".
+ * - Threads may call any function at once, and may share a key that none of them writes.
+ */
+
+#ifndef BINCURVE_H
+#define BINCURVE_H
+
+/* Generated from the Rust source by `make header`. Do not edit. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * A byte order of DSTU 4145: that of Ukraine's certificates.
+ */
+#define BINCURVE_LITTLE_ENDIAN 20
+
+/**
+ * A byte order of DSTU 4145.
+ */
+#define BINCURVE_BIG_ENDIAN 21
+
+/**
+ * Enough for any signature, in any format.
+ */
+#define BINCURVE_MAX_SIGNATURE_LEN 160
+
+/**
+ * A signature format or a file encoding: strict DER.
+ */
+#define BINCURVE_DER 10
+
+/**
+ * A signature format: r and s side by side, each as wide as n.
+ */
+#define BINCURVE_RAW 11
+
+/**
+ * A file encoding: PEM, with no zero byte after it.
+ */
+#define BINCURVE_PEM 12
+
+/**
+ * Enough for any private scalar, shared secret, digest or ECQV contribution.
+ */
+#define BINCURVE_MAX_SECRET_LEN 72
+
+/**
+ * Enough for any encoded point.
+ */
+#define BINCURVE_MAX_POINT_LEN 145
+
+/**
+ * A point form: 04, x and y.
+ */
+#define BINCURVE_UNCOMPRESSED 4
+
+/**
+ * A point form: 02 or 03, and x.
+ */
+#define BINCURVE_COMPRESSED 2
+
+/**
+ * A point form: 06 or 07, x and y.
+ */
+#define BINCURVE_HYBRID 6
+
+/**
+ * A role in Zigbee's key establishment: the side that sends MACU.
+ */
+#define BINCURVE_INITIATOR 30
+
+/**
+ * A role in Zigbee's key establishment: the side that sends MACV.
+ */
+#define BINCURVE_RESPONDER 31
+
+/**
+ * BINCURVE_OK or a failure. Later versions may add failures.
+ */
+typedef int bincurve_status;
+
+/**
+ * A private key. Clear it, and each copy of it, after use.
+ */
+typedef struct {
+  uint64_t opaque[48];
+} bincurve_secret_key;
+
+/**
+ * A public key, which has passed every check. Its bytes are no file format.
+ */
+typedef struct {
+  uint64_t opaque[32];
+} bincurve_public_key;
+
+/**
+ * Fills `out` with `len` secret random bytes and returns 0, or returns another value on failure.
+ * Where a function takes one, null means the operating system's; firmware has none.
+ */
+typedef int (*bincurve_random)(void *context, uint8_t *out, size_t len);
+
+/**
+ * A link key that waits for the peer's confirmation. Clear it after use.
+ */
+typedef struct {
+  uint64_t opaque[32];
+} bincurve_zigbee_agreement;
+
+/**
+ * Done. From a verification: the signature is right.
+ */
+#define BINCURVE_OK 0
+
+/**
+ * A signature or a confirmation tag is wrong. Every later code means that an input cannot be used.
+ */
+#define BINCURVE_INVALID_SIGNATURE 1
+
+/**
+ * A pointer that is needed is null.
+ */
+#define BINCURVE_NULL_POINTER 2
+
+/**
+ * An output buffer is too small.
+ */
+#define BINCURVE_BUFFER_TOO_SMALL 3
+
+/**
+ * A constant is not one that the function takes, or a pointer or a length is impossible.
+ */
+#define BINCURVE_BAD_ARGUMENT 4
+
+/**
+ * A key or an agreement is cleared, or was never made.
+ */
+#define BINCURVE_NOT_INITIALISED 5
+
+/**
+ * No curve in this build has this name.
+ */
+#define BINCURVE_UNKNOWN_CURVE 6
+
+/**
+ * No hash in this build has this name.
+ */
+#define BINCURVE_UNKNOWN_HASH 7
+
+/**
+ * Two keys are on different curves.
+ */
+#define BINCURVE_CURVE_MISMATCH 8
+
+/**
+ * An input has the wrong length.
+ */
+#define BINCURVE_BAD_LENGTH 9
+
+/**
+ * A scalar is not below the curve's order, or a private key is 0.
+ */
+#define BINCURVE_BAD_SCALAR 10
+
+/**
+ * A point is not a finite point of the curve's prime-order subgroup.
+ */
+#define BINCURVE_BAD_POINT 11
+
+/**
+ * An input does not follow its format.
+ */
+#define BINCURVE_MALFORMED 12
+
+/**
+ * An input uses a curve, a cipher or a kind of key that this library does not handle.
+ */
+#define BINCURVE_UNSUPPORTED 13
+
+/**
+ * A key is of the wrong kind: public for private, or of the other signature scheme.
+ */
+#define BINCURVE_WRONG_KIND 14
+
+/**
+ * A private key does not match its stored public key or its certificate.
+ */
+#define BINCURVE_KEY_MISMATCH 15
+
+/**
+ * A file holds several different keys.
+ */
+#define BINCURVE_SEVERAL_KEYS 16
+
+/**
+ * A key is encrypted, and no password was given.
+ */
+#define BINCURVE_PASSWORD_REQUIRED 17
+
+/**
+ * The password does not decrypt the key.
+ */
+#define BINCURVE_WRONG_PASSWORD 18
+
+/**
+ * A file, a message or the cost of a password hash is over its limit.
+ */
+#define BINCURVE_LIMIT_EXCEEDED 19
+
+/**
+ * The random generator failed.
+ */
+#define BINCURVE_RANDOM_FAILED 20
+
+/**
+ * The variable BINCURVE_BACKEND names no back end that this CPU can run.
+ */
+#define BINCURVE_BAD_BACKEND 21
+
+/**
+ * A fault in the library.
+ */
+#define BINCURVE_INTERNAL_ERROR 22
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The library's version, such as "0.1.0".
+ */
+const char *bincurve_version(void);
+
+/**
+ * ECDH as OpenSSL does it by default: writes x of the shared point, as wide as the field. Pass it
+ * through a key-derivation function.
+ */
+bincurve_status bincurve_derive(const bincurve_secret_key *key,
+                                const bincurve_public_key *peer,
+                                uint8_t *out,
+                                size_t out_size,
+                                size_t *out_len);
+
+/**
+ * As bincurve_derive, with the cofactor, as in NIST SP 800-56A.
+ */
+bincurve_status bincurve_derive_cofactor(const bincurve_secret_key *key,
+                                         const bincurve_public_key *peer,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * ECMQV (NIST SP 800-56A): writes Z. In the one-pass scheme, both sides give the responder's
+ * static key as its ephemeral one.
+ */
+bincurve_status bincurve_derive_mqv(const bincurve_secret_key *key,
+                                    const bincurve_secret_key *ephemeral,
+                                    const bincurve_public_key *peer,
+                                    const bincurve_public_key *peer_ephemeral,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * Reads a DSTU 4145 key in that standard's compressed form. `byte_order` is
+ * BINCURVE_LITTLE_ENDIAN or BINCURVE_BIG_ENDIAN.
+ */
+bincurve_status bincurve_dstu_public_key_from_bytes(bincurve_public_key *key,
+                                                    const char *curve,
+                                                    int byte_order,
+                                                    const uint8_t *point,
+                                                    size_t point_len);
+
+/**
+ * Writes a DSTU 4145 key in that standard's compressed form.
+ */
+bincurve_status bincurve_dstu_public_key_to_bytes(const bincurve_public_key *key,
+                                                  int byte_order,
+                                                  uint8_t *out,
+                                                  size_t out_size,
+                                                  size_t *out_len);
+
+/**
+ * Signs a message with DSTU 4145. The usual hash is "gost34311". `format` is BINCURVE_RAW, or
+ * BINCURVE_DER for those bytes in an OCTET STRING.
+ */
+bincurve_status bincurve_dstu_sign(const bincurve_secret_key *key,
+                                   const char *hash,
+                                   const uint8_t *message,
+                                   size_t message_len,
+                                   int format,
+                                   int byte_order,
+                                   bincurve_random random,
+                                   void *random_context,
+                                   uint8_t *out,
+                                   size_t out_size,
+                                   size_t *out_len);
+
+/**
+ * As bincurve_dstu_sign, given the digest that `hash` made.
+ */
+bincurve_status bincurve_dstu_sign_digest(const bincurve_secret_key *key,
+                                          const char *hash,
+                                          const uint8_t *digest,
+                                          size_t digest_len,
+                                          int format,
+                                          int byte_order,
+                                          bincurve_random random,
+                                          void *random_context,
+                                          uint8_t *out,
+                                          size_t out_size,
+                                          size_t *out_len);
+
+/**
+ * Checks a DSTU 4145 signature. Only BINCURVE_OK, which is 0, means that it is right.
+ */
+bincurve_status bincurve_dstu_verify(const bincurve_public_key *key,
+                                     const char *hash,
+                                     const uint8_t *message,
+                                     size_t message_len,
+                                     int format,
+                                     int byte_order,
+                                     const uint8_t *signature,
+                                     size_t signature_len);
+
+/**
+ * As bincurve_dstu_verify, given the digest that `hash` made.
+ */
+bincurve_status bincurve_dstu_verify_digest(const bincurve_public_key *key,
+                                            const char *hash,
+                                            const uint8_t *digest,
+                                            size_t digest_len,
+                                            int format,
+                                            int byte_order,
+                                            const uint8_t *signature,
+                                            size_t signature_len);
+
+/**
+ * Hashes a message.
+ */
+bincurve_status bincurve_digest(const char *hash,
+                                const uint8_t *message,
+                                size_t message_len,
+                                uint8_t *out,
+                                size_t out_size,
+                                size_t *out_len);
+
+/**
+ * Signs a message with ECDSA, deterministically (RFC 6979). `format` is BINCURVE_DER or
+ * BINCURVE_RAW.
+ */
+bincurve_status bincurve_sign(const bincurve_secret_key *key,
+                              const char *hash,
+                              const uint8_t *message,
+                              size_t message_len,
+                              int format,
+                              uint8_t *out,
+                              size_t out_size,
+                              size_t *out_len);
+
+/**
+ * As bincurve_sign, given the digest that `hash` made.
+ */
+bincurve_status bincurve_sign_digest(const bincurve_secret_key *key,
+                                     const char *hash,
+                                     const uint8_t *digest,
+                                     size_t digest_len,
+                                     int format,
+                                     uint8_t *out,
+                                     size_t out_size,
+                                     size_t *out_len);
+
+/**
+ * Checks an ECDSA signature. Only BINCURVE_OK, which is 0, means that it is right. One that is
+ * not in the stated format is invalid.
+ */
+bincurve_status bincurve_verify(const bincurve_public_key *key,
+                                const char *hash,
+                                const uint8_t *message,
+                                size_t message_len,
+                                int format,
+                                const uint8_t *signature,
+                                size_t signature_len);
+
+/**
+ * As bincurve_verify, given the digest that `hash` made.
+ */
+bincurve_status bincurve_verify_digest(const bincurve_public_key *key,
+                                       const char *hash,
+                                       const uint8_t *digest,
+                                       size_t digest_len,
+                                       int format,
+                                       const uint8_t *signature,
+                                       size_t signature_len);
+
+/**
+ * The authority's step of ECQV. `request` is the public half of the subject's fresh key.
+ *
+ * Fills in the compressed point at `point_offset` of `certificate`, which no other argument may
+ * overlap, and writes the contribution to the private key. Zigbee's hash is "aes-mmo", and its
+ * offset 0 on sect163k1 and 37 on sect283k1.
+ */
+bincurve_status bincurve_ecqv_issue(const bincurve_secret_key *ca,
+                                    const bincurve_public_key *request,
+                                    const char *hash,
+                                    size_t point_offset,
+                                    uint8_t *certificate,
+                                    size_t certificate_len,
+                                    bincurve_random random,
+                                    void *random_context,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * The public key of an ECQV certificate. Any certificate gives one, so alone this proves nothing.
+ */
+bincurve_status bincurve_ecqv_extract(bincurve_public_key *key,
+                                      const bincurve_public_key *ca,
+                                      const char *hash,
+                                      size_t point_offset,
+                                      const uint8_t *certificate,
+                                      size_t certificate_len);
+
+/**
+ * The private key of an ECQV certificate, from the key of the request and the authority's
+ * contribution. It is checked against the certificate.
+ */
+bincurve_status bincurve_ecqv_receive(bincurve_secret_key *key,
+                                      const bincurve_public_key *ca,
+                                      const char *hash,
+                                      size_t point_offset,
+                                      const uint8_t *certificate,
+                                      size_t certificate_len,
+                                      const bincurve_secret_key *request,
+                                      const uint8_t *contribution,
+                                      size_t contribution_len);
+
+/**
+ * Reads a PKCS#8 or SEC 1 key on a named curve, in PEM or DER. `password` may be null.
+ * Not in firmware.
+ */
+bincurve_status bincurve_secret_key_load(bincurve_secret_key *key,
+                                         const uint8_t *file,
+                                         size_t file_len,
+                                         const uint8_t *password,
+                                         size_t password_len);
+
+/**
+ * Reads a SubjectPublicKeyInfo on a named curve, in PEM or DER, or takes the public key of a
+ * certificate, which is not checked. Not in firmware.
+ */
+bincurve_status bincurve_public_key_load(bincurve_public_key *key,
+                                         const uint8_t *file,
+                                         size_t file_len);
+
+/**
+ * Writes a PKCS#8 key as BINCURVE_PEM or BINCURVE_DER, encrypted unless `password` is null.
+ * Not in firmware.
+ */
+bincurve_status bincurve_secret_key_save(const bincurve_secret_key *key,
+                                         int encoding,
+                                         const uint8_t *password,
+                                         size_t password_len,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * Writes a SubjectPublicKeyInfo as BINCURVE_PEM or BINCURVE_DER. Not in firmware.
+ */
+bincurve_status bincurve_public_key_save(const bincurve_public_key *key,
+                                         int encoding,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * Makes a random key. On a curve of DSTU 4145 it is a key for that standard's signatures.
+ */
+bincurve_status bincurve_secret_key_generate(bincurve_secret_key *key,
+                                             const char *curve,
+                                             bincurve_random random,
+                                             void *random_context);
+
+/**
+ * Reads a big-endian scalar from 1 to n - 1. On a curve of DSTU 4145 it is a key for that
+ * standard's signatures.
+ */
+bincurve_status bincurve_secret_key_from_bytes(bincurve_secret_key *key,
+                                               const char *curve,
+                                               const uint8_t *scalar,
+                                               size_t scalar_len);
+
+/**
+ * Writes the scalar, big-endian and as wide as n.
+ */
+bincurve_status bincurve_secret_key_to_bytes(const bincurve_secret_key *key,
+                                             uint8_t *out,
+                                             size_t out_size,
+                                             size_t *out_len);
+
+/**
+ * Wipes a private key. Does nothing to null.
+ */
+void bincurve_secret_key_clear(bincurve_secret_key *key);
+
+/**
+ * The public key of a private one.
+ */
+bincurve_status bincurve_public_key_from_secret(bincurve_public_key *key,
+                                                const bincurve_secret_key *secret);
+
+/**
+ * Reads a SEC 1 point in any form, as a key for ECDSA and key agreement.
+ */
+bincurve_status bincurve_public_key_from_bytes(bincurve_public_key *key,
+                                               const char *curve,
+                                               const uint8_t *point,
+                                               size_t point_len);
+
+/**
+ * Writes a SEC 1 point. `form` is BINCURVE_UNCOMPRESSED, BINCURVE_COMPRESSED or BINCURVE_HYBRID.
+ */
+bincurve_status bincurve_public_key_to_bytes(const bincurve_public_key *key,
+                                             int form,
+                                             uint8_t *out,
+                                             size_t out_size,
+                                             size_t *out_len);
+
+/**
+ * Writes the name of the key's curve, such as "sect283k1", as a string. The length counts its
+ * zero byte, and is at most 32.
+ */
+bincurve_status bincurve_public_key_curve(const bincurve_public_key *key,
+                                          char *out,
+                                          size_t out_size,
+                                          size_t *out_len);
+
+/**
+ * A static message for any status. Never null.
+ */
+const char *bincurve_status_message(bincurve_status status);
+
+/**
+ * Runs Zigbee's key establishment, as BINCURVE_INITIATOR or BINCURVE_RESPONDER. `key` must be the
+ * private key of `certificate`, and `ephemeral` a fresh one.
+ */
+bincurve_status bincurve_zigbee_establish(bincurve_zigbee_agreement *agreement,
+                                          int role,
+                                          const bincurve_public_key *ca,
+                                          const uint8_t *certificate,
+                                          size_t certificate_len,
+                                          const bincurve_secret_key *key,
+                                          const bincurve_secret_key *ephemeral,
+                                          const uint8_t *peer_certificate,
+                                          size_t peer_certificate_len,
+                                          const bincurve_public_key *peer_ephemeral);
+
+/**
+ * Writes the 16-byte tag to send to the peer.
+ */
+bincurve_status bincurve_zigbee_tag(const bincurve_zigbee_agreement *agreement,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * Checks the peer's tag, and writes the 16-byte link key if it is right.
+ */
+bincurve_status bincurve_zigbee_confirm(const bincurve_zigbee_agreement *agreement,
+                                        const uint8_t *peer_tag,
+                                        size_t peer_tag_len,
+                                        uint8_t *out,
+                                        size_t out_size,
+                                        size_t *out_len);
+
+/**
+ * Wipes an agreement. Does nothing to null.
+ */
+void bincurve_zigbee_clear(bincurve_zigbee_agreement *agreement);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* BINCURVE_H */

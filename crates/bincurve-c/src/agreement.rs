@@ -1,0 +1,66 @@
+//! ECDH and ECMQV.
+
+use bincurve::mqv;
+
+use crate::boundary::*;
+use crate::keys::{PublicKey, SecretKey};
+use crate::status::*;
+
+/// ECDH as OpenSSL does it by default: writes x of the shared point, as wide as the field. Pass it
+/// through a key-derivation function.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_derive(
+    key: *const SecretKey,
+    peer: *const PublicKey,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        out.write(open(key)?.ec()?.derive(open(peer)?.ec()?)?.as_bytes())
+    })
+}
+
+/// As bincurve_derive, with the cofactor, as in NIST SP 800-56A.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_derive_cofactor(
+    key: *const SecretKey,
+    peer: *const PublicKey,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        out.write(
+            open(key)?
+                .ec()?
+                .derive_cofactor(open(peer)?.ec()?)?
+                .as_bytes(),
+        )
+    })
+}
+
+/// ECMQV (NIST SP 800-56A): writes Z. In the one-pass scheme, both sides give the responder's
+/// static key as its ephemeral one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_derive_mqv(
+    key: *const SecretKey,
+    ephemeral: *const SecretKey,
+    peer: *const PublicKey,
+    peer_ephemeral: *const PublicKey,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        let (key, ephemeral) = (open(key)?.ec()?, open(ephemeral)?.ec()?);
+        let (peer, peer_ephemeral) = (open(peer)?.ec()?, open(peer_ephemeral)?.ec()?);
+        out.write(mqv::derive(key, ephemeral, peer, peer_ephemeral)?.as_bytes())
+    })
+}

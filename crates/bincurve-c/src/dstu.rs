@@ -1,0 +1,179 @@
+//! DSTU 4145.
+
+use core::ffi::{c_char, c_int, c_void};
+
+use bincurve::dstu::{self, ByteOrder, Signature};
+use bincurve::{Bytes, Random};
+
+use crate::boundary::*;
+use crate::ecdsa::{Signed, is_der};
+use crate::keys::{Public, PublicKey, SecretKey};
+use crate::status::*;
+
+/// A byte order of DSTU 4145: that of Ukraine's certificates.
+pub const BINCURVE_LITTLE_ENDIAN: c_int = 20;
+/// A byte order of DSTU 4145.
+pub const BINCURVE_BIG_ENDIAN: c_int = 21;
+
+fn order(byte_order: c_int) -> Result<ByteOrder> {
+    let orders = [
+        (BINCURVE_LITTLE_ENDIAN, ByteOrder::Little),
+        (BINCURVE_BIG_ENDIAN, ByteOrder::Big),
+    ];
+    choice(byte_order, &orders)
+}
+
+unsafe fn sign(
+    key: *const SecretKey,
+    hash: *const c_char,
+    signed: Signed,
+    (format, byte_order): (c_int, c_int),
+    rng: &mut dyn Random,
+) -> Result<Bytes> {
+    // SAFETY: the caller's promise.
+    let (key, hash) = unsafe { (open(key)?.dstu()?, named_hash(hash)?) };
+    // SAFETY: the caller's promise.
+    let signature = unsafe { signed.digest(hash, |d| Ok(key.sign_digest_with(d, rng)?)) }?;
+    Ok(match is_der(format)? {
+        true => signature.to_der(key.curve(), order(byte_order)?)?,
+        false => signature.to_raw(key.curve(), order(byte_order)?)?,
+    })
+}
+
+unsafe fn verify(
+    key: *const PublicKey,
+    hash: *const c_char,
+    signed: Signed,
+    (format, byte_order): (c_int, c_int),
+    signature: &[u8],
+) -> Result {
+    // SAFETY: the caller's promise.
+    let (key, hash) = unsafe { (open(key)?.dstu()?, named_hash(hash)?) };
+    let signature = match is_der(format)? {
+        true => Signature::from_der(signature, order(byte_order)?),
+        false => Signature::from_raw(signature, order(byte_order)?),
+    };
+    // SAFETY: the caller's promise.
+    unsafe { signed.digest(hash, |d| Ok(key.verify_digest(d, &readable(signature)?)?)) }
+}
+
+/// Reads a DSTU 4145 key in that standard's compressed form. `byte_order` is
+/// BINCURVE_LITTLE_ENDIAN or BINCURVE_BIG_ENDIAN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_public_key_from_bytes(
+    key: *mut PublicKey,
+    curve: *const c_char,
+    byte_order: c_int,
+    point: *const u8,
+    point_len: usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    unsafe {
+        fill(key, || {
+            let (curve, point) = (named_curve(curve)?, input(point, point_len)?);
+            Ok(Public::Dstu(dstu::PublicKey::from_bytes(
+                &curve,
+                point,
+                order(byte_order)?,
+            )?))
+        })
+    }
+}
+
+/// Writes a DSTU 4145 key in that standard's compressed form.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_public_key_to_bytes(
+    key: *const PublicKey,
+    byte_order: c_int,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        Output::new(out, out_size, out_len)?.write(&open(key)?.dstu()?.to_bytes(order(byte_order)?))
+    })
+}
+
+/// Signs a message with DSTU 4145. The usual hash is "gost34311". `format` is BINCURVE_RAW, or
+/// BINCURVE_DER for those bytes in an OCTET STRING.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_sign(
+    key: *const SecretKey,
+    hash: *const c_char,
+    message: *const u8,
+    message_len: usize,
+    format: c_int,
+    byte_order: c_int,
+    random: RandomFn,
+    random_context: *mut c_void,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    let signed = Signed::Message(message, message_len);
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        let mut rng = generator(random, random_context)?;
+        out.write(&sign(key, hash, signed, (format, byte_order), &mut rng)?)
+    })
+}
+
+/// As bincurve_dstu_sign, given the digest that `hash` made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_sign_digest(
+    key: *const SecretKey,
+    hash: *const c_char,
+    digest: *const u8,
+    digest_len: usize,
+    format: c_int,
+    byte_order: c_int,
+    random: RandomFn,
+    random_context: *mut c_void,
+    out: *mut u8,
+    out_size: usize,
+    out_len: *mut usize,
+) -> Status {
+    let signed = Signed::Digest(digest, digest_len);
+    // SAFETY: the header's rules.
+    guard(|| unsafe {
+        let out = Output::new(out, out_size, out_len)?;
+        let mut rng = generator(random, random_context)?;
+        out.write(&sign(key, hash, signed, (format, byte_order), &mut rng)?)
+    })
+}
+
+/// Checks a DSTU 4145 signature. Only BINCURVE_OK, which is 0, means that it is right.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_verify(
+    key: *const PublicKey,
+    hash: *const c_char,
+    message: *const u8,
+    message_len: usize,
+    format: c_int,
+    byte_order: c_int,
+    signature: *const u8,
+    signature_len: usize,
+) -> Status {
+    let (signed, form) = (Signed::Message(message, message_len), (format, byte_order));
+    // SAFETY: the header's rules.
+    guard(|| unsafe { verify(key, hash, signed, form, input(signature, signature_len)?) })
+}
+
+/// As bincurve_dstu_verify, given the digest that `hash` made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bincurve_dstu_verify_digest(
+    key: *const PublicKey,
+    hash: *const c_char,
+    digest: *const u8,
+    digest_len: usize,
+    format: c_int,
+    byte_order: c_int,
+    signature: *const u8,
+    signature_len: usize,
+) -> Status {
+    let (signed, form) = (Signed::Digest(digest, digest_len), (format, byte_order));
+    // SAFETY: the header's rules.
+    guard(|| unsafe { verify(key, hash, signed, form, input(signature, signature_len)?) })
+}
