@@ -1,0 +1,170 @@
+//! X.509 certificates, CMS signatures and the description of files.
+
+use bincurve::{LoadOptions, Value, cms};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyType};
+
+use crate::convert::{Data, Items, Recipe, Text, int, wrong_type};
+use crate::curve::CurveOrName;
+use crate::error::{Raised, Result};
+use crate::public_key::PublicKey;
+use crate::scheme::load_options;
+
+/// An X.509 certificate. Nothing here checks dates, extensions, chains or revocation.
+#[pyclass(module = "bincurve", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Certificate(bincurve::Certificate);
+
+#[pymethods]
+impl Certificate {
+    /// Reads the content of a file that holds one certificate, in PEM or DER.
+    #[classmethod]
+    fn load(_class: &Bound<'_, PyType>, data: Text<'_>) -> Result<Self> {
+        Ok(Self(bincurve::Certificate::load(&data.0)?))
+    }
+
+    /// The subject's name, for display.
+    #[getter]
+    fn subject(&self) -> String {
+        self.0.subject()
+    }
+
+    /// The issuer's name, for display.
+    #[getter]
+    fn issuer(&self) -> String {
+        self.0.issuer()
+    }
+
+    /// The serial number.
+    #[getter]
+    fn serial_number<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        int(py, self.0.serial_number())
+    }
+
+    /// The start of validity, as in "2024-01-31T12:00:00Z".
+    #[getter]
+    fn not_before(&self) -> String {
+        self.0.not_before()
+    }
+
+    /// The end of validity, written as its start is.
+    #[getter]
+    fn not_after(&self) -> String {
+        self.0.not_after()
+    }
+
+    /// The subject's key.
+    #[pyo3(signature = (*, allow_custom_curve = false))]
+    fn public_key(&self, allow_custom_curve: bool) -> Result<PublicKey> {
+        let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
+        PublicKey::of(self.0.public_key(&options)?)
+    }
+
+    /// Raises `InvalidSignature` unless `issuer`, a certificate or a key, signed this certificate.
+    fn verify_signature(&self, issuer: &Bound<'_, PyAny>) -> Result<()> {
+        let key = match (issuer.cast::<Self>(), issuer.cast::<PublicKey>()) {
+            (Ok(certificate), _) => certificate.get().public_key(false)?.to_key(),
+            (_, Ok(key)) => key.get().to_key(),
+            _ => return Err(wrong_type("a Certificate or a PublicKey", issuer).into()),
+        };
+        Ok(self.0.verify_signature(&key)?)
+    }
+
+    /// The certificate in DER.
+    fn to_der(&self) -> &[u8] {
+        self.0.as_der()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Certificate of {}>", self.0.subject())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Vec<u8>,)> {
+        let load = py.get_type::<Self>().getattr("load")?;
+        Ok((load, (self.to_der().to_vec(),)))
+    }
+}
+
+/// Checks every signature of a CMS message, and returns the content and the signers' certificates.
+///
+/// `content` is that of a detached signature. `certificates` are tried before the message's own.
+/// Anyone can put a certificate in a message: the caller must decide whether to trust the signers.
+#[pyfunction]
+#[pyo3(signature = (data, content = None, certificates = None, *, allow_custom_curve = false))]
+fn verify_cms(
+    py: Python<'_>,
+    data: Text<'_>,
+    content: Option<Data<'_>>,
+    certificates: Option<Items<'_>>,
+    allow_custom_curve: bool,
+) -> Result<(Vec<u8>, Vec<Certificate>)> {
+    let mut given = Vec::new();
+    if let Some(certificates) = &certificates {
+        given.extend(
+            certificates
+                .instances::<Certificate>()?
+                .iter()
+                .map(|c| c.0.clone()),
+        );
+    }
+    let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
+    py.detach(|| {
+        let mut signed = Vec::new();
+        let read = cms::SignedData::read(&mut &data.0[..], &mut signed);
+        let mut message = read.map_err(PyErr::from)??;
+        match content {
+            Some(content) => {
+                message.update(&content);
+                signed = content.to_vec();
+            }
+            None if message.is_detached() => {
+                return Err(Raised::unusable(
+                    "the signature is detached; give its content",
+                ));
+            }
+            None => {}
+        }
+        let mut signers = Vec::new();
+        for signer in message.verify(&given, &options) {
+            if let Some(fault) = signer.fault() {
+                return Err(Raised::invalid_signature(fault.into()));
+            }
+            signer.result()?;
+            signers.extend(signer.certificate().cloned().map(Certificate));
+        }
+        Ok((signed, signers))
+    })
+}
+
+/// What a key, certificate or signature file holds, as a dict with no secret in it.
+///
+/// "kind" says which it is, and "problem" is None or why it cannot be used.
+#[pyfunction]
+#[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
+fn inspect<'py>(
+    py: Python<'py>,
+    data: Text<'_>,
+    password: Option<Text<'_>>,
+    curve: Option<CurveOrName>,
+    allow_custom_curve: bool,
+) -> Result<Bound<'py, PyDict>> {
+    let options = load_options(&password, curve, allow_custom_curve);
+    let inspection = py.detach(|| bincurve::inspect(&data.0, &options))?;
+    let fields = PyDict::new(py);
+    fields.set_item("kind", inspection.kind())?;
+    for (key, value) in inspection.fields() {
+        match value {
+            Value::Number(number) => fields.set_item(key, number)?,
+            Value::Flag(flag) => fields.set_item(key, flag)?,
+            text => fields.set_item(key, text.to_string())?,
+        }
+    }
+    fields.set_item("problem", inspection.problem().map(ToString::to_string))?;
+    Ok(fields)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Certificate>()?;
+    module.add_function(wrap_pyfunction!(inspect, module)?)?;
+    module.add_function(wrap_pyfunction!(verify_cms, module)?)
+}

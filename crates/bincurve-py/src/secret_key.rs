@@ -1,0 +1,308 @@
+//! Private keys.
+
+use bincurve::{Bytes, Key, SecretFormat, dstu, mqv};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyType};
+
+use crate::convert::{Data, Integer, Text, choice, hashing, int};
+use crate::curve::{Curve, CurveOrName};
+use crate::error::{Raised, Result};
+use crate::public_key::{Public, PublicKey, either};
+use crate::scheme::{Scheme, Signing, load_options, signs_only};
+
+enum Secret {
+    Ecdsa(bincurve::SecretKey),
+    Dstu(dstu::SecretKey),
+}
+
+/// A private key: for ECDSA and key agreement, or for DSTU 4145.
+///
+/// It never prints, cannot be pickled, and is wiped when it is freed. Where a constructor takes
+/// `scheme`, it is "ecdsa" or "dstu4145". The default is "dstu4145" on that standard's curves and
+/// "ecdsa" on the rest.
+#[pyclass(module = "bincurve", frozen)]
+pub struct SecretKey(Secret);
+
+impl From<bincurve::SecretKey> for SecretKey {
+    fn from(key: bincurve::SecretKey) -> Self {
+        Self(Secret::Ecdsa(key))
+    }
+}
+
+impl SecretKey {
+    /// The key, if it is one for key agreement.
+    pub fn ec(&self) -> Result<&bincurve::SecretKey> {
+        match &self.0 {
+            Secret::Ecdsa(key) => Ok(key),
+            Secret::Dstu(_) => Err(signs_only()),
+        }
+    }
+
+    fn kind(&self) -> Scheme {
+        match self.0 {
+            Secret::Ecdsa(_) => Scheme::Ecdsa,
+            Secret::Dstu(_) => Scheme::Dstu,
+        }
+    }
+
+    fn read(curve: &bincurve::Curve, bytes: &[u8], scheme: Option<&str>) -> Result<Self> {
+        Ok(Self(match Scheme::choose(scheme, curve)? {
+            Scheme::Ecdsa => Secret::Ecdsa(bincurve::SecretKey::from_bytes(curve, bytes)?),
+            Scheme::Dstu => Secret::Dstu(dstu::SecretKey::from_bytes(curve, bytes)?),
+        }))
+    }
+
+    fn signature(&self, message: &[u8], how: Signing) -> bincurve::Result<Bytes> {
+        match &self.0 {
+            Secret::Ecdsa(key) => {
+                let signature = match how.prehashed {
+                    true => key.sign_prehashed(how.hash, message)?,
+                    false => key.sign(how.hash, message)?,
+                };
+                match how.der {
+                    true => Ok(signature.to_der()),
+                    false => signature.to_raw(key.curve()),
+                }
+            }
+            Secret::Dstu(key) => {
+                let signature = match how.prehashed {
+                    true => key.sign_digest(message)?,
+                    false => key.sign(how.hash, message)?,
+                };
+                match how.der {
+                    true => signature.to_der(key.curve(), how.byte_order),
+                    false => signature.to_raw(key.curve(), how.byte_order),
+                }
+            }
+        }
+    }
+
+    fn save<'py>(
+        &self,
+        py: Python<'py>,
+        pem: bool,
+        format: &str,
+        password: Option<Text<'_>>,
+        mut options: bincurve::SaveOptions<'_>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let formats = [("pkcs8", SecretFormat::Pkcs8), ("sec1", SecretFormat::Sec1)];
+        let format = choice("key format", format, &formats)?;
+        if self.kind() == Scheme::Dstu && format != SecretFormat::Pkcs8 {
+            return Err(Raised::unusable("a DSTU 4145 key is written as pkcs8"));
+        }
+        let options = match &password {
+            Some(Text(password)) => std::mem::take(&mut options).password(password),
+            None => options,
+        };
+        let file = py.detach(|| match (&self.0, pem) {
+            (Secret::Ecdsa(key), true) => key.to_pem(format, &options),
+            (Secret::Ecdsa(key), false) => key.to_der(format, &options),
+            (Secret::Dstu(key), true) => key.to_pem(&options),
+            (Secret::Dstu(key), false) => key.to_der(&options),
+        })?;
+        Ok(PyBytes::new(py, &file))
+    }
+}
+
+#[pymethods]
+impl SecretKey {
+    /// Makes a key from the operating system's random generator.
+    #[classmethod]
+    #[pyo3(signature = (curve, scheme = None))]
+    fn generate(
+        _class: &Bound<'_, PyType>,
+        curve: CurveOrName,
+        scheme: Option<&str>,
+    ) -> Result<Self> {
+        Ok(Self(match Scheme::choose(scheme, &curve.0)? {
+            Scheme::Ecdsa => Secret::Ecdsa(bincurve::SecretKey::generate(&curve.0)?),
+            Scheme::Dstu => Secret::Dstu(dstu::SecretKey::generate(&curve.0)?),
+        }))
+    }
+
+    /// Reads the content of a PKCS#8 or SEC 1 key file, in PEM or DER.
+    ///
+    /// With `curve` it may be a raw scalar, in binary or hex, and a file on another curve is
+    /// refused. Explicit parameters that match no named curve need `allow_custom_curve`.
+    #[classmethod]
+    #[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
+    fn load(
+        class: &Bound<'_, PyType>,
+        data: Text<'_>,
+        password: Option<Text<'_>>,
+        curve: Option<CurveOrName>,
+        allow_custom_curve: bool,
+    ) -> Result<Self> {
+        let options = load_options(&password, curve, allow_custom_curve);
+        match class.py().detach(|| Key::load_secret(&data.0, &options))? {
+            Key::Secret(key) => Ok(key.into()),
+            Key::DstuSecret(key) => Ok(Self(Secret::Dstu(key))),
+            _ => Err(Raised::unusable("this kind of key has no class in Python")),
+        }
+    }
+
+    /// The key whose scalar, from 1 to n - 1, has these big-endian bytes.
+    #[classmethod]
+    #[pyo3(signature = (curve, data, scheme = None))]
+    fn from_bytes(
+        _class: &Bound<'_, PyType>,
+        curve: CurveOrName,
+        data: Data<'_>,
+        scheme: Option<&str>,
+    ) -> Result<Self> {
+        Self::read(&curve.0, &data, scheme)
+    }
+
+    /// The key with this scalar, from 1 to n - 1.
+    #[classmethod]
+    #[pyo3(signature = (curve, value, scheme = None))]
+    fn from_int(
+        _class: &Bound<'_, PyType>,
+        curve: CurveOrName,
+        value: Integer,
+        scheme: Option<&str>,
+    ) -> Result<Self> {
+        Self::read(&curve.0, value.unsigned("a private key")?, scheme)
+    }
+
+    /// The key's curve.
+    #[getter]
+    fn curve(&self) -> Curve {
+        Curve(either!(Secret, &self.0, key => key.curve().clone()))
+    }
+
+    /// "ecdsa" or "dstu4145".
+    #[getter]
+    fn scheme(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    /// The public key.
+    fn public_key(&self) -> PublicKey {
+        PublicKey(match &self.0 {
+            Secret::Ecdsa(key) => Public::Ecdsa(key.public_key().clone()),
+            Secret::Dstu(key) => Public::Dstu(key.public_key().clone()),
+        })
+    }
+
+    /// The scalar, big-endian and as wide as n.
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &either!(Secret, &self.0, key => key.to_bytes()))
+    }
+
+    /// The scalar.
+    fn to_int<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        int(py, &either!(Secret, &self.0, key => key.to_bytes()))
+    }
+
+    /// The key in DER, as "pkcs8" or "sec1", and encrypted if there is a password.
+    #[pyo3(signature = (
+        password = None, *, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+    ))]
+    fn to_der<'py>(
+        &self,
+        py: Python<'py>,
+        password: Option<Text<'_>>,
+        format: &str,
+        point_form: Option<&str>,
+        explicit: bool,
+        byte_order: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let options = self.kind().save_options(point_form, explicit, byte_order)?;
+        self.save(py, false, format, password, options)
+    }
+
+    /// As `to_der`, in PEM.
+    #[pyo3(signature = (
+        password = None, *, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+    ))]
+    fn to_pem<'py>(
+        &self,
+        py: Python<'py>,
+        password: Option<Text<'_>>,
+        format: &str,
+        point_form: Option<&str>,
+        explicit: bool,
+        byte_order: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let options = self.kind().save_options(point_form, explicit, byte_order)?;
+        self.save(py, true, format, password, options)
+    }
+
+    /// Signs a message, or with `prehashed` its digest.
+    ///
+    /// `hash` is "sha256" by default, or "gost34311" for DSTU 4145. `format` is "der", or "raw"
+    /// for r and s side by side. `byte_order` is for DSTU 4145: "little" (the default) or "big".
+    /// ECDSA signatures are deterministic (RFC 6979).
+    #[pyo3(signature = (
+        message, hash = None, *, prehashed = false, format = "der", byte_order = None
+    ))]
+    fn sign<'py>(
+        &self,
+        py: Python<'py>,
+        message: Data<'_>,
+        hash: Option<&str>,
+        prehashed: bool,
+        format: &str,
+        byte_order: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let how = Signing::new(self.kind(), hash, prehashed, format, byte_order)?;
+        how.check(&message)?;
+        let signature = hashing(py, &message, || self.signature(&message, how))?;
+        Ok(PyBytes::new(py, &signature))
+    }
+
+    /// ECDH: x of the shared point, as wide as the field. Pass it through a key-derivation function.
+    ///
+    /// The default is OpenSSL's. `cofactor` gives the variant of NIST SP 800-56A.
+    #[pyo3(signature = (peer, *, cofactor = false))]
+    fn derive<'py>(
+        &self,
+        py: Python<'py>,
+        peer: &PublicKey,
+        cofactor: bool,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let secret = match cofactor {
+            true => self.ec()?.derive_cofactor(peer.ec()?)?,
+            false => self.ec()?.derive(peer.ec()?)?,
+        };
+        Ok(PyBytes::new(py, secret.as_bytes()))
+    }
+
+    /// ECMQV (NIST SP 800-56A), with this as the static key.
+    ///
+    /// In the one-pass scheme, both sides give the responder's static key as its ephemeral one.
+    fn derive_mqv<'py>(
+        &self,
+        py: Python<'py>,
+        ephemeral: &Self,
+        peer: &PublicKey,
+        peer_ephemeral: &PublicKey,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let secret = mqv::derive(
+            self.ec()?,
+            ephemeral.ec()?,
+            peer.ec()?,
+            peer_ephemeral.ec()?,
+        )?;
+        Ok(PyBytes::new(py, secret.as_bytes()))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<SecretKey for {} on {}>", self.scheme(), self.curve().0)
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        let message = "a SecretKey cannot be pickled; load it where it is needed";
+        Err(PyTypeError::new_err(message))
+    }
+
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
+    }
+}
