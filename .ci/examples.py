@@ -1,0 +1,135 @@
+"""Runs the fenced examples of Markdown pages: examples.py PAGE...
+
+A page's blocks run in order, in one empty directory. The fence's tag says how:
+
+    sh        a script for `bash -e`
+    console   "$ " lines run, and print what follows them; "..." matches anything
+    python    one namespace for the page
+    c         a whole program, built with pkg-config
+    rust      a doctest, with bincurve and bincurve_lab
+
+Other tags are not run, nor is a block that builds the project. Before a fence,
+`<!-- setup: SHELL -->` prepares files unseen, and `<!-- not run: REASON -->` skips the block.
+"""
+
+import contextlib
+import functools
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BLOCK = re.compile(
+    r"^(?P<notes>(?: *<!--(?:(?!-->).)*-->\s*\n)*) *```(?P<tag>[^\n]*)\n(?P<code>.*?)^ *```",
+    re.MULTILINE | re.DOTALL,
+)
+BUILDS = re.compile(r"^(\$ )?(\w+=\S+ |sudo )*(cargo |pip |make |git |\.ci/)", re.MULTILINE)
+
+
+class Failure(Exception):
+    """An example does not do what its page says."""
+
+
+def shell(script: str, *, may_fail: bool = False) -> str:
+    done = subprocess.run(
+        ["bash", "-e", "-c", script],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode and not (may_fail and done.returncode in (1, 2)):
+        raise Failure(f"{script}\nexited with {done.returncode}:\n{done.stdout}")
+    return done.stdout
+
+
+def console(session: str) -> None:
+    def tidy(text: str) -> str:
+        return "\n".join(line.rstrip() for line in text.strip("\n").splitlines())
+
+    for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
+        printed = shell(command, may_fail=bool(shown.strip()))
+        pattern = ".*".join(map(re.escape, re.split(r"\s*\.\.\.\s*", tidy(shown))))
+        if not re.fullmatch(pattern, tidy(printed), re.DOTALL):
+            raise Failure(f"{command}\nprinted:\n{printed}\nbut the page shows:\n{shown}")
+
+
+@functools.cache
+def rust_libraries() -> list[str]:
+    """The arguments that put the libraries in a doctest's scope."""
+    build = ["cargo", "build", "-q", "--lib", "-p", "bincurve-cli", "--message-format=json"]
+    arguments = []
+    for line in subprocess.check_output(build, cwd=ROOT, text=True).splitlines():
+        message = json.loads(line)
+        name = message.get("target", {}).get("name")
+        if message["reason"] == "compiler-artifact" and name in ("bincurve", "bincurve_lab"):
+            path = Path(message["filenames"][0])
+            arguments += [f"--extern={name}={path}", f"-Ldependency={path.parent}"]
+    return arguments
+
+
+def run_block(tag: str, code: str, namespace: dict[str, object]) -> bool:
+    """Whether the block is of a kind that runs."""
+    match tag.split(",")[0]:
+        case "":
+            raise Failure("the fence has no tag")
+        case "sh" | "bash" | "console" if BUILDS.search(code):
+            return False
+        case "sh" | "bash":
+            shell(code)
+        case "console":
+            console(code)
+        case "python":
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(code, namespace)
+        case "c":
+            Path("example.c").write_text(code)
+            flags = "-Wall -Werror $(pkg-config --cflags --libs bincurve)"
+            shell(f"cc example.c {flags} -o example\n./example")
+        case "rust":
+            Path("example.md").write_text(f"```{tag}\n{code}```\n")
+            rustdoc = ["rustdoc", "--test", "--edition=2024", "example.md", *rust_libraries()]
+            done = subprocess.run(rustdoc, capture_output=True, text=True)
+            if done.returncode:
+                raise Failure(done.stdout + done.stderr)
+        case _:
+            return False
+    return True
+
+
+def run_page(name: str) -> bool:
+    text, count = (ROOT / name).read_text(), 0
+    namespace: dict[str, object] = {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        try:
+            for script in re.findall(r"<!-- setup:(.*?)-->", block["notes"], re.DOTALL):
+                shell(script)
+            if "<!-- not run:" not in block["notes"]:
+                count += run_block(block["tag"].strip(), textwrap.dedent(block["code"]), namespace)
+        except Exception as error:
+            line = text.count("\n", 0, block.start("code"))
+            print(f"{name}:{line}: {type(error).__name__}: {error}", file=sys.stderr)
+            return False
+    print(f"{name}: {count} examples ran")
+    return True
+
+
+def main() -> int:
+    passed = []
+    for name in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as directory:
+            os.chdir(directory)
+            passed.append(run_page(name))
+            os.chdir(ROOT)
+    return 0 if passed and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
