@@ -217,16 +217,20 @@ impl Inspection {
 ///
 /// A raw key or signature is recognised only with [`LoadOptions::curve`].
 pub fn inspect(data: &[u8], options: &LoadOptions) -> Result<Inspection> {
-    #[cfg(feature = "zigbee")]
-    if let Some(certificate) = crate::zigbee::files::inspect(data, options) {
-        return Ok(certificate);
-    }
-    #[cfg(feature = "dstu")]
-    if let Some(signature) = crate::dstu::files::inspect_signature(data, options) {
-        return Ok(signature);
+    let found = items(data, options.curve.as_ref());
+    // The other readers would take a raw private key's first bytes for a tag and a length, and
+    // branch on them.
+    if !(found.as_ref()).is_ok_and(|items| items[0].kind == Kind::RawScalar) {
+        #[cfg(feature = "zigbee")]
+        if let Some(certificate) = crate::zigbee::files::inspect(data, options) {
+            return Ok(certificate);
+        }
+        #[cfg(feature = "dstu")]
+        if let Some(signature) = crate::dstu::files::inspect_signature(data, options) {
+            return Ok(signature);
+        }
     }
     let signature = || Inspection::of("signature", |out| out.signature(data, options));
-    let found = items(data, options.curve.as_ref());
     // A raw signature may start as a point does, but it has a length of its own.
     let is_other = (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
     if !is_other && (options.curve.iter()).any(|curve| Signature::detect(curve, data).is_ok()) {
