@@ -1,6 +1,7 @@
 //! Tests of the public API.
 
 mod arithmetic;
+mod bad_inputs;
 mod batches;
 mod curves;
 mod dstu;
