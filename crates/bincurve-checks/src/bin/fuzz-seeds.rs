@@ -1,0 +1,227 @@
+//! Writes well-formed inputs for each fuzz target, into `DIRECTORY/TARGET`.
+//!
+//! Usage: `fuzz-seeds DIRECTORY`. Each target documents the bytes that go before its data.
+
+use std::{env, fs};
+
+use bincurve::dstu::{self, ByteOrder};
+use bincurve::{Curve, Hash, PointForm, SaveOptions, SecretFormat, Standing, hex, zigbee};
+use bincurve_checks::{Seeded, der, encryptions, openssl};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const SEQUENCE: u8 = 0x30;
+const SET: u8 = 0x31;
+/// The options of `key_files` that allow custom curves and give the password.
+const OPEN: [u8; 2] = [3, 0];
+const MESSAGE: &[u8] = b"message\n";
+
+struct Corpus(usize);
+
+impl Corpus {
+    fn add(&mut self, target: &str, prefix: &[u8], data: &[u8]) -> Result {
+        self.0 += 1;
+        fs::create_dir_all(target)?;
+        let path = format!("{target}/seed-{}", self.0);
+        Ok(fs::write(path, [prefix, data].concat())?)
+    }
+
+    fn key_file(&mut self, file: &[u8]) -> Result {
+        self.add("key_files", &OPEN, file)
+    }
+
+    /// DER, in the armours that need no label.
+    fn armoured(&mut self, target: &str, prefix: &[u8], der: &[u8]) -> Result {
+        let base64 = openssl("base64", der);
+        let utf16: Vec<u8> = base64.iter().flat_map(|&byte| [byte, 0]).collect();
+        [der, &hex::encode(der), &base64, &utf16]
+            .into_iter()
+            .try_for_each(|file| self.add(target, prefix, file))
+    }
+}
+
+fn main() -> Result {
+    let directory = env::args().nth(1).ok_or("usage: fuzz-seeds DIRECTORY")?;
+    fs::create_dir_all(&directory)?;
+    env::set_current_dir(directory)?;
+    let (corpus, rng) = (&mut Corpus(0), &mut Seeded::new(1));
+    for (index, curve) in (0..).zip(Curve::all()) {
+        each_curve(corpus, rng, index, &curve)?;
+        if curve.standing() == Standing::Dstu && [163, 257].contains(&curve.degree()) {
+            dstu_files(corpus, rng, index, &curve)?;
+        }
+    }
+    openssl_files(corpus, rng)?;
+    zigbee_files(corpus, rng)?;
+    text(corpus)
+}
+
+fn each_curve(corpus: &mut Corpus, rng: &mut Seeded, index: u8, curve: &Curve) -> Result {
+    let key = rng.key(curve);
+    let forms = [
+        PointForm::Uncompressed,
+        PointForm::Compressed,
+        PointForm::Hybrid,
+    ];
+    let form = forms[usize::from(index % 3)];
+    let point = key.public_key().to_bytes(form);
+    let options = SaveOptions::new().point_form(form);
+    let options = options.explicit_parameters(index.is_multiple_of(2));
+    match index % 5 {
+        0 => corpus.key_file(&key.to_der(SecretFormat::Pkcs8, &options)?)?,
+        1 => corpus.key_file(&key.to_der(SecretFormat::Sec1, &options)?)?,
+        2 => corpus.key_file(&key.public_key().to_der(&options)?)?,
+        3 => corpus.add("key_files", &[4, index], &hex::encode(&key.to_bytes()))?,
+        _ => corpus.add("key_files", &[4, index], &point)?,
+    }
+    let signature = key.sign(Hash::Sha256, MESSAGE)?;
+    corpus.add("messages", &[1, index], &signature.to_der())?;
+    corpus.add("messages", &[1, index], &signature.to_raw(curve)?)?;
+    corpus.add("messages", &[2, index], &point)?;
+    let operands = rng.0.bytes(2 * curve.field_len());
+    [0, 128, 224]
+        .into_iter()
+        .try_for_each(|operation| corpus.add("backends", &[operation, index], &operands))
+}
+
+fn openssl_files(corpus: &mut Corpus, rng: &mut Seeded) -> Result {
+    let key = rng.key(&Curve::K163);
+    let pem = key.to_pem(SecretFormat::Pkcs8, &SaveOptions::new())?;
+    fs::write("key.pem", &pem)?;
+    let names = "-subj /C=UA/O=é/CN=a+OU=b -utf8 -addext subjectKeyIdentifier=hash";
+    let certificate = openssl(&format!("req -x509 -key key.pem {names}"), b"");
+    fs::write("certificate.pem", &certificate)?;
+    corpus.key_file(&[&pem[..], &certificate].concat())?;
+    corpus.key_file(&openssl("x509 -outform DER", &certificate))?;
+    for arguments in [
+        "ecparam -name sect113r1 -genkey",
+        "ecparam -name sect113r1 -genkey -param_enc explicit -outform DER",
+        "ecparam -name c2pnb176v1 -param_enc explicit -outform DER",
+        "ecparam -name prime256v1 -genkey -noout -outform DER",
+        "req -new -key key.pem -subj /CN=a -outform DER",
+    ] {
+        corpus.key_file(&openssl(arguments, b""))?;
+    }
+    for arguments in encryptions() {
+        corpus.key_file(&openssl(&arguments, &pem))?;
+        corpus.key_file(&openssl(&format!("{arguments} -outform DER"), &pem))?;
+    }
+    let sec1 = key.to_der(SecretFormat::Sec1, &SaveOptions::new())?;
+    corpus.armoured("key_files", &OPEN, &sec1)?;
+    let signature = key.sign(Hash::Sha256, MESSAGE)?.to_der();
+    corpus.armoured("key_files", &OPEN, &signature)?;
+    corpus.armoured("messages", &[1, 0], &signature)?;
+    for arguments in [
+        "-outform DER -binary",
+        "-outform DER -nodetach -noattr -keyid",
+        "-outform DER -nodetach -stream",
+        "-outform DER -nocerts -md sha1",
+        "-outform PEM -nodetach",
+        "-outform SMIME",
+        "-outform SMIME -nodetach",
+    ] {
+        let sign = format!("cms -sign -signer certificate.pem -inkey key.pem {arguments}");
+        corpus.add("messages", &[0, 0], &openssl(&sign, MESSAGE))?;
+    }
+    fs::remove_file("key.pem")?;
+    Ok(fs::remove_file("certificate.pem")?)
+}
+
+/// OpenSSL has no DSTU 4145, so its certificate and its message are put together here.
+fn dstu_files(corpus: &mut Corpus, rng: &mut Seeded, index: u8, curve: &Curve) -> Result {
+    let key = dstu::SecretKey::generate_with(curve, rng)?;
+    let public = key.public_key();
+    let base = dstu::with_base_point(curve, &public.x(), &public.y())?;
+    for key in [&key, &dstu::SecretKey::generate_with(&base, rng)?] {
+        for order in [ByteOrder::Little, ByteOrder::Big] {
+            let options = SaveOptions::new().byte_order(order);
+            corpus.key_file(&key.to_der(&options)?)?;
+            corpus.key_file(
+                &key.public_key()
+                    .to_der(&options.explicit_parameters(true))?,
+            )?;
+        }
+    }
+    let mut sign = |message: &[u8]| {
+        let signature = key.sign_with(Hash::Gost34311, message, rng)?;
+        signature.to_der(curve, ByteOrder::Little)
+    };
+    let oid = |hex| der(6, &[&bincurve_testkit::hex(hex)]);
+    let scheme = der(SEQUENCE, &[&oid("2a86240201010101030101")]);
+    let hash = der(SEQUENCE, &[&oid("2a862402010101010201")]);
+    let attribute = der(SEQUENCE, &[&oid("550403"), &der(0x0c, &[b"a"])]);
+    let name = der(SEQUENCE, &[&der(SET, &[&attribute])]);
+    let time = der(0x17, &[b"260101000000Z"]);
+    let (one, validity) = ([2, 1, 1], der(SEQUENCE, &[&time, &time]));
+    let spki = public.to_der(&SaveOptions::new())?;
+    let tbs = der(SEQUENCE, &[&one, &scheme, &name, &validity, &name, &spki]);
+    let certificate = der(SEQUENCE, &[&tbs, &scheme, &der(3, &[&[0], &sign(&tbs)?])]);
+    corpus.key_file(&certificate)?;
+
+    let signature = sign(MESSAGE)?;
+    corpus.add("key_files", &[4, index], &signature)?;
+    corpus.add("messages", &[1, index], &signature)?;
+    corpus.add("messages", &[2, index], &public.to_bytes(ByteOrder::Big))?;
+    let issuer = der(SEQUENCE, &[&name, &one]);
+    let signer = der(SEQUENCE, &[&one, &issuer, &hash, &scheme, &signature]);
+    let body: [&[u8]; 5] = [
+        &one,
+        &der(SET, &[&hash]),
+        &der(SEQUENCE, &[&oid("2a864886f70d010701")]),
+        &der(0xa0, &[&certificate]),
+        &der(SET, &[&signer]),
+    ];
+    let content = der(0xa0, &[&der(SEQUENCE, &body)]);
+    let message = der(SEQUENCE, &[&oid("2a864886f70d010702"), &content]);
+    corpus.add("messages", &[0, 0], &message)
+}
+
+fn zigbee_files(corpus: &mut Corpus, rng: &mut Seeded) -> Result {
+    for (curve, fields) in bincurve_checks::zigbee_suites() {
+        let (ca, request) = (rng.key(&curve), rng.key(&curve));
+        let (certificate, _) = zigbee::Certificate::issue(&ca, request.public_key(), &fields, rng)?;
+        corpus.add("messages", &[3, 0], certificate.as_bytes())?;
+        corpus.key_file(certificate.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn text(corpus: &mut Corpus) -> Result {
+    for text in [
+        "-0x1f",
+        "12345",
+        "0a:1B\n",
+        "K-163",
+        "1.3.132.0.1",
+        "sha-256",
+        "7,1,0",
+    ] {
+        corpus.add("messages", &[4, 0], text.as_bytes())?;
+    }
+    corpus.add("backends", &[255, 4], &[0xa5; 42])?;
+    let curve: Curve = "sect113r1".parse()?;
+    let [a, b, n] = [curve.a(), curve.b(), curve.order()];
+    let (x, y) = (curve.generator_x(), curve.generator_y());
+    let binary = format!(
+        r#"{{"poly":[113,9,0],"a":"{a:x}","b":"{b:x}","gx":"{x:x}","gy":"{y:x}","n":"{n:x}","h":"2"}}"#
+    );
+    let prime =
+        r#"{"p":"2^4+1","n":1,"a":2,"b":[2],"generator":{"x":["5"],"y":["1"]},"order":"19"}"#;
+    for (method, text) in (0..).zip(
+        [
+            &format!("{binary}\n12345\n04{x:x}{y:x}"),
+            &format!("{prime}\n7\n"),
+            &format!("sect113r1\n0x1f\n02{x:x}"),
+            "K-163\n000401\n",
+            "oef-32-5\n99\n",
+            "7,1,0\n1f\n0x2a",
+            "167,6,0\n1f\n",
+            "p=7,n=3,omega=2\n0,1\n6,0x2,1",
+            "p=2^28-57,n=7,omega=2\n5,4\n",
+        ]
+        .repeat(7),
+    ) {
+        corpus.add("lab", &[method], text.as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Runs each operation on secrets that are marked as undefined memory, so that Valgrind reports any
+//! branch or address that depends on one.
+//!
+//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [planted-branch|planted-index]`
+
+mod files;
+mod memcheck;
+mod operations;
+
+use std::env;
+use std::hint::black_box;
+
+use bincurve::{Curve, Result, SecretKey, Standing};
+use bincurve_checks::Seeded;
+
+use self::memcheck::Marked;
+
+/// General curves for the portable code, which is slow and the same for every field: a Koblitz
+/// curve, a composite degree with a large cofactor, cofactor 6, and one of DSTU's.
+const GENERAL: [&str; 5] = [
+    "sect113r1",
+    "sect239k1",
+    "c2pnb176v1",
+    "c2tnb191v3",
+    "dstu4145-m173-pb",
+];
+
+fn main() -> Result<()> {
+    assert_eq!(
+        memcheck::marked_bytes(&[0]),
+        Some(0),
+        "run this under Valgrind, on x86-64"
+    );
+    // Valgrind hides some of the CPU's features, so the best back end is not to be guessed.
+    let backend = bincurve::backend()?;
+    assert_eq!(env::var("BINCURVE_BACKEND").as_deref(), Ok(backend));
+    let rng = &mut Marked(Seeded::new(9));
+    match env::args().nth(1).as_deref() {
+        None => check_all(backend, rng),
+        Some(leak) => plant(leak, rng),
+    }
+}
+
+fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
+    let portable = backend == "portable";
+    let mut curves: Vec<Curve> = Vec::new();
+    for curve in Curve::all() {
+        let wanted = !portable || curve.is_tuned() || GENERAL.contains(&curve.name());
+        if wanted && !curves.contains(&curve) {
+            curves.push(curve);
+        }
+    }
+    let mut batches = 0;
+    for curve in &curves {
+        operations::ecdsa_and_ecdh(curve, rng)?;
+        operations::arithmetic(curve, rng)?;
+        operations::ecmqv_and_ecqv(curve, rng)?;
+        if curve.standing() == Standing::Dstu {
+            operations::dstu(curve, rng)?;
+        }
+        if !portable || curve.degree() == 113 || *curve == Curve::K163 {
+            operations::batches(curve, rng)?;
+            batches += 1;
+        }
+        // Apart from their lengths, files are the same on every curve and back end.
+        if curve.degree() <= 163 || !portable && curve.is_tuned() {
+            files::plain(curve, rng)?;
+        }
+    }
+    operations::zigbee(rng)?;
+    files::dstu(rng)?;
+    files::text(rng)?;
+    if !portable {
+        files::encrypted(rng)?;
+    }
+    println!(
+        "{backend}: {} curves, {batches} of them with batches",
+        curves.len()
+    );
+    Ok(())
+}
+
+/// Leaks a shared secret, which has its mark only by way of key generation and multiplication.
+fn plant(leak: &str, rng: &mut Marked) -> Result<()> {
+    let key = SecretKey::generate_with(&Curve::K163, rng)?;
+    let byte = key.derive(key.public_key())?.as_bytes()[9];
+    match leak {
+        "planted-branch" if byte & 1 == 1 => println!("odd"),
+        "planted-branch" => {}
+        "planted-index" => _ = black_box(black_box(&[0u8; 256])[usize::from(byte)]),
+        other => panic!("unknown argument: {other}"),
+    }
+    Ok(())
+}
