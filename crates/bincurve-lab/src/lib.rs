@@ -6,8 +6,6 @@
 //! [`Field`] runs single field operations, and [`table`] measures a paper's table again. Inputs
 //! are text, as on the command line; every report prints itself and serialises with serde.
 
-#![allow(dead_code)]
-
 mod binary;
 mod chart;
 mod clock;

@@ -54,6 +54,24 @@ pub(super) trait LabField: Field<El: Send + Sync> + Send + Sync {
         }
     }
 
+    /// m, as a constant where it is one, so that loops over words unroll.
+    #[inline(always)]
+    fn m(self) -> usize {
+        self.degree()
+    }
+
+    /// Tr(a), by the fastest means that the field has.
+    #[inline(always)]
+    fn tr(self, a: Self::El) -> u64 {
+        self.trace(a)
+    }
+
+    /// √a, by the fastest means that the field has.
+    #[inline(always)]
+    fn root(self, a: Self::El, _root_of_z: &Self::El) -> Self::El {
+        self.sqrt(a)
+    }
+
     #[inline(always)]
     fn vanishes(self, a: Self::El) -> bool {
         self.store(a).iter().fold(0, |any, word| any | word) == 0

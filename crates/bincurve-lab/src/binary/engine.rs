@@ -24,13 +24,49 @@ mod hardware {
     use bincurve_arith::cpu::{Backend::Pclmul as Carrier, Pclmul as Token};
     #[cfg(target_arch = "aarch64")]
     use bincurve_arith::cpu::{Backend::Pmull as Carrier, Pmull as Token};
-    use bincurve_arith::field::{F163, F233, F251, F409, F571, Ring, Tuned};
+    use bincurve_arith::field::{F163, F233, F251, F409, F571, Field, Ring, Tuned};
 
     use super::{Backend, Gf, LabField, Tables, Task};
+    use crate::binary::poly::{add_shifted, roots, vector};
+    use crate::cpu::binary::Simd;
+
+    /// Taverne 2011, §2.2: byte shuffles part the even bits from the odd. Modulo z^m + z^k + 1 with
+    /// k odd, the product by √z is two shifts and needs no reduction (Fong 2003, Example 4.10).
+    #[inline(always)]
+    fn root<F: LabField>(f: F, a: F::El, root_of_z: &F::El, exponents: &[usize]) -> F::El {
+        let Some(simd) = Simd::detect() else {
+            return f.sqrt(a);
+        };
+        let half = exponents[0].div_ceil(128);
+        let [mut even, odd] = vector::split(simd, &f.store(a), half);
+        match *exponents {
+            [m, k, 0] if k % 2 == 1 => {
+                add_shifted(&mut even, &odd[..half], m.div_ceil(2));
+                add_shifted(&mut even, &odd[..half], k.div_ceil(2));
+                f.load(&even)
+            }
+            _ => f.add(f.load(&even), f.mul(f.load(&odd), *root_of_z)),
+        }
+    }
 
     macro_rules! specialised {
-        ($($name:ident $exponents:pat),*) => {
-            $(impl LabField for Tuned<Token, $name> {})*
+        ($($name:ident [$($e:literal),*]),*) => {
+            $(impl LabField for Tuned<Token, $name> {
+                #[inline(always)]
+                fn m(self) -> usize {
+                    [$($e),*][0]
+                }
+
+                #[inline(always)]
+                fn tr(self, a: Self::El) -> u64 {
+                    roots::trace(&const { roots::trace_mask(&[$($e),*]) }, &self.store(a))
+                }
+
+                #[inline(always)]
+                fn root(self, a: Self::El, root_of_z: &Self::El) -> Self::El {
+                    root(self, a, root_of_z, &[$($e),*])
+                }
+            })*
 
             pub enum Specialised {
                 $($name(Token, Tables<<Tuned<Token, $name> as Ring>::El>)),*
@@ -40,7 +76,7 @@ mod hardware {
                 pub fn new(backend: Backend, exponents: &[usize]) -> Option<Self> {
                     let Carrier(token) = backend else { return None };
                     match exponents {
-                        $($exponents => Some(Self::$name(token, Tables::new(exponents[0]))),)*
+                        $([$($e),*] => Some(Self::$name(token, Tables::new(exponents[0]))),)*
                         _ => None,
                     }
                 }
@@ -74,6 +110,9 @@ mod hardware {
     }
 }
 
+/// Times mean nothing in a debug build, so only this crate's tests pay to compile the five fields.
+const SPECIALISE: bool = cfg!(test) || !cfg!(debug_assertions);
+
 /// One field's arithmetic and tables.
 pub(super) struct Engine {
     pub modulus: Modulus,
@@ -91,7 +130,8 @@ impl Engine {
         };
         let backend = one_lane.unwrap_or(backend);
         let specialised =
-            hardware::Specialised::new(backend, &modulus.exponents().collect::<Vec<_>>());
+            hardware::Specialised::new(backend, &modulus.exponents().collect::<Vec<_>>())
+                .filter(|_| SPECIALISE);
         Self {
             tables: Tables::new(modulus.degree()),
             modulus,
@@ -122,9 +162,9 @@ impl Engine {
 
     /// Runs the task on the counting field if there is a counter, and else as fast as it can.
     pub fn run<'a, T: Task<'a>>(&'a self, counter: Option<&'a Counter>, task: T) -> T::Output {
-        match (&self.specialised, counter) {
-            (Some(specialised), None) => specialised.run(task),
-            _ => task.run(self.general(counter)),
+        if SPECIALISE && let (Some(specialised), None) = (&self.specialised, counter) {
+            return specialised.run(task);
         }
+        task.run(self.general(counter))
     }
 }

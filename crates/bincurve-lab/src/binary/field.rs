@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::engine::Engine;
 use super::field_methods::{self, Code, Domain, Entry, Plain};
 use super::kernels::{Kernel, kernel};
-use super::poly::{Polynomial, Wide, flip, reduce, resize, roots, terms};
+use super::poly::{Polynomial, Wide, flip, monomial, reduce, resize, roots, terms};
 use super::{SAMPLES, hex};
 use crate::clock::{Workload, rotating};
 use crate::counts::{Counter, Counts};
@@ -27,6 +27,7 @@ pub(crate) struct BinaryField {
     pub(super) f: Polynomial,
     pub(super) engine: Engine,
     pub(super) trace_mask: Words,
+    pub(super) root_of_z: Words,
     half_traces: OnceLock<Vec<Words>>,
 }
 
@@ -51,7 +52,8 @@ impl BinaryField {
                 "GF(2)[z]/({})",
                 exponents.iter().map(term).collect::<Vec<_>>().join(" + ")
             ),
-            trace_mask: roots::trace_mask(&f),
+            trace_mask: roots::trace_mask(exponents),
+            root_of_z: modulus.sqrt(backend, &monomial(1)),
             f,
             engine: Engine::new(modulus, backend),
             half_traces: OnceLock::new(),

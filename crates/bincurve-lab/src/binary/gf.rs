@@ -13,7 +13,11 @@ use super::poly::{even_nibbles, monomial, roots};
 use crate::counts::Op;
 
 /// A linear map by its values on four bits at a time: all 16 sums of each four images.
-type Nibbles<E> = Vec<[E; 16]>;
+type Nibbles<E> = Vec<Sums<E>>;
+
+/// Aligned, so that a look-up touches as few cache lines as it can.
+#[repr(align(64))]
+struct Sums<E>([E; 16]);
 
 fn nibbles<F: LabField>(f: F, images: impl Iterator<Item = F::El>) -> Nibbles<F::El> {
     let sums = |four: &[F::El]| {
@@ -22,9 +26,20 @@ fn nibbles<F: LabField>(f: F, images: impl Iterator<Item = F::El>) -> Nibbles<F:
             let image = four.get(u.ilog2() as usize).copied().unwrap_or(f.zero());
             sums[u] = f.add(sums[u ^ 1 << u.ilog2()], image);
         }
-        sums
+        Sums(sums)
     };
     images.collect::<Vec<_>>().chunks(4).map(sums).collect()
+}
+
+/// The image of a word's 32 bits in even places.
+#[inline(always)]
+fn look_up<F: LabField>(f: F, rows: &[Sums<F::El>; 8], word: u64) -> F::El {
+    let indices = even_nibbles(word).to_le_bytes();
+    let mut sum = rows[0].0[usize::from(indices[0] & 15)];
+    for i in 1..8 {
+        sum = f.add(sum, rows[i].0[usize::from(indices[i] & 15)]);
+    }
+    sum
 }
 
 /// The tables of one field in one representation, each built when it is first used.
@@ -60,10 +75,7 @@ impl<F: LabField> Gf<'_, F> {
 
     /// One multiplication as a call, for code outside the point operations.
     pub fn mul(self, a: F::El, b: F::El) -> F::El {
-        self.f.kernel(
-            #[inline(always)]
-            || self.f.mul(a, b),
-        )
+        self.f.mul_cold(a, b)
     }
 
     /// k squarings, one after the other.
@@ -83,7 +95,7 @@ impl<F: LabField> Gf<'_, F> {
 
     /// a^(2^k) by table look-up (Taverne 2011, §2.2).
     pub fn multi_square(self, a: F::El, k: usize) -> F::El {
-        let (f, m) = (self.f, self.f.degree());
+        let (f, m) = (self.f, self.f.m());
         let table = self.tables.multi_square[k % m].get_or_init(|| {
             let gf = self.uncounted();
             let z = gf.square_times(f.load(&monomial(1)), k % m);
@@ -99,7 +111,7 @@ impl<F: LabField> Gf<'_, F> {
                 let (a, mut sum) = (f.store(a), f.zero());
                 for (rows, mut word) in table.chunks(16).zip(a) {
                     for row in rows {
-                        sum = f.add(sum, row[word as usize & 15]);
+                        sum = f.add(sum, row.0[word as usize & 15]);
                         word >>= 4;
                     }
                 }
@@ -111,7 +123,7 @@ impl<F: LabField> Gf<'_, F> {
     /// 1/a = (a^(2^(m−1) − 1))², along the binary addition chain for m − 1 (Taverne 2011, §2.3).
     /// The last three runs of squarings, which are the long ones, are look-ups.
     pub fn itoh_tsujii(self, a: F::El) -> F::El {
-        let target = self.f.degree() - 1;
+        let target = self.f.m() - 1;
         // power = a^(2^k − 1), where k is the bits of the target so far.
         let mut power = a;
         for i in (0..target.ilog2()).rev() {
@@ -158,12 +170,12 @@ impl<F: LabField> Gf<'_, F> {
     }
 
     pub fn trace_by_definition(self, c: F::El) -> F::El {
-        self.frobenius_sum(c, 1, self.f.degree())
+        self.frobenius_sum(c, 1, self.f.m())
     }
 
     /// For odd m.
     pub fn half_trace_by_definition(self, c: F::El) -> F::El {
-        self.frobenius_sum(c, 2, self.f.degree().div_ceil(2))
+        self.frobenius_sum(c, 2, self.f.m().div_ceil(2))
     }
 
     /// H(z^i), for a table.
@@ -172,40 +184,55 @@ impl<F: LabField> Gf<'_, F> {
             .half_trace_by_definition(self.f.load(&monomial(i)))
     }
 
-    /// One of the roots of x² + x = c, for odd m and Tr(c) = 0 (Taverne 2011, Algorithm 1). The
-    /// look-ups for a word follow as soon as it is final. Counts as one H.
+    /// One of the roots of x² + x = c, for odd m and Tr(c) = 0 (Taverne 2011, Algorithm 1).
+    /// Counts as one H.
+    ///
+    /// The lowest word's even terms are looked up too: moving them takes five dependent steps.
     pub fn solve(self, c: F::El) -> F::El {
-        let (f, m) = (self.f, self.f.degree());
-        let odd_terms = || nibbles(f, (1..m).step_by(2).map(|i| self.half_trace_of_monomial(i)));
-        let table = self.tables.half_trace.get_or_init(odd_terms);
+        let (f, m) = (self.f, self.f.m());
+        let table = self.tables.half_trace.get_or_init(|| {
+            let exponents = (0..64)
+                .step_by(2)
+                .chain((1..m.next_multiple_of(64)).step_by(2));
+            nibbles(
+                f,
+                exponents.map(|i| {
+                    if i < m {
+                        self.half_trace_of_monomial(i)
+                    } else {
+                        f.zero()
+                    }
+                }),
+            )
+        });
         f.count(Op::HalfTrace);
         f.kernel(
             #[inline(always)]
             || {
-                let table = &table[..(f.degree() / 2).div_ceil(4)];
-                let (mut c, mut s, mut sum) = (f.store(c), ZERO, f.zero());
-                for i in (0..f.degree().div_ceil(64)).rev() {
+                let words = f.m().div_ceil(64);
+                let (mut c, mut s) = (f.store(c), ZERO);
+                for i in (1..words).rev() {
                     move_even_terms(&mut c, &mut s, i);
-                    let mut odd = even_nibbles(c[i] >> 1);
-                    for row in table.iter().skip(8 * i).take(8) {
-                        sum = f.add(sum, row[odd as usize & 15]);
-                        odd >>= 8;
-                    }
                 }
-                f.add(sum, f.load(&s))
+                let table = &table.as_chunks::<8>().0[..=words];
+                let mut sum = f.load(&s);
+                for i in (0..words).rev() {
+                    sum = f.add(sum, look_up(f, &table[i + 1], c[i] >> 1));
+                }
+                f.add(sum, look_up(f, &table[0], c[0]))
             },
         )
     }
 
     /// √c = c^(2^(m−1)).
     pub fn sqrt_by_fermat(self, c: F::El) -> F::El {
-        self.square_times(c, self.f.degree() - 1)
+        self.square_times(c, self.f.m() - 1)
     }
 
     /// √c = c_even + √z·c_odd (Fong 2003, §4.2.3).
     pub fn sqrt_by_split(self, c: &Words, root_of_z: F::El) -> F::El {
         let [even, odd] =
-            roots::split(&c[..self.f.degree().div_ceil(64)]).map(|half| self.f.load(&half));
+            roots::split(&c[..self.f.m().div_ceil(64)]).map(|half| self.f.load(&half));
         self.f.add(even, self.mul(odd, root_of_z))
     }
 }

@@ -10,7 +10,7 @@ use super::gf::Gf;
 use super::poly::almost_inverse::{Almost, Knudsen, almost, correct_by_low_term, invert_scaled};
 use super::poly::quadratic::Solver;
 use super::poly::word::{Cost, Word};
-use super::poly::{Polynomial, Wide, euclid, monomial, multiply, reduce, resize, roots};
+use super::poly::{Polynomial, Wide, euclid, multiply, reduce, resize, roots};
 use crate::counts::{Counter, Op};
 
 /// Takes A and B. An inversion takes A = 1 and inverts B; other unary methods ignore B.
@@ -62,7 +62,7 @@ impl<'a> Context<'a> {
                 let mut words = W::split(a);
                 let a = &mut words.as_mut()[..2 * s];
                 self.book(match code {
-                    Plain::ReduceByWords => reduce::by_words(f, a),
+                    Plain::ReduceByWords => reduce::by_words(f.m, &f.r, a),
                     _ => reduce::by_blocks(f, a, &distances),
                 });
                 resize(&W::join(&a[..s]))
@@ -176,15 +176,15 @@ impl<'a> Context<'a> {
     }
 }
 
-/// A composed method and its parameter.
-struct Compose(Composed, usize);
+/// A composed method, its parameter, and √z.
+struct Compose(Composed, usize, Words);
 
 impl<'a> Task<'a> for Compose {
     type Output = Kernel<'a>;
 
     fn run<F: LabField + 'a>(self, gf: Gf<'a, F>) -> Kernel<'a> {
-        let (Self(code, window), f) = (self, gf.f);
-        let root_of_z = gf.uncounted().sqrt_by_fermat(f.load(&monomial(1)));
+        let (Self(code, window, root_of_z), f) = (self, gf.f);
+        let root_of_z = f.load(&root_of_z);
         Box::new(move |a, b| {
             let words = resize(if code == Composed::ItohTsujii { b } else { a });
             let c = f.load(&words);
@@ -225,6 +225,8 @@ pub(super) fn kernel<'a>(
         (Code::Vectorised(code), ..=4) => context.vectorised::<2, 4>(code)?,
         (Code::Vectorised(code), ..=8) => context.vectorised::<4, 8>(code)?,
         (Code::Vectorised(code), _) => context.vectorised::<5, 10>(code)?,
-        (Code::Composed(code), _) => field.engine.run(counter, Compose(code, window)),
+        (Code::Composed(code), _) => field
+            .engine
+            .run(counter, Compose(code, window, field.root_of_z)),
     })
 }

@@ -38,7 +38,7 @@ const fn entry(
             Needs::Halving,
             "binary curves with odd m and a cofactor that 8 does not divide",
         ),
-        TauLeftToRight | TauRightToLeft | TauAndInverse | TauAndTau => {
+        TauLeftToRight | TauRightToLeft | TauAndInverse | TauAndTau | TauAndTauRightToLeft => {
             (Needs::Koblitz, "Koblitz curves")
         }
         _ => (Needs::Nothing, "binary curves"),
@@ -69,7 +69,7 @@ impl Entry {
 }
 
 #[rustfmt::skip]
-pub(super) static ENTRIES: [Entry; 32] = [
+pub(super) static ENTRIES: [Entry; 33] = [
     entry("binary-affine", Binary(Coordinates::Affine), "Fong 2003, §4.3",
         "Double-and-add in affine coordinates"),
     entry("binary", Binary(Coordinates::Mixed), "Fong 2003, §4.3",
@@ -110,6 +110,8 @@ pub(super) static ENTRIES: [Entry; 32] = [
         "Two cores: one applies τ and one τ⁻¹").width(5),
     entry("parallel-tau-tau", TauAndTau, "Taverne 2011, §4.2",
         "Two cores: each applies τ to half of the digits").width(5),
+    entry("parallel-tau-tau-right", TauAndTauRightToLeft, "Taverne 2011, §4.2 and Algorithm 6",
+        "The same from the right, so that the cores share no table").width(4),
     entry("parallel-pipeline", Pipeline, "Taverne 2011, §6",
         "Two cores: one doubles and one adds").width(2),
     entry("x-jsf", XJsf(Some(1)), "Doche 2013, §3.1",

@@ -66,7 +66,7 @@ impl<'a> Task<'a> for Repeat<'a> {
             Primitive::Sqrt => rotating(elements, move |[a, _]| {
                 f.kernel(
                     #[inline(always)]
-                    || f.sqrt(*a),
+                    || ec.sqrt(*a),
                 )
             }),
             Primitive::HalfTrace => rotating(elements, move |&[a, _]| gf.solve(a)),

@@ -20,6 +20,7 @@ pub(crate) struct Simd(());
 pub(crate) struct Vector(Register);
 
 impl Simd {
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         let present = is_x86_feature_detected!("sse4.1") && is_x86_feature_detected!("pclmulqdq");

@@ -1,7 +1,5 @@
 //! Methods that replace doubling by the Frobenius map τ (Taverne 2011, §4.1).
 
-use bincurve_arith::Words;
-
 use super::table_size;
 use crate::binary::counting::LabField;
 use crate::binary::point::{Affine, Ec, Mixed, Projective};
@@ -59,12 +57,12 @@ impl<F: LabField> Ec<'_, F> {
     /// Algorithm 6: τ acts on the affine P, and each digit has an accumulator.
     pub(super) fn tau_and_add_right_to_left(
         &self,
-        k: &Words,
+        digits: &[Digit],
         mut p: Affine<F>,
         w: u32,
     ) -> Projective<F> {
         let mut buckets = vec![None; table_size(w)];
-        for (i, digit) in self.curve.tau().recode(k, w).into_iter().enumerate() {
+        for (i, &digit) in digits.iter().enumerate() {
             if i > 0 {
                 self.frobenius_affine(&mut p);
             }

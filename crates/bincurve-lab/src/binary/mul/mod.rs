@@ -59,6 +59,7 @@ pub(super) enum Algorithm {
     DoubleAndHalve,
     TauAndInverse,
     TauAndTau,
+    TauAndTauRightToLeft,
     Pipeline,
     /// With 2^t shares, where t is the parameter if it is `None`.
     XJsf(Option<u32>),
@@ -260,10 +261,15 @@ impl<F: LabField> Ec<'_, F> {
                 let table = self.precompute(|| self.tau_table(&p, w));
                 self.normalise(&self.tau_and_add(&self.curve.tau().recode(k, w), &table))
             }
-            Algorithm::TauRightToLeft => self.normalise(&self.tau_and_add_right_to_left(k, p, w)),
+            Algorithm::TauRightToLeft => self.normalise(&self.tau_and_add_right_to_left(
+                &self.curve.tau().recode(k, w),
+                p,
+                w,
+            )),
             Algorithm::DoubleAndHalve => self.double_and_halve(plan, k, &p),
             Algorithm::TauAndInverse => self.tau_and_inverse(plan, k, &p),
             Algorithm::TauAndTau => self.tau_and_tau(k, &p, w),
+            Algorithm::TauAndTauRightToLeft => self.tau_and_tau_right_to_left(k, p, w),
             Algorithm::Pipeline => self.pipeline(k, &p, w),
             Algorithm::XJsf(t) => self.x_jsf(k, p?.x, &known.hints, t.unwrap_or(w)),
             Algorithm::Www(inversions) => self.www(k, p?.x, &known.hints, w, inversions),

@@ -12,8 +12,8 @@ use crate::recode::{self, Digit, entry};
 
 /// The share of the digits that halving takes, and that τ takes from τ⁻¹. `taverne-1` measures
 /// the best of each.
-pub(super) const HALVED_PERCENT: usize = 54;
-pub(super) const SQUARED_PERCENT: usize = 66;
+pub(super) const HALVED_PERCENT: usize = 50;
+pub(super) const SQUARED_PERCENT: usize = 58;
 
 /// The digits below `at`, and the rest.
 fn cut(digits: &[Digit], at: usize) -> (&[Digit], &[Digit]) {
@@ -80,6 +80,23 @@ impl<F: LabField> Ec<'_, F> {
         let (high, low) = self.both(
             || self.frobenius_power(&self.tau_and_add(k1, &table), j),
             || self.tau_and_add(k0, &table),
+        );
+        self.normalise(&self.add(&low, &high))
+    }
+
+    /// The same split with Algorithm 6 on each core. With no table to share, and each core
+    /// recoding for itself, only k, P and one result pass between the cores.
+    pub(super) fn tau_and_tau_right_to_left(&self, k: &Words, p: Affine<F>, w: u32) -> Affine<F> {
+        let (j, k) = (self.curve.degree().div_ceil(2), *k);
+        let digits = move || self.curve.tau().recode(&k, w);
+        let (high, low) = self.both(
+            || {
+                self.frobenius_power(
+                    &self.tau_and_add_right_to_left(cut(&digits(), j).1, p, w),
+                    j,
+                )
+            },
+            move || self.tau_and_add_right_to_left(cut(&digits(), j).0, p, w),
         );
         self.normalise(&self.add(&low, &high))
     }

@@ -34,8 +34,8 @@ impl<F: LabField> Ec<'_, F> {
                 let t = f.add(f.mul(u, factor), v);
                 let (x, wrong) = if self.curve.trace_a == 1 {
                     // A table, not a branch: the trace is as likely 0 as 1.
-                    let wrong = f.trace(t) as usize & 1;
-                    (f.sqrt([f.add(t, u), t][wrong]), wrong)
+                    let wrong = f.tr(t) as usize & 1;
+                    (self.sqrt([f.add(t, u), t][wrong]), wrong)
                 } else {
                     self.choose_by_halving_again(u, lambda, t)
                 };
@@ -52,12 +52,12 @@ impl<F: LabField> Ec<'_, F> {
         f.kernel(
             #[inline(always)]
             || {
-                let x = f.sqrt(f.add(t, u));
+                let x = self.sqrt(f.add(t, u));
                 let mu = self.gf.solve(self.plus_a(x));
-                if f.trace(f.mul(x, f.add(lambda, mu))) == 0 {
+                if f.tr(f.mul(x, f.add(lambda, mu))) == 0 {
                     (x, 0)
                 } else {
-                    (f.sqrt(t), 1)
+                    (self.sqrt(t), 1)
                 }
             },
         )

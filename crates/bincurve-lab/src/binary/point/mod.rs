@@ -58,6 +58,7 @@ pub(super) struct Ec<'a, F: LabField> {
     a: Constant<F::El>,
     b: Constant<F::El>,
     sqrt_b: Constant<F::El>,
+    root_of_z: F::El,
 }
 
 impl<'a, F: LabField> Ec<'a, F> {
@@ -75,6 +76,7 @@ impl<'a, F: LabField> Ec<'a, F> {
             a,
             b,
             sqrt_b,
+            root_of_z: gf.f.load(&curve.field.root_of_z),
         }
     }
 
@@ -127,6 +129,11 @@ impl<'a, F: LabField> Ec<'a, F> {
             Constant::One => self.f.add(value, self.f.one()),
             Constant::Other(a) => self.f.add(value, a),
         }
+    }
+
+    #[inline(always)]
+    pub fn sqrt(&self, value: F::El) -> F::El {
+        self.f.root(value, &self.root_of_z)
     }
 
     /// The sum of several elements.

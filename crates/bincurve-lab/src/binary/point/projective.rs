@@ -173,7 +173,7 @@ impl<F: LabField> Ec<'_, F> {
         };
         f.kernel(
             #[inline(always)]
-            || (*x, *y, *z) = (f.sqrt(*x), f.sqrt(*y), f.sqrt(*z)),
+            || (*x, *y, *z) = (self.sqrt(*x), self.sqrt(*y), self.sqrt(*z)),
         );
         self.traced(("inverse-frobenius", "inverse_frobenius_maps"), *x, *y, *z);
     }

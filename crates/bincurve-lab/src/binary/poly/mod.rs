@@ -97,10 +97,23 @@ impl Polynomial {
         f
     }
 
-    /// c mod f, for c of degree below 2m.
-    pub fn reduce(&self, mut c: Wide) -> Words {
-        reduce::by_words(self, &mut c[..2 * self.words()]);
-        resize(&c)
+    /// c mod f, for c of degree below 2m. For the papers' fields the same code is compiled with f
+    /// as a constant, as the papers' own was: otherwise it takes longer than a fast product.
+    pub fn reduce(&self, c: Wide) -> Words {
+        #[inline(always)]
+        fn modulo(m: usize, r: &[usize], mut c: Wide) -> Words {
+            let s = m.div_ceil(64);
+            reduce::by_words(m, r, &mut c[..2 * s]);
+            resize(&c[..s])
+        }
+        match (self.m, &self.r[..]) {
+            (163, [7, 6, 3, 0]) => modulo(163, &[7, 6, 3, 0], c),
+            (167, [6, 0]) => modulo(167, &[6, 0], c),
+            (233, [74, 0]) => modulo(233, &[74, 0], c),
+            (251, [7, 4, 2, 0]) => modulo(251, &[7, 4, 2, 0], c),
+            (409, [87, 0]) => modulo(409, &[87, 0], c),
+            (m, r) => modulo(m, r, c),
+        }
     }
 
     /// a·z^j mod f.

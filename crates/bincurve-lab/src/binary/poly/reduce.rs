@@ -26,14 +26,14 @@ fn fold<W: Word>(a: &mut [W], at: usize, block: &[W], cost: &mut Cost) {
 
 /// Schroeppel et al. 1995: clears one word at a time, from the top.
 #[inline(always)]
-pub(in crate::binary) fn by_words<W: Word>(f: &Polynomial, a: &mut [W]) -> Cost {
+pub(in crate::binary) fn by_words<W: Word>(m: usize, r: &[usize], a: &mut [W]) -> Cost {
     let (w, s, mut cost) = (W::BITS, a.len() / 2, Cost::default());
     // If r comes within a word of z^m, some bits fall back into the word that they left.
-    let settles_at_once = f.m - f.r[0] >= w;
+    let settles_at_once = m - r[0] >= w;
     for j in (s - 1..2 * s).rev() {
         loop {
             let t = if j < s {
-                take_excess(f.m, a)
+                take_excess(m, a)
             } else {
                 std::mem::replace(&mut a[j], W::ZERO)
             };
@@ -41,13 +41,16 @@ pub(in crate::binary) fn by_words<W: Word>(f: &Polynomial, a: &mut [W]) -> Cost 
                 break;
             }
             // With whole words the last one has no excess, and z^0 lies more than j words down.
-            for (q, p) in
-                f.r.iter()
-                    .map(|e| ((f.m - e) / w, (f.m - e) % w))
-                    .filter(|(q, _)| *q <= j)
-            {
-                cost.shifts += w as u64;
-                fold(a, j - q, &[t << 1 << (w - 1 - p), t >> p], &mut cost);
+            for e in r {
+                let (q, p) = ((m - e) / w, (m - e) % w);
+                if q <= j {
+                    cost.add(&mut a[j - q..][..1], &[t >> p]);
+                    cost.shifts += w as u64;
+                }
+                // Below word 0 there are only zeros.
+                if q < j {
+                    cost.add(&mut a[j - q - 1..][..1], &[t << 1 << (w - 1 - p)]);
+                }
             }
             if settles_at_once {
                 break;

@@ -1,41 +1,39 @@
 //! The trace by linearity, and square roots modulo a trinomial (Fong 2003, §4.2.1 and §4.2.3).
 
 use bincurve_arith::Words;
-use bincurve_arith::words::{ZERO, bit};
+use bincurve_arith::words::ZERO;
 
 use super::almost_inverse::correct_by_low_term;
 use super::{Polynomial, Wide, add_shifted, even_bits, flip, monomial, terms};
 
 /// Bit i is Tr(z^i). These are the power sums of f's roots, so Newton's identities give them.
-pub(in crate::binary) fn trace_mask(f: &Polynomial) -> Words {
-    let mut mask = ZERO;
-    flip(&mut mask, 0, f.m as u64 & 1);
-    for i in 1..f.m {
-        let term = |j: usize| {
-            if j == i {
-                i as u64 & 1
+pub(in crate::binary) const fn trace_mask(exponents: &[usize]) -> Words {
+    let (m, mut mask, mut i) = (exponents[0], ZERO, 1);
+    mask[0] = m as u64 & 1;
+    while i < m {
+        let mut term = 1;
+        while term < exponents.len() && m - exponents[term] <= i {
+            let earlier = i - (m - exponents[term]);
+            let bit = if earlier == 0 {
+                i as u64
             } else {
-                bit(&mask, i - j)
-            }
-        };
-        let sum =
-            f.r.iter()
-                .map(|e| f.m - e)
-                .filter(|&j| j <= i)
-                .fold(0, |sum, j| sum ^ term(j));
-        flip(&mut mask, i, sum);
+                mask[earlier / 64] >> (earlier % 64)
+            };
+            mask[i / 64] ^= (bit & 1) << (i % 64);
+            term += 1;
+        }
+        i += 1;
     }
     mask
 }
 
+#[inline(always)]
 pub(in crate::binary) fn trace(mask: &Words, c: &[u64]) -> u64 {
-    u64::from(
-        mask.iter()
-            .zip(c)
-            .fold(0, |sum, (mask, c)| sum ^ (mask & c))
-            .count_ones()
-            & 1,
-    )
+    let mut sum = 0;
+    for i in 0..mask.len() {
+        sum ^= mask[i] & c[i];
+    }
+    u64::from(sum.count_ones() & 1)
 }
 
 /// c = even² + z·odd², so √c = even + √z·odd. Returns `[even, odd]`.

@@ -1,5 +1,7 @@
 //! Field methods in 128-bit vector registers, V of them to an element.
 
+use bincurve_arith::Words;
+
 use super::euclid::{self, Register};
 use super::multiply::spread;
 use super::{Polynomial, Wide, resize};
@@ -203,6 +205,32 @@ pub(in crate::binary) fn square_by_multiplier<const V: usize>(simd: Simd, a: &Wi
             )
         },
     )
+}
+
+/// The even and the odd bits of the first `vectors` pairs of words, each packed together.
+#[inline(always)]
+pub(in crate::binary) fn split(simd: Simd, c: &Words, vectors: usize) -> [Words; 2] {
+    // Bits 0 and 2 of a half-byte go to bits 0 and 1, and bits 1 and 3 go to bits 4 and 5.
+    let table = simd.vector([0x1312_0302_1110_0100, 0x3332_2322_3130_2120]);
+    let gather = simd.vector([0x0e0c_0a08_0604_0200, 0x0f0d_0b09_0705_0301]);
+    let (nibbles, middle) = (
+        simd.vector([0x0f0f_0f0f_0f0f_0f0f; 2]),
+        simd.vector([0x00f0_00f0_00f0_00f0; 2]),
+    );
+    let mut halves = [Words::default(); 2];
+    for i in 0..vectors {
+        let x = simd.vector([c[2 * i], if 2 * i + 1 < c.len() { c[2 * i + 1] } else { 0 }]);
+        let high = table.shift_left(2).look_up(x.shift_right(4).and(nibbles));
+        let x = table.look_up(x.and(nibbles)).xor(high);
+        // Each byte now has its even bits below its odd ones. Trade halves with the next byte.
+        let trade = x.shift_right(4).xor(x).and(middle);
+        [halves[0][i], halves[1][i]] = x
+            .xor(trade)
+            .xor(trade.shift_left(4))
+            .look_up(gather)
+            .words();
+    }
+    halves
 }
 
 impl<const V: usize> Register for [Vector; V] {

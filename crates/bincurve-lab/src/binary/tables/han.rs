@@ -64,7 +64,7 @@ pub(super) fn table_3(table: &mut Table, _: &mut Stopwatch) -> Result<()> {
     }
     table.note("The paper prints formulas: (s + 1)w and (s + 3)·max(p, u) shifts, 4s + 2 and 2s + 6 additions.");
     table.note("A shift moves one word by one bit. Schroeppel's method needs w of them for each word and each");
-    table.note("of the two terms, where the paper charges for one term. Han's also moves one more word than printed.");
+    table.note("of the two terms, where the paper charges for one term. Han's also shifts its last temporary word.");
     Ok(())
 }
 

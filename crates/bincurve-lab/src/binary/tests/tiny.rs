@@ -142,7 +142,7 @@ fn koblitz_curves_with_cofactors_2_and_4() {
 
 #[test]
 fn curves_with_a_general_a_and_cofactors_2_4_and_6() {
-    let all_but_tau = ENTRIES.len() - 4;
+    let all_but_tau = ENTRIES.len() - 5;
     assert_eq!(check(&[5, 2, 0], 3, 19, 2, true), all_but_tau);
     assert_eq!(check(&[5, 2, 0], 2, 7, 4, false), all_but_tau);
     assert_eq!(check(&[7, 1, 0], 5, 23, 6, false), all_but_tau);
@@ -150,9 +150,9 @@ fn curves_with_a_general_a_and_cofactors_2_4_and_6() {
 
 #[test]
 fn curves_that_cannot_be_halved() {
-    assert_eq!(check(&[5, 2, 0], 0, 5, 8, false), ENTRIES.len() - 4 - 7);
+    assert_eq!(check(&[5, 2, 0], 0, 5, 8, false), ENTRIES.len() - 5 - 7);
     assert_eq!(
         check(&[4, 1, 0], 8, 11, 2, false),
-        ENTRIES.len() - 4 - 7 - 7
+        ENTRIES.len() - 5 - 7 - 7
     );
 }
