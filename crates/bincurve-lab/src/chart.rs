@@ -54,8 +54,13 @@ fn panel(area: &Area<'_>, caption: &str, colour: RGBColor, rows: &[&ComparisonRo
     let bottom = top + (BAR * rows.len() as u32) as i32;
     let x = |decade: f64| left + (f64::from(right - left) * (decade - from) / (to - from)) as i32;
     area.draw_text(caption, &text(19, HPos::Left), (20, 20))?;
+    let steps: &[f64] = if to - from > 2.5 {
+        &[1.0]
+    } else {
+        &[1.0, 2.0, 5.0]
+    };
     let ticks = (from as i32..=to as i32)
-        .flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
+        .flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
     for tick in ticks.filter(|tick| tick.log10() <= to) {
         let x = x(tick.log10());
         area.draw(&PathElement::new(

@@ -11,7 +11,8 @@ use crate::failure::Result;
 #[derive(Args)]
 #[command(after_help = "\
 M, S, I, H and R count multiplications, squarings, inversions, half-traces and square roots.
-On a binary curve a point is written as in SEC 1, in hex.")]
+On a binary curve a point is written as in SEC 1, in hex. Over GF(p^n) it is X:Y, where each
+coordinate is its coefficients, lowest degree first, such as 5,0,1.")]
 pub struct Mul {
     #[arg(long, help = CURVE_HELP)]
     curve: String,
@@ -52,9 +53,11 @@ impl Mul {
 
 /// Run one field operation by one method; --json also gives its counts
 #[derive(Args)]
-#[command(after_help = "In GF(2^m) an element is hex, and bit i is the coefficient of z^i.")]
+#[command(after_help = "\
+In GF(2^m) an element is hex, and bit i is the coefficient of z^i.
+In GF(p^n) it is its coefficients, lowest degree first, such as 5,0,1.")]
 pub struct Field {
-    /// A curve, or the exponents of the reduction polynomial, such as 167,6,0
+    /// A curve, a polynomial's exponents such as 167,6,0, or p=2^31-1,n=6,omega=5
     #[arg(long)]
     field: String,
     /// The method; `bincurve lab methods` lists them

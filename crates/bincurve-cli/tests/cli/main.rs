@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod dstu;
+mod lab;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
