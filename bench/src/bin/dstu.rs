@@ -14,8 +14,8 @@ use bincurve_bench::{INPUTS, race};
 use bincurve_testkit::{SeededRng, to_hex};
 
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/java/DstuVerify.java");
-/// Each side keeps its best round, so the first seconds serve to warm Java's compiler up.
-const DURATION: Duration = Duration::from_secs(8);
+/// Each side keeps its best round, and Java's compiler needs some 15 seconds to reach its own.
+const DURATION: Duration = Duration::from_secs(30);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut args = std::env::args().skip(1);

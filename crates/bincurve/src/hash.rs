@@ -73,12 +73,7 @@ engine!(
     sha3::Sha3_512
 );
 #[cfg(feature = "dstu")]
-engine!(
-    gost94::Gost94UA,
-    kupyna::Kupyna256,
-    kupyna::Kupyna384,
-    kupyna::Kupyna512
-);
+engine!(kupyna::Kupyna256, kupyna::Kupyna384, kupyna::Kupyna512);
 
 macro_rules! hashes {
     ($(#[cfg($condition:meta)] $variant:ident, $name:literal, $engine:ty;)*) => {
@@ -160,7 +155,7 @@ hashes! {
     #[cfg(feature = "sha3")] Sha3_384, "sha3-384", sha3::Sha3_384;
     #[cfg(feature = "sha3")] Sha3_512, "sha3-512", sha3::Sha3_512;
     #[cfg(feature = "zigbee")] AesMmo, "aes-mmo", crate::zigbee::mmo::AesMmo;
-    #[cfg(feature = "dstu")] Gost34311, "gost34311", gost94::Gost94UA;
+    #[cfg(feature = "dstu")] Gost34311, "gost34311", crate::dstu::gost::Gost34311;
     #[cfg(feature = "dstu")] Kupyna256, "kupyna256", kupyna::Kupyna256;
     #[cfg(feature = "dstu")] Kupyna384, "kupyna384", kupyna::Kupyna384;
     #[cfg(feature = "dstu")] Kupyna512, "kupyna512", kupyna::Kupyna512;

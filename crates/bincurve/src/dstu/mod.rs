@@ -20,6 +20,7 @@
 
 #[cfg(feature = "key-files")]
 pub(crate) mod files;
+pub(crate) mod gost;
 mod key;
 #[cfg(feature = "key-files")]
 mod parameters;
