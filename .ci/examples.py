@@ -65,6 +65,7 @@ def console(session: str) -> None:
 def rust_libraries() -> list[str]:
     """The arguments that put the libraries in a doctest's scope."""
     build = ["cargo", "build", "-q", "--lib", "-p", "bincurve-cli", "--message-format=json"]
+    build += ["--config", "profile.dev.package.bincurve-lab.opt-level=0"]
     arguments = []
     for line in subprocess.check_output(build, cwd=ROOT, text=True).splitlines():
         message = json.loads(line)

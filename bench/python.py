@@ -7,13 +7,13 @@ The two take turns, and each keeps its best round, since shared machines are noi
 import json
 import subprocess
 import sys
-from time import perf_counter
+import timeit
 
 from bincurve import SecretKey
 
 INPUTS = 64
-ROUNDS = 8
-TURNS = 10
+ROUNDS = 6
+TURNS = 30
 
 
 def from_rust(curve: str) -> dict[str, float]:
@@ -29,20 +29,24 @@ def from_python(curve: str) -> dict[str, float]:
         (key, key.public_key(), peer.public_key(), message, key.sign(message))
         for key, peer, message in zip(keys, keys[1:], messages, strict=False)
     ]
-    turns = []
-    for _ in range(TURNS):
-        start = perf_counter()
+
+    def ecdh() -> None:
         for key, _, peer, _, _ in rows:
             key.derive(peer)
-        derived = perf_counter()
+
+    def sign() -> None:
         for key, _, _, message, _ in rows:
             key.sign(message, hash="sha256")
-        signed = perf_counter()
+
+    def verify() -> None:
         for _, public, _, message, signature in rows:
             public.verify(signature, message, hash="sha256")
-        turns.append((derived - start, signed - derived, perf_counter() - signed))
-    best = (min(times) / INPUTS * 1e6 for times in zip(*turns, strict=True))
-    return dict(zip(("ecdh", "sign", "verify"), best, strict=True))
+
+    # One operation runs for a while, as in Rust, so both find the same caches and predictors.
+    return {
+        turn.__name__: min(timeit.repeat(turn, number=1, repeat=TURNS)) / INPUTS * 1e6
+        for turn in (ecdh, sign, verify)
+    }
 
 
 def main() -> None:
