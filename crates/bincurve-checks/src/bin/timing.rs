@@ -30,6 +30,8 @@ enum Class {
     Fixed,
     /// Random keys of at most 32 bits.
     Short,
+    /// More random keys, to show what the test says of no difference at all.
+    Random,
 }
 
 type Operation<'a> = &'a dyn Fn(&SecretKey);
@@ -79,12 +81,15 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         .flat_map(|(name, operation)| {
             [Class::Fixed, Class::Short].map(|class| (name, operation, class, false))
         })
-        .chain([("control", planted, Class::Short, true)])
+        .chain([
+            ("blank", base, Class::Random, false),
+            ("control", planted, Class::Short, true),
+        ])
         .collect();
     let mut passed = true;
     for &(name, operation, class, leaks) in &tests {
         let samples = measure(curve, class, operation, time / tests.len() as u32, rng)?;
-        let count = samples.len();
+        let (count, class) = (samples.len(), format!("{class:?}"));
         let (t, gap) = largest_t(samples);
         let verdict = match (t.abs() > THRESHOLD, leaks) {
             (false, false) => "no difference",
@@ -94,7 +99,7 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         };
         passed &= t.is_finite() && (t.abs() > THRESHOLD) == leaks;
         println!(
-            "{curve} {name:7} {class:?} {count:8} samples {gap:+7.1} ns  t = {t:+6.1}  {verdict}"
+            "{curve} {name:7} {class:6} {count:8} samples {gap:+7.1} ns  t = {t:+6.1}  {verdict}"
         );
     }
     Ok(passed)
@@ -111,11 +116,14 @@ fn measure(
     let (fixed, end) = (rng.key(curve), Instant::now() + time);
     let mut samples = Vec::new();
     while Instant::now() < end {
+        // Exactly half of each class. Otherwise a round that is slow as a whole, and happens to
+        // hold more of one class, looks like a leak.
+        let mut classes: Vec<bool> = (0..ROUND).map(|i| i % 2 == 1).collect();
+        (1..ROUND).for_each(|i| classes.swap(i, rng.0.below(i + 1)));
         let mut keys = Vec::with_capacity(ROUND);
-        for _ in 0..ROUND {
-            let special = rng.0.below(2) == 1;
+        for special in classes {
             let key = match (special, class) {
-                (false, _) => rng.key(curve),
+                (false, _) | (_, Class::Random) => rng.key(curve),
                 (true, Class::Fixed) => fixed.clone(),
                 (true, Class::Short) => {
                     let short = (rng.0.next_u64() as u32).max(1);
