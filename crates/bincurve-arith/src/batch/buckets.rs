@@ -14,6 +14,8 @@ use crate::{
 
 /// The jobs that share an inversion.
 const JOBS: usize = 1024;
+/// The pairs of jobs that are finished together.
+const BLOCK: usize = 16;
 
 /// (x, y) + (x + dx, y + dy).
 #[derive(Clone, Copy)]
@@ -156,18 +158,25 @@ impl<'a, F: Paired> Buckets<'a, F> {
                     running = f.mul(inverse, f.join([a.dx, b.dx]));
                     *slope = f.mul(inverse, *slope);
                 }
+                // One product to a loop, so that neighbouring products are independent.
                 let coefficient = f.load(&curve.group.a);
-                for (i, ([a, b], &slope)) in pairs.iter().zip(slopes.iter()).enumerate() {
-                    let offset = f.add(f.join([a.dx, b.dx]), coefficient);
-                    let x = f.add(f.sqr(slope), f.add(slope, offset));
-                    let rise = f.mul(slope, f.add(x, f.join([a.x, b.x])));
-                    let (x, y) = (
-                        f.split(x),
-                        f.split(f.add(rise, f.add(x, f.join([a.y, b.y])))),
-                    );
-                    store.put(single, targets[2 * i], [x[0], y[0]]);
-                    if 2 * i + 1 < count {
-                        store.put(single, targets[2 * i + 1], [x[1], y[1]]);
+                let blocks = pairs.chunks(BLOCK).zip(slopes.chunks(BLOCK));
+                for ((pairs, slopes), targets) in blocks.zip(targets[..count].chunks(2 * BLOCK)) {
+                    let mut sums = [[f.zero(); 2]; BLOCK];
+                    for (([a, b], &slope), [x, _]) in pairs.iter().zip(slopes).zip(&mut sums) {
+                        let offset = f.add(f.join([a.dx, b.dx]), coefficient);
+                        *x = f.add(f.sqr(slope), f.add(slope, offset));
+                    }
+                    for (([a, b], &slope), [x, y]) in pairs.iter().zip(slopes).zip(&mut sums) {
+                        let rise = f.mul(slope, f.add(*x, f.join([a.x, b.x])));
+                        *y = f.add(rise, f.add(*x, f.join([a.y, b.y])));
+                    }
+                    for (targets, &[x, y]) in targets.chunks(2).zip(&sums) {
+                        let (x, y) = (f.split(x), f.split(y));
+                        store.put(single, targets[0], [x[0], y[0]]);
+                        if let Some(&target) = targets.get(1) {
+                            store.put(single, target, [x[1], y[1]]);
+                        }
                     }
                 }
                 true

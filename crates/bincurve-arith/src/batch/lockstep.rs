@@ -13,7 +13,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::affine::{Chain, Item};
+use super::affine::{Chains, Item};
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
@@ -46,37 +46,42 @@ impl<L: Lanes> Curve<'_, L> {
         (digits, [x, f.add(y, f.keep(digits.negative(f), x))])
     }
 
+    /// Starts to add digit `i`.
     #[inline(always)]
-    fn begin_digit(self, item: &mut Item<L::El>, inputs: &mut Inputs<L::El>, i: usize) {
+    fn begin_digit(self, items: &mut [Item<L::El>], inputs: &mut [Inputs<L::El>], i: usize) {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let (digits, [x, y]) = self.pick(inputs, i);
-                let (mut first, mut idle) = ([0; 2], [0; 2]);
-                for lane in 0..2 {
-                    let present = (!Mask::is_zero(digits.sizes[lane])).bit();
-                    first[lane] = present & !inputs.started[lane];
-                    idle[lane] = 1 ^ (present & inputs.started[lane]);
-                    inputs.started[lane] |= present;
+                for (item, inputs) in items.iter_mut().zip(inputs) {
+                    let (digits, [x, y]) = self.pick(inputs, i);
+                    let (mut first, mut idle) = ([0; 2], [0; 2]);
+                    for lane in 0..2 {
+                        let present = (!Mask::is_zero(digits.sizes[lane])).bit();
+                        first[lane] = present & !inputs.started[lane];
+                        idle[lane] = 1 ^ (present & inputs.started[lane]);
+                        inputs.started[lane] |= present;
+                    }
+                    let first = f.matches(first, 1);
+                    (item.x, item.y) = (f.choose(first, x, item.x), f.choose(first, y, item.y));
+                    self.begin_add(item, [x, y], idle);
                 }
-                let first = f.matches(first, 1);
-                (item.x, item.y) = (f.choose(first, x, item.x), f.choose(first, y, item.y));
-                self.begin_add(item, [x, y], idle);
             },
         );
     }
 
-    /// Starts the sum of a table entry and `sign` times P.
+    /// Starts to add `sign` times P to a table entry.
     #[inline(always)]
-    fn begin_entry(self, item: &mut Item<L::El>, table: &[[L::El; 2]], entry: usize, sign: i8) {
+    fn begin_entry(self, items: &mut [Item<L::El>], inputs: &[Inputs<L::El>], entry: usize, sign: i8) {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let [x, y] = table[0];
-                [item.x, item.y] = table[entry];
-                self.begin_add(item, [x, if sign < 0 { f.add(x, y) } else { y }], [0; 2]);
+                for (item, Inputs { table, .. }) in items.iter_mut().zip(inputs) {
+                    let [x, y] = table[0];
+                    [item.x, item.y] = table[entry];
+                    self.begin_add(item, [x, if sign < 0 { f.add(x, y) } else { y }], [0; 2]);
+                }
             },
         );
     }
@@ -97,98 +102,102 @@ impl<L: Lanes> Curve<'_, L> {
     }
 }
 
+/// Copies each item's point into its table.
+fn save<E: Copy>(items: &[Item<E>], inputs: &mut [Inputs<E>], entry: usize) {
+    for (item, inputs) in items.iter().zip(inputs) {
+        inputs.table[entry] = [item.x, item.y];
+    }
+}
+
 /// A batch under way.
 struct Run<'a, F: Paired> {
     curve: Curve<'a, F>,
-    chain: Chain<Two<F>>,
+    chains: Chains<Two<F>>,
     items: Vec<Item<Two<F>>>,
     inputs: Vec<Inputs<'a, Two<F>>>,
 }
 
 impl<F: Paired> Run<'_, F> {
-    fn pass(&mut self, numerator: &Words, step: impl Fn(&mut Item<Two<F>>, &mut Inputs<Two<F>>)) {
-        let Self {
-            curve,
-            chain,
-            items,
-            inputs,
-        } = self;
-        curve.pass(chain, items, numerator, &mut |i, item| {
-            step(item, &mut inputs[i])
-        });
+    fn pass(&mut self, numerator: &Words, step: impl Fn(&mut [Item<Two<F>>], &mut [Inputs<Two<F>>])) {
+        let Self { curve, chains, items, inputs } = self;
+        curve.pass(chains, items, numerator, &mut |range, items| step(items, &mut inputs[range]));
     }
 
     /// Fills the tables in the order of `scalar::recode::ALPHA`, and starts on digit `top`.
     fn tau_tables(&mut self, top: usize) {
         let pair = self.curve.pair();
-        self.pass(&ONE, |item, Inputs { table, .. }| {
-            for (power, before) in [(5, 0), (3, 5), (7, 3)] {
-                table[power] = pair.affine_sigma(table[before], 1);
+        self.pass(&ONE, |items, inputs| {
+            for power in [5, 3, 7] {
+                pair.affine_sigma(items, 1);
+                save(items, inputs, power);
             }
-            pair.begin_entry(item, table, 5, -1);
+            pair.begin_entry(items, inputs, 5, -1);
         });
-        for (entry, next, sign) in [(4, 3, -1), (2, 5, 1)] {
-            self.pass(&ONE, |item, Inputs { table, .. }| {
-                pair.end_add(item);
-                table[entry] = [item.x, item.y];
-                pair.begin_entry(item, table, next, sign);
+        for entry in [4, 2, 6] {
+            self.pass(&ONE, |items, inputs| {
+                pair.end_add(items);
+                save(items, inputs, entry);
+                match entry {
+                    4 => {
+                        pair.affine_sigma(items, 1);
+                        pair.negate(items);
+                        save(items, inputs, 1);
+                        pair.begin_entry(items, inputs, 3, -1);
+                    }
+                    2 => pair.begin_entry(items, inputs, 5, 1),
+                    _ => pair.begin_digit(items, inputs, top),
+                }
             });
         }
-        self.pass(&ONE, |item, inputs| {
-            pair.end_add(item);
-            inputs.table[6] = [item.x, item.y];
-            let [x, y] = pair.affine_sigma(inputs.table[4], 1);
-            inputs.table[1] = [x, pair.f.add(x, y)];
-            pair.begin_digit(item, inputs, top);
-        });
     }
 
     /// Fills the tables with P to 16P, and starts on digit `top`.
     fn window_tables(&mut self, top: usize) {
         let pair = self.curve.pair();
-        self.pass(&ONE, |item, _| pair.begin_doublings(item));
+        self.pass(&ONE, |items, _| pair.begin_doublings(items));
         for entry in 1..WINDOW_POINTS {
-            self.pass(&ONE, |item, inputs| {
+            self.pass(&ONE, |items, inputs| {
                 if entry == 1 {
-                    pair.find_lambda(item);
-                    pair.last_doubling(item);
+                    pair.find_lambda(items);
+                    pair.last_doubling(items);
                 } else {
-                    pair.end_add(item);
+                    pair.end_add(items);
                 }
-                inputs.table[entry] = [item.x, item.y];
+                save(items, inputs, entry);
                 if entry + 1 < WINDOW_POINTS {
-                    pair.begin_entry(item, inputs.table, entry, 1);
+                    pair.begin_entry(items, inputs, entry, 1);
                 } else {
-                    pair.begin_digit(item, inputs, top);
+                    pair.begin_digit(items, inputs, top);
                 }
             });
         }
     }
 
-    /// Ends the addition under way, multiplies by the base, and starts on digit `i` unless it is the last.
+    /// Ends the addition under way, multiplies by the base, and starts on digit `i` unless it is the
+    /// last.
     fn advance(&mut self, i: usize) {
         let (pair, group) = (self.curve.pair(), self.curve.group);
-        let begin = |item: &mut _, inputs: &mut Inputs<_>| {
+        let begin = |items: &mut [_], inputs: &mut [Inputs<_>]| {
             if i > 0 {
-                pair.begin_digit(item, inputs, i);
+                pair.begin_digit(items, inputs, i);
             }
         };
         if group.tau.is_some() {
-            return self.pass(&ONE, |item, inputs| {
-                pair.end_add(item);
-                [item.x, item.y] = pair.affine_sigma([item.x, item.y], TAU_WINDOW);
-                begin(item, inputs);
+            return self.pass(&ONE, |items, inputs| {
+                pair.end_add(items);
+                pair.affine_sigma(items, TAU_WINDOW);
+                begin(items, inputs);
             });
         }
-        self.pass(&ONE, |item, _| pair.end_add(item));
-        self.pass(&ONE, |item, _| pair.find_lambda(item));
+        self.pass(&ONE, |items, _| pair.end_add(items));
+        self.pass(&ONE, |items, _| pair.find_lambda(items));
         for _ in 2..WINDOW {
-            self.pass(&group.c, |item, _| pair.double_lambda(item));
+            self.pass(&group.c, |items, _| pair.double_lambda(items));
         }
-        self.pass(&group.c, |item, inputs| {
-            pair.double_lambda(item);
-            pair.last_doubling(item);
-            begin(item, inputs);
+        self.pass(&group.c, |items, inputs| {
+            pair.double_lambda(items);
+            pair.last_doubling(items);
+            begin(items, inputs);
         });
     }
 }
@@ -212,13 +221,13 @@ impl<F: Paired> Curve<'_, F> {
         };
 
         let blank: Xy<F> = [pair.f.zero(); 2];
-        let (blank_item, chain) = self.fresh(blank);
+        let (blank_item, chains) = self.fresh(blank);
         let pairs = ks.len().div_ceil(2);
         let mut tables = vec![blank; points * pairs];
         let (items, inputs) = (Vec::with_capacity(pairs), Vec::with_capacity(pairs));
         let mut run = Run {
             curve: self,
-            chain,
+            chains,
             items,
             inputs,
         };

@@ -1,6 +1,6 @@
 //! The PMULL back end of 64-bit Arm.
 
-use core::arch::aarch64::*;
+use core::arch::{aarch64::*, asm};
 
 use super::Simd;
 
@@ -64,7 +64,10 @@ impl Simd for Pmull {
     }
     #[inline(always)]
     fn eq(self, a: Self::V, b: Self::V) -> Self::V {
-        proven!(vceqq_u64(a, b))
+        let mut mask = proven!(vceqq_u64(a, b));
+        // SAFETY: the template holds no instruction. It hides from the optimiser that this is a mask.
+        unsafe { asm!("/* {0:v} */", inout(vreg) mask, options(pure, nomem, nostack, preserves_flags)) };
+        mask
     }
     #[inline(always)]
     fn shl(self, a: Self::V, count: usize) -> Self::V {

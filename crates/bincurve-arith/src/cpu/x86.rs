@@ -1,6 +1,6 @@
 //! The PCLMULQDQ and VPCLMULQDQ back ends.
 
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 
 use super::Simd;
 
@@ -51,6 +51,22 @@ fn with_vpclmul<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
+/// Hides that a value is a mask. Otherwise the optimiser may turn its uses into masked stores.
+#[inline(always)]
+fn opaque(mut mask: __m128i) -> __m128i {
+    // SAFETY: the template holds no instruction.
+    unsafe { asm!("/* {0} */", inout(xmm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
+}
+
+#[inline]
+#[target_feature(enable = "avx")]
+fn opaque_wide(mut mask: __m256i) -> __m256i {
+    // SAFETY: the template holds no instruction.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
+}
+
 /// Evaluates intrinsics inside a method of a token.
 macro_rules! proven {
     ($intrinsics:expr) => {
@@ -93,7 +109,7 @@ macro_rules! one_lane {
             }
             #[inline(always)]
             fn eq(self, a: __m128i, b: __m128i) -> __m128i {
-                proven!(_mm_cmpeq_epi64(a, b))
+                opaque(proven!(_mm_cmpeq_epi64(a, b)))
             }
             #[inline(always)]
             fn shl(self, a: __m128i, count: usize) -> __m128i {
@@ -156,7 +172,7 @@ impl Simd for Ymm {
     }
     #[inline(always)]
     fn eq(self, a: __m256i, b: __m256i) -> __m256i {
-        proven!(_mm256_cmpeq_epi64(a, b))
+        proven!(opaque_wide(_mm256_cmpeq_epi64(a, b)))
     }
     #[inline(always)]
     fn shl(self, a: __m256i, count: usize) -> __m256i {

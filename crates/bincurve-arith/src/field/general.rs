@@ -44,7 +44,7 @@ impl<const W: usize, const N: usize> Shape for Barrett<'_, W, N> {
     }
     /// Without carries, the estimate of the quotient is exact.
     #[inline(always)]
-    fn reduce<S: Simd>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {
+    fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {
         let f = Packed {
             simd: s,
             shape: self,

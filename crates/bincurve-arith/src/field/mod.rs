@@ -18,7 +18,8 @@ macro_rules! unroll {
     (@each $i:ident, $count:expr, $body:expr, $($k:literal)*) => {{
         $(#[allow(unconditional_panic, reason = "indices past the count are never reached")]
         if const { $k < $count } {
-            let $i: usize = $k;
+            #[allow(non_upper_case_globals)]
+            const $i: usize = $k;
             $body;
         };)*
     }};

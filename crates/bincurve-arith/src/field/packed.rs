@@ -47,8 +47,8 @@ pub trait Shape: Copy {
     fn modulus(&self) -> &Modulus;
     /// The multi-squaring matrices with their counts, longest first.
     fn matrices(self) -> &'static [(usize, &'static [u8])];
-    /// Reduces modulo F.
-    fn reduce<S: Simd>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
+    /// Reduces modulo F. A `SQUARE` has left the multiplier busy and the shifters idle.
+    fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
     /// Reduces modulo f.
     fn store<S: Simd>(f: Packed<S, Self>, a: El<S, Self>) -> Words;
 }
@@ -168,7 +168,7 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     }
     #[inline(always)]
     fn reduce(self, a: Self::Wide) -> Self::El {
-        self.shape.reduce(self.simd, a)
+        self.shape.reduce::<S, false>(self.simd, a)
     }
     #[inline(always)]
     fn select(self, mask: Mask, if_set: Self::El, if_clear: Self::El) -> Self::El {
@@ -201,11 +201,11 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     #[inline(always)]
     fn sqr(self, a: Self::El) -> Self::El {
         if const { Self::INLINE_SQUARES } {
-            self.reduce(self.sqr_wide(a))
+            self.shape.reduce::<S, true>(self.simd, self.sqr_wide(a))
         } else {
             self.kernel(
                 #[inline(always)]
-                || self.reduce(self.sqr_wide(a)),
+                || self.shape.reduce::<S, true>(self.simd, self.sqr_wide(a)),
             )
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! Modulo F, z^(64W) equals the short polynomial r = (f − zᵐ)·z^(64W − m). The high words of a product
 //! are folded down two at a time from the top, so what one fold spills is taken by a later one. A
-//! pentanomial's r fits a word and goes through the multiplier; a trinomial's needs only shifts.
+//! trinomial's r needs only shifts. A pentanomial's fits a word and goes through the multiplier, except
+//! where that is the scarcer unit: on the portable back end, and in part of a large square.
 
 use super::{
     packed::{El, Packed, Shape, Token, Wide},
@@ -34,21 +35,35 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/fields.rs"));
 }
 
-/// The exponent of a term of r.
+/// The exponent of a term of r, or 0 past the last term.
 const fn raised(degree: usize, term: usize) -> usize {
-    tuned_exponents(degree)[term] + degree.next_multiple_of(64) - degree
+    let exponents = tuned_exponents(degree);
+    if term < exponents.len() { exponents[term] + degree.next_multiple_of(64) - degree } else { 0 }
+}
+
+/// The lowest word of r.
+const fn word_of_r(degree: usize) -> u64 {
+    let (mut word, mut term) = (0, 0);
+    while term < tuned_exponents(degree).len() {
+        word |= 1u64.unbounded_shl(raised(degree, term) as u32);
+        term += 1;
+    }
+    word
+}
+
+/// Whether fold number `k` from the top goes by shifts.
+const fn by_shifts<S: Simd>(degree: usize, square: bool, k: usize) -> bool {
+    let shares_load = square && k % 2 == 1 && degree > 256;
+    tuned_exponents(degree).len() == 2 || S::INLINE_WORDS == 0 || shares_load
 }
 
 #[inline(always)]
-fn reduce<S: Simd, M: Shape, const DEGREE: usize>(s: S, mut wide: Wide<S, M>) -> El<S, M> {
+fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(s: S, mut wide: Wide<S, M>) -> El<S, M> {
     unroll!(k < M::VECTORS => {
         let to = 2 * (M::VECTORS - 1 - k);
         let high = words_at::<S, M>(s, &wide, M::WORDS + to);
-        if const { tuned_exponents(DEGREE).len() == 2 } {
-            for e in const { [raised(DEGREE, 0), raised(DEGREE, 1)] } {
-                add_at::<S, M>(s, &mut wide, to + e / 64, s.shl(high, e % 64));
-                add_at::<S, M>(s, &mut wide, to + e / 64 + 1, s.shr(high, 64 - e % 64));
-            }
+        if const { by_shifts::<S>(DEGREE, SQUARE, k) } {
+            shift_down::<S, M, DEGREE>(s, &mut wide, to, high);
         } else {
             let r = s.splat([const { word_of_r(DEGREE) }; 2]);
             add_at::<S, M>(s, &mut wide, to, s.clmul::<false>(high, r));
@@ -60,14 +75,14 @@ fn reduce<S: Simd, M: Shape, const DEGREE: usize>(s: S, mut wide: Wide<S, M>) ->
     half::<S, M>(s, &wide, 0)
 }
 
-/// The lowest word of r.
-const fn word_of_r(degree: usize) -> u64 {
-    let (mut word, mut term) = (0, 0);
-    while term < tuned_exponents(degree).len() {
-        word |= 1u64.unbounded_shl(raised(degree, term) as u32);
-        term += 1;
-    }
-    word
+/// Adds r times the two words `high` at word `to`.
+#[inline(always)]
+fn shift_down<S: Simd, M: Shape, const DEGREE: usize>(s: S, wide: &mut Wide<S, M>, to: usize, high: S::V) {
+    unroll!(term < tuned_exponents(DEGREE).len() => {
+        let e = const { raised(DEGREE, term) };
+        add_at::<S, M>(s, wide, to + e / 64, s.shl(high, e % 64));
+        add_at::<S, M>(s, wide, to + e / 64 + 1, s.shr(high, 64 - e % 64));
+    });
 }
 
 /// Folds down the bits of the last word from zᵐ up. They land far below zᵐ, so once is enough.
@@ -106,8 +121,8 @@ macro_rules! tuned {
                 generated::$name.matrices
             }
             #[inline(always)]
-            fn reduce<S: Simd>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {
-                reduce::<S, Self, $degree>(s, wide)
+            fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {
+                reduce::<S, Self, $degree, SQUARE>(s, wide)
             }
             #[inline(always)]
             fn store<S: Simd>(f: Packed<S, Self>, a: El<S, Self>) -> Words {
