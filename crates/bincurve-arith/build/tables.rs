@@ -1,7 +1,7 @@
 //! The multi-squaring matrices and fixed-base tables, by plain affine arithmetic.
 
 use crate::params::{
-    Affine, Group, Modulus, WINDOW_POINTS,
+    Affine, Group, Modulus, WINDOW, WINDOW_POINTS,
     int::{self, ONE, Words, ZERO, xor},
 };
 
@@ -103,7 +103,7 @@ pub fn base_table(group: &Group) -> Vec<u64> {
             .collect::<Vec<_>>()
     };
     let mut out = Vec::new();
-    for _ in 0..group.order.windows().div_ceil(2) {
+    for _ in 0..group.order.windows(WINDOW).div_ceil(2) {
         for (even, odd) in next_window().iter().zip(&next_window()) {
             for coordinate in [[even[0], odd[0]], [even[1], odd[1]]] {
                 for i in (0..group.field.words()).step_by(2) {

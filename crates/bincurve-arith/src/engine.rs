@@ -27,7 +27,7 @@ pub trait Engine {
     fn mul_base_add_x_batch_vartime(&self, us: &[Words], vs: &[Words], qs: &[Affine])
     -> Vec<Words>;
     #[cfg(feature = "alloc")]
-    fn msm_vartime(&self, ks: &[Words], ps: &[Affine]) -> Affine;
+    fn msm_vartime(&self, terms: crate::batch::Terms) -> Affine;
 }
 
 impl<F: Paired> Engine for Curve<'_, F> {
@@ -75,8 +75,8 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 
     #[cfg(feature = "alloc")]
-    fn msm_vartime(&self, ks: &[Words], ps: &[Affine]) -> Affine {
-        self.store(&self.pippenger(ks, ps))
+    fn msm_vartime(&self, terms: crate::batch::Terms) -> Affine {
+        self.store(&self.pippenger(terms))
     }
 }
 
@@ -106,7 +106,7 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
 
 /// The result of one operation of the engine.
 #[inline]
-pub fn run<T>(group: &Group, backend: Backend, operation: impl Fn(&dyn Engine) -> T) -> T {
+pub fn run<T>(group: &Group, backend: Backend, mut operation: impl FnMut(&dyn Engine) -> T) -> T {
     let mut result = None;
     visit(group, backend, &mut |engine| {
         result = Some(operation(engine))

@@ -263,8 +263,11 @@ impl Group {
     }
 
     /// The sum of all kP.
-    pub fn msm_vartime(&self, backend: Backend, ks: &[Words], ps: &[Affine]) -> Affine {
-        assert_eq!(ks.len(), ps.len());
-        engine::run(self, backend, |engine| engine.msm_vartime(ks, ps))
+    pub fn msm_vartime<'a>(
+        &self,
+        backend: Backend,
+        mut terms: impl ExactSizeIterator<Item = (&'a Words, &'a Affine)>,
+    ) -> Affine {
+        engine::run(self, backend, |engine| engine.msm_vartime(&mut terms))
     }
 }

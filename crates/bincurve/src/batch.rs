@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bincurve_arith::Words;
+use bincurve_arith::{Affine, Words, words};
 use zeroize::Zeroizing;
 
 use crate::bytes::SecretWords;
@@ -184,22 +184,22 @@ impl Curve {
         let zero = self.infinity()?;
         // The cost of each term falls as a chunk grows, so each thread takes just one.
         let sums = in_chunks(points.len(), usize::MAX, |range| {
-            let (mut ks, mut ps) = (
-                Vec::with_capacity(range.len()),
-                Vec::with_capacity(range.len()),
-            );
-            for (k, p) in scalars[range.clone()].iter().zip(&points[range]) {
-                if let Err(error) = self.same(&k.curve).and_then(|()| self.same(&p.curve)) {
-                    return vec![Err(error)];
-                }
-                ks.push(k.value);
-                ps.push(p.affine);
-            }
-            vec![Ok(zero.with(self.group().msm_vartime(
-                zero.backend,
-                &ks,
-                &ps,
-            )))]
+            // Checking the curves on the way saves a sweep through memory.
+            let mut outcome = Ok(());
+            let terms = scalars[range.clone()]
+                .iter()
+                .zip(&points[range])
+                .map(
+                    |(k, p)| match self.same(&k.curve).and_then(|()| self.same(&p.curve)) {
+                        Ok(()) => (&k.value, &p.affine),
+                        Err(error) => {
+                            outcome = Err(error);
+                            (&words::ZERO, &Affine::INFINITY)
+                        }
+                    },
+                );
+            let sum = self.group().msm_vartime(zero.backend, terms);
+            vec![outcome.map(|()| zero.with(sum))]
         });
         sums.into_iter()
             .try_fold(zero, |total, sum| total.add(&sum?))

@@ -63,8 +63,21 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     pub(super) fn fresh(self, [x, y]: [Two<F>; 2]) -> (Item<Two<F>>, Chains<Two<F>>) {
         let one = self.f.pair().one();
-        let item = Item { x, y, dy: one, denominator: one, factor: one, idle: [0; 2] };
-        (item, Chains { products: [one; 2], backward: false })
+        let item = Item {
+            x,
+            y,
+            dy: one,
+            denominator: one,
+            factor: one,
+            idle: [0; 2],
+        };
+        (
+            item,
+            Chains {
+                products: [one; 2],
+                backward: false,
+            },
+        )
     }
 
     /// Gives each item `numerator` over its denominator, runs `step`, and collects the next
@@ -81,7 +94,10 @@ impl<F: Paired> Curve<'_, F> {
         f.kernel(
             #[inline(always)]
             move || {
-                let Chains { products: [a, b], backward } = *chains;
+                let Chains {
+                    products: [a, b],
+                    backward,
+                } = *chains;
                 let both = f.mul_cold(self.invert_lanes(f.mul_cold(a, b)), f.load(numerator));
                 let mut inverses = [f.mul_cold(both, b), f.mul_cold(both, a)];
                 let mut products = [f.one(); 2];
@@ -103,7 +119,10 @@ impl<F: Paired> Curve<'_, F> {
                         products = [f.mul(products[1], item.denominator), products[0]];
                     }
                 }
-                *chains = Chains { products, backward: !backward };
+                *chains = Chains {
+                    products,
+                    backward: !backward,
+                };
             },
         );
     }

@@ -3,185 +3,262 @@
 //! A bucket holds at most one point. A second takes it out, and the two wait as a job until there are
 //! enough jobs to share an inversion; their sum then arrives at the bucket like any other point. So
 //! jobs never depend on each other, however unevenly the points fall.
+//!
+//! A point travels as one two-lane value, x beside y. For the arithmetic, two jobs share the lanes.
 
 use alloc::{vec, vec::Vec};
 
 use crate::{
     Affine,
+    cpu::hints::prefetch,
     field::{Lanes, Paired, Ring},
     point::{Curve, Two},
 };
 
 /// The jobs that share an inversion.
-const JOBS: usize = 1024;
+const JOBS: usize = 768;
 /// The pairs of jobs that are finished together.
 const BLOCK: usize = 16;
+/// How many points ahead a bucket is fetched into the cache.
+const AHEAD: usize = 24;
 
-/// (x, y) + (x + dx, y + dy).
+/// The sum of `point` and a second point, whose coordinates differ from it by `gap`.
 #[derive(Clone, Copy)]
 struct Job<E> {
-    x: E,
-    y: E,
-    dx: E,
-    dy: E,
+    point: E,
+    gap: E,
 }
 
-struct Store<E> {
-    points: Vec<[E; 2]>,
-    full: Vec<bool>,
+struct Queue<E> {
     jobs: Vec<Job<E>>,
-    targets: Vec<usize>,
+    buckets: Vec<u32>,
+}
+
+/// The buckets and the queue that they fill, borrowed so that the count can stay in a register.
+struct Intake<'a, E> {
+    points: &'a mut [E],
+    full: &'a mut [bool],
+    jobs: &'a mut [Job<E>],
+    buckets: &'a mut [u32],
     waiting: usize,
 }
 
-impl<E: Copy> Store<E> {
-    /// Writes both the job and the bucket, and lets the flag say which counts: a branch here could not
-    /// be predicted.
+impl<'a, E: Copy> Intake<'a, E> {
     #[inline(always)]
-    fn put<R: Ring<El = E>>(&mut self, f: R, bucket: usize, [x, y]: [E; 2]) {
-        let [old_x, old_y] = core::mem::replace(&mut self.points[bucket], [x, y]);
+    fn new(
+        points: &'a mut [E],
+        full: &'a mut [bool],
+        queue: &'a mut Queue<E>,
+        waiting: usize,
+    ) -> Self {
+        let (jobs, buckets) = (&mut queue.jobs[..=JOBS], &mut queue.buckets[..=JOBS]);
+        Self {
+            full: &mut full[..points.len()],
+            points,
+            jobs,
+            buckets,
+            waiting,
+        }
+    }
+
+    /// Writes both the job and the bucket, and lets the flag say which counts: a branch here could
+    /// not be predicted.
+    #[inline(always)]
+    fn put<R: Ring<El = E>>(&mut self, f: R, bucket: u32, point: E) {
+        let (slot, full) = (
+            &mut self.points[bucket as usize],
+            &mut self.full[bucket as usize],
+        );
         self.jobs[self.waiting] = Job {
-            x,
-            y,
-            dx: f.add(x, old_x),
-            dy: f.add(y, old_y),
+            point,
+            gap: f.add(point, core::mem::replace(slot, point)),
         };
-        self.targets[self.waiting] = bucket;
-        self.waiting += usize::from(self.full[bucket]);
-        self.full[bucket] ^= true;
+        self.buckets[self.waiting] = bucket;
+        self.waiting += usize::from(*full);
+        *full ^= true;
     }
 }
 
 pub struct Buckets<'a, F: Paired> {
     curve: Curve<'a, F>,
-    store: Store<F::El>,
-    /// The jobs being worked on, and their buckets.
-    running: (Vec<Job<F::El>>, Vec<usize>),
+    points: Vec<Two<F>>,
+    full: Vec<bool>,
+    /// The queue that is filling, with `waiting` jobs, and the one that is being worked on.
+    queues: [Queue<Two<F>>; 2],
+    waiting: usize,
     /// For each two jobs, dy times the dx of all jobs before; and then the slopes.
     slopes: Vec<Two<F>>,
 }
 
+/// Lane `LANE` of `a` beside the same lane of `b`.
+#[inline(always)]
+fn gather<L: Lanes, const LANE: usize>(f: L, a: &L::El, b: &L::El) -> L::El {
+    f.join([f.lane(a, LANE), f.lane(b, LANE)])
+}
+
 impl<'a, F: Paired> Buckets<'a, F> {
     pub fn new(curve: Curve<'a, F>, count: usize) -> Self {
-        let zero = curve.f.zero();
-        let queue = || {
-            (
-                vec![
-                    Job {
-                        x: zero,
-                        y: zero,
-                        dx: zero,
-                        dy: zero
-                    };
-                    JOBS + 1
-                ],
-                vec![0; JOBS + 1],
-            )
-        };
-        let (jobs, targets) = queue();
-        let store = Store {
-            points: vec![[zero; 2]; count],
-            full: vec![false; count],
-            jobs,
-            targets,
-            waiting: 0,
+        let zero = curve.f.pair().zero();
+        let queue = || Queue {
+            jobs: vec![
+                Job {
+                    point: zero,
+                    gap: zero
+                };
+                JOBS + 1
+            ],
+            buckets: vec![0; JOBS + 1],
         };
         Self {
             curve,
-            store,
-            running: queue(),
-            slopes: vec![curve.f.pair().zero(); JOBS / 2],
+            points: vec![zero; count],
+            full: vec![false; count],
+            queues: [queue(), queue()],
+            waiting: 0,
+            slopes: vec![zero; JOBS / 2],
         }
     }
 
-    /// Adds a finite point to a bucket.
+    /// Adds each finite point, or its negative, to the bucket that is the size of its digit. A zero
+    /// digit skips it.
     #[inline(always)]
-    pub fn add(&mut self, bucket: usize, point: [F::El; 2]) {
-        self.store.put(self.curve.f, bucket, point);
-        while self.store.waiting >= JOBS {
-            self.run_jobs();
-        }
+    pub fn add(&mut self, digits: &[i16], points: &[Two<F>]) {
+        let f = self.curve.f.pair();
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let mut next = 0;
+                while next < points.len() {
+                    let mut intake = Intake::new(
+                        &mut self.points,
+                        &mut self.full,
+                        &mut self.queues[0],
+                        self.waiting,
+                    );
+                    while intake.waiting < JOBS && next < points.len() {
+                        if let Some(&later) = digits.get(next + AHEAD) {
+                            prefetch(intake.points, later.unsigned_abs().into());
+                        }
+                        let (digit, point) = (digits[next], &points[next]);
+                        next += 1;
+                        if digit != 0 {
+                            let negate = f.matches([0, u64::from(digit < 0)], 1);
+                            let turn = f.keep(negate, f.join([f.lane(point, 0); 2]));
+                            intake.put(f, digit.unsigned_abs().into(), f.add(*point, turn));
+                        }
+                    }
+                    self.waiting = intake.waiting;
+                    while self.waiting >= JOBS {
+                        self.run_jobs();
+                    }
+                }
+            },
+        );
     }
 
     /// Brings every sum up to date.
     pub fn settle(&mut self) {
-        while self.store.waiting > 0 {
+        while self.waiting > 0 {
             self.run_jobs();
         }
     }
 
     /// Empties a settled bucket.
     #[inline(always)]
-    pub fn take(&mut self, bucket: usize) -> Option<[F::El; 2]> {
-        core::mem::take(&mut self.store.full[bucket]).then_some(self.store.points[bucket])
+    pub fn take(&mut self, bucket: usize) -> Option<Two<F>> {
+        core::mem::take(&mut self.full[bucket]).then_some(self.points[bucket])
     }
 
     #[inline(never)]
     fn run_jobs(&mut self) {
-        core::mem::swap(&mut self.store.jobs, &mut self.running.0);
-        core::mem::swap(&mut self.store.targets, &mut self.running.1);
-        let mut count = core::mem::take(&mut self.store.waiting);
-        while count > 0 && !self.try_jobs(count) {
+        self.queues.swap(0, 1);
+        let mut count = core::mem::take(&mut self.waiting);
+        while count > 0 {
+            // An odd job out runs in both lanes.
+            self.queues[1].jobs[count] = self.queues[1].jobs[count - 1];
+            if self.find_slopes(count) {
+                return self.finish_jobs(count);
+            }
             count = self.remove_exceptions(count);
         }
     }
 
-    /// Does the running jobs, unless one of them has dx = 0.
+    /// Fails if one of the jobs has dx = 0.
     #[inline(always)]
-    fn try_jobs(&mut self, count: usize) -> bool {
-        let Self {
-            curve,
-            store,
-            running: (jobs, targets),
-            slopes,
-        } = self;
-        let (single, f) = (curve.f, curve.f.pair());
-        // An odd job out runs in both lanes.
-        jobs[count] = jobs[count - 1];
-        let pairs = jobs[..count.next_multiple_of(2)].as_chunks::<2>().0;
+    fn find_slopes(&mut self, count: usize) -> bool {
+        let (curve, f) = (self.curve, self.curve.f.pair());
+        let pairs = self.queues[1].jobs[..count.next_multiple_of(2)]
+            .as_chunks::<2>()
+            .0;
+        let slopes = &mut self.slopes[..pairs.len()];
         f.kernel(
             #[inline(always)]
             move || {
                 let mut running = f.one();
                 for ([a, b], slope) in pairs.iter().zip(slopes.iter_mut()) {
                     let before = running;
-                    running = f.mul(before, f.join([a.dx, b.dx]));
-                    *slope = f.mul(before, f.join([a.dy, b.dy]));
+                    running = f.mul(before, gather::<_, 0>(f, &a.gap, &b.gap));
+                    *slope = f.mul(before, gather::<_, 1>(f, &a.gap, &b.gap));
                 }
                 let [first, second] = f.split(running);
-                if (single.is_zero(first) | single.is_zero(second)).bit() == 1 {
+                if (curve.f.is_zero(first) | curve.f.is_zero(second)).bit() == 1 {
                     return false;
                 }
                 running = curve.invert_lanes(running);
                 for ([a, b], slope) in pairs.iter().zip(slopes.iter_mut()).rev() {
                     let inverse = running;
-                    running = f.mul(inverse, f.join([a.dx, b.dx]));
+                    running = f.mul(inverse, gather::<_, 0>(f, &a.gap, &b.gap));
                     *slope = f.mul(inverse, *slope);
-                }
-                // One product to a loop, so that neighbouring products are independent.
-                let coefficient = f.load(&curve.group.a);
-                let blocks = pairs.chunks(BLOCK).zip(slopes.chunks(BLOCK));
-                for ((pairs, slopes), targets) in blocks.zip(targets[..count].chunks(2 * BLOCK)) {
-                    let mut sums = [[f.zero(); 2]; BLOCK];
-                    for (([a, b], &slope), [x, _]) in pairs.iter().zip(slopes).zip(&mut sums) {
-                        let offset = f.add(f.join([a.dx, b.dx]), coefficient);
-                        *x = f.add(f.sqr(slope), f.add(slope, offset));
-                    }
-                    for (([a, b], &slope), [x, y]) in pairs.iter().zip(slopes).zip(&mut sums) {
-                        let rise = f.mul(slope, f.add(*x, f.join([a.x, b.x])));
-                        *y = f.add(rise, f.add(*x, f.join([a.y, b.y])));
-                    }
-                    for (targets, &[x, y]) in targets.chunks(2).zip(&sums) {
-                        let (x, y) = (f.split(x), f.split(y));
-                        store.put(single, targets[0], [x[0], y[0]]);
-                        if let Some(&target) = targets.get(1) {
-                            store.put(single, target, [x[1], y[1]]);
-                        }
-                    }
                 }
                 true
             },
         )
+    }
+
+    /// Each loop holds one product, so that neighbouring products are independent.
+    #[inline(always)]
+    fn finish_jobs(&mut self, count: usize) {
+        let Self {
+            curve,
+            points,
+            full,
+            queues: [filling, running],
+            waiting,
+            slopes,
+        } = self;
+        let f = curve.f.pair();
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let pairs = running.jobs[..count.next_multiple_of(2)].as_chunks::<2>().0;
+                let blocks = pairs.chunks(BLOCK).zip(slopes.chunks(BLOCK));
+                let mut intake = Intake::new(points, full, filling, *waiting);
+                let mut xs = [f.zero(); BLOCK];
+                for ((pairs, slopes), buckets) in
+                    blocks.zip(running.buckets[..count].chunks(2 * BLOCK))
+                {
+                    for &bucket in buckets {
+                        prefetch(intake.points, bucket as usize);
+                    }
+                    for (([a, b], &slope), x) in pairs.iter().zip(slopes).zip(&mut xs) {
+                        let offset =
+                            f.add(gather::<_, 0>(f, &a.gap, &b.gap), f.load(&curve.group.a));
+                        *x = f.add(f.sqr(slope), f.add(slope, offset));
+                    }
+                    for ((([a, b], &slope), &x), buckets) in
+                        pairs.iter().zip(slopes).zip(&xs).zip(buckets.chunks(2))
+                    {
+                        let rise = f.mul(slope, f.add(x, gather::<_, 0>(f, &a.point, &b.point)));
+                        let y = f.add(rise, f.add(x, gather::<_, 1>(f, &a.point, &b.point)));
+                        intake.put(f, buckets[0], f.blend(x, f.swap(y)));
+                        if let Some(&bucket) = buckets.get(1) {
+                            intake.put(f, bucket, f.blend(f.swap(x), y));
+                        }
+                    }
+                }
+                *waiting = intake.waiting;
+            },
+        );
     }
 
     /// Deals with the jobs of equal and of opposite points, and returns how many others there are.
@@ -189,26 +266,32 @@ impl<'a, F: Paired> Buckets<'a, F> {
     fn remove_exceptions(&mut self, count: usize) -> usize {
         let Self {
             curve,
-            store,
-            running: (jobs, targets),
+            points,
+            full,
+            queues: [filling, running],
+            waiting,
             ..
         } = self;
-        let f = curve.f;
+        let (f, pair) = (curve.f, curve.f.pair());
+        let mut intake = Intake::new(points, full, filling, *waiting);
         let mut kept = 0;
         for i in 0..count {
-            let (job, target) = (jobs[i], targets[i]);
-            if f.is_zero(job.dx).bit() == 0 {
-                (jobs[kept], targets[kept]) = (job, target);
+            let (job, bucket) = (running.jobs[i], running.buckets[i]);
+            if f.is_zero(pair.lane(&job.gap, 0)).bit() == 0 {
+                (running.jobs[kept], running.buckets[kept]) = (job, bucket);
                 kept += 1;
-            } else if f.is_zero(job.dy).bit() == 1 {
-                let p = curve.load(&Affine {
-                    x: f.store(job.x),
-                    y: f.store(job.y),
-                });
+            } else if f.is_zero(pair.lane(&job.gap, 1)).bit() == 1 {
+                let [x, y] = pair.split(job.point).map(|coordinate| f.store(coordinate));
+                let p = curve.load(&Affine { x, y });
                 let double = curve.store(&curve.sum(p, p));
-                store.put(f, target, [f.load(&double.x), f.load(&double.y)]);
+                intake.put(
+                    pair,
+                    bucket,
+                    pair.join([f.load(&double.x), f.load(&double.y)]),
+                );
             }
         }
+        *waiting = intake.waiting;
         kept
     }
 }

@@ -5,9 +5,9 @@
 //!
 //! - A zero digit adds nothing, and the first other digit replaces the sum. Both are done by masks.
 //!   Until then the lane holds a multiple of P by a power of the base, which is finite.
-//! - Write B for the base (32 or σ⁴), and r ≠ 0 for the value of the digits above digit d. The sum is
+//! - Write B for the base (16 or σ⁴), and r ≠ 0 for the value of the digits above digit d. The sum is
 //!   BrP, and Br ± d is not zero, since B divides no digit but 0. For every digit but the last it is
-//!   also too small to vanish on the subgroup: at most n/32 + 33 as an integer, or 0.26√n + 7 in
+//!   also too small to vanish on the subgroup: at most n/16 + 17 as an integer, or 0.26√n + 7 in
 //!   absolute value in ℤ\[σ\], where a multiple of δ is at least √n. Both need only n ≥ 2⁷.
 //! - The last digit is added by the complete formula.
 
@@ -19,11 +19,14 @@ use crate::{
     ct::{Mask, wipe},
     field::{Lanes, Paired, Ring},
     mul::DigitPair,
-    params::{WINDOW, WINDOW_POINTS},
     point::{Curve, Point, Two},
     scalar::recode::{Digits, TAU_POINTS, TAU_WINDOW},
     words::ONE,
 };
+
+/// The width of the binary windows. Wider ones save additions, but their tables leave the cache.
+const WINDOW: usize = 4;
+const WINDOW_POINTS: usize = 1 << (WINDOW - 1);
 
 /// Affine coordinates in two lanes.
 type Xy<F> = [Two<F>; 2];
@@ -72,7 +75,13 @@ impl<L: Lanes> Curve<'_, L> {
 
     /// Starts to add `sign` times P to a table entry.
     #[inline(always)]
-    fn begin_entry(self, items: &mut [Item<L::El>], inputs: &[Inputs<L::El>], entry: usize, sign: i8) {
+    fn begin_entry(
+        self,
+        items: &mut [Item<L::El>],
+        inputs: &[Inputs<L::El>],
+        entry: usize,
+        sign: i8,
+    ) {
         let f = self.f;
         f.kernel(
             #[inline(always)]
@@ -118,9 +127,20 @@ struct Run<'a, F: Paired> {
 }
 
 impl<F: Paired> Run<'_, F> {
-    fn pass(&mut self, numerator: &Words, step: impl Fn(&mut [Item<Two<F>>], &mut [Inputs<Two<F>>])) {
-        let Self { curve, chains, items, inputs } = self;
-        curve.pass(chains, items, numerator, &mut |range, items| step(items, &mut inputs[range]));
+    fn pass(
+        &mut self,
+        numerator: &Words,
+        step: impl Fn(&mut [Item<Two<F>>], &mut [Inputs<Two<F>>]),
+    ) {
+        let Self {
+            curve,
+            chains,
+            items,
+            inputs,
+        } = self;
+        curve.pass(chains, items, numerator, &mut |range, items| {
+            step(items, &mut inputs[range])
+        });
     }
 
     /// Fills the tables in the order of `scalar::recode::ALPHA`, and starts on digit `top`.
@@ -213,11 +233,11 @@ impl<F: Paired> Curve<'_, F> {
         let (f, pair, order) = (self.f, self.pair(), &self.group.order);
         let (points, digits) = match self.group.tau {
             Some(_) => (TAU_POINTS, order.tau_digits()),
-            None => (WINDOW_POINTS, order.windows()),
+            None => (WINDOW_POINTS, order.windows(WINDOW)),
         };
         let recode = |k| match &self.group.tau {
             Some(tau) => tau.digits(order, k),
-            None => order.window_digits(k),
+            None => order.window_digits(k, WINDOW),
         };
 
         let blank: Xy<F> = [pair.f.zero(); 2];

@@ -7,6 +7,8 @@ mod pippenger;
 
 use alloc::{vec, vec::Vec};
 
+pub use pippenger::Terms;
+
 use crate::{
     Affine, Words,
     ct::wipe,

@@ -6,8 +6,7 @@ use core::ops::Range;
 use super::buckets::Buckets;
 use crate::{
     Affine, Words,
-    ct::Mask,
-    field::Paired,
+    field::{Lanes, Paired},
     mul::Secrecy,
     point::{Curve, Point},
     scalar::recode::booth,
@@ -15,8 +14,11 @@ use crate::{
 
 /// Below this many points, separate multiplications are faster.
 const FEWEST: usize = 64;
-/// Wider windows have more buckets than the cache holds.
-const WIDEST: usize = 16;
+/// Wider windows have more buckets than the cache holds, and digits beyond `i16`.
+const WIDEST: usize = 15;
+
+/// The scalars and points of a sum.
+pub type Terms<'a, 'b> = &'a mut dyn ExactSizeIterator<Item = (&'b Words, &'b Affine)>;
 
 /// The window with the fewest additions. Each point takes one, but for the first in a bucket, and
 /// weighing a bucket takes two.
@@ -42,7 +44,8 @@ impl<F: Paired> Curve<'_, F> {
         for bucket in range.clone().rev() {
             let point = buckets.take(bucket);
             if bucket > range.start {
-                if let Some([x, y]) = point {
+                if let Some(point) = point {
+                    let [x, y] = self.f.pair().split(point);
                     running = self.sum(running, self.finite(x, y));
                 }
                 total = self.sum(total, running);
@@ -51,29 +54,36 @@ impl<F: Paired> Curve<'_, F> {
         total
     }
 
-    pub fn pippenger(self, ks: &[Words], ps: &[Affine]) -> Point<F::El> {
-        let (f, count) = (self.f, ks.len());
+    pub fn pippenger(self, terms: Terms) -> Point<F::El> {
+        let (f, pair, count) = (self.f, self.f.pair(), terms.len());
         if count < FEWEST {
-            let products = ks
-                .iter()
-                .zip(ps)
-                .map(|(k, p)| self.product(k, Some(p), Secrecy::Public));
+            let products = terms.map(|(k, p)| self.product(k, Some(p), Secrecy::Public));
             return products.fold(self.neutral(), |total, product| self.sum(total, product));
         }
 
-        // Compact copies, in the order in which each window reads them.
+        // Compact copies, in the order in which each window reads them. An odd number of cache
+        // lines between the windows keeps them out of each other's cache sets.
         let width = best_width(count, self.group.order.bits);
-        let windows = (self.group.order.bits + 1).div_ceil(width);
-        let mut digits = vec![0; windows * count];
+        let (windows, stride) = (
+            self.group.order.windows(width),
+            count.next_multiple_of(64) + 32,
+        );
+        let mut digits = vec![0; windows * stride];
         let mut points = Vec::with_capacity(count);
-        for (i, (k, p)) in ks.iter().zip(ps).enumerate() {
-            points.push([f.load(&p.x), f.load(&p.y)]);
-            if p.is_infinity().bit() == 0 {
-                for window in 0..windows {
-                    digits[window * count + i] = booth(k, width, window) as i32;
+        f.kernel(
+            #[inline(always)]
+            || {
+                for (k, p) in terms
+                    .take(count)
+                    .filter(|(_, p)| p.is_infinity().bit() == 0)
+                {
+                    for (window, digits) in digits.chunks_exact_mut(stride).enumerate() {
+                        digits[points.len()] = booth(k, width, window) as i16;
+                    }
+                    points.push(pair.join([f.load(&p.x), f.load(&p.y)]));
                 }
-            }
-        }
+            },
+        );
 
         // Running sums over all buckets would be serial. So bucket 2^low·r + c is added to row r and
         // to column c, in the same cheap way, and only those few get running sums.
@@ -81,27 +91,24 @@ impl<F: Paired> Curve<'_, F> {
         let rows = largest + 1..largest + 2 + (largest >> low);
         let columns = rows.end..rows.end + (1 << low);
         let mut buckets = Buckets::new(self, columns.end);
+        let (mut sums, mut in_rows, mut in_columns) = (Vec::new(), Vec::new(), Vec::new());
         let mut total = self.neutral();
-        for digits in digits.chunks(count).rev() {
-            f.kernel(
-                #[inline(always)]
-                || {
-                    for (&digit, &[x, y]) in digits.iter().zip(&points) {
-                        if digit != 0 {
-                            let turn = f.select(Mask::from_bit((digit >> 31) as u64), x, f.zero());
-                            buckets.add(digit.unsigned_abs() as usize, [x, f.add(y, turn)]);
-                        }
-                    }
-                    buckets.settle();
-                    for size in 1..=largest {
-                        if let Some(point) = buckets.take(size) {
-                            buckets.add(rows.start + (size >> low), point);
-                            buckets.add(columns.start + size % (1 << low), point);
-                        }
-                    }
-                    buckets.settle();
-                },
-            );
+        for digits in digits.chunks(stride).rev() {
+            buckets.add(digits, &points);
+            buckets.settle();
+            for size in 1..=largest {
+                if let Some(sum) = buckets.take(size) {
+                    sums.push(sum);
+                    in_rows.push((rows.start + (size >> low)) as i16);
+                    in_columns.push((columns.start + size % (1 << low)) as i16);
+                }
+            }
+            for places in [&mut in_rows, &mut in_columns] {
+                buckets.add(places, &sums);
+                places.clear();
+            }
+            sums.clear();
+            buckets.settle();
             total = self.weigh(total, width - low, &mut buckets, rows.clone());
             total = self.weigh(total, low, &mut buckets, columns.clone());
         }

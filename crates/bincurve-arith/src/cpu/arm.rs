@@ -66,7 +66,9 @@ impl Simd for Pmull {
     fn eq(self, a: Self::V, b: Self::V) -> Self::V {
         let mut mask = proven!(vceqq_u64(a, b));
         // SAFETY: the template holds no instruction. It hides from the optimiser that this is a mask.
-        unsafe { asm!("/* {0:v} */", inout(vreg) mask, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            asm!("/* {0:v} */", inout(vreg) mask, options(pure, nomem, nostack, preserves_flags))
+        };
         mask
     }
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Instructions that speak to the optimiser or to Valgrind, and do nothing on the CPU.
+//! Instructions that speak to the optimiser, the cache or Valgrind, and change no value.
 
 /// Memcheck's request to treat memory as undefined.
 pub const MAKE_UNDEFINED: usize = 0x4d43_0001;
@@ -21,6 +21,24 @@ pub fn opaque(mut word: u64) -> u64 {
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub fn opaque(word: u64) -> u64 {
     core::hint::black_box(word)
+}
+
+/// Asks for an item to be brought into the cache. The index is public, and may be out of range.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        let _line: *const i8 = items
+            .as_ptr()
+            .wrapping_add(index)
+            .wrapping_byte_add(offset)
+            .cast();
+        #[cfg(x86_backends)]
+        // SAFETY: SSE is part of the target, and a prefetch of any address is harmless.
+        unsafe {
+            core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_line);
+        }
+    }
 }
 
 /// Sends Valgrind a client request about `value`. It is in every x86-64 build, so that the code that

@@ -55,7 +55,9 @@ fn with_vpclmul<T>(body: impl FnOnce() -> T) -> T {
 #[inline(always)]
 fn opaque(mut mask: __m128i) -> __m128i {
     // SAFETY: the template holds no instruction.
-    unsafe { asm!("/* {0} */", inout(xmm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe {
+        asm!("/* {0} */", inout(xmm_reg) mask, options(pure, nomem, nostack, preserves_flags))
+    };
     mask
 }
 
@@ -63,7 +65,9 @@ fn opaque(mut mask: __m128i) -> __m128i {
 #[target_feature(enable = "avx")]
 fn opaque_wide(mut mask: __m256i) -> __m256i {
     // SAFETY: the template holds no instruction.
-    unsafe { asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe {
+        asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags))
+    };
     mask
 }
 

@@ -45,6 +45,11 @@ pub trait Lanes: Ring {
     /// `a` in the chosen lanes, and zero in the others.
     fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El;
 
+    /// One of the two elements.
+    #[inline(always)]
+    fn lane(self, a: &Self::El, lane: usize) -> <Self::Single as Ring>::El {
+        self.split(*a)[lane]
+    }
     /// `if_set` in the chosen lanes, and `if_clear` in the others.
     #[inline(always)]
     fn choose(self, choice: Self::Choice, if_set: Self::El, if_clear: Self::El) -> Self::El {

@@ -38,7 +38,11 @@ mod generated {
 /// The exponent of a term of r, or 0 past the last term.
 const fn raised(degree: usize, term: usize) -> usize {
     let exponents = tuned_exponents(degree);
-    if term < exponents.len() { exponents[term] + degree.next_multiple_of(64) - degree } else { 0 }
+    if term < exponents.len() {
+        exponents[term] + degree.next_multiple_of(64) - degree
+    } else {
+        0
+    }
 }
 
 /// The lowest word of r.
@@ -58,7 +62,10 @@ const fn by_shifts<S: Simd>(degree: usize, square: bool, k: usize) -> bool {
 }
 
 #[inline(always)]
-fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(s: S, mut wide: Wide<S, M>) -> El<S, M> {
+fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(
+    s: S,
+    mut wide: Wide<S, M>,
+) -> El<S, M> {
     unroll!(k < M::VECTORS => {
         let to = 2 * (M::VECTORS - 1 - k);
         let high = words_at::<S, M>(s, &wide, M::WORDS + to);
@@ -77,7 +84,12 @@ fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(s: S, mut 
 
 /// Adds r times the two words `high` at word `to`.
 #[inline(always)]
-fn shift_down<S: Simd, M: Shape, const DEGREE: usize>(s: S, wide: &mut Wide<S, M>, to: usize, high: S::V) {
+fn shift_down<S: Simd, M: Shape, const DEGREE: usize>(
+    s: S,
+    wide: &mut Wide<S, M>,
+    to: usize,
+    high: S::V,
+) {
     unroll!(term < tuned_exponents(DEGREE).len() => {
         let e = const { raised(DEGREE, term) };
         add_at::<S, M>(s, wide, to + e / 64, s.shl(high, e % 64));

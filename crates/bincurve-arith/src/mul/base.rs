@@ -8,7 +8,7 @@ use super::{DigitPair, Secrecy};
 use crate::{
     Words,
     field::{Lanes, Paired, Ring},
-    params::WINDOW_POINTS,
+    params::{WINDOW, WINDOW_POINTS},
     point::{Addend, Curve, Point, Two},
 };
 
@@ -51,7 +51,7 @@ impl<F: Paired> Curve<'_, F> {
         self.f.kernel(
             #[inline(always)]
             move || {
-                let digits = self.group.order.window_digits(k);
+                let digits = self.group.order.window_digits(k, WINDOW);
                 let rows = self
                     .group
                     .base_table

@@ -11,7 +11,7 @@ use int::{ONE, Words, ZERO};
 pub use modulus::{Modulus, Tier, tuned_exponents};
 use tau::Tau;
 
-/// The width of the signed windows of integer scalars.
+/// The width of the signed windows of a fixed-base table.
 pub const WINDOW: usize = 5;
 /// The points that a window chooses from, up to sign.
 pub const WINDOW_POINTS: usize = 1 << (WINDOW - 1);
@@ -54,8 +54,8 @@ impl Order {
     }
 
     /// The signed windows of a scalar, whose top one is not negative.
-    pub(crate) fn windows(&self) -> usize {
-        (self.bits + 1).div_ceil(WINDOW)
+    pub(crate) fn windows(&self, width: usize) -> usize {
+        (self.bits + 1).div_ceil(width)
     }
 }
 

@@ -61,6 +61,29 @@ fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     after(short_run::<18>(zeta, f, g), after(second, first))
 }
 
+/// The same 56 steps, several at a time: first those that only halve g, then all that can pass before
+/// the next swap, which clear as many low bits of g with one multiple of f.
+#[inline(always)]
+fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let (mut f, mut g) = ([f, 1, 0], [g, 0, 1]);
+    let mut left = LIMB_BITS as i64;
+    loop {
+        let zeros = (g[0] | 1 << left).trailing_zeros();
+        (g[0], f[1], f[2]) = (g[0] >> zeros, f[1] << zeros, f[2] << zeros);
+        (*zeta, left) = (*zeta - i64::from(zeros), left - i64::from(zeros));
+        if left == 0 {
+            return [[f[1], f[2]], [g[1], g[2]]];
+        }
+        if *zeta < 0 {
+            (*zeta, f, g) = (!*zeta, g, f.map(i64::wrapping_neg));
+        }
+        // f(f² − 2) is −1/f modulo 2⁶.
+        let minus_inverse = f[0].wrapping_mul(f[0].wrapping_mul(f[0]).wrapping_sub(2));
+        let multiple = g[0].wrapping_mul(minus_inverse) & ((1 << left.min(*zeta + 1).min(6)) - 1);
+        g = [0, 1, 2].map(|i| g[i].wrapping_add(f[i].wrapping_mul(multiple)));
+    }
+}
+
 /// Replaces (a, b) by (matrix·(a, b) + multiples·n)/2⁵⁶, which is exact.
 #[inline(always)]
 fn transform(matrix: &Matrix, multiples: [i64; 2], n: &[i64], a: &mut Limbs, b: &mut Limbs) {
@@ -92,12 +115,12 @@ impl Order {
         self.divide_steps(a, false)
     }
 
-    /// 1/a, or 0 for 0, stopping as soon as it is known.
+    /// 1/a, or 0 for 0, for a public a.
     pub fn invert_vartime(&self, a: &Words) -> Words {
         self.divide_steps(a, true)
     }
 
-    fn divide_steps(&self, a: &Words, stop_early: bool) -> Words {
+    fn divide_steps(&self, a: &Words, vartime: bool) -> Words {
         let count = self.bits.div_ceil(LIMB_BITS);
         let (mut f, mut g) = (limbs::split(&self.n, count), limbs::split(a, count));
         let modulus = f;
@@ -109,7 +132,11 @@ impl Order {
         let steps = (45907 * self.bits + 30179) / 19929;
         let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
-            let matrix = run(&mut zeta, f[0], g[0]);
+            let matrix = if vartime {
+                run_vartime(&mut zeta, f[0], g[0])
+            } else {
+                run(&mut zeta, f[0], g[0])
+            };
             transform(&matrix, [0; 2], n, &mut f, &mut g);
             // d and e stay in (−2n, n): a negative one is read as if n had been added, and the
             // multiple of n that makes the division exact is taken from (−2⁵⁶, 0].
@@ -120,7 +147,7 @@ impl Order {
                 lifted - (low.wrapping_add(lifted) & LIMB_MASK)
             });
             transform(&matrix, multiples, n, &mut d, &mut e);
-            if stop_early && g[..count].iter().all(|&limb| limb == 0) {
+            if vartime && g[..count].iter().all(|&limb| limb == 0) {
                 break;
             }
         }

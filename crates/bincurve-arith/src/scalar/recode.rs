@@ -4,7 +4,7 @@ use super::limbs::{self, LIMB_BITS, Limbs, take, times};
 use crate::{
     MAX_WORDS, Order, Words,
     params::{
-        WINDOW, int,
+        int,
         tau::{GUARD_BITS, HALF_WORDS, Tau},
     },
 };
@@ -111,11 +111,12 @@ impl Order {
         (self.bits - 1).div_ceil(TAU_WINDOW) + 1
     }
 
-    /// `k` in base 2^[`WINDOW`].
-    pub(crate) fn window_digits(&self, k: &Words) -> Digits {
+    /// `k` in base 2^`width`, which is at least 4.
+    #[inline]
+    pub(crate) fn window_digits(&self, k: &Words, width: usize) -> Digits {
         let mut digits = Digits([0; _]);
-        for (i, digit) in digits.0[..self.windows()].iter_mut().enumerate() {
-            *digit = booth(k, WINDOW, i) as i8;
+        for (i, digit) in digits.0[..self.windows(width)].iter_mut().enumerate() {
+            *digit = booth(k, width, i) as i8;
         }
         digits
     }

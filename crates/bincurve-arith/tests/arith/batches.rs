@@ -40,7 +40,7 @@ fn check(group: &Group, backend: Backend, count: usize) {
     let total = products
         .iter()
         .fold(w::ZERO, |total, k| order.add(&total, k));
-    assert_eq!(group.msm_vartime(backend, &ks, &ps), base(&total));
+    assert_eq!(group.msm_vartime(backend, ks.iter().zip(&ps)), base(&total));
 }
 
 #[test]
@@ -67,6 +67,6 @@ fn one_scalar_and_one_point_many_times() {
     let (group, backend) = (curves::SECT233K1.unwrap(), Backend::best());
     let k = scalars(group, 1, &mut SeededRng::new(12))[0];
     let total = group.order().mul(&k, &words(&2500u32.into()));
-    let sum = group.msm_vartime(backend, &vec![k; 2500], &vec![*group.generator(); 2500]);
+    let sum = group.msm_vartime(backend, std::iter::repeat_n((&k, group.generator()), 2500));
     assert_eq!(sum, group.mul_base(backend, &total));
 }

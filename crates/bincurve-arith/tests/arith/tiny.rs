@@ -202,7 +202,7 @@ fn multi_scalar_sums_with_collisions() {
             let expected = curve.multiples[terms.iter().map(|(k, j)| k * j % n).sum::<usize>() % n];
             for backend in Backend::available() {
                 assert_eq!(
-                    curve.group.msm_vartime(backend, &ks, &ps),
+                    curve.group.msm_vartime(backend, ks.iter().zip(&ps)),
                     expected,
                     "{count} points"
                 );
