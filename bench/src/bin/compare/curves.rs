@@ -1,0 +1,100 @@
+//! Single operations beside OpenSSL's.
+
+use std::path::Path;
+use std::process::Command;
+
+use bincurve::Curve;
+use bincurve_bench::{INPUTS, openssl_keys, race};
+use openssl::ec::EcGroup;
+use openssl::nid::Nid;
+use openssl::pkey::PKey;
+
+use crate::contestants::{Inputs, openssl_derive};
+use crate::{Result, heading};
+
+/// How many times as fast as OpenSSL 3.0 ECDH, signing and verification are meant to be.
+const TARGETS: [(&str, [f64; 3]); 10] = [
+    ("K-163", [28.0, 35.0, 45.0]),
+    ("B-163", [20.0, 35.0, 35.0]),
+    ("K-233", [35.0, 35.0, 45.0]),
+    ("B-233", [18.0, 35.0, 30.0]),
+    ("K-283", [30.0, 35.0, 45.0]),
+    ("B-283", [20.0, 35.0, 30.0]),
+    ("K-409", [25.0, 35.0, 45.0]),
+    ("B-409", [15.0, 35.0, 28.0]),
+    ("K-571", [25.0, 35.0, 45.0]),
+    ("B-571", [17.0, 35.0, 28.0]),
+];
+
+/// A curve, and how many times as fast as OpenSSL each of the three operations is.
+pub type Row = (&'static str, [f64; 3]);
+
+pub fn nist(rounds: usize) -> Result<Vec<Row>> {
+    heading(
+        "Microseconds in bincurve / in OpenSSL, and the ratio (target)",
+        &["Curve", "ECDH", "", "Sign", "", "Verify", ""],
+    );
+    let (mut rows, mut met) = (Vec::new(), 0);
+    for (name, targets) in TARGETS {
+        let ours = Inputs::new(&name.parse()?, INPUTS)?;
+        let keys = ours.for_openssl()?;
+        let (mut sign, mut verify) = ours.openssl_ecdsa(&keys)?;
+        let times = race(
+            rounds,
+            [
+                &mut |i| ours.derive(i),
+                &mut openssl_derive(&keys)?,
+                &mut |i| ours.sign(i),
+                &mut sign,
+                &mut |i| ours.verify(i),
+                &mut verify,
+            ],
+        );
+        let ratios = [0, 2, 4].map(|i| times[i + 1] / times[i]);
+        print!("| {name} |");
+        for ((pair, ratio), target) in times.chunks(2).zip(ratios).zip(targets) {
+            print!(" {:.1} / {:.0} | {ratio:.0}× ({target}×) |", pair[0], pair[1]);
+            met += usize::from(ratio >= target);
+        }
+        println!();
+        rows.push((name, ratios));
+    }
+    println!("\n{met} of {} targets met", 3 * TARGETS.len());
+    Ok(rows)
+}
+
+pub fn marks(rounds: usize, gls254: Option<&Path>) -> Result<()> {
+    let x25519: Vec<_> = (0..INPUTS).map(|_| PKey::generate_x25519()).collect::<std::result::Result<_, _>>()?;
+    let p256 = openssl_keys(Nid::X9_62_PRIME256V1)?;
+    let (k283, curve2251) = (Inputs::new(&Curve::K283, INPUTS)?, Inputs::new(&Curve::CURVE2251, INPUTS)?);
+    let times = race(
+        4 * rounds,
+        [&mut openssl_derive(&x25519)?, &mut openssl_derive(&p256)?, &mut |i| k283.derive(i), &mut |i| curve2251.derive(i)],
+    );
+    let names = ["X25519 (OpenSSL)", "P-256 (OpenSSL)", "K-283", "CURVE2251"];
+    let mut rows: Vec<_> = names.into_iter().zip(times).collect();
+    if let Some(program) = gls254 {
+        let output = Command::new(program).output()?;
+        rows.push(("GLS254 (crrl, built for this CPU)", String::from_utf8(output.stdout)?.trim().parse()?));
+    }
+    heading("Key agreement near 128 bits of strength", &["Curve", "µs", "Speed, X25519 = 1"]);
+    for (name, time) in rows {
+        println!("| {name} | {time:.1} | {:.2} |", times[0] / time);
+    }
+    Ok(())
+}
+
+pub fn general(rounds: usize) -> Result<()> {
+    heading("ECDH on the general tier", &["Curve", "bincurve, µs", "OpenSSL, µs", "Ratio"]);
+    for curve in Curve::all().filter(|curve| !curve.is_tuned()) {
+        let nid = curve.oid().and_then(|oid| openssl::asn1::Asn1Object::from_str(oid).ok());
+        if nid.is_none_or(|object| EcGroup::from_curve_name(object.nid()).is_err()) {
+            continue;
+        }
+        let inputs = Inputs::new(&curve, INPUTS)?;
+        let keys = inputs.for_openssl()?;
+        let [ours, theirs] = race(rounds, [&mut |i| inputs.derive(i), &mut openssl_derive(&keys)?]);
+        println!("| {curve} | {ours:.1} | {theirs:.0} | {:.1}× |", theirs / ours);
+    }
+    Ok(())
+}
