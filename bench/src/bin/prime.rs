@@ -5,11 +5,10 @@
 use std::error::Error;
 use std::time::Duration;
 
-use bincurve_bench::{INPUTS, race};
+use bincurve_bench::{INPUTS, derivers, openssl_keys, race};
 use bincurve_lab::{Curve, Kind, MulRequest, Stopwatch};
 use openssl::bn::{BigNum, BigNumContext};
-use openssl::derive::Deriver;
-use openssl::ec::{EcGroup, EcKey, PointConversionForm};
+use openssl::ec::PointConversionForm;
 use openssl::nid::Nid;
 use openssl::pkey::{PKey, Private};
 
@@ -28,23 +27,6 @@ const EXTENSION_CURVES: [&str; 7] = [
     "oef-57-3",
     "oef-89-2",
 ];
-
-fn keys(curve: Nid) -> Result<Vec<PKey<Private>>> {
-    let group = EcGroup::from_curve_name(curve)?;
-    (0..INPUTS)
-        .map(|_| Ok(PKey::from_ec_key(EcKey::generate(&group)?)?))
-        .collect()
-}
-
-/// Each key, ready to derive with the next.
-fn derivers(keys: &[PKey<Private>]) -> Result<Vec<Deriver<'_>>> {
-    let prepare = |i: usize| {
-        let mut deriver = Deriver::new(&keys[i])?;
-        deriver.set_peer(&keys[(i + 1) % INPUTS])?;
-        Ok(deriver)
-    };
-    (0..INPUTS).map(prepare).collect()
-}
 
 fn point_methods(curve: &Curve) -> impl Iterator<Item = &'static str> {
     let methods = curve.methods().into_iter();
@@ -124,11 +106,11 @@ fn main() -> Result<()> {
     compare(
         &curves.collect::<Result<Vec<_>>>()?,
         "secp160r1",
-        &keys(Nid::SECP160R1)?,
+        &openssl_keys(Nid::SECP160R1)?,
         5.0,
     )?;
 
-    let (curve, keys) = (Curve::named("P-224")?, keys(Nid::SECP224R1)?);
+    let (curve, keys) = (Curve::named("P-224")?, openssl_keys(Nid::SECP224R1)?);
     check_agreement(&curve, &keys)?;
     compare(&[curve], "secp224r1", &keys, 1.0)
 }

@@ -15,14 +15,31 @@ const BATCH: usize = 1024;
 pub fn batches(rounds: usize) -> Result<()> {
     heading(
         "Microseconds for each of 1,024 items",
-        &["Curve", "ECDH alone", "In a batch", "Share", "Gain of two threads", "Verify alone", "In a batch", "Share"],
+        &[
+            "Curve",
+            "ECDH alone",
+            "In a batch",
+            "Share",
+            "Gain of two threads",
+            "Verify alone",
+            "In a batch",
+            "Share",
+        ],
     );
     let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     for name in ["K-233", "K-283", "B-283"] {
         let inputs = Inputs::new(&name.parse()?, BATCH)?;
-        let pairs: Vec<_> = (0..BATCH).map(|i| (&inputs.keys[i], inputs.peer(i))).collect();
+        let pairs: Vec<_> = (0..BATCH)
+            .map(|i| (&inputs.keys[i], inputs.peer(i)))
+            .collect();
         let signed: Vec<_> = (0..BATCH)
-            .map(|i| (inputs.keys[i].public_key(), &inputs.messages[i][..], &inputs.signatures[i]))
+            .map(|i| {
+                (
+                    inputs.keys[i].public_key(),
+                    &inputs.messages[i][..],
+                    &inputs.signatures[i],
+                )
+            })
             .collect();
         for (secret, (key, peer)) in derive_many(&pairs).into_iter().zip(&pairs) {
             if secret?.as_bytes() != key.derive(peer)?.as_bytes() {
@@ -36,7 +53,13 @@ pub fn batches(rounds: usize) -> Result<()> {
                 &mut |_| _ = black_box(derive_many(&pairs)),
                 &mut |_| _ = black_box(two_threads.install(|| derive_many(&pairs))),
                 &mut |_| (0..BATCH).for_each(|i| inputs.verify(i)),
-                &mut |_| assert!(verify_many(Hash::Sha256, &signed).iter().all(|result| result.is_ok())),
+                &mut |_| {
+                    assert!(
+                        verify_many(Hash::Sha256, &signed)
+                            .iter()
+                            .all(|result| result.is_ok())
+                    )
+                },
             ],
         )
         .map(|time| time / BATCH as f64);
@@ -60,7 +83,13 @@ fn memory(key: &str) -> Option<f64> {
 pub fn msm(rounds: usize) -> Result<()> {
     heading(
         "Multi-scalar multiplication on K-233",
-        &["Points", "µs for each", "Separately", "Ratio", "Working memory, bytes for each"],
+        &[
+            "Points",
+            "µs for each",
+            "Separately",
+            "Ratio",
+            "Working memory, bytes for each",
+        ],
     );
     let (curve, mut rng) = (Curve::K233, SeededRng::new(2));
     let (mut scalars, mut points) = (Vec::with_capacity(655_360), Vec::with_capacity(655_360));
@@ -76,19 +105,33 @@ pub fn msm(rounds: usize) -> Result<()> {
         if curve.msm_vartime(&scalars, &points)? != Point::mul_base(&total.clone().into())? {
             return Err("the sum is wrong".into());
         }
-        let working = memory("VmHWM:").zip(before).map(|(peak, before)| (peak - before) / count as f64);
+        let working = memory("VmHWM:")
+            .zip(before)
+            .map(|(peak, before)| (peak - before) / count as f64);
 
-        let secrets: Vec<SecretScalar> = scalars[..count / 8].iter().cloned().map(Into::into).collect();
+        let secrets: Vec<SecretScalar> = scalars[..count / 8]
+            .iter()
+            .cloned()
+            .map(Into::into)
+            .collect();
         let [together, apart] = race(
             rounds,
             [
                 &mut |_| _ = black_box(curve.msm_vartime(&scalars, &points)),
-                &mut |_| secrets.iter().zip(&points).for_each(|(k, p)| _ = black_box(p.mul(k))),
+                &mut |_| {
+                    secrets
+                        .iter()
+                        .zip(&points)
+                        .for_each(|(k, p)| _ = black_box(p.mul(k)))
+                },
             ],
         );
         let (together, apart) = (together / count as f64, apart / secrets.len() as f64);
         let working = working.map_or("unknown".to_owned(), |bytes| format!("{bytes:.0}"));
-        println!("| {count} | {together:.2} | {apart:.2} | {:.1}× | {working} |", apart / together);
+        println!(
+            "| {count} | {together:.2} | {apart:.2} | {:.1}× | {working} |",
+            apart / together
+        );
     }
     Ok(())
 }

@@ -21,7 +21,11 @@ pub struct Inputs {
 impl Inputs {
     pub fn new(curve: &Curve, count: usize) -> Result<Self> {
         let mut rng = SeededRng::new(1);
-        let mut inputs = Self { keys: Vec::new(), messages: Vec::new(), signatures: Vec::new() };
+        let mut inputs = Self {
+            keys: Vec::new(),
+            messages: Vec::new(),
+            signatures: Vec::new(),
+        };
         for _ in 0..count {
             let key = SecretKey::generate_with(curve, &mut |out: &mut [u8]| {
                 rng.fill(out);
@@ -49,7 +53,10 @@ impl Inputs {
 
     pub fn verify(&self, i: usize) {
         let key = self.keys[i].public_key();
-        assert!(key.verify(Hash::Sha256, &self.messages[i], &self.signatures[i]).is_ok());
+        assert!(
+            key.verify(Hash::Sha256, &self.messages[i], &self.signatures[i])
+                .is_ok()
+        );
     }
 
     /// The keys as OpenSSL holds them, once it has been seen to derive the same secrets.
@@ -68,12 +75,17 @@ impl Inputs {
     }
 
     /// OpenSSL's signing and verification, once each library has accepted the other's signatures.
-    pub fn openssl_ecdsa(&self, keys: &[PKey<Private>]) -> Result<(impl Fn(usize), impl Fn(usize))> {
+    pub fn openssl_ecdsa(
+        &self,
+        keys: &[PKey<Private>],
+    ) -> Result<(impl Fn(usize), impl Fn(usize))> {
         let mut loaded = Vec::new();
         for (i, key) in keys.iter().enumerate() {
             let (key, digest) = (key.ec_key()?, sha256(&self.messages[i]));
             let theirs = Signature::from_der(&EcdsaSig::sign(&digest, &key)?.to_der()?)?;
-            self.keys[i].public_key().verify(Hash::Sha256, &self.messages[i], &theirs)?;
+            self.keys[i]
+                .public_key()
+                .verify(Hash::Sha256, &self.messages[i], &theirs)?;
             let ours = EcdsaSig::from_der(&self.signatures[i].to_der())?;
             if !ours.verify(&digest, &key)? {
                 return Err("OpenSSL refuses a signature".into());
@@ -84,7 +96,12 @@ impl Inputs {
         let digest = |i: usize| sha256(&self.messages[i]);
         Ok((
             move |i: usize| assert!(EcdsaSig::sign(&digest(i), &signers[i]).is_ok()),
-            move |i: usize| assert!(matches!(loaded[i].1.verify(&digest(i), &loaded[i].0), Ok(true))),
+            move |i: usize| {
+                assert!(matches!(
+                    loaded[i].1.verify(&digest(i), &loaded[i].0),
+                    Ok(true)
+                ))
+            },
         ))
     }
 }

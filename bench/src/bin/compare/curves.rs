@@ -53,7 +53,10 @@ pub fn nist(rounds: usize) -> Result<Vec<Row>> {
         let ratios = [0, 2, 4].map(|i| times[i + 1] / times[i]);
         print!("| {name} |");
         for ((pair, ratio), target) in times.chunks(2).zip(ratios).zip(targets) {
-            print!(" {:.1} / {:.0} | {ratio:.0}× ({target}×) |", pair[0], pair[1]);
+            print!(
+                " {:.1} / {:.0} | {ratio:.0}× ({target}×) |",
+                pair[0], pair[1]
+            );
             met += usize::from(ratio >= target);
         }
         println!();
@@ -64,20 +67,36 @@ pub fn nist(rounds: usize) -> Result<Vec<Row>> {
 }
 
 pub fn marks(rounds: usize, gls254: Option<&Path>) -> Result<()> {
-    let x25519: Vec<_> = (0..INPUTS).map(|_| PKey::generate_x25519()).collect::<std::result::Result<_, _>>()?;
+    let x25519: Vec<_> = (0..INPUTS)
+        .map(|_| PKey::generate_x25519())
+        .collect::<std::result::Result<_, _>>()?;
     let p256 = openssl_keys(Nid::X9_62_PRIME256V1)?;
-    let (k283, curve2251) = (Inputs::new(&Curve::K283, INPUTS)?, Inputs::new(&Curve::CURVE2251, INPUTS)?);
+    let (k283, curve2251) = (
+        Inputs::new(&Curve::K283, INPUTS)?,
+        Inputs::new(&Curve::CURVE2251, INPUTS)?,
+    );
     let times = race(
         4 * rounds,
-        [&mut openssl_derive(&x25519)?, &mut openssl_derive(&p256)?, &mut |i| k283.derive(i), &mut |i| curve2251.derive(i)],
+        [
+            &mut openssl_derive(&x25519)?,
+            &mut openssl_derive(&p256)?,
+            &mut |i| k283.derive(i),
+            &mut |i| curve2251.derive(i),
+        ],
     );
     let names = ["X25519 (OpenSSL)", "P-256 (OpenSSL)", "K-283", "CURVE2251"];
     let mut rows: Vec<_> = names.into_iter().zip(times).collect();
     if let Some(program) = gls254 {
         let output = Command::new(program).output()?;
-        rows.push(("GLS254 (crrl, built for this CPU)", String::from_utf8(output.stdout)?.trim().parse()?));
+        rows.push((
+            "GLS254 (crrl, built for this CPU)",
+            String::from_utf8(output.stdout)?.trim().parse()?,
+        ));
     }
-    heading("Key agreement near 128 bits of strength", &["Curve", "µs", "Speed, X25519 = 1"]);
+    heading(
+        "Key agreement near 128 bits of strength",
+        &["Curve", "µs", "Speed, X25519 = 1"],
+    );
     for (name, time) in rows {
         println!("| {name} | {time:.1} | {:.2} |", times[0] / time);
     }
@@ -85,16 +104,27 @@ pub fn marks(rounds: usize, gls254: Option<&Path>) -> Result<()> {
 }
 
 pub fn general(rounds: usize) -> Result<()> {
-    heading("ECDH on the general tier", &["Curve", "bincurve, µs", "OpenSSL, µs", "Ratio"]);
+    heading(
+        "ECDH on the general tier",
+        &["Curve", "bincurve, µs", "OpenSSL, µs", "Ratio"],
+    );
     for curve in Curve::all().filter(|curve| !curve.is_tuned()) {
-        let nid = curve.oid().and_then(|oid| openssl::asn1::Asn1Object::from_str(oid).ok());
+        let nid = curve
+            .oid()
+            .and_then(|oid| openssl::asn1::Asn1Object::from_str(oid).ok());
         if nid.is_none_or(|object| EcGroup::from_curve_name(object.nid()).is_err()) {
             continue;
         }
         let inputs = Inputs::new(&curve, INPUTS)?;
         let keys = inputs.for_openssl()?;
-        let [ours, theirs] = race(rounds, [&mut |i| inputs.derive(i), &mut openssl_derive(&keys)?]);
-        println!("| {curve} | {ours:.1} | {theirs:.0} | {:.1}× |", theirs / ours);
+        let [ours, theirs] = race(
+            rounds,
+            [&mut |i| inputs.derive(i), &mut openssl_derive(&keys)?],
+        );
+        println!(
+            "| {curve} | {ours:.1} | {theirs:.0} | {:.1}× |",
+            theirs / ours
+        );
     }
     Ok(())
 }

@@ -4,7 +4,9 @@
 use std::hint::black_box;
 
 use bincurve_arith::cpu::{Backend, Simd};
-use bincurve_arith::field::{F163, F233, F251, F257, F283, F409, F431, F571, Field, Paired, Ring, Shape, Token, Tuned};
+use bincurve_arith::field::{
+    F163, F233, F251, F257, F283, F409, F431, F571, Field, Paired, Ring, Shape, Token, Tuned,
+};
 use bincurve_bench::race;
 
 use crate::heading;
@@ -64,13 +66,24 @@ fn row<B: Token, M: Shape + Default>(token: B, products: usize, rounds: usize) {
     )
     .map(|time| 1e3 * time / (COUNT * REPEATS) as f64);
     let bound = issue / 8.0 * (products * 2 / B::Widest::LANES) as f64;
-    println!("| {} | {products} | {mul:.1} | {bound:.1} | {:.0}% | {sqr:.1} |", single.degree(), 100.0 * bound / mul);
+    println!(
+        "| {} | {products} | {mul:.1} | {bound:.1} | {:.0}% | {sqr:.1} |",
+        single.degree(),
+        100.0 * bound / mul
+    );
 }
 
 fn rows<B: Token>(token: B, rounds: usize) {
     heading(
         "Nanoseconds for two field operations, one in each lane",
-        &["m", "Carry-less products", "Multiply", "At the issue rate", "Share", "Square"],
+        &[
+            "m",
+            "Carry-less products",
+            "Multiply",
+            "At the issue rate",
+            "Share",
+            "Square",
+        ],
     );
     // Karatsuba's products, and for a pentanomial one more for each word.
     row::<B, F163>(token, 6 + 3, rounds);
@@ -84,7 +97,10 @@ fn rows<B: Token>(token: B, rounds: usize) {
 }
 
 pub fn fields(rounds: usize) {
-    match bincurve::backend().ok().and_then(|name| Backend::named(name).ok()) {
+    match bincurve::backend()
+        .ok()
+        .and_then(|name| Backend::named(name).ok())
+    {
         #[cfg(target_arch = "x86_64")]
         Some(Backend::Pclmul(token)) => rows(token, rounds),
         #[cfg(target_arch = "x86_64")]

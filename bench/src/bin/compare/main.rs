@@ -53,9 +53,16 @@ fn heading(title: &str, columns: &[&str]) {
 fn main() -> Result<()> {
     let options = Options::parse();
     let rounds = options.rounds.into();
-    println!("bincurve on {}, beside {}", bincurve::backend()?, openssl::version::version());
+    println!(
+        "bincurve on {}, beside {}",
+        bincurve::backend()?,
+        openssl::version::version()
+    );
     // Batches would otherwise spread over every core.
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global()?;
 
     for part in Part::value_variants() {
         if !options.parts.is_empty() && !options.parts.contains(part) {

@@ -16,7 +16,7 @@ macro_rules! unroll {
         unroll!(@each $i, $count, $body, 0 1 2 3 4 5 6 7 8)
     };
     (@each $i:ident, $count:expr, $body:expr, $($k:literal)*) => {{
-        $(#[allow(unconditional_panic, reason = "indices past the count are never reached")]
+        $(#[allow(unconditional_panic, clippy::out_of_bounds_indexing, reason = "never reached")]
         if const { $k < $count } {
             #[allow(non_upper_case_globals)]
             const $i: usize = $k;
