@@ -39,16 +39,22 @@ impl Vpclmul {
     }
 }
 
-#[target_feature(enable = "pclmulqdq,sse4.1")]
-#[inline(never)]
-fn with_pclmul<T>(body: impl FnOnce() -> T) -> T {
-    body()
+// The compiler splits its work by module, and nearly all of this crate's code ends up in these two
+// functions. Apart, they build in parallel.
+mod sse {
+    #[target_feature(enable = "pclmulqdq,sse4.1")]
+    #[inline(never)]
+    pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
 }
 
-#[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
-#[inline(never)]
-fn with_vpclmul<T>(body: impl FnOnce() -> T) -> T {
-    body()
+mod avx {
+    #[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
+    #[inline(never)]
+    pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
 }
 
 /// Hides that a value is a mask. Otherwise the optimiser may turn its uses into masked stores.
@@ -81,7 +87,7 @@ macro_rules! proven {
 }
 
 macro_rules! one_lane {
-    ($token:ty, $with:ident, $inline_words:expr) => {
+    ($token:ty, $features:ident, $inline_words:expr) => {
         impl Simd for $token {
             type V = __m128i;
             const LANES: usize = 1;
@@ -89,7 +95,7 @@ macro_rules! one_lane {
 
             #[inline(always)]
             fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
-                proven!($with(body))
+                proven!($features::kernel(body))
             }
             #[inline(always)]
             fn splat(self, words: [u64; 2]) -> __m128i {
@@ -139,8 +145,8 @@ macro_rules! one_lane {
     };
 }
 
-one_lane!(Pclmul, with_pclmul, 4);
-one_lane!(Vpclmul, with_vpclmul, 4);
+one_lane!(Pclmul, sse, 4);
+one_lane!(Vpclmul, avx, 4);
 
 impl Simd for Ymm {
     type V = __m256i;
@@ -149,7 +155,7 @@ impl Simd for Ymm {
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
-        proven!(with_vpclmul(body))
+        proven!(avx::kernel(body))
     }
     #[inline(always)]
     fn splat(self, [low, high]: [u64; 2]) -> __m256i {
