@@ -5,7 +5,7 @@
 use std::error::Error;
 use std::time::Duration;
 
-use bincurve_bench::{INPUTS, derivers, openssl_keys, race};
+use bincurve_bench::{derivers, openssl_keys, race};
 use bincurve_lab::{Curve, Kind, MulRequest, Stopwatch};
 use openssl::bn::{BigNum, BigNumContext};
 use openssl::ec::PointConversionForm;
