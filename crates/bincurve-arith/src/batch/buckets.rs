@@ -16,14 +16,20 @@ use crate::{
 };
 
 /// The jobs that share an inversion.
-const JOBS: usize = 768;
+const JOBS: usize = 1024;
 /// The pairs of jobs that are finished together.
 const BLOCK: usize = 16;
 /// How many points ahead a bucket is fetched into the cache.
 const AHEAD: usize = 24;
 
+/// A point that starts a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Aligned<E>(pub E);
+
 /// The sum of `point` and a second point, whose coordinates differ from it by `gap`.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Job<E> {
     point: E,
     gap: E,
@@ -36,7 +42,7 @@ struct Queue<E> {
 
 /// The buckets and the queue that they fill, borrowed so that the count can stay in a register.
 struct Intake<'a, E> {
-    points: &'a mut [E],
+    points: &'a mut [Aligned<E>],
     full: &'a mut [bool],
     jobs: &'a mut [Job<E>],
     buckets: &'a mut [u32],
@@ -46,7 +52,7 @@ struct Intake<'a, E> {
 impl<'a, E: Copy> Intake<'a, E> {
     #[inline(always)]
     fn new(
-        points: &'a mut [E],
+        points: &'a mut [Aligned<E>],
         full: &'a mut [bool],
         queue: &'a mut Queue<E>,
         waiting: usize,
@@ -66,7 +72,7 @@ impl<'a, E: Copy> Intake<'a, E> {
     #[inline(always)]
     fn put<R: Ring<El = E>>(&mut self, f: R, bucket: u32, point: E) {
         let (slot, full) = (
-            &mut self.points[bucket as usize],
+            &mut self.points[bucket as usize].0,
             &mut self.full[bucket as usize],
         );
         self.jobs[self.waiting] = Job {
@@ -81,7 +87,7 @@ impl<'a, E: Copy> Intake<'a, E> {
 
 pub struct Buckets<'a, F: Paired> {
     curve: Curve<'a, F>,
-    points: Vec<Two<F>>,
+    points: Vec<Aligned<Two<F>>>,
     full: Vec<bool>,
     /// The queue that is filling, with `waiting` jobs, and the one that is being worked on.
     queues: [Queue<Two<F>>; 2],
@@ -111,7 +117,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
         };
         Self {
             curve,
-            points: vec![zero; count],
+            points: vec![Aligned(zero); count],
             full: vec![false; count],
             queues: [queue(), queue()],
             waiting: 0,
@@ -122,7 +128,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
     /// Adds each finite point, or its negative, to the bucket that is the size of its digit. A zero
     /// digit skips it.
     #[inline(always)]
-    pub fn add(&mut self, digits: &[i16], points: &[Two<F>]) {
+    pub fn add(&mut self, digits: &[i16], points: &[Aligned<Two<F>>]) {
         let f = self.curve.f.pair();
         f.kernel(
             #[inline(always)]
@@ -139,7 +145,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
                         if let Some(&later) = digits.get(next + AHEAD) {
                             prefetch(intake.points, later.unsigned_abs().into());
                         }
-                        let (digit, point) = (digits[next], &points[next]);
+                        let (digit, point) = (digits[next], &points[next].0);
                         next += 1;
                         if digit != 0 {
                             let negate = f.matches([0, u64::from(digit < 0)], 1);
@@ -149,7 +155,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
                     }
                     self.waiting = intake.waiting;
                     while self.waiting >= JOBS {
-                        self.run_jobs();
+                        self.run_jobs(&points[next..]);
                     }
                 }
             },
@@ -159,24 +165,25 @@ impl<'a, F: Paired> Buckets<'a, F> {
     /// Brings every sum up to date.
     pub fn settle(&mut self) {
         while self.waiting > 0 {
-            self.run_jobs();
+            self.run_jobs(&[]);
         }
     }
 
     /// Empties a settled bucket.
     #[inline(always)]
-    pub fn take(&mut self, bucket: usize) -> Option<Two<F>> {
+    pub fn take(&mut self, bucket: usize) -> Option<Aligned<Two<F>>> {
         core::mem::take(&mut self.full[bucket]).then_some(self.points[bucket])
     }
 
+    /// Meanwhile fetches the `upcoming` points, since memory is idle while the multiplier works.
     #[inline(never)]
-    fn run_jobs(&mut self) {
+    fn run_jobs(&mut self, upcoming: &[Aligned<Two<F>>]) {
         self.queues.swap(0, 1);
         let mut count = core::mem::take(&mut self.waiting);
         while count > 0 {
             // An odd job out runs in both lanes.
             self.queues[1].jobs[count] = self.queues[1].jobs[count - 1];
-            if self.find_slopes(count) {
+            if self.find_slopes(count, upcoming) {
                 return self.finish_jobs(count);
             }
             count = self.remove_exceptions(count);
@@ -185,7 +192,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
 
     /// Fails if one of the jobs has dx = 0.
     #[inline(always)]
-    fn find_slopes(&mut self, count: usize) -> bool {
+    fn find_slopes(&mut self, count: usize, upcoming: &[Aligned<Two<F>>]) -> bool {
         let (curve, f) = (self.curve, self.curve.f.pair());
         let pairs = self.queues[1].jobs[..count.next_multiple_of(2)]
             .as_chunks::<2>()
@@ -194,8 +201,9 @@ impl<'a, F: Paired> Buckets<'a, F> {
         f.kernel(
             #[inline(always)]
             move || {
-                let mut running = f.one();
+                let (mut running, mut fetched) = (f.one(), 0..);
                 for ([a, b], slope) in pairs.iter().zip(slopes.iter_mut()) {
+                    prefetch(upcoming, fetched.next().unwrap_or(0));
                     let before = running;
                     running = f.mul(before, gather::<_, 0>(f, &a.gap, &b.gap));
                     *slope = f.mul(before, gather::<_, 1>(f, &a.gap, &b.gap));
@@ -206,6 +214,7 @@ impl<'a, F: Paired> Buckets<'a, F> {
                 }
                 running = curve.invert_lanes(running);
                 for ([a, b], slope) in pairs.iter().zip(slopes.iter_mut()).rev() {
+                    prefetch(upcoming, fetched.next().unwrap_or(0));
                     let inverse = running;
                     running = f.mul(inverse, gather::<_, 0>(f, &a.gap, &b.gap));
                     *slope = f.mul(inverse, *slope);

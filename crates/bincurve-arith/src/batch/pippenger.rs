@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use super::buckets::Buckets;
+use super::buckets::{Aligned, Buckets};
 use crate::{
     Affine, Words,
     field::{Lanes, Paired},
@@ -44,7 +44,7 @@ impl<F: Paired> Curve<'_, F> {
         for bucket in range.clone().rev() {
             let point = buckets.take(bucket);
             if bucket > range.start {
-                if let Some(point) = point {
+                if let Some(Aligned(point)) = point {
                     let [x, y] = self.f.pair().split(point);
                     running = self.sum(running, self.finite(x, y));
                 }
@@ -77,10 +77,11 @@ impl<F: Paired> Curve<'_, F> {
                     .take(count)
                     .filter(|(_, p)| p.is_infinity().bit() == 0)
                 {
-                    for (window, digits) in digits.chunks_exact_mut(stride).enumerate() {
-                        digits[points.len()] = booth(k, width, window) as i16;
-                    }
-                    points.push(pair.join([f.load(&p.x), f.load(&p.y)]));
+                    let places = digits[points.len()..].iter_mut().step_by(stride);
+                    places
+                        .zip(booth(k, width))
+                        .for_each(|(place, digit)| *place = digit as i16);
+                    points.push(Aligned(pair.join([f.load(&p.x), f.load(&p.y)])));
                 }
             },
         );

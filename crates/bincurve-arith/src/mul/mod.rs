@@ -7,6 +7,7 @@ mod ladder;
 use crate::{
     Affine, Words,
     field::{Lanes, Paired},
+    params::tau::Tau,
     point::{Curve, Point},
     scalar::recode::Digit,
 };
@@ -62,6 +63,13 @@ impl DigitPair {
 }
 
 impl<F: Paired> Curve<'_, F> {
+    /// The τ-adic constants, if that method is to be used. Its table takes some kilobytes of stack,
+    /// so a build without tables runs the ladder on every curve.
+    #[inline(always)]
+    fn tau(&self) -> Option<&Tau> {
+        self.group.tau.as_ref().filter(|_| cfg!(feature = "tables"))
+    }
+
     /// kP, or kG without a point.
     #[inline(always)]
     pub fn product(self, k: &Words, p: Option<&Affine>, secrecy: Secrecy) -> Point<F::El> {
@@ -70,7 +78,7 @@ impl<F: Paired> Curve<'_, F> {
             return self.mul_table(k, secrecy);
         }
         let p = p.unwrap_or(&group.generator);
-        match &group.tau {
+        match self.tau() {
             Some(tau) => self.mul_koblitz(tau, k, p, secrecy),
             None => self.mul_ladder(k, p),
         }
@@ -79,7 +87,7 @@ impl<F: Paired> Curve<'_, F> {
     /// The abscissa of kP, for a finite P, as a numerator and a denominator.
     #[inline(always)]
     pub fn product_x(self, k: &Words, p: &Affine) -> [F::El; 2] {
-        match &self.group.tau {
+        match self.tau() {
             Some(tau) => {
                 let product = self.mul_koblitz(tau, k, p, Secrecy::Secret);
                 [product.z, product.x]

@@ -27,16 +27,19 @@ impl Digit {
     }
 }
 
-/// Digit `i` of `k` in base 2^`width`, of size at most 2^(width − 1) (Booth 1951).
+/// The digits of `k` in base 2^`width`, lowest first and without end. Their size is at most
+/// 2^(width − 1) (Booth 1951): each is its window read as signed, plus the top bit of the one below.
 #[inline(always)]
-pub fn booth(k: &Words, width: usize, i: usize) -> i64 {
-    let bits = if i == 0 {
-        k[0] << 1
-    } else {
-        int::window(k, width * i - 1)
-    };
-    let signed = (bits << (63 - width)) as i64 >> (64 - width);
-    signed + (bits & 1) as i64
+pub fn booth(k: &Words, width: usize) -> impl Iterator<Item = i64> {
+    let (mut next, mut bits, mut held, mut carry) = (0, 0, 0, 0);
+    core::iter::repeat_with(move || {
+        if held < width {
+            (bits, held) = (int::window(k, next), 64);
+        }
+        let signed = (bits << (64 - width)) as i64 >> (64 - width);
+        (bits, held, next) = (bits >> width, held - width, next + width);
+        signed - core::mem::replace(&mut carry, signed >> 63)
+    })
 }
 
 /// The Frobenius maps between two digits.
@@ -115,8 +118,11 @@ impl Order {
     #[inline]
     pub(crate) fn window_digits(&self, k: &Words, width: usize) -> Digits {
         let mut digits = Digits([0; _]);
-        for (i, digit) in digits.0[..self.windows(width)].iter_mut().enumerate() {
-            *digit = booth(k, width, i) as i8;
+        for (place, digit) in digits.0[..self.windows(width)]
+            .iter_mut()
+            .zip(booth(k, width))
+        {
+            *place = digit as i8;
         }
         digits
     }
