@@ -2,6 +2,8 @@
  *
  * - A function returns BINCURVE_OK, which is 0, or a status that bincurve_status_message explains.
  * - The caller owns all memory. Keys are plain structs: copy them freely, and free nothing.
+ * - A struct that a function reads must have been filled by this library in this run of the program,
+ *   or be all zeros. It points into the library: store or send a key by to_bytes or save.
  * - A pointer is null, or else valid for its type and stated length. Null is an error unless the
  *   length is 0 or the function gives it a meaning. A string ends with a zero byte.
  * - An output is (buffer, size, &len). If size is too small, nothing is written, len is set to the
@@ -309,17 +311,17 @@ bincurve_status bincurve_dstu_sign(const bincurve_secret_key *key,
 /**
  * As bincurve_dstu_sign, given the digest that `hash` made.
  */
-bincurve_status bincurve_dstu_sign_digest(const bincurve_secret_key *key,
-                                          const char *hash,
-                                          const uint8_t *digest,
-                                          size_t digest_len,
-                                          int format,
-                                          int byte_order,
-                                          bincurve_random random,
-                                          void *random_context,
-                                          uint8_t *out,
-                                          size_t out_size,
-                                          size_t *out_len);
+bincurve_status bincurve_dstu_sign_prehashed(const bincurve_secret_key *key,
+                                             const char *hash,
+                                             const uint8_t *digest,
+                                             size_t digest_len,
+                                             int format,
+                                             int byte_order,
+                                             bincurve_random random,
+                                             void *random_context,
+                                             uint8_t *out,
+                                             size_t out_size,
+                                             size_t *out_len);
 
 /**
  * Checks a DSTU 4145 signature. Only BINCURVE_OK, which is 0, means that it is right.
@@ -336,14 +338,14 @@ bincurve_status bincurve_dstu_verify(const bincurve_public_key *key,
 /**
  * As bincurve_dstu_verify, given the digest that `hash` made.
  */
-bincurve_status bincurve_dstu_verify_digest(const bincurve_public_key *key,
-                                            const char *hash,
-                                            const uint8_t *digest,
-                                            size_t digest_len,
-                                            int format,
-                                            int byte_order,
-                                            const uint8_t *signature,
-                                            size_t signature_len);
+bincurve_status bincurve_dstu_verify_prehashed(const bincurve_public_key *key,
+                                               const char *hash,
+                                               const uint8_t *digest,
+                                               size_t digest_len,
+                                               int format,
+                                               int byte_order,
+                                               const uint8_t *signature,
+                                               size_t signature_len);
 
 /**
  * Hashes a message.
@@ -371,14 +373,14 @@ bincurve_status bincurve_sign(const bincurve_secret_key *key,
 /**
  * As bincurve_sign, given the digest that `hash` made.
  */
-bincurve_status bincurve_sign_digest(const bincurve_secret_key *key,
-                                     const char *hash,
-                                     const uint8_t *digest,
-                                     size_t digest_len,
-                                     int format,
-                                     uint8_t *out,
-                                     size_t out_size,
-                                     size_t *out_len);
+bincurve_status bincurve_sign_prehashed(const bincurve_secret_key *key,
+                                        const char *hash,
+                                        const uint8_t *digest,
+                                        size_t digest_len,
+                                        int format,
+                                        uint8_t *out,
+                                        size_t out_size,
+                                        size_t *out_len);
 
 /**
  * Checks an ECDSA signature. Only BINCURVE_OK, which is 0, means that it is right. One that is
@@ -395,13 +397,13 @@ bincurve_status bincurve_verify(const bincurve_public_key *key,
 /**
  * As bincurve_verify, given the digest that `hash` made.
  */
-bincurve_status bincurve_verify_digest(const bincurve_public_key *key,
-                                       const char *hash,
-                                       const uint8_t *digest,
-                                       size_t digest_len,
-                                       int format,
-                                       const uint8_t *signature,
-                                       size_t signature_len);
+bincurve_status bincurve_verify_prehashed(const bincurve_public_key *key,
+                                          const char *hash,
+                                          const uint8_t *digest,
+                                          size_t digest_len,
+                                          int format,
+                                          const uint8_t *signature,
+                                          size_t signature_len);
 
 /**
  * The authority's step of ECQV. `request` is the public half of the subject's fresh key.

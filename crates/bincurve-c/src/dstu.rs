@@ -122,7 +122,7 @@ pub unsafe extern "C" fn bincurve_dstu_sign(
 
 /// As bincurve_dstu_sign, given the digest that `hash` made.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bincurve_dstu_sign_digest(
+pub unsafe extern "C" fn bincurve_dstu_sign_prehashed(
     key: *const SecretKey,
     hash: *const c_char,
     digest: *const u8,
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn bincurve_dstu_verify(
 
 /// As bincurve_dstu_verify, given the digest that `hash` made.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bincurve_dstu_verify_digest(
+pub unsafe extern "C" fn bincurve_dstu_verify_prehashed(
     key: *const PublicKey,
     hash: *const c_char,
     digest: *const u8,

@@ -114,7 +114,7 @@ pub unsafe extern "C" fn bincurve_sign(
 
 /// As bincurve_sign, given the digest that `hash` made.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bincurve_sign_digest(
+pub unsafe extern "C" fn bincurve_sign_prehashed(
     key: *const SecretKey,
     hash: *const c_char,
     digest: *const u8,
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn bincurve_verify(
 
 /// As bincurve_verify, given the digest that `hash` made.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bincurve_verify_digest(
+pub unsafe extern "C" fn bincurve_verify_prehashed(
     key: *const PublicKey,
     hash: *const c_char,
     digest: *const u8,

@@ -98,9 +98,9 @@ def test_known_answers():
             hash, message, code = case["hash"], case["message"].encode(), CODE[format.upper()]
             digest, signature = call("digest", hash, message), h(case[format])
             assert call("sign", key, hash, message, code) == signature
-            assert call("sign_digest", key, hash, digest, code) == signature
+            assert call("sign_prehashed", key, hash, digest, code) == signature
             call("verify", own, hash, message, code, signature)
-            call("verify_digest", own, hash, digest, code, signature)
+            call("verify_prehashed", own, hash, digest, code, signature)
             call("verify", own, hash, b"other", code, signature, fails="INVALID_SIGNATURE")
             call(
                 "verify", own, hash, message, DER + RAW - code, signature, fails="INVALID_SIGNATURE"
@@ -145,7 +145,7 @@ def test_bad_input():
     call("sign", key, "md5", b"m", DER, fails="UNKNOWN_HASH")
     call("sign", key, "sha256", b"m", PEM, fails="BAD_ARGUMENT")
     call("sign", own, "sha256", b"m", DER, fails="NOT_INITIALISED")
-    call("sign_digest", key, "sha256", bytes(31), DER, fails="BAD_LENGTH")
+    call("sign_prehashed", key, "sha256", bytes(31), DER, fails="BAD_LENGTH")
     call("derive", key, other, fails="CURVE_MISMATCH")
     call("dstu_sign", key, "gost34311", b"m", DER, LITTLE, None, fails="WRONG_KIND")
 
@@ -159,13 +159,14 @@ def test_dstu():
         assert call("dstu_public_key_to_bytes", key, LITTLE) == point
         key = call("dstu_public_key_from_bytes", issuer["curve"], BIG, point[::-1])
         raw = b"".join(int(case[k], 16).to_bytes(len(point), "little") for k in "rs")
-        call("dstu_verify_digest", key, "gost34311", h(case["tbs_digest_bytes"]), RAW, LITTLE, raw)
+        digest = h(case["tbs_digest_bytes"])
+        call("dstu_verify_prehashed", key, "gost34311", digest, RAW, LITTLE, raw)
 
     key, own = pair("dstu4145-m257-pb")
     digest = call("digest", "kupyna256", b"m")
     for signature in (
         call("dstu_sign", key, "kupyna256", b"m", DER, BIG, None),
-        call("dstu_sign_digest", key, "kupyna256", digest, DER, BIG, None),
+        call("dstu_sign_prehashed", key, "kupyna256", digest, DER, BIG, None),
     ):
         call("dstu_verify", own, "kupyna256", b"m", DER, BIG, signature)
         call("dstu_verify", own, "kupyna256", b"n", DER, BIG, signature, fails="INVALID_SIGNATURE")
