@@ -86,7 +86,7 @@ fn ask<T>(
         .min_by_key(Result::is_err)
 }
 
-/// Refuses a method of another family.
+/// Refuses a method of another family, or a copy of one that the caller has changed.
 fn check_family(family: &dyn Family, method: &Method, subject: &str) -> Result<()> {
     match FAMILIES
         .iter()
@@ -97,7 +97,11 @@ fn check_family(family: &dyn Family, method: &Method, subject: &str) -> Result<(
             subject,
             format!("it is a method for {}", owner.name()),
         )),
-        _ => Ok(()),
+        Some(_) => Ok(()),
+        None => {
+            let reason = format!("this `{}` is not one of the lab's", method.name);
+            Err(Error::invalid("method", reason))
+        }
     }
 }
 

@@ -179,3 +179,14 @@ fn bad_definitions() {
     refused(Curve::from_json("[1"), "not JSON");
     refused(Curve::from_json("[1]"), "`poly`");
 }
+
+#[test]
+fn a_changed_copy_of_a_method_is_refused() {
+    let curve = bincurve_lab::Curve::named("K-163").unwrap();
+    for &(mut method) in curve.methods() {
+        assert_eq!(curve.check(&method), Ok(()));
+        method.name = "mine";
+        let error = curve.check(&method).unwrap_err().to_string();
+        assert!(error.contains("not one of the lab's"), "{error}");
+    }
+}
