@@ -35,10 +35,15 @@ impl Certificate {
         self.0.issuer()
     }
 
-    /// The serial number.
+    /// The serial number. Some old certificates have a negative one.
     #[getter]
     fn serial_number<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        int(py, self.0.serial_number())
+        let bytes = self.0.serial_number();
+        let unsigned = int(py, bytes)?;
+        match bytes.first() {
+            Some(0x80..) => unsigned.sub(int(py, &[1])?.lshift(8 * bytes.len())?),
+            _ => Ok(unsigned),
+        }
     }
 
     /// The start of validity, as in "2024-01-31T12:00:00Z".

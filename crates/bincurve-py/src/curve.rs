@@ -207,6 +207,7 @@ impl Curve {
 /// A point of a curve's prime-order subgroup, with the operators +, - and * by an int.
 ///
 /// The arithmetic is constant-time in points and scalars. Python's own handling of an int is not.
+/// A point prints and pickles, so for a shared secret use `SecretKey.derive`.
 #[pyclass(module = "bincurve", frozen, eq, hash)]
 pub struct Point {
     pub inner: bincurve::Point,

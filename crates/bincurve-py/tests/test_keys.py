@@ -77,6 +77,8 @@ def test_certificates(openssl):
     pem = openssl("req -x509 -key key -subj /CN=test -set_serial 300")
     certificate = bincurve.Certificate.load(pem)
     assert (certificate.subject, certificate.serial_number) == ("CN=test", 300)
+    negative = certificate.to_der().replace(b"\x02\x02\x01\x2c", b"\x02\x02\xff\x2c", 1)
+    assert type(certificate).load(negative).serial_number == -212
     assert PublicKey.load(pem) == certificate.public_key() == key.public_key()
     assert pickle.loads(pickle.dumps(certificate)) == certificate
     certificate.verify_signature(certificate)
