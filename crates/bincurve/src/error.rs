@@ -22,16 +22,19 @@ pub enum Error {
     /// `BINCURVE_BACKEND` names a back end that this CPU cannot run.
     UnsupportedBackend,
     /// No curve has this name.
+    #[non_exhaustive]
     UnknownCurve {
         /// A name that is nearly the same.
         suggestion: Option<&'static str>,
     },
     /// The curve's Cargo feature is off.
+    #[non_exhaustive]
     CurveNotBuilt {
         /// The curve.
         name: &'static str,
     },
     /// The curve is known, and unfit for keys.
+    #[non_exhaustive]
     UnusableCurve {
         /// The curve.
         name: &'static str,
@@ -94,6 +97,7 @@ pub enum Error {
     /// Neither a signed message nor the caller has the signer's certificate.
     CertificateRequired,
     /// An input does not follow its format.
+    #[non_exhaustive]
     Malformed {
         /// What was being read.
         what: &'static str,
@@ -106,6 +110,7 @@ pub enum Error {
         what: &'static str,
     },
     /// An input names a curve or an algorithm that bincurve does not know.
+    #[non_exhaustive]
     UnknownOid {
         /// What the identifier stands for, such as "cipher".
         what: &'static str,

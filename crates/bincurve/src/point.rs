@@ -62,6 +62,8 @@ impl fmt::Display for PointForm {
 /// A point in a curve's subgroup of prime order, perhaps the point at infinity.
 ///
 /// Arithmetic is constant-time in the points as well as the scalars, unless its name says `vartime`.
+/// But `Debug` prints a point, and dropping one does not wipe it: for a shared secret, use
+/// [`SecretKey::derive`](crate::SecretKey::derive).
 #[derive(Clone)]
 pub struct Point {
     pub(crate) curve: Curve,

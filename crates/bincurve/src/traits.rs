@@ -8,10 +8,20 @@ mod signing {
 
     use crate::{Bytes, Hash, PublicKey, SecretKey, Signature};
 
-    /// The first hash with digests of this length: SHA-1 or a plain SHA-2, if it is built in.
+    /// SHA-1 or the plain SHA-2 with digests of this length, if it is built in. No other hash stands
+    /// in for it, or the signature would depend on the features.
     fn hash_for(digest: &[u8]) -> Result<Hash, Error> {
-        let fits = |hash: &Hash| hash.output_len() == digest.len();
-        Hash::ALL.iter().copied().find(fits).ok_or_else(Error::new)
+        match digest.len() {
+            #[cfg(feature = "sha1")]
+            20 => Ok(Hash::Sha1),
+            28 => Ok(Hash::Sha224),
+            32 => Ok(Hash::Sha256),
+            #[cfg(feature = "sha512")]
+            48 => Ok(Hash::Sha384),
+            #[cfg(feature = "sha512")]
+            64 => Ok(Hash::Sha512),
+            _ => Err(Error::new()),
+        }
     }
 
     /// Signs with SHA-256.
@@ -56,11 +66,12 @@ mod signing {
         type Repr = Bytes;
     }
 
+    // Every version of `signature` must share this impl, so it names none of them.
     impl TryFrom<&[u8]> for Signature {
-        type Error = Error;
+        type Error = crate::Error;
 
-        fn try_from(der: &[u8]) -> Result<Self, Error> {
-            Self::from_der(der).map_err(|_| Error::new())
+        fn try_from(der: &[u8]) -> crate::Result<Self> {
+            Self::from_der(der)
         }
     }
 

@@ -109,10 +109,10 @@ fn near_misses_get_a_suggestion() {
         ("1.2.3", None),
         (&"é".repeat(40), None),
     ] {
-        assert_eq!(
-            text.parse::<Curve>(),
-            Err(Error::UnknownCurve { suggestion }),
-            "{text}"
+        let error = text.parse::<Curve>().unwrap_err();
+        assert!(
+            matches!(error, Error::UnknownCurve { suggestion: found, .. } if found == suggestion),
+            "{text}: {error}"
         );
     }
     assert_says("prime256v1".parse::<Curve>(), "P-256");

@@ -24,6 +24,9 @@ fn the_traits_agree_with_the_methods() {
     let signature = key.sign_prehash(&digest).unwrap();
     assert_eq!(key.sign(Hash::Sha384, b"m").unwrap(), signature);
     public.verify_prehash(&digest, &signature).unwrap();
+    // AES-MMO has digests of this length, and must not stand in.
+    key.sign_prehash(&[1; 16]).unwrap_err();
+    assert_eq!(Signature::try_from(&[0][..]), Signature::from_der(&[0]));
 
     let again = SecretKey::from_pkcs8_der(key.to_pkcs8_der().unwrap().as_bytes());
     assert_eq!(again.unwrap().to_bytes(), key.to_bytes());
