@@ -99,7 +99,9 @@ fn check_batch(group: &Group, j: &Words, k: &Words) {
     let xs: Vec<Words> = (ks.iter().map(|k| group.mul_base(Backend::best(), k).x)).collect();
     let total = ks.iter().fold(words::ZERO, |sum, k| order.add(&sum, k));
     for backend in Backend::available().skip(1) {
-        assert_eq!(group.shared_x_batch(backend, &ks, &ps), xs);
+        let mut found = Vec::new();
+        group.shared_x_batch(backend, ks.iter().copied().zip(&ps), |x| found.push(*x));
+        assert_eq!(found, xs);
         assert_eq!(
             group.msm_vartime(backend, &ks, &ps),
             group.mul_base(backend, &total)

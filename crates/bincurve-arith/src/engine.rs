@@ -1,8 +1,7 @@
 //! The one choice of code for each operation: by back end, then by field.
 
 #[cfg(feature = "alloc")]
-use alloc::vec::Vec;
-
+use crate::batch::{Products, Terms};
 use crate::{
     Affine, Group, Words,
     cpu::Backend,
@@ -22,12 +21,9 @@ pub trait Engine {
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
     #[cfg(feature = "alloc")]
-    fn shared_x_batch(&self, ks: &[Words], ps: &[Affine]) -> Vec<Words>;
+    fn batch(&self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words));
     #[cfg(feature = "alloc")]
-    fn mul_base_add_x_batch_vartime(&self, us: &[Words], vs: &[Words], qs: &[Affine])
-    -> Vec<Words>;
-    #[cfg(feature = "alloc")]
-    fn msm_vartime(&self, terms: crate::batch::Terms) -> Affine;
+    fn msm_vartime(&self, terms: Terms) -> Affine;
 }
 
 impl<F: Paired> Engine for Curve<'_, F> {
@@ -60,22 +56,12 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 
     #[cfg(feature = "alloc")]
-    fn shared_x_batch(&self, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
-        self.batch_x(None, ks, ps)
+    fn batch(&self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words)) {
+        self.batch_x(us, terms, out);
     }
 
     #[cfg(feature = "alloc")]
-    fn mul_base_add_x_batch_vartime(
-        &self,
-        us: &[Words],
-        vs: &[Words],
-        qs: &[Affine],
-    ) -> Vec<Words> {
-        self.batch_x(Some(us), vs, qs)
-    }
-
-    #[cfg(feature = "alloc")]
-    fn msm_vartime(&self, terms: crate::batch::Terms) -> Affine {
+    fn msm_vartime(&self, terms: Terms) -> Affine {
         self.store(&self.pippenger(terms))
     }
 }

@@ -3,9 +3,6 @@
 //! Except where a function checks them, points are in the subgroup and scalars are below n. Outside
 //! those bounds results are meaningless.
 
-#[cfg(feature = "alloc")]
-use alloc::vec::Vec;
-
 use crate::{
     Affine, Group, MAX_WORDS, Modulus, Order, ParamError, Words,
     cpu::Backend,
@@ -239,27 +236,32 @@ impl Group {
     }
 }
 
-/// The slices of one call must have one length.
 #[cfg(feature = "alloc")]
 impl Group {
-    /// [`shared_x`](Self::shared_x) for each pair.
-    pub fn shared_x_batch(&self, backend: Backend, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
-        assert_eq!(ks.len(), ps.len());
-        engine::run(self, backend, |engine| engine.shared_x_batch(ks, ps))
+    /// Gives `out` the [`shared_x`](Self::shared_x) of each (k, P), in order.
+    pub fn shared_x_batch<'a>(
+        &self,
+        backend: Backend,
+        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        mut out: impl FnMut(&Words),
+    ) {
+        engine::run(self, backend, |engine| {
+            engine.batch(None, &mut terms, &mut out)
+        });
     }
 
-    /// The abscissa of each uG + vQ, or 0 for infinity. Each Q is finite.
-    pub fn mul_base_add_x_batch_vartime(
+    /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each u and (v, Q). Each Q is finite.
+    pub fn mul_base_add_x_batch_vartime<'a>(
         &self,
         backend: Backend,
         us: &[Words],
-        vs: &[Words],
-        qs: &[Affine],
-    ) -> Vec<Words> {
-        assert!(us.len() == qs.len() && vs.len() == qs.len());
+        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        mut out: impl FnMut(&Words),
+    ) {
+        assert_eq!(us.len(), terms.len());
         engine::run(self, backend, |engine| {
-            engine.mul_base_add_x_batch_vartime(us, vs, qs)
-        })
+            engine.batch(Some(us), &mut terms, &mut out)
+        });
     }
 
     /// The sum of all kP.

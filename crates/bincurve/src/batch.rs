@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use bincurve_arith::{Affine, Words, words};
-use zeroize::Zeroizing;
 
 use crate::bytes::SecretWords;
 use crate::{
@@ -26,16 +25,16 @@ fn in_chunks<T: Send>(
     max_chunk: usize,
     work: impl Fn(Range<usize>) -> Vec<T> + Sync,
 ) -> Vec<T> {
-    if len <= MIN_CHUNK {
-        return work(0..len);
-    }
     #[cfg(feature = "rayon")]
     let threads = rayon::current_num_threads();
     #[cfg(not(feature = "rayon"))]
     let threads = 1;
     // Equal chunks, and the same number for each thread.
-    let count = len.div_ceil(max_chunk).next_multiple_of(threads);
+    let count = len.div_ceil(max_chunk).max(1).next_multiple_of(threads);
     let size = len.div_ceil(count).max(MIN_CHUNK);
+    if size >= len {
+        return work(0..len);
+    }
     let chunks = 0..len.div_ceil(size);
     #[cfg(feature = "rayon")]
     use rayon::iter::{IntoParallelIterator, ParallelIterator};
@@ -73,12 +72,6 @@ fn by_curve<'a>(points: impl Iterator<Item = (usize, &'a Point)>) -> Vec<Share<'
         }
     }
     shares
-}
-
-impl Share<'_> {
-    fn gather<T>(&self, get: impl Fn(usize) -> T) -> Vec<T> {
-        self.indices.iter().map(|&index| get(index)).collect()
-    }
 }
 
 type Signed<'a> = (&'a PublicKey, &'a [u8], &'a Signature);
@@ -121,16 +114,20 @@ fn verify_chunk(
     for share in by_curve(live.map(|i| (i, &items[i].0.point))) {
         let group = share.sample.curve.group();
         let order = group.order();
-        let mut inverses = share.gather(|i| items[i].2.s);
+        let mut inverses: Vec<_> = share.indices.iter().map(|&i| items[i].2.s).collect();
         order.invert_batch_vartime(&mut inverses);
         let (us, vs): (Vec<_>, Vec<_>) = (share.indices.iter().zip(&inverses))
             .map(|(&i, inverse)| items[i].2.multipliers(order, &digests[i], inverse))
             .unzip();
-        let keys = share.gather(|i| items[i].0.point.affine);
-        let xs = group.mul_base_add_x_batch_vartime(share.sample.backend, &us, &vs, &keys);
-        for (&i, x) in share.indices.iter().zip(&xs) {
-            results[i] = items[i].2.check_x(group, x);
-        }
+        let terms = vs
+            .into_iter()
+            .zip(share.indices.iter().map(|&i| &items[i].0.point.affine));
+        let mut indices = share.indices.iter();
+        group.mul_base_add_x_batch_vartime(share.sample.backend, &us, terms, |x| {
+            if let Some(&i) = indices.next() {
+                results[i] = items[i].2.check_x(group, x);
+            }
+        });
     }
     results
 }
@@ -154,23 +151,27 @@ fn derive_chunk(
     pairs: &[(&SecretKey, &PublicKey)],
     multiplier: fn(&SecretKey) -> SecretWords,
 ) -> Vec<Result<SharedSecret>> {
-    let mut xs = Zeroizing::new(vec![Words::default(); pairs.len()]);
-    let live = (0..pairs.len()).filter(|&i| pairs[i].0.curve() == pairs[i].1.curve());
-    for share in by_curve(live.map(|i| (i, &pairs[i].1.point))) {
-        let ks = Zeroizing::new(share.gather(|i| multiplier(pairs[i].0).0));
-        let peers = share.gather(|i| pairs[i].1.point.affine);
-        let group = share.sample.curve.group();
-        let shared = Zeroizing::new(group.shared_x_batch(share.sample.backend, &ks, &peers));
-        for (&i, x) in share.indices.iter().zip(shared.iter()) {
-            xs[i] = *x;
-        }
+    let blank = |(key, peer): &(&SecretKey, &PublicKey)| {
+        key.curve().same(peer.curve())?;
+        Ok(SharedSecret::new(key.curve(), &words::ZERO))
+    };
+    let mut results: Vec<Result<SharedSecret>> = pairs.iter().map(blank).collect();
+    let live = (0..pairs.len()).filter(|&i| results[i].is_ok());
+    for Share { sample, indices } in by_curve(live.map(|i| (i, &pairs[i].1.point))) {
+        let terms = indices
+            .iter()
+            .map(|&i| (multiplier(pairs[i].0).0, &pairs[i].1.point.affine));
+        let mut indices = indices.iter();
+        sample
+            .curve
+            .group()
+            .shared_x_batch(sample.backend, terms, |x| {
+                if let Some(&i) = indices.next() {
+                    results[i] = Ok(SharedSecret::new(&sample.curve, x));
+                }
+            });
     }
-    (pairs.iter().zip(xs.iter()))
-        .map(|((key, peer), x)| {
-            key.curve().same(peer.curve())?;
-            Ok(SharedSecret::new(key.curve(), x))
-        })
-        .collect()
+    results
 }
 
 impl Curve {

@@ -11,11 +11,14 @@
 //!   absolute value in ℤ\[σ\], where a multiple of δ is at least √n. Both need only n ≥ 2⁷.
 //! - The last digit is added by the complete formula.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
-use super::affine::{Chains, Item};
+use super::{
+    Products,
+    affine::{Chains, Item},
+};
 use crate::{
-    Affine, Words,
+    Words,
     ct::{Mask, wipe},
     field::{Lanes, Paired, Ring},
     mul::DigitPair,
@@ -118,11 +121,26 @@ fn save<E: Copy>(items: &[Item<E>], inputs: &mut [Inputs<E>], entry: usize) {
     }
 }
 
+/// What one chunk of a batch leaves for the next to use again.
+pub struct Memory<E> {
+    tables: Vec<[E; 2]>,
+    items: Vec<Item<E>>,
+}
+
+impl<E> Default for Memory<E> {
+    fn default() -> Self {
+        Self {
+            tables: Vec::new(),
+            items: Vec::new(),
+        }
+    }
+}
+
 /// A batch under way.
 struct Run<'a, F: Paired> {
     curve: Curve<'a, F>,
     chains: Chains<Two<F>>,
-    items: Vec<Item<Two<F>>>,
+    items: &'a mut [Item<Two<F>>],
     inputs: Vec<Inputs<'a, Two<F>>>,
 }
 
@@ -223,52 +241,54 @@ impl<F: Paired> Run<'_, F> {
 }
 
 impl<F: Paired> Curve<'_, F> {
-    /// Whether `count` items repay the inversions, of which binary windows need one for each bit.
-    pub(super) fn suits_lockstep(self, count: usize) -> bool {
-        self.group.order.bits > 7 && count >= if self.group.tau.is_some() { 48 } else { 128 }
+    /// How many items repay the inversions, of which binary windows need one for each bit.
+    pub(super) fn fewest_in_lockstep(self) -> usize {
+        if self.group.tau.is_some() { 48 } else { 128 }
     }
 
-    /// Each kP, for finite P.
-    pub(super) fn lockstep(self, ks: &[Words], ps: &[Affine]) -> Vec<Point<F::El>> {
+    /// Appends each kP to `products`, and an odd one out twice. n must be at least 2⁷.
+    pub(super) fn lockstep(
+        self,
+        terms: Products,
+        memory: &mut Memory<Two<F>>,
+        products: &mut Vec<Point<F::El>>,
+    ) {
         let (f, pair, order) = (self.f, self.pair(), &self.group.order);
         let (points, digits) = match self.group.tau {
             Some(_) => (TAU_POINTS, order.tau_digits()),
             None => (WINDOW_POINTS, order.windows(WINDOW)),
         };
-        let recode = |k| match &self.group.tau {
+        let recode = |k: &Words| match &self.group.tau {
             Some(tau) => tau.digits(order, k),
             None => order.window_digits(k, WINDOW),
         };
 
         let blank: Xy<F> = [pair.f.zero(); 2];
         let (blank_item, chains) = self.fresh(blank);
-        let pairs = ks.len().div_ceil(2);
-        let mut tables = vec![blank; points * pairs];
-        let (items, inputs) = (Vec::with_capacity(pairs), Vec::with_capacity(pairs));
+        let (Memory { tables, items }, pairs) = (memory, terms.len().div_ceil(2));
+        tables.resize(points * pairs, blank);
+        items.resize(pairs, blank_item);
+        let mut inputs = Vec::with_capacity(pairs);
+        for (item, table) in items.iter_mut().zip(tables.chunks_mut(points)) {
+            let Some((j, p)) = terms.next() else { break };
+            let (k, q) = terms.next().unwrap_or((j, p));
+            table[0] = [
+                pair.f.join([f.load(&p.x), f.load(&q.x)]),
+                pair.f.join([f.load(&p.y), f.load(&q.y)]),
+            ];
+            *item = self.fresh(table[0]).0;
+            inputs.push(Inputs {
+                table,
+                digits: [recode(&j), recode(&k)],
+                started: [0; 2],
+            });
+        }
         let mut run = Run {
             curve: self,
             chains,
             items,
             inputs,
         };
-        for ((ks, ps), table) in ks
-            .chunks(2)
-            .zip(ps.chunks(2))
-            .zip(tables.chunks_mut(points))
-        {
-            // An odd item out runs in both lanes.
-            let other = ks.len() - 1;
-            table[0] = [
-                pair.f.join([f.load(&ps[0].x), f.load(&ps[other].x)]),
-                pair.f.join([f.load(&ps[0].y), f.load(&ps[other].y)]),
-            ];
-            run.items.push(self.fresh(table[0]).0);
-            run.inputs.push(Inputs {
-                table,
-                digits: [recode(&ks[0]), recode(&ks[other])],
-                started: [0; 2],
-            });
-        }
 
         match self.group.tau {
             Some(_) => run.tau_tables(digits - 1),
@@ -278,7 +298,6 @@ impl<F: Paired> Curve<'_, F> {
             run.advance(i);
         }
 
-        let mut products = Vec::with_capacity(2 * pairs);
         for (item, inputs) in run.items.iter().zip(&run.inputs) {
             products.extend(f.kernel(
                 #[inline(always)]
@@ -290,9 +309,6 @@ impl<F: Paired> Curve<'_, F> {
                 },
             ));
         }
-        wipe(&mut run.items, blank_item);
-        wipe(&mut products[ks.len()..], self.neutral());
-        products.truncate(ks.len());
-        products
+        wipe(run.items, blank_item);
     }
 }

@@ -7,6 +7,7 @@ mod pippenger;
 
 use alloc::{vec, vec::Vec};
 
+use lockstep::Memory;
 pub use pippenger::Terms;
 
 use crate::{
@@ -17,8 +18,8 @@ use crate::{
     point::{Curve, Point, Two},
 };
 
-/// The most items that share inversions. More would gain little, and leave the cache.
-const CHUNK: usize = 512;
+/// The scalars and finite points of a batch. Scalars come by value, so that they can be computed.
+pub type Products<'a, 'b> = &'a mut dyn ExactSizeIterator<Item = (Words, &'b Affine)>;
 
 impl<F: Paired> Curve<'_, F> {
     /// The inverses of both lanes, neither of them zero, with one inversion.
@@ -39,7 +40,7 @@ impl<F: Paired> Curve<'_, F> {
 
     /// The abscissas of `points`, with 0 for infinity.
     #[inline(always)]
-    fn abscissas(self, points: &[Point<F::El>], out: &mut Vec<Words>) {
+    fn abscissas(self, points: &[Point<F::El>], out: &mut dyn FnMut(&Words)) {
         let f = self.f;
         f.kernel(
             #[inline(always)]
@@ -62,44 +63,40 @@ impl<F: Paired> Curve<'_, F> {
                     running = f.mul_cold(running, fraction[1]);
                 }
                 for fraction in &fractions {
-                    out.push(f.store(fraction[0]));
+                    out(&f.store(fraction[0]));
                 }
                 wipe(fractions.as_flattened_mut(), f.zero());
             },
         );
     }
 
-    /// The abscissa of each kP, for secret k and finite P; or, given public `us`, of each uG + kP.
-    pub fn batch_x(self, us: Option<&[Words]>, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
-        let secrecy = if us.is_some() {
-            Secrecy::Public
-        } else {
-            Secrecy::Secret
-        };
-        let mut out = Vec::with_capacity(ks.len());
-        let chunk = ks
-            .len()
-            .div_ceil(ks.len().div_ceil(CHUNK).max(1))
-            .next_multiple_of(2)
-            .max(2);
-        for (ks, ps) in ks.chunks(chunk).zip(ps.chunks(chunk)) {
-            let mut products = if self.suits_lockstep(ks.len()) {
-                self.lockstep(ks, ps)
+    /// Gives `out` the abscissa of each kP, for secret k; or, with public `us`, of each uG + kP.
+    pub fn batch_x(self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words)) {
+        let secrecy = us.map_or(Secrecy::Secret, |_| Secrecy::Public);
+        let mut us = us.unwrap_or_default().iter();
+
+        // Chunks are equal, and as small as the cost of their inversions allows: they reuse one
+        // memory, because touching fresh pages would cost a tenth of the time.
+        let chunks = terms.len().div_ceil(4 * self.fewest_in_lockstep()).max(1);
+        let size = terms.len().div_ceil(chunks).next_multiple_of(2);
+        let (mut memory, mut products) = (Memory::default(), Vec::with_capacity(size));
+        while terms.len() > 0 {
+            let count = size.min(terms.len());
+            if count >= self.fewest_in_lockstep() && self.group.order.bits > 7 {
+                self.lockstep(&mut terms.take(count), &mut memory, &mut products);
             } else {
-                ks.iter()
-                    .zip(ps)
-                    .map(|(k, p)| self.product(k, Some(p), secrecy))
-                    .collect()
-            };
-            for (product, u) in products
-                .iter_mut()
-                .zip(us.map_or(&[][..], |us| &us[out.len()..]))
-            {
+                products.extend(
+                    terms
+                        .take(count)
+                        .map(|(k, p)| self.product(&k, Some(p), secrecy)),
+                );
+            }
+            for (product, u) in products[..count].iter_mut().zip(&mut us) {
                 *product = self.sum(*product, self.product(u, None, secrecy));
             }
-            self.abscissas(&products, &mut out);
+            self.abscissas(&products[..count], out);
             wipe(&mut products, self.neutral());
+            products.clear();
         }
-        out
     }
 }

@@ -11,6 +11,12 @@ fn scalars(group: &Group, count: usize, rng: &mut SeededRng) -> Vec<Words> {
         .collect()
 }
 
+pub fn shared_xs(group: &Group, backend: Backend, ks: &[Words], ps: &[Affine]) -> Vec<Words> {
+    let mut xs = Vec::new();
+    group.shared_x_batch(backend, ks.iter().copied().zip(ps), |x| xs.push(*x));
+    xs
+}
+
 fn check(group: &Group, backend: Backend, count: usize) {
     let (order, mut rng) = (group.order(), SeededRng::new(count as u64));
     let [mut us, ks, logs] = [(); 3].map(|()| scalars(group, count, &mut rng));
@@ -27,16 +33,17 @@ fn check(group: &Group, backend: Backend, count: usize) {
     }
 
     let xs: Vec<Words> = products.iter().map(|k| base(k).x).collect();
-    assert_eq!(group.shared_x_batch(backend, &ks, &ps), xs);
+    assert_eq!(shared_xs(group, backend, &ks, &ps), xs);
     let xs: Vec<Words> = products
         .iter()
         .zip(&us)
         .map(|(k, u)| base(&order.add(k, u)).x)
         .collect();
-    assert_eq!(
-        group.mul_base_add_x_batch_vartime(backend, &us, &ks, &ps),
-        xs
-    );
+    let mut found = Vec::new();
+    group.mul_base_add_x_batch_vartime(backend, &us, ks.iter().copied().zip(&ps), |x| {
+        found.push(*x)
+    });
+    assert_eq!(found, xs);
     let total = products
         .iter()
         .fold(w::ZERO, |total, k| order.add(&total, k));
@@ -56,7 +63,7 @@ fn on_every_curve() {
 #[test]
 fn of_every_kind_of_length() {
     for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
-        for count in [0, 1, 2, 47, 48, 49, 512, 513, 1025, 3001] {
+        for count in [0, 1, 2, 47, 48, 49, 192, 193, 512, 513, 1025, 3001] {
             check(group, Backend::best(), count);
         }
     }

@@ -3,6 +3,7 @@
 use bincurve_arith::{Affine, Group, ParamError, cpu::Backend, curves, words as w};
 use bincurve_testkit::{SeededRng, json};
 
+use crate::batches::shared_xs;
 use crate::reference::{Big, Curve, big, power, random_below, words};
 
 #[test]
@@ -120,7 +121,7 @@ fn the_methods_agree_on_hard_scalars() {
         let r = words(&random_below(&mut SeededRng::new(9), &big(order.n())));
         let (r_inverse, rg) = (order.invert(&r), group.mul_base(backend, &r));
         let ks: Vec<_> = hard_scalars(group).iter().map(words).collect();
-        let batch = group.shared_x_batch(backend, &ks, &vec![*g; ks.len()]);
+        let batch = shared_xs(group, backend, &ks, &vec![*g; ks.len()]);
         for (k, x) in ks.iter().zip(batch) {
             let expected = group.mul(backend, &order.mul(k, &r_inverse), &rg);
             assert_eq!(group.mul(backend, k, g), expected, "{name} {k:x?}");
@@ -191,7 +192,7 @@ fn small_combinations_of_the_frobenius_eigenvalue() {
             }
         }
         assert_eq!(
-            group.shared_x_batch(Backend::best(), &ks, &vec![*g; ks.len()]),
+            shared_xs(group, Backend::best(), &ks, &vec![*g; ks.len()]),
             xs,
             "{name}"
         );

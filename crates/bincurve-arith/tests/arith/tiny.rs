@@ -3,6 +3,7 @@
 use bincurve_arith::{Affine, Group, Modulus, Words, cpu::Backend};
 
 use crate::{
+    batches::shared_xs,
     params,
     reference::{Big, Curve, Field, words},
     tables,
@@ -114,7 +115,7 @@ impl Tiny {
             if j > 0 {
                 let xs: Vec<Words> = (0..n).map(|i| multiples[i * j % n].x).collect();
                 assert_eq!(
-                    group.shared_x_batch(backend, &ks, &vec![*p; n]),
+                    shared_xs(group, backend, &ks, &vec![*p; n]),
                     xs,
                     "n = {n}, j = {j}"
                 );
