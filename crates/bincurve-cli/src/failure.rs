@@ -73,6 +73,14 @@ impl From<Error> for Failure {
             Error::CurveMismatch { .. } => {
                 failure.hint("the keys, and --curve if it is given, must all be on one curve")
             }
+            Error::WrongKind { found, .. } if found.starts_with("a CMS or") => failure.hint(
+                "`bincurve verify-cms FILE` checks a signed message, and \
+                 `openssl pkcs7 -print_certs` takes out its certificates",
+            ),
+            Error::WrongKind {
+                found: "a certificate request",
+                ..
+            } => failure.hint("`openssl req -in FILE -pubkey -noout` prints its public key"),
             Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
             _ => failure,
         }

@@ -49,7 +49,7 @@ impl Input {
     /// The contents, and their length if it is known.
     fn open(&self) -> Result<(Box<dyn Read>, Option<u64>)> {
         if !self.is_stdin() {
-            let file = File::open(&self.0).about(self)?;
+            let file = File::open(&self.0).map_err(|error| self.cannot_open(error))?;
             let metadata = file.metadata().about(self)?;
             note_opened(&self.0);
             return Ok((Box::new(file), metadata.is_file().then_some(metadata.len())));
@@ -64,6 +64,16 @@ impl Input {
         }
         note_opened(Path::new("/dev/stdin"));
         Ok((Box::new(io::stdin().lock()), None))
+    }
+
+    fn cannot_open(&self, error: io::Error) -> Failure {
+        let name = self.0.as_os_str().as_encoded_bytes();
+        let is_value = name.len() >= 16 && bincurve::hex::decode(name).is_ok();
+        let failure = Failure::from(error).about(self);
+        match is_value {
+            true => failure.hint("this names a file: put the hex in one, or give - and pipe it in"),
+            false => failure,
+        }
     }
 
     /// Reads a key, a certificate, a signature or another small file.

@@ -4,9 +4,10 @@ use bincurve::{Curve, Error, Key, KeyFile, KeyFormat, LoadOptions, PublicKey, Se
 use clap::Args;
 
 use crate::choices;
-use crate::failure::{About, Result};
+use crate::failure::{About, Failure, Result};
 use crate::input::Input;
 use crate::password::PasswordSource;
+use crate::zigbee;
 
 /// The options of every command that reads a key. Flatten it last, as it starts a heading.
 #[derive(Args)]
@@ -44,6 +45,11 @@ impl KeyOptions {
             && let Some(password) = self.password.to_open(file)?
         {
             loaded = parse(&data, &self.load_options().password(&password));
+        }
+        if matches!(loaded, Err(Error::CurveRequired)) && zigbee::parse(&data).is_ok() {
+            let failure = Failure::unusable("expected a key, found a Zigbee certificate");
+            let hint = "`bincurve ecqv extract --ca KEY CERT` works out its public key";
+            return Err(failure.about(file).hint(hint));
         }
         loaded.about(file)
     }

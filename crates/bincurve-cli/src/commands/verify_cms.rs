@@ -90,6 +90,13 @@ impl VerifyCms {
             None => &mut io::sink(),
         };
         let message = self.file.consume(|reader| SignedData::read(reader, keep))?;
+        let message = message.map_err(|error| match error {
+            Error::Malformed { what: "file", .. } => Failure::from(error).hint(
+                "give the signature (.p7s, .p7m), and a separate document with --content; \
+                 unzip an ASiC container first. A signature inside a PDF or XML is not read",
+            ),
+            error => error.into(),
+        });
         let mut message = message.about(&self.file)?.allow_text(!self.binary);
         if message.is_detached() && (self.content.is_none() || self.output.is_some()) {
             let failure = Failure::unusable("the signature is detached: the document is not in it");

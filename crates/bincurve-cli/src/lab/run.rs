@@ -1,11 +1,14 @@
 //! Single runs of one method.
 
-use bincurve_lab::{Curve, FieldRequest, MulRequest};
+use bincurve_lab::{Curve, Error, FieldRequest, MulRequest};
 use clap::Args;
 use serde_json::json;
 
 use super::{CURVE_HELP, Format};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+
+const FIELD_HELP: &str =
+    "A curve, a polynomial's exponents such as 167,6,0, or p=2^31-1,n=6,omega=5";
 
 /// Compute kP or kP + lQ by one method, and count its field operations
 #[derive(Args)]
@@ -57,8 +60,7 @@ impl Mul {
 In GF(2^m) an element is hex, and bit i is the coefficient of z^i.
 In GF(p^n) it is its coefficients, lowest degree first, such as 5,0,1.")]
 pub struct Field {
-    /// A curve, a polynomial's exponents such as 167,6,0, or p=2^31-1,n=6,omega=5
-    #[arg(long)]
+    #[arg(long, help = FIELD_HELP)]
     field: String,
     /// The method; `bincurve lab methods` lists them
     #[arg(long)]
@@ -76,7 +78,11 @@ impl Field {
     pub(super) fn run(self, format: Format) -> Result {
         let mut request = FieldRequest::new(self.method, self.a);
         (request.b, request.window) = (self.b, self.window);
-        format.print(&bincurve_lab::Field::open(&self.field)?.run(&request)?)
+        let field = bincurve_lab::Field::open(&self.field).map_err(|error| match error {
+            Error::Unknown { .. } => Failure::from(error).hint(format!("--field: {FIELD_HELP}")),
+            error => error.into(),
+        })?;
+        format.print(&field.run(&request)?)
     }
 }
 
