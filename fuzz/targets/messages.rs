@@ -50,7 +50,7 @@ fn signatures(curve: &Curve, data: &[u8]) {
         accepted(generator(curve).verify(Hash::Sha256, data, &signature));
         // It tries dozens of verifications, so it gets the cheapest curve.
         if curve.degree() == 113 {
-            let mut explainer = Explainer::new(Hash::Sha256, data.len() % 2 == 0);
+            let mut explainer = Explainer::new(Hash::Sha256, data.len().is_multiple_of(2));
             explainer.update(data);
             explainer.explain(&generator(curve), &signature);
         }
