@@ -77,7 +77,7 @@ impl Modulus {
         let mut rest = tail;
         for i in (0..width).rev() {
             field.reciprocal[i / 64] |= int::bit(&rest, degree - 1) << (i % 64);
-            field.times_z(&mut rest);
+            field.shift_and_add(&mut rest, 0, &ZERO);
         }
         field
     }
@@ -88,23 +88,25 @@ impl Modulus {
         self.degree.div_ceil(64).max(2)
     }
 
-    fn times_z(&self, a: &mut Words) {
-        let top = self.degree - 1;
-        let overflow = int::bit(a, top);
-        a[top / 64] ^= overflow << (top % 64);
-        let mut carry = 0;
-        for (word, tail) in a[..=top / 64].iter_mut().zip(&self.tail) {
-            (*word, carry) = ((*word << 1 | carry) ^ (overflow * tail), *word >> 63);
+    /// Replaces a by z·a + `bit`·b. The loop is bare because Cargo does not optimise the build
+    /// scripts of dependencies, where iterators would make this ten times slower.
+    fn shift_and_add(&self, a: &mut Words, bit: u64, b: &Words) {
+        let (last, top) = ((self.degree - 1) / 64, (self.degree - 1) % 64);
+        let overflow = a[last] >> top;
+        a[last] ^= overflow << top;
+        let (mut i, mut carry) = (0, 0);
+        while i <= last {
+            let word = a[i];
+            a[i] = (word << 1 | carry) ^ (overflow * self.tail[i]) ^ (bit * b[i]);
+            (i, carry) = (i + 1, word >> 63);
         }
     }
 
     pub(crate) fn plain_mul(&self, a: &Words, b: &Words) -> Words {
-        let mut product = ZERO;
-        for i in (0..int::bit_length(a)).rev() {
-            self.times_z(&mut product);
-            if int::bit(a, i) == 1 {
-                product = int::xor(&product, b);
-            }
+        let (mut product, mut i) = (ZERO, int::bit_length(a));
+        while i > 0 {
+            i -= 1;
+            self.shift_and_add(&mut product, a[i / 64] >> (i % 64) & 1, b);
         }
         product
     }
