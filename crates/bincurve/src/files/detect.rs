@@ -29,7 +29,13 @@ impl SignatureFormat {
 /// The bytes of a signature file, without their armour.
 pub(crate) fn signature_bytes(file: &[u8]) -> Result<(Buffer, Encoding)> {
     text::check_file_len(file)?;
-    let mut blocks = text::blocks(file)?;
+    let mut blocks = text::blocks(file).map_err(|error| match error {
+        Error::Malformed {
+            what: "file",
+            reason,
+        } => Error::malformed("signature file", reason),
+        other => other,
+    })?;
     match blocks.pop() {
         Some(block) if block.odd => Err(hex::ODD),
         Some(block) if blocks.is_empty() => Ok((block.der, block.encoding)),
