@@ -103,7 +103,7 @@ fn check_batch(group: &Group, j: &Words, k: &Words) {
         group.shared_x_batch(backend, ks.iter().copied().zip(&ps), |x| found.push(*x));
         assert_eq!(found, xs);
         assert_eq!(
-            group.msm_vartime(backend, &ks, &ps),
+            group.msm_vartime(backend, ks.iter().zip(&ps)),
             group.mul_base(backend, &total)
         );
     }
