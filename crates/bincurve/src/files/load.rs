@@ -466,12 +466,14 @@ impl PublicKey {
     ///
     /// A raw key must be a point: nothing tells a scalar from an x that has lost its first byte.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        let file = KeyFile::read_public(data, options)?;
-        match (file.format, file.key.into_public()) {
-            (_, Key::Public(key)) => Ok(key),
-            #[cfg(feature = "dstu")]
-            (KeyFormat::Raw, Key::DstuPublic(key)) => Ok(key.0),
-            (_, other) => Err(other.instead_of("an ECDSA or ECDH public key")),
+        let mut items = public_items(data, options.curve.as_ref())?;
+        // It is a SEC 1 point on a DSTU curve too, where a `Key` could be in that standard's form.
+        if items[0].kind == Kind::RawPoint {
+            return Self::from_bytes(&options.settle(None)?, &items[0].bytes);
+        }
+        match KeyFile::choose(&mut items, options)?.key.into_public() {
+            Key::Public(key) => Ok(key),
+            other => Err(other.instead_of("an ECDSA or ECDH public key")),
         }
     }
 }

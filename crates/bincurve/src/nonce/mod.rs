@@ -28,6 +28,11 @@ pub(crate) fn digest_scalar(order: &Order, digest: &[u8]) -> Words {
 /// Offers nonces from 1 to n - 1 to `attempt`, until it takes one.
 ///
 /// `extra` is the additional data of the RFC's section 3.6, concatenated.
+#[allow(
+    unreachable_code,
+    unused_variables,
+    reason = "a build may have no hash"
+)]
 pub(crate) fn derive<T>(
     hash: Hash,
     order: &Order,
