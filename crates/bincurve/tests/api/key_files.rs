@@ -109,7 +109,11 @@ fn raw_keys_are_read_on_every_curve() {
                     own.public_key()
                 );
                 assert_eq!(PublicKey::load(&file), Err(Error::CurveRequired));
-                assert_says(SecretKey::load_with(&file, &options), "found a public key");
+                let found = match curve.standing() {
+                    bincurve::Standing::Dstu => "found a DSTU 4145 public key",
+                    _ => "found a public key",
+                };
+                assert_says(SecretKey::load_with(&file, &options), found);
             }
         }
     }
