@@ -29,27 +29,42 @@ const TARGETS: [(&str, [f64; 3]); 10] = [
 /// A curve, and how many times as fast as OpenSSL each of the three operations is.
 pub type Row = (&'static str, [f64; 3]);
 
+/// A noisy spell lasts seconds, so each curve's rounds are spread over the whole run.
+const SWEEPS: usize = 5;
+
+/// The times of ECDH, signing and verification, each in bincurve and then in OpenSSL.
+fn three_operations(curve: &Curve, rounds: usize) -> Result<[f64; 6]> {
+    let ours = Inputs::new(curve, INPUTS)?;
+    let keys = ours.for_openssl()?;
+    let (mut sign, mut verify) = ours.openssl_ecdsa(&keys)?;
+    let mut derive = openssl_derive(&keys)?;
+    Ok(race(
+        rounds,
+        [
+            &mut |i| ours.derive(i),
+            &mut derive,
+            &mut |i| ours.sign(i),
+            &mut sign,
+            &mut |i| ours.verify(i),
+            &mut verify,
+        ],
+    ))
+}
+
 pub fn nist(rounds: usize) -> Result<Vec<Row>> {
     heading(
         "Microseconds in bincurve / in OpenSSL, and the ratio (target)",
         &["Curve", "ECDH", "", "Sign", "", "Verify", ""],
     );
+    let mut best = [[f64::INFINITY; 6]; TARGETS.len()];
+    for _ in 0..SWEEPS {
+        for ((name, _), best) in TARGETS.iter().zip(&mut best) {
+            let times = three_operations(&name.parse()?, rounds.div_ceil(SWEEPS))?;
+            *best = std::array::from_fn(|i| best[i].min(times[i]));
+        }
+    }
     let (mut rows, mut met) = (Vec::new(), 0);
-    for (name, targets) in TARGETS {
-        let ours = Inputs::new(&name.parse()?, INPUTS)?;
-        let keys = ours.for_openssl()?;
-        let (mut sign, mut verify) = ours.openssl_ecdsa(&keys)?;
-        let times = race(
-            rounds,
-            [
-                &mut |i| ours.derive(i),
-                &mut openssl_derive(&keys)?,
-                &mut |i| ours.sign(i),
-                &mut sign,
-                &mut |i| ours.verify(i),
-                &mut verify,
-            ],
-        );
+    for ((name, targets), times) in TARGETS.into_iter().zip(best) {
         let ratios = [0, 2, 4].map(|i| times[i + 1] / times[i]);
         print!("| {name} |");
         for ((pair, ratio), target) in times.chunks(2).zip(ratios).zip(targets) {
