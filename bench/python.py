@@ -12,7 +12,7 @@ import timeit
 from bincurve import SecretKey
 
 INPUTS = 64
-ROUNDS = 6
+ROUNDS = 30
 TURNS = 30
 
 
