@@ -33,7 +33,7 @@ unsafe fn sign(
     // SAFETY: the caller's promise.
     let (key, hash) = unsafe { (open(key)?.dstu()?, named_hash(hash)?) };
     // SAFETY: the caller's promise.
-    let signature = unsafe { signed.digest(hash, |d| Ok(key.sign_digest_with(d, rng)?)) }?;
+    let signature = unsafe { signed.digest(hash, |d| Ok(key.sign_prehashed_with(hash, d, rng)?)) }?;
     Ok(match is_der(format)? {
         true => signature.to_der(key.curve(), order(byte_order)?)?,
         false => signature.to_raw(key.curve(), order(byte_order)?)?,
@@ -53,8 +53,9 @@ unsafe fn verify(
         true => Signature::from_der(signature, order(byte_order)?),
         false => Signature::from_raw(signature, order(byte_order)?),
     };
+    let check = |digest: &[u8]| Ok(key.verify_prehashed(hash, digest, &readable(signature)?)?);
     // SAFETY: the caller's promise.
-    unsafe { signed.digest(hash, |d| Ok(key.verify_digest(d, &readable(signature)?)?)) }
+    unsafe { signed.digest(hash, check) }
 }
 
 /// Reads a DSTU 4145 key in that standard's compressed form. `byte_order` is

@@ -73,7 +73,7 @@ impl From<Error> for Failure {
             CoordinateOutOfRange | NotOnCurve | NotInSubgroup | PointAtInfinity => {
                 BINCURVE_BAD_POINT
             }
-            Malformed { .. } | InvalidParameters(_) | CurveRequired => BINCURVE_MALFORMED,
+            Malformed { .. } | InvalidParameters { .. } | CurveRequired => BINCURVE_MALFORMED,
             WrongKind { .. } => BINCURVE_WRONG_KIND,
             KeyMismatch | CertificateMismatch => BINCURVE_KEY_MISMATCH,
             SeveralKeys => BINCURVE_SEVERAL_KEYS,

@@ -10,6 +10,9 @@ const INVALID: u8 = 1;
 /// The status for an input or a call that cannot be used.
 pub const UNUSABLE: u8 = 2;
 
+/// The way out when curves differ.
+pub const ONE_CURVE: &str = "the keys, and --curve if it is given, must all be on one curve";
+
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 /// Why a command stopped: the file, the cause and the way out.
@@ -70,9 +73,7 @@ impl From<Error> for Failure {
             Error::CustomCurve => {
                 failure.hint("if you trust where the file came from, add --allow-custom-curve")
             }
-            Error::CurveMismatch { .. } => {
-                failure.hint("the keys, and --curve if it is given, must all be on one curve")
-            }
+            Error::CurveMismatch { .. } => failure.hint(ONE_CURVE),
             Error::WrongKind { found, .. } if found.starts_with("a CMS or") => failure.hint(
                 "`bincurve verify-cms FILE` checks a signed message, and \
                  `openssl pkcs7 -print_certs` takes out its certificates",

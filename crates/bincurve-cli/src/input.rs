@@ -81,9 +81,8 @@ impl Input {
         let (reader, len) = self.open()?;
         let data = read_small(reader, len).about(self)?;
         if data.len() > MAX_FILE_LEN {
-            let limit = MAX_FILE_LEN as u64;
-            let what = "the file's length in bytes";
-            return Err(bincurve::Error::LimitExceeded { what, limit }).about(self);
+            let message = format!("the file's length in bytes is over the limit of {MAX_FILE_LEN}");
+            return Err(Failure::unusable(message).about(self));
         }
         Ok(data)
     }

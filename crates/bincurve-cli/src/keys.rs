@@ -4,7 +4,7 @@ use bincurve::{Curve, Error, Key, KeyFile, KeyFormat, LoadOptions, PublicKey, Se
 use clap::Args;
 
 use crate::choices;
-use crate::failure::{About, Failure, Result};
+use crate::failure::{About, Failure, ONE_CURVE, Result};
 use crate::input::Input;
 use crate::password::PasswordSource;
 use crate::zigbee;
@@ -82,12 +82,12 @@ impl KeyOptions {
     }
 
     /// Checks `--curve` against the curve that an input other than a key has.
-    pub fn check_curve(&self, found: &Curve) -> bincurve::Result<()> {
+    pub fn check_curve(&self, found: &Curve) -> Result {
         match self.curve.as_ref().filter(|stated| *stated != found) {
-            Some(stated) => Err(Error::CurveMismatch {
-                expected: stated.name(),
-                found: found.name(),
-            }),
+            Some(stated) => {
+                let message = format!("the curves differ: expected {stated}, found {found}");
+                Err(Failure::unusable(message).hint(ONE_CURVE))
+            }
             None => Ok(()),
         }
     }
@@ -99,16 +99,15 @@ impl KeyOptions {
 }
 
 /// The error for a file whose key is not the private key that is needed.
-pub fn not_private(file: &KeyFile) -> Error {
+pub fn not_private(file: &KeyFile) -> Failure {
     let found = match file.format() {
         KeyFormat::Certificate => "a certificate",
         _ => "a public key",
     };
-    let expected = "a private key";
-    Error::WrongKind { expected, found }
+    Failure::unusable(format!("expected a private key, found {found}"))
 }
 
 /// The error for a kind of key that a command has no use for.
-pub const OTHER_KIND: Error = Error::Unsupported {
-    what: "this kind of key in this command",
-};
+pub fn other_kind() -> Failure {
+    Failure::unusable("bincurve does not support this kind of key in this command")
+}

@@ -34,13 +34,13 @@ impl Message {
     /// The digest for DSTU 4145. One that was given may have any length, unless its hash is named.
     pub fn dstu_digest(&self, observe: impl FnMut(&[u8])) -> Result<Vec<u8>> {
         let digest = self.digest(self.dstu_hash(), observe)?;
-        match (self.hash.map(Hash::output_len), digest.len()) {
-            (_, 0) => Err(Failure::unusable("the digest is empty").about(&self.file)),
-            (Some(expected), found) if expected != found => {
-                Err(self.failure(Error::DigestLength { expected, found }))
-            }
-            _ => Ok(digest),
+        if digest.is_empty() {
+            return Err(Failure::unusable("the digest is empty").about(&self.file));
         }
+        if let Some(hash) = self.hash {
+            (hash.check_digest(&digest)).map_err(|error| self.failure(error))?;
+        }
+        Ok(digest)
     }
 
     /// The message's digest. `observe` is shown the input on the way. The length of a digest

@@ -72,14 +72,15 @@ impl Curve {
         order: Integer,
         cofactor: Option<u64>,
     ) -> Result<Self> {
-        Ok(Self(bincurve::Curve::custom(&CurveParameters {
-            exponents: &exponents,
-            a: a.unsigned("a")?,
-            b: b.unsigned("b")?,
-            generator: &generator,
-            order: order.unsigned("the order")?,
-            cofactor,
-        })?))
+        let (a, b, order) = (
+            a.unsigned("a")?,
+            b.unsigned("b")?,
+            order.unsigned("the order")?,
+        );
+        let parameters = CurveParameters::new(&exponents, a, b, &generator, order);
+        Ok(Self(bincurve::Curve::custom(
+            &parameters.cofactor(cofactor),
+        )?))
     }
 
     /// The main name, such as "sect283k1", or "custom".

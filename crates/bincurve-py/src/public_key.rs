@@ -102,7 +102,9 @@ impl PublicKey {
                 key.verify_prehashed(how.hash, message, &how.read(key.curve(), signature)?)
             }
             (Public::Dstu(key), false) => key.verify(how.hash, message, &how.read_dstu(signature)?),
-            (Public::Dstu(key), true) => key.verify_digest(message, &how.read_dstu(signature)?),
+            (Public::Dstu(key), true) => {
+                key.verify_prehashed(how.hash, message, &how.read_dstu(signature)?)
+            }
         })
     }
 }

@@ -101,11 +101,10 @@ impl Signing {
 
     /// Checks that a message said to be a digest could be one.
     pub fn check(&self, message: &[u8]) -> bincurve::Result<()> {
-        let (expected, found) = (self.hash.output_len(), message.len());
-        if self.prehashed && expected != found {
-            return Err(bincurve::Error::DigestLength { expected, found });
+        match self.prehashed {
+            true => self.hash.check_digest(message),
+            false => Ok(()),
         }
-        Ok(())
     }
 }
 

@@ -67,7 +67,7 @@ impl SecretKey {
             }
             Secret::Dstu(key) => {
                 let signature = match how.prehashed {
-                    true => key.sign_digest(message)?,
+                    true => key.sign_prehashed(how.hash, message)?,
                     false => key.sign(how.hash, message)?,
                 };
                 match how.der {

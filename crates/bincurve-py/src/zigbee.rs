@@ -22,13 +22,10 @@ impl std::hash::Hash for Certificate {
     }
 }
 
-fn array<const N: usize>(what: &'static str, bytes: &[u8]) -> bincurve::Result<[u8; N]> {
-    let (expected, found) = (N, bytes.len());
-    bytes.try_into().map_err(|_| bincurve::Error::Length {
-        what,
-        expected,
-        found,
-    })
+fn array<const N: usize>(what: &str, bytes: &[u8]) -> Result<[u8; N]> {
+    let found = bytes.len();
+    (bytes.try_into())
+        .map_err(|_| Raised::unusable(format!("{what} must have {N} bytes, not {found}")))
 }
 
 #[pymethods]

@@ -78,6 +78,7 @@ type Signed<'a> = (&'a PublicKey, &'a [u8], &'a Signature);
 
 /// Checks each (key, message, signature) as [`PublicKey::verify`] does, and returns a result for
 /// each, in order. The keys may be on different curves.
+#[must_use]
 pub fn verify_many(hash: Hash, items: &[(&PublicKey, &[u8], &Signature)]) -> Vec<Result<()>> {
     in_chunks(items.len(), MAX_CHUNK, |range| {
         verify_chunk(&items[range], &|message| hash.digest(message))
@@ -85,6 +86,7 @@ pub fn verify_many(hash: Hash, items: &[(&PublicKey, &[u8], &Signature)]) -> Vec
 }
 
 /// As [`verify_many`], given digests in place of the messages.
+#[must_use]
 pub fn verify_many_prehashed(
     hash: Hash,
     items: &[(&PublicKey, &[u8], &Signature)],
@@ -134,6 +136,7 @@ fn verify_chunk(
 
 /// Does [`SecretKey::derive`] for each pair, in constant time, and returns a result for each, in
 /// order. The pairs may be on different curves.
+#[must_use]
 pub fn derive_many(pairs: &[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>> {
     in_chunks(pairs.len(), MAX_CHUNK, |range| {
         derive_chunk(&pairs[range], |key| key.d.clone())
@@ -141,6 +144,7 @@ pub fn derive_many(pairs: &[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecre
 }
 
 /// As [`derive_many`], for [`SecretKey::derive_cofactor`].
+#[must_use]
 pub fn derive_many_cofactor(pairs: &[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>> {
     in_chunks(pairs.len(), MAX_CHUNK, |range| {
         derive_chunk(&pairs[range], SecretKey::times_cofactor)

@@ -11,7 +11,8 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 /// Why a call failed.
 ///
 /// [`InvalidSignature`](Self::InvalidSignature) is a verdict on a signature. Every other variant
-/// says that an input cannot be used. The wording of messages and of text fields may change.
+/// says that an input cannot be used. The wording of messages and of text fields may change,
+/// and a variant with fields may gain more.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -42,6 +43,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// Two values that must share a curve do not.
+    #[non_exhaustive]
     CurveMismatch {
         /// The curve of the first value, or the one that the caller stated.
         expected: &'static str,
@@ -54,11 +56,16 @@ pub enum Error {
     CurveRequired,
     /// Explicit parameters match no named curve, and the caller did not allow custom ones.
     CustomCurve,
-    /// The parameters of a curve or a field fail a check, which the text names.
-    InvalidParameters(&'static str),
+    /// The parameters of a curve or a field fail a check.
+    #[non_exhaustive]
+    InvalidParameters {
+        /// The check that they fail.
+        reason: &'static str,
+    },
     /// No hash in this build has this name.
     UnknownHash,
     /// A digest is not as long as its hash's output.
+    #[non_exhaustive]
     DigestLength {
         /// The hash's output length, in bytes.
         expected: usize,
@@ -68,6 +75,7 @@ pub enum Error {
     /// The hash is not defined for so long a message.
     MessageTooLong,
     /// A byte string has the wrong length.
+    #[non_exhaustive]
     Length {
         /// What it should hold.
         what: &'static str,
@@ -105,6 +113,7 @@ pub enum Error {
         reason: &'static str,
     },
     /// An input is recognised, and is something that bincurve does not handle.
+    #[non_exhaustive]
     Unsupported {
         /// What it is, such as "an RSA key".
         what: &'static str,
@@ -118,6 +127,7 @@ pub enum Error {
         oid: Oid,
     },
     /// A file holds one thing where another is needed.
+    #[non_exhaustive]
     WrongKind {
         /// What is needed, such as "a private key".
         expected: &'static str,
@@ -131,6 +141,7 @@ pub enum Error {
     /// The password does not decrypt the key.
     WrongPassword,
     /// An input is past one of the stated limits.
+    #[non_exhaustive]
     LimitExceeded {
         /// The quantity.
         what: &'static str,
@@ -146,8 +157,12 @@ impl Error {
         Self::Malformed { what, reason }
     }
 
+    pub(crate) const fn parameters(reason: &'static str) -> Self {
+        Self::InvalidParameters { reason }
+    }
+
     pub(crate) fn invalid(error: ParamError) -> Self {
-        Self::InvalidParameters(match error {
+        Self::parameters(match error {
             ParamError::Degree => "the field's degree must be at least 2",
             ParamError::Exponents => "the polynomial's exponents must descend from m to 0",
             ParamError::Reducible => "the reduction polynomial is not irreducible",
@@ -224,7 +239,7 @@ impl fmt::Display for Error {
             Self::CustomCurve => f.write_str(
                 "the explicit parameters match no named curve, and custom curves were not allowed",
             ),
-            Self::InvalidParameters(reason) => write!(f, "invalid parameters: {reason}"),
+            Self::InvalidParameters { reason } => write!(f, "invalid parameters: {reason}"),
             Self::UnknownHash => {
                 f.write_str("unknown hash; choose one of:")?;
                 (crate::Hash::ALL.iter()).try_for_each(|hash| write!(f, " {hash}"))

@@ -199,8 +199,8 @@ impl Hash {
         }
     }
 
-    /// Checks that `digest` could be an output of this hash.
-    pub(crate) fn check_digest(self, digest: &[u8]) -> Result<()> {
+    /// Checks that `digest` could be an output of this hash, or gives [`Error::DigestLength`].
+    pub fn check_digest(self, digest: &[u8]) -> Result<()> {
         let (expected, found) = (self.output_len(), digest.len());
         if expected == found {
             return Ok(());

@@ -9,7 +9,7 @@ use crate::choices;
 use crate::dstu::ByteOrderOption;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
-use crate::keys::{self, KeyOptions, OTHER_KIND};
+use crate::keys::{self, KeyOptions, other_kind};
 use crate::output::{self, Content, Output};
 use crate::password::{Password, PasswordSource};
 
@@ -81,12 +81,12 @@ impl Convert {
             Key::DstuSecret(key) => (Content::PrivateKey, self.dstu_private(key)?),
             Key::Secret(key) => (Content::PrivateKey, self.private(key)?),
             _ if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
-                let failure = Failure::from(keys::not_private(&file)).about(&self.key);
+                let failure = keys::not_private(&file).about(&self.key);
                 return Err(failure.hint("a public key converts --to spki or --to raw"));
             }
             Key::Public(key) => (Content::PublicKey, self.public(key)?.into()),
             Key::DstuPublic(key) => (Content::PublicKey, self.dstu_public(key)?.into()),
-            _ => return Err(OTHER_KIND).about(&self.key),
+            _ => return Err(other_kind()).about(&self.key),
         };
         self.output.write(content, &bytes)?;
         let had_password = file.is_encrypted() || self.keys.password.is_given();

@@ -11,7 +11,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
-use crate::keys::{KeyOptions, OTHER_KIND};
+use crate::keys::{KeyOptions, other_kind};
 use crate::output::{self, Content, Output};
 use crate::zigbee::{self, hex_array};
 
@@ -285,7 +285,7 @@ impl Extract {
                 Key::Public(_) => {
                     return Err(Failure::invalid(Error::CertificateMismatch).about(file));
                 }
-                _ => return Err(OTHER_KIND).about(file),
+                _ => return Err(other_kind()).about(file),
             },
             None => warn("this does not show that the certificate is true; --key checks a key"),
         }

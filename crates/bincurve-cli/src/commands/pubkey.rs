@@ -4,7 +4,7 @@ use clap::Args;
 use crate::dstu::ByteOrderOption;
 use crate::failure::Result;
 use crate::input::Input;
-use crate::keys::{KeyOptions, OTHER_KIND};
+use crate::keys::{KeyOptions, other_kind};
 use crate::output::{Content, Output};
 
 /// Write the public key of a private key or a certificate, in PEM
@@ -32,7 +32,7 @@ impl Pubkey {
             Key::DstuPublic(key) => {
                 key.to_pem(&SaveOptions::new().byte_order(self.byte_order.get()))?
             }
-            _ => return Err(OTHER_KIND.into()),
+            _ => return Err(other_kind()),
         };
         self.output.write(Content::PublicKey, pem.as_bytes())
     }

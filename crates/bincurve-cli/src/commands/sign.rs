@@ -54,7 +54,8 @@ impl Sign {
     }
 
     fn dstu(&self, key: &dstu::SecretKey) -> Result<Bytes> {
-        let signature = key.sign_digest(&self.message.dstu_digest(|_| ())?)?;
+        let digest = self.message.dstu_digest(|_| ())?;
+        let signature = key.sign_prehashed(self.message.hash, &digest)?;
         Ok(match self.sig_format {
             SigFormat::Der => signature.to_der(key.curve(), self.byte_order.get()),
             SigFormat::Raw => signature.to_raw(key.curve(), self.byte_order.get()),

@@ -5,7 +5,7 @@ use crate::choices;
 use crate::dstu::refuse_byte_order;
 use crate::failure::{About, Failure, Result};
 use crate::input::Input;
-use crate::keys::{KeyOptions, OTHER_KIND};
+use crate::keys::{KeyOptions, other_kind};
 use crate::message::Message;
 use crate::output;
 
@@ -36,7 +36,7 @@ impl Verify {
         match self.keys.verifying(&self.key)? {
             Key::Public(key) => self.ecdsa(&key)?,
             Key::DstuPublic(key) => self.dstu(&key)?,
-            _ => return Err(OTHER_KIND).about(&self.key),
+            _ => return Err(other_kind()).about(&self.key),
         }
         output::print_line("the signature is valid")
     }
@@ -53,7 +53,7 @@ impl Verify {
         })?;
         if readings
             .iter()
-            .any(|signature| key.verify_digest(&digest, signature).is_ok())
+            .any(|signature| key.verify_prehashed(None, &digest, signature).is_ok())
         {
             return Ok(());
         }

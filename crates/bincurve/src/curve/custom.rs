@@ -19,21 +19,41 @@ const MAX_COFACTOR_BITS: usize = 32;
 /// The parameters of y^2 + xy = x^3 + ax^2 + b, for [`Curve::custom`]. Integers are big-endian.
 #[derive(Clone, Copy, Debug)]
 pub struct CurveParameters<'a> {
-    /// The exponents of the reduction polynomial, from m down to 0.
-    pub exponents: &'a [usize],
-    /// The coefficient a.
-    pub a: &'a [u8],
-    /// The coefficient b.
-    pub b: &'a [u8],
-    /// The generator, in any [`PointForm`].
-    pub generator: &'a [u8],
-    /// n, the generator's order.
-    pub order: &'a [u8],
-    /// h. If it is left out, Hasse's bound gives it.
-    pub cofactor: Option<u64>,
+    exponents: &'a [usize],
+    a: &'a [u8],
+    b: &'a [u8],
+    generator: &'a [u8],
+    order: &'a [u8],
+    cofactor: Option<u64>,
 }
 
-impl CurveParameters<'_> {
+impl<'a> CurveParameters<'a> {
+    /// `exponents` are those of the reduction polynomial, from m down to 0. `generator` is in any
+    /// [`PointForm`], and `order` is its order n.
+    pub fn new(
+        exponents: &'a [usize],
+        a: &'a [u8],
+        b: &'a [u8],
+        generator: &'a [u8],
+        order: &'a [u8],
+    ) -> Self {
+        Self {
+            exponents,
+            a,
+            b,
+            generator,
+            order,
+            cofactor: None,
+        }
+    }
+
+    /// The cofactor h, which is then checked. By default, Hasse's bound gives it.
+    #[must_use]
+    pub fn cofactor(mut self, cofactor: impl Into<Option<u64>>) -> Self {
+        self.cofactor = cofactor.into();
+        self
+    }
+
     fn describe(&self, curve: &Curve) -> bool {
         let group = curve.group();
         let is_generator =
@@ -81,7 +101,7 @@ impl Curve {
         if !allow_custom {
             return Err(Error::CustomCurve);
         }
-        let too_wide = Error::InvalidParameters("a coefficient or n is wider than the field");
+        let too_wide = Error::parameters("a coefficient or n is wider than the field");
         let [Ok(a), Ok(b), Ok(n)] = [parameters.a, parameters.b, parameters.order]
             .map(|bytes| point::element(&field, bytes))
         else {
@@ -121,7 +141,7 @@ impl Curve {
 }
 
 fn require(condition: bool, fault: &'static str) -> Result<()> {
-    (condition.then_some(())).ok_or(Error::InvalidParameters(fault))
+    (condition.then_some(())).ok_or(Error::parameters(fault))
 }
 
 /// These bounds give n > 4 sqrt(2^m), so only one multiple of n lies within Hasse's bound, and
@@ -209,7 +229,7 @@ fn decode_generator(
     b: &Words,
     bytes: &[u8],
 ) -> Result<Affine> {
-    let fault = |_| Error::InvalidParameters("the base point is not a well-formed point");
+    let fault = |_| Error::parameters("the base point is not a well-formed point");
     let encoded = Encoded::split(field, bytes).map_err(fault)?;
     let (x, inverse) = (encoded.x, field.invert(backend, &encoded.x));
     let y = encoded.y.unwrap_or_else(|| {

@@ -78,7 +78,7 @@ fn read_field(mut fields: Reader) -> Result<Vec<usize>> {
     let m = fields.small()?;
     Error::check_limit("the field's degree", limits::MAX_DEGREE as u64, m)?;
     if m % 2 == 0 {
-        return Err(Error::InvalidParameters("the field's degree is even"));
+        return Err(Error::parameters("the field's degree is even"));
     }
     let mut terms = match fields.peek() {
         None => return Err(super::files::NORMAL_BASIS),
@@ -105,7 +105,7 @@ fn read_explicit(mut fields: Reader, order: ByteOrder, options: &LoadOptions) ->
     let a = match fields.small()? {
         0 => words::ZERO,
         1 => words::ONE,
-        _ => return Err(Error::InvalidParameters("a is neither 0 nor 1")),
+        _ => return Err(Error::parameters("a is neither 0 nor 1")),
     };
     let (b, n) = (fields.take(OCTET_STRING)?, fields.unsigned()?);
     let base = fields.take(OCTET_STRING)?;
@@ -131,10 +131,10 @@ fn read_explicit(mut fields: Reader, order: ByteOrder, options: &LoadOptions) ->
     let (order, named) =
         (named_in(order).or_else(|| named_in(ByteOrder::Little))).unwrap_or((order, None));
     let b = point::element(&field, b, order)
-        .map_err(|_| Error::InvalidParameters("b is not an element of the field"))?;
+        .map_err(|_| Error::parameters("b is not an element of the field"))?;
     let base: Affine = point::element(&field, base, order)
         .and_then(|x| point::decompress(backend::current()?, &field, [&a, &b], x))
-        .map_err(|_| Error::InvalidParameters("the base point is not a point of the subgroup"))?;
+        .map_err(|_| Error::parameters("the base point is not a point of the subgroup"))?;
     if let Some(curve) = named {
         return curve.with_generator(&base);
     }
@@ -143,14 +143,8 @@ fn read_explicit(mut fields: Reader, order: ByteOrder, options: &LoadOptions) ->
     let mut generator = Bytes::from_slice(&[4]);
     generator.push_words(&base.x, len);
     generator.push_words(&base.y, len);
-    let parameters = CurveParameters {
-        exponents: &exponents,
-        a: &Bytes::from_words(&a, len),
-        b: &Bytes::from_words(&b, len),
-        generator: &generator,
-        order: n,
-        cofactor: None,
-    };
+    let [a, b] = [a, b].map(|value| Bytes::from_words(&value, len));
+    let parameters = CurveParameters::new(&exponents, &a, &b, &generator, n);
     Curve::from_parameters(&parameters, options.allows_custom())
 }
 

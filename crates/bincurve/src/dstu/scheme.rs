@@ -19,29 +19,46 @@ fn digest_element(curve: &Curve, digest: &[u8]) -> Words {
     words::select(words::is_zero(&h), &words::ONE, &h)
 }
 
+fn check_digest(hash: Option<Hash>, digest: &[u8]) -> Result<()> {
+    hash.map_or(Ok(()), |hash| hash.check_digest(digest))
+}
+
 impl SecretKey {
-    /// Signs a message. See [`sign_digest_with`](Self::sign_digest_with) for the nonce.
+    /// Signs a message. See [`sign_prehashed_with`](Self::sign_prehashed_with) for the nonce.
     #[cfg(feature = "getrandom")]
     pub fn sign(&self, hash: Hash, message: &[u8]) -> Result<Signature> {
         self.sign_with(hash, message, &mut crate::OsRandom)
     }
 
-    /// Signs a digest of any length, given as its hash outputs it.
+    /// Signs the digest of a message, given as `hash` outputs it.
+    ///
+    /// A digest of another length is refused. With `None` for the hash it may have any length, and
+    /// only its low m bits count.
     #[cfg(feature = "getrandom")]
-    pub fn sign_digest(&self, digest: &[u8]) -> Result<Signature> {
-        self.sign_digest_with(digest, &mut crate::OsRandom)
+    pub fn sign_prehashed(
+        &self,
+        hash: impl Into<Option<Hash>>,
+        digest: &[u8],
+    ) -> Result<Signature> {
+        self.sign_prehashed_with(hash, digest, &mut crate::OsRandom)
     }
 
     /// Signs a message, with the caller's random generator.
     pub fn sign_with(&self, hash: Hash, message: &[u8], rng: &mut dyn Random) -> Result<Signature> {
-        self.sign_digest_with(&hash.digest(message)?, rng)
+        self.sign_prehashed_with(hash, &hash.digest(message)?, rng)
     }
 
-    /// Signs a digest of any length, with the caller's random generator. Only its low m bits count.
+    /// As [`sign_prehashed`](Self::sign_prehashed), with the caller's random generator.
     ///
     /// The nonce depends on the key, the curve, its base point and the digest as well as on `rng`,
     /// so a stuck generator does not reveal the key.
-    pub fn sign_digest_with(&self, digest: &[u8], rng: &mut dyn Random) -> Result<Signature> {
+    pub fn sign_prehashed_with(
+        &self,
+        hash: impl Into<Option<Hash>>,
+        digest: &[u8],
+        rng: &mut dyn Random,
+    ) -> Result<Signature> {
+        check_digest(hash.into(), digest)?;
         let curve = self.curve();
         let h = digest_element(curve, digest);
         let data: [&[u8]; 2] = [b"DSTU 4145", &curve.element_bytes(&h)];
@@ -76,8 +93,20 @@ impl PublicKey {
         self.verify_digest(&hash.digest(message)?, signature)
     }
 
-    /// As [`verify`](Self::verify), given a digest of any length, as its hash outputs it.
-    pub fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
+    /// As [`verify`](Self::verify), given the digest as `hash` outputs it.
+    ///
+    /// A digest of another length is refused. With `None` for the hash it may have any length.
+    pub fn verify_prehashed(
+        &self,
+        hash: impl Into<Option<Hash>>,
+        digest: &[u8],
+        signature: &Signature,
+    ) -> Result<()> {
+        check_digest(hash.into(), digest)?;
+        self.verify_digest(digest, signature)
+    }
+
+    pub(crate) fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
         let (q, crate::Signature { r, s }) = (&self.0.point, &signature.0);
         let group = q.curve.group();
         signature.0.check_range(group.order())?;

@@ -42,15 +42,9 @@ fn read_explicit(mut fields: Reader, options: &LoadOptions) -> Result<Curve> {
     // The hash that went with the seed.
     fields.optional(SEQUENCE)?;
     fields.finish()?;
-    let parameters = CurveParameters {
-        exponents: &exponents,
-        a,
-        b,
-        generator,
-        order,
-        // OpenSSL writes zero for a cofactor that it does not know.
-        cofactor: cofactor.filter(|&h| h != 0),
-    };
+    // OpenSSL writes zero for a cofactor that it does not know.
+    let parameters = CurveParameters::new(&exponents, a, b, generator, order)
+        .cofactor(cofactor.filter(|&h| h != 0));
     Curve::from_parameters(&parameters, options.allows_custom())
 }
 

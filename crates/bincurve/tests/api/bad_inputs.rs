@@ -162,16 +162,12 @@ fn refuse_pair(curve: &Curve, point: &Pair, expected: &Error) {
         );
         assert_eq!(dstu::with_base_point(curve, &x, &y).as_ref(), Err(expected));
     }
-    let as_generator = Curve::custom(&CurveParameters {
-        exponents: &curve.field().exponents().collect::<Vec<_>>(),
-        a: &curve.a(),
-        b: &curve.b(),
-        generator: &uncompressed,
-        order: &curve.order(),
-        cofactor: Some(curve.cofactor()),
-    });
+    let exponents: Vec<_> = curve.field().exponents().collect();
+    let (a, b, n) = (curve.a(), curve.b(), curve.order());
+    let parameters = CurveParameters::new(&exponents, &a, &b, &uncompressed, &n);
+    let as_generator = Curve::custom(&parameters.cofactor(curve.cofactor()));
     assert!(
-        matches!(as_generator, Err(Error::InvalidParameters(_))),
+        matches!(as_generator, Err(Error::InvalidParameters { .. })),
         "{curve}: {as_generator:?}"
     );
 }
@@ -321,11 +317,14 @@ fn integers_out_of_range() {
         }
         if curve.standing() == Standing::Dstu {
             let key = dstu::SecretKey::from_bytes(curve, &key.to_bytes()).unwrap();
-            let good = key.sign_digest(&[0x5a; 32]).unwrap();
-            assert_eq!(key.public_key().verify_digest(&[0x5a; 32], &good), Ok(()));
+            let good = key.sign_prehashed(None, &[0x5a; 32]).unwrap();
+            assert_eq!(
+                key.public_key().verify_prehashed(None, &[0x5a; 32], &good),
+                Ok(())
+            );
             for (r, s) in out_of_range(curve, &good.r(), &good.s()) {
                 let bad = dstu::Signature::from_integers(&r, &s).unwrap();
-                let result = key.public_key().verify_digest(&[0x5a; 32], &bad);
+                let result = key.public_key().verify_prehashed(None, &[0x5a; 32], &bad);
                 assert_eq!(result, Err(Error::InvalidSignature), "{curve}: {bad:?}");
             }
         }

@@ -30,14 +30,14 @@ impl Parameters {
     }
 
     fn build(&self) -> bincurve::Result<Curve> {
-        Curve::custom(&CurveParameters {
-            exponents: &self.exponents,
-            a: &self.a,
-            b: &self.b,
-            generator: &self.generator,
-            order: &self.order,
-            cofactor: self.cofactor,
-        })
+        let parameters = CurveParameters::new(
+            &self.exponents,
+            &self.a,
+            &self.b,
+            &self.generator,
+            &self.order,
+        );
+        Curve::custom(&parameters.cofactor(self.cofactor))
     }
 }
 

@@ -69,8 +69,10 @@ fn signatures_verify_in_every_encoding_and_only_when_right() {
 fn a_digest_counts_by_its_low_bits_and_zero_is_one() {
     let key = key(&curve("dstu4145-m163-pb"), 1);
     let same = |signed: &[u8], other: &[u8]| {
-        let signature = key.sign_digest(signed).unwrap();
-        key.public_key().verify_digest(other, &signature).is_ok()
+        let signature = key.sign_prehashed(None, signed).unwrap();
+        key.public_key()
+            .verify_prehashed(None, other, &signature)
+            .is_ok()
     };
     let with_bit = |i: usize| {
         let mut digest = [0; 200];
@@ -80,6 +82,21 @@ fn a_digest_counts_by_its_low_bits_and_zero_is_one() {
     assert!(same(&[], &[1]) && same(&[0; 32], &[1]) && !same(&[0; 32], &[2]));
     assert!(same(&with_bit(163), &[2]) && same(&with_bit(1599), &[2]));
     assert!(!same(&with_bit(162), &[2]));
+}
+
+#[test]
+fn a_stated_hash_fixes_the_length_of_a_digest() {
+    let (key, hash) = (key(&curve("dstu4145-m163-pb"), 1), Hash::Kupyna384);
+    let digest = hash.digest(b"message").unwrap();
+    let signature = key.sign_prehashed(hash, &digest).unwrap();
+    let public = key.public_key();
+    public.verify(hash, b"message", &signature).unwrap();
+    public.verify_prehashed(hash, &digest, &signature).unwrap();
+    // These hold all the bits that count on this curve.
+    let short = &digest[..32];
+    public.verify_prehashed(None, short, &signature).unwrap();
+    assert_says(public.verify_prehashed(hash, short, &signature), "gives 48");
+    assert_says(key.sign_prehashed(hash, short), "gives 48");
 }
 
 #[test]
@@ -111,15 +128,20 @@ fn a_stuck_generator_repeats_no_nonce() {
             .take(257)
             .zip([0, 0xff].repeat(129))
         {
-            let signature = key.sign_digest_with(&digest, &mut stuck(byte)).unwrap();
+            let signature = key
+                .sign_prehashed_with(None, &digest, &mut stuck(byte))
+                .unwrap();
             let [d, r, s] = [&key.to_bytes()[..], &signature.r(), &signature.s()]
                 .map(|bytes| Scalar::from_bytes(&named, bytes).unwrap());
             assert!(nonces.insert(s.sub(&d.mul(&r).unwrap()).unwrap()));
         }
     }
     let key = key(&named, 1);
-    assert_ne!(key.sign_digest(&[1]), key.sign_digest(&[1]));
-    let broken = key.sign_digest_with(&[1], &mut |_: &mut [u8]| Err(Error::Random));
+    assert_ne!(
+        key.sign_prehashed(None, &[1]),
+        key.sign_prehashed(None, &[1])
+    );
+    let broken = key.sign_prehashed_with(None, &[1], &mut |_: &mut [u8]| Err(Error::Random));
     assert_eq!(broken, Err(Error::Random));
 }
 
@@ -190,14 +212,13 @@ fn a_curve_outside_the_table_needs_leave() {
     let named = curve("dstu4145-m163-pb");
     let square = |bytes: &[u8]| named.field().element(bytes).unwrap().square().to_bytes();
     let (x, y) = (square(&named.generator_x()), square(&named.generator_y()));
-    let custom = Curve::custom(&CurveParameters {
-        exponents: &named.field().exponents().collect::<Vec<_>>(),
-        a: &named.a(),
-        b: &square(&named.b()),
-        generator: &[&[4], &*x, &*y].concat(),
-        order: &named.order(),
-        cofactor: None,
-    });
+    let custom = Curve::custom(&CurveParameters::new(
+        &named.field().exponents().collect::<Vec<_>>(),
+        &named.a(),
+        &square(&named.b()),
+        &[&[4], &*x, &*y].concat(),
+        &named.order(),
+    ));
     let key = key(&custom.unwrap(), 1);
     for order in ORDERS {
         let der = key.to_der(&SaveOptions::new().byte_order(order)).unwrap();
@@ -249,7 +270,7 @@ fn real_certificates_verify_and_changed_ones_do_not() {
 
         let signature = Signature::from_integers(&field(case, "r"), &field(case, "s")).unwrap();
         let issuer = PublicKey::load(&issuer).unwrap();
-        (issuer.verify_digest(&field(case, "tbs_digest_bytes"), &signature)).unwrap();
+        (issuer.verify_prehashed(None, &field(case, "tbs_digest_bytes"), &signature)).unwrap();
         let issuer = Key::DstuPublic(issuer);
         let verify = |der: &[u8]| Certificate::from_der(der)?.verify_signature(&issuer);
         verify(&der).unwrap();
