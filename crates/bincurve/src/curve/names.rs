@@ -114,16 +114,20 @@ fn refusal(text: &str) -> Option<Error> {
         .map(|&(what, _)| Error::Unsupported { what })
 }
 
-/// The known name that is closest to `text`, if one is close.
+/// The curve with the name that is closest to `text`, if one is close. It is called as the guides
+/// call it: by its NIST name if that was the closest, and otherwise by its first name.
 fn nearest(text: &str) -> Option<&'static str> {
     let allowed = (name_key(text).count() / 3).min(3);
     let sum = |name| name_key(name).map(usize::from).sum::<usize>();
     spellings()
-        .filter_map(|(name, _)| Some((distance(name, text)?, name)))
+        .filter_map(|(name, entry)| Some((distance(name, text)?, name, entry)))
         // Of two equally close names, the one with the same characters is the likelier slip.
-        .min_by_key(|&(distance, name)| (distance, sum(name) != sum(text)))
-        .filter(|&(distance, _)| distance <= allowed)
-        .map(|(_, name)| name)
+        .min_by_key(|&(distance, name, _)| (distance, sum(name) != sum(text)))
+        .filter(|&(distance, ..)| distance <= allowed)
+        .map(|(_, name, entry)| match name.get(..2) {
+            Some("K-" | "B-") => name,
+            _ => entry.name,
+        })
 }
 
 /// The fewest insertions, deletions, changes and swaps of neighbours that turn one name into the
