@@ -1,5 +1,6 @@
 //! Timing: short interleaved rounds, the best of each, and a calibrated clock for cycles.
 
+use std::fmt;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -40,6 +41,12 @@ pub struct Timing {
 pub struct Stopwatch<'a> {
     budget: Duration,
     progress: Box<dyn FnMut(usize, usize) + 'a>,
+}
+
+impl fmt::Debug for Stopwatch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Stopwatch({:?})", self.budget)
+    }
 }
 
 /// Twenty milliseconds for each figure.

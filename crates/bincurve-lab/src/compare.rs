@@ -37,7 +37,7 @@ pub struct ComparisonRow {
 pub struct Comparison {
     /// The curve's name.
     pub curve: String,
-    /// The back end behind the times, where there is a choice.
+    /// The code behind the times, in words, where there is a choice.
     pub arithmetic: Option<String>,
     /// The methods, in the order of the registry.
     pub rows: Vec<ComparisonRow>,

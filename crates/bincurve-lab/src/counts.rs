@@ -28,15 +28,23 @@ pub struct Counts<N = u64> {
     /// Square roots, R.
     #[serde(rename = "R")]
     pub square_roots: N,
-    /// What else the method counts, by name, such as `doublings` or `shifts`.
     #[serde(flatten)]
-    pub other: BTreeMap<&'static str, N>,
+    pub(crate) other: BTreeMap<&'static str, N>,
 }
 
 impl<N: Copy + Default> Counts<N> {
-    /// The count in [`other`](Self::other) under this name, or zero.
-    pub fn get(&self, name: &str) -> N {
-        self.other.get(name).copied().unwrap_or_default()
+    /// The count under one of the keys that it serialises with, such as `M` or `doublings`. It is
+    /// zero for what the method does not count.
+    pub fn get(&self, key: &str) -> N {
+        let found = self.iter().find(|(known, _)| *known == key);
+        found.map_or_else(N::default, |(_, count)| count)
+    }
+
+    /// Each count with its key: `M`, `S`, `I`, `H` and `R`, then what else the method counts, such
+    /// as `doublings` or `shifts`.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, N)> {
+        let lettered = self.lettered().into_iter().map(|(count, key)| (key, count));
+        lettered.chain(self.other.iter().map(|(&key, &count)| (key, count)))
     }
 
     pub(crate) fn lettered(&self) -> [(N, &'static str); 5] {
@@ -123,7 +131,7 @@ pub(crate) enum Op {
     Invert,
     HalfTrace,
     Sqrt,
-    /// Goes to [`Counts::other`] under this name, a plural in snake case.
+    /// Counted under this name, a plural in snake case.
     Other(&'static str),
 }
 

@@ -6,10 +6,10 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// No curve, field, method or table has this name.
+    /// No curve, method or table has this name.
     #[non_exhaustive]
     Unknown {
-        /// What was looked for, such as `method`.
+        /// What was looked for: today `curve`, `method` or `table`.
         what: &'static str,
         /// The name as given.
         name: String,
@@ -66,19 +66,26 @@ impl Error {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        let wanted = name.to_lowercase();
-        let suggestion = known
-            .into_iter()
-            .map(|k| (strsim::osa_distance(&wanted, &k.as_ref().to_lowercase()), k))
-            .filter(|(distance, _)| *distance <= (wanted.len() / 3).clamp(1, 3))
-            .min_by_key(|(distance, _)| *distance)
-            .map(|(_, k)| k.as_ref().to_owned());
         Self::Unknown {
             what,
             name: name.into(),
-            suggestion,
+            suggestion: nearest(name, known),
         }
     }
+}
+
+/// The one of `known` that is closest to `name`, if one is close.
+pub(crate) fn nearest<S: AsRef<str>>(
+    name: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let wanted = name.to_lowercase();
+    known
+        .into_iter()
+        .map(|k| (strsim::osa_distance(&wanted, &k.as_ref().to_lowercase()), k))
+        .filter(|(distance, _)| *distance <= (wanted.len() / 3).clamp(1, 3))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, k)| k.as_ref().to_owned())
 }
 
 impl fmt::Display for Error {

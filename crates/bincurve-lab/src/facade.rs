@@ -1,7 +1,7 @@
 //! Curves and fields chosen at run time, and the requests that they take.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,9 +20,10 @@ use crate::report::{FieldReport, MulReport};
 pub struct MulRequest {
     /// The method's name.
     pub method: String,
-    /// k: decimal, or hex after `0x`. It is reduced modulo the order.
+    /// k: decimal, or hex after `0x`. It may be negative, and is reduced modulo the order.
     pub scalar: String,
-    /// P, by default the generator. On a binary curve it is a SEC 1 point in hex.
+    /// P, by default the generator. On a binary curve it is a SEC 1 point in hex. Over GF(pⁿ) it
+    /// is `X:Y`, each written as an [`Element`](crate::Element) prints.
     pub point: Option<String>,
     /// l, for a method that computes kP + lQ.
     pub scalar2: Option<String>,
@@ -121,15 +122,23 @@ impl fmt::Debug for Curve {
 impl Curve {
     /// A curve by any of its names, in any letter case.
     pub fn named(name: &str) -> Result<Self> {
-        let known = || FAMILIES.iter().flat_map(|family| family.curve_names());
         let found = ask(|family| family.curve(name));
-        let (family, inner) = found.ok_or_else(|| Error::unknown("curve", name, known()))??;
+        let (family, inner) = found.ok_or_else(|| Error::Unknown {
+            what: "curve",
+            name: name.into(),
+            suggestion: (FAMILIES
+                .iter()
+                .filter_map(|family| family.similar_curve(name)))
+            .min_by_key(|similar| strsim::osa_distance(name, similar)),
+        })??;
         Ok(Self { family, inner })
     }
 
     /// The curve that a JSON object defines. Its parameters are checked.
     pub fn from_json(text: &str) -> Result<Self> {
         let invalid = |reason: String| Error::invalid("curve definition", reason);
+        // Editors on Windows start a file with a byte-order mark.
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let json =
             serde_json::from_str(text).map_err(|e| invalid(format!("it is not JSON: {e}")))?;
         let (family, inner) = ask(|family| family.curve_from_json(&json)).ok_or_else(|| {
@@ -138,7 +147,8 @@ impl Curve {
         Ok(Self { family, inner })
     }
 
-    /// A curve by its name, or else from the JSON file at that path.
+    /// A curve by its name, or else from the JSON file at that path. No curve's name will ever end
+    /// in `.json`, so such a path always means the file.
     pub fn open(name_or_path: &str) -> Result<Self> {
         /// Far more than any definition needs, and a bound on what an endless file can cost.
         const LIMIT: u64 = 1 << 20;
@@ -150,7 +160,13 @@ impl Curve {
                 let mut text = String::new();
                 std::fs::File::open(path)
                     .and_then(|file| file.take(LIMIT).read_to_string(&mut text))
-                    .map_err(|error| Error::invalid(&what, error))?;
+                    .map_err(|error| match error.kind() {
+                        ErrorKind::InvalidData => {
+                            Error::invalid(&what, "it must be JSON, saved as UTF-8")
+                        }
+                        ErrorKind::NotFound => Error::invalid(&what, "there is no such file"),
+                        _ => Error::invalid(&what, error),
+                    })?;
                 Self::from_json(&text).map_err(|error| match error {
                     Error::Invalid { what: part, reason } => {
                         Error::invalid(format!("{part} in {name_or_path}"), reason)
@@ -256,7 +272,7 @@ impl Curve {
         let order = self.inner.order();
         let term = |what, scalar: &str, point: &'a Option<String>| {
             Ok(Term {
-                scalar: parse::integer(what, scalar)? % &order,
+                scalar: parse::scalar(what, scalar, &order)?,
                 point: point.as_deref(),
             })
         };

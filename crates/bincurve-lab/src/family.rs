@@ -24,8 +24,8 @@ pub(crate) trait Family: Sync {
     /// The kind of field, as in "it is a method for {}".
     fn name(&self) -> &'static str;
     fn methods(&self) -> Vec<&'static Method>;
-    /// The names that a near miss is compared with.
-    fn curve_names(&self) -> Vec<String>;
+    /// The name of one of its curves that is close to an unknown one.
+    fn similar_curve(&self, name: &str) -> Option<String>;
     fn curve(&self, name: &str) -> Option<Result<Arc<dyn AnyCurve>>>;
     /// A curve that a JSON object defines.
     fn curve_from_json(&self, json: &serde_json::Value) -> Option<Result<Arc<dyn AnyCurve>>>;

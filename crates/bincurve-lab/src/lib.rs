@@ -5,6 +5,10 @@
 //! [`methods`] lists what there is. A [`Curve`] runs point multiplications and compares them, a
 //! [`Field`] runs single field operations, and [`table`] measures a paper's table again. Inputs
 //! are text, as on the command line; every report prints itself and serialises with serde.
+//!
+//! Names of curves, methods and tables, serialised keys and curve files keep working, and later
+//! versions may add to them. Printed text, the rows and columns of a table, and the counts and
+//! traces of a method that is corrected or improved may change.
 
 mod binary;
 mod chart;

@@ -1,6 +1,7 @@
 //! Numbers as users write them.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 
 use crate::error::{Error, Result};
 
@@ -21,6 +22,23 @@ pub(crate) fn integer(what: &str, text: &str) -> Result<BigUint> {
                 format!("`{text}` is not a natural number in decimal, or in hex after 0x"),
             )
         })
+}
+
+/// As [`integer`], after an optional sign.
+pub(crate) fn signed(what: &str, text: &str) -> Result<BigInt> {
+    let text = text.trim();
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let size = integer(what, digits).map(BigInt::from).map_err(|_| {
+        let reason = format!("`{text}` is not an integer in decimal, or in hex after 0x");
+        Error::invalid(what, reason)
+    })?;
+    Ok(if text.starts_with('-') { -size } else { size })
+}
+
+/// An integer of either sign, reduced modulo `order`.
+pub(crate) fn scalar(what: &str, text: &str, order: &BigUint) -> Result<BigUint> {
+    let reduced = signed(what, text)?.mod_floor(&order.clone().into());
+    Ok(reduced.into_parts().1)
 }
 
 /// The values of a string's hex digits. Case, `0x`, colons and white space do not matter.

@@ -30,6 +30,7 @@ fn a_product_is_the_one_that_mul_gives() {
     let expected = dir.text("mul --curve B-233 --scalar 61725");
     for options in [
         format!("--method halve-and-add --window 3 --scalar 12345 --point {point}"),
+        format!("--method jsf --scalar -5 --point {point} --scalar2 61750"),
         format!("--method interleave --scalar 0xf0fa --scalar2 7 --point2 {point}"),
     ] {
         let report = dir.json(&format!("lab mul --curve B-233 --json {options}"));
@@ -84,8 +85,8 @@ fn refusals_name_the_cause() {
             "does not suit",
         ),
         (
-            "lab mul --curve B-233 --method naf --scalar -1",
-            "natural number",
+            "lab mul --curve B-233 --method naf --scalar ff",
+            "after 0x",
         ),
         (
             "lab mul --curve curve.json --method naf --scalar 1",

@@ -72,15 +72,11 @@ impl Family for Binary {
             .collect()
     }
 
-    fn curve_names(&self) -> Vec<String> {
-        let names = |curve: bincurve::Curve| {
-            curve
-                .aliases()
-                .chain([curve.name()])
-                .map(String::from)
-                .collect::<Vec<_>>()
-        };
-        bincurve::Curve::all().flat_map(names).collect()
+    fn similar_curve(&self, name: &str) -> Option<String> {
+        match name.parse::<bincurve::Curve>() {
+            Err(bincurve::Error::UnknownCurve { suggestion, .. }) => suggestion.map(String::from),
+            _ => None,
+        }
     }
 
     fn curve(&self, name: &str) -> Option<Result<Arc<dyn AnyCurve>>> {

@@ -11,7 +11,7 @@ mod text;
 
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Result, nearest};
 use crate::family::{AnyCurve, AnyField, Family, TableEntry};
 use crate::registry::Method;
 use field::AnyWidth;
@@ -27,8 +27,8 @@ impl Family for Prime {
         methods::all()
     }
 
-    fn curve_names(&self) -> Vec<String> {
-        curve::names()
+    fn similar_curve(&self, name: &str) -> Option<String> {
+        nearest(name, curve::names())
     }
 
     fn curve(&self, name: &str) -> Option<Result<Arc<dyn AnyCurve>>> {

@@ -111,10 +111,7 @@ impl<'a> Key<'a> {
     }
 
     fn signed(&self) -> Result<Option<BigInt>> {
-        let read = |text: String| match text.strip_prefix('-') {
-            Some(size) => parse::integer(&self.what, size).map(|size| -BigInt::from(size)),
-            None => parse::integer(&self.what, &text).map(BigInt::from),
-        };
+        let read = |text: String| parse::signed(&self.what, &text);
         self.text()?.map(read).transpose()
     }
 
@@ -160,7 +157,7 @@ fn define<const W: usize>(json: &Value, field: PrimeField<W>) -> Result<Curve<W>
     let (order, cofactor) = orders(json, &field.parameters)?;
     let minus_three = f.is_zero(&f.add(&a, &f.integer(3)));
     let mut curve = Curve {
-        name: json["name"].as_str().unwrap_or("the custom curve").into(),
+        name: json["name"].as_str().unwrap_or("custom").into(),
         a,
         b,
         generator: Some(Point {

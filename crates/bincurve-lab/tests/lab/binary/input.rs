@@ -48,6 +48,7 @@ fn suitability_follows_the_window() {
 #[test]
 fn bad_names_and_requests() {
     refused(Curve::named("sect163k2"), "did you mean");
+    refused(Curve::named("dstu257"), "did you mean `dstu4145-m257-pb`");
     refused(Curve::open("missing.json"), "missing.json");
     let curve = Curve::named("K-233").unwrap();
     let changed = |method, change: fn(&mut MulRequest)| {
@@ -70,8 +71,8 @@ fn bad_names_and_requests() {
         changed("wnaf", |request| request.window = Some(9)),
         "2 to 8",
     );
-    for scalar in ["", "-1", "0x", "1e5", "1_0", "+1", "ff"] {
-        refused(curve.mul(&MulRequest::new("naf", scalar)), "natural number");
+    for scalar in ["", "-", "--1", "-+1", "0x-1", "0x", "1e5", "1_0", "ff"] {
+        refused(curve.mul(&MulRequest::new("naf", scalar)), "not an integer");
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a run reports.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use bincurve::PointForm;
@@ -117,6 +117,32 @@ fn a_small_multiple_has_the_counts_and_trace_worked_out_by_hand() {
         format!("{:x}", multiple("B-163", "3").x().unwrap())
     );
     assert_eq!(trace[6]["y"], report["y"]);
+}
+
+#[test]
+fn a_scalar_may_have_a_sign() {
+    let curve = Curve::named("K-163").unwrap();
+    let minus_order = format!("-0x{:x}", bincurve::Curve::K163.order());
+    let huge = format!("-{}", "9".repeat(80));
+    for k in ["-1", "-0x1F", "+5", "-0", &minus_order, &huge] {
+        let expected = encoded(&multiple("K-163", k), PointForm::Uncompressed);
+        let mut sum = MulRequest::new("jsf", "0");
+        sum.scalar2 = Some(k.into());
+        for request in [MulRequest::new("tnaf", k), sum] {
+            assert_eq!(uncompressed(&curve.mul(&request).unwrap()), expected, "{k}");
+        }
+    }
+}
+
+#[test]
+fn counts_are_found_under_the_keys_that_they_serialise_with() {
+    let report = Curve::named("B-163")
+        .unwrap()
+        .mul(&MulRequest::new("halve-and-add", K));
+    let counts = report.unwrap().counts;
+    let listed = counts.iter().map(|(key, _)| (key, counts.get(key)));
+    assert_eq!(json!(BTreeMap::from_iter(listed)), json!(counts));
+    assert_eq!(counts.get("frobenius_maps"), 0);
 }
 
 #[test]

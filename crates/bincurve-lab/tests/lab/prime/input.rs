@@ -74,6 +74,7 @@ fn a_method_that_does_not_suit_says_why() {
     refused(run("oef-57-3", "oef-frobenius"), "a and b in GF(p)");
     refused(run("oef-57-3-montgomery", "oef-window"), "a = -3");
     refused(Curve::named("oef-57-4"), "oef-57-3");
+    refused(Curve::named("secp234r1"), "secp224r1");
 }
 
 fn subfield_curve() -> Value {
