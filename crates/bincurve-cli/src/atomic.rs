@@ -18,14 +18,15 @@ pub struct NewFile<'a> {
 }
 
 impl NewFile<'_> {
-    /// Fills a temporary file beside `target`, and renames it only once it is whole.
+    /// Fills a file beside `target`, and gives it that name only once it is whole.
     pub fn put(&self, target: &Path, may_replace: bool) -> io::Result<()> {
         let directory = directory_of(target);
-        let temporary = self.stage(directory)?;
-        match may_replace {
-            true => temporary.persist(target),
-            false => temporary.persist_noclobber(target),
-        }?;
+        if let Some(temporary) = self.stage(target)? {
+            match may_replace {
+                true => temporary.persist(target),
+                false => temporary.persist_noclobber(target),
+            }?;
+        }
         if self.private {
             // A key cannot be made again, so its name should survive a power cut too. Not every
             // system can sync a directory, and the key is in place either way.
@@ -34,7 +35,9 @@ impl NewFile<'_> {
         Ok(())
     }
 
-    fn stage(&self, directory: &Path) -> io::Result<TempPath> {
+    /// Writes the file, and returns its temporary name, unless it could become `target` at once.
+    fn stage(&self, target: &Path) -> io::Result<Option<TempPath>> {
+        let directory = directory_of(target);
         let mut names = Builder::new();
         names.prefix(".bincurve-");
         // A file that has no name while it is written and synced leaves no stray copy of a key
@@ -50,17 +53,21 @@ impl NewFile<'_> {
             if let Ok(file) = self.options().custom_flags(unnamed).open(directory) {
                 self.fill(&file)?;
                 let source = format!("/proc/self/fd/{}", file.as_raw_fd());
-                let linked = names.make_in(directory, |name| {
+                let link = |name: &Path| -> io::Result<()> {
                     Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-                });
-                if let Ok(linked) = linked {
-                    return Ok(linked.into_temp_path());
+                };
+                if link(target).is_ok() {
+                    return Ok(None);
+                }
+                // A link replaces nothing. Only a rename does, and that needs a name to start from.
+                if let Ok(linked) = names.make_in(directory, link) {
+                    return Ok(Some(linked.into_temp_path()));
                 }
             }
         }
         let named = names.make_in(directory, |name| self.options().create_new(true).open(name))?;
         self.fill(named.as_file())?;
-        Ok(named.into_temp_path())
+        Ok(Some(named.into_temp_path()))
     }
 
     fn options(&self) -> OpenOptions {
