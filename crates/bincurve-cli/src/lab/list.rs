@@ -3,22 +3,25 @@
 use bincurve_lab::{Curve, Method};
 use clap::Args;
 
-use super::{CURVE_HELP, Format};
+use super::{CURVE_HELP, FIELD_HELP, Format, open_field};
 use crate::failure::Result;
 use crate::report;
 
-/// List the methods, or those that suit one curve
+/// List the methods, or those that suit one curve or field
 #[derive(Args)]
 pub struct Methods {
     #[arg(long, help = CURVE_HELP)]
     curve: Option<String>,
+    #[arg(long, help = FIELD_HELP, conflicts_with = "curve")]
+    field: Option<String>,
 }
 
 impl Methods {
     pub(super) fn run(self, format: Format) -> Result {
-        let methods = match &self.curve {
-            Some(curve) => Curve::open(curve)?.methods(),
-            None => bincurve_lab::methods(),
+        let methods = match (&self.curve, &self.field) {
+            (Some(curve), _) => Curve::open(curve)?.methods(),
+            (_, Some(field)) => open_field(field)?.methods(),
+            _ => bincurve_lab::methods(),
         };
         let line = |method: &&Method| {
             let window = method

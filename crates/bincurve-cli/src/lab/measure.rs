@@ -14,7 +14,7 @@ use crate::progress::Progress;
 #[derive(Args)]
 struct Effort {
     /// How long to time each figure for; more gives steadier figures [default: 0.02]
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<Duration>,
 }
 

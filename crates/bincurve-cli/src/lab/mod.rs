@@ -6,7 +6,7 @@ mod run;
 
 use std::fmt::Display;
 
-use bincurve_lab::Error;
+use bincurve_lab::{Error, Field};
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
@@ -15,11 +15,12 @@ use crate::{output, report};
 
 /// Run, count and time published methods. They take variable time: give them no secret
 #[derive(Args)]
+#[command(after_help = SYNTAX)]
 pub struct Lab {
     #[command(subcommand)]
     command: Command,
     /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
@@ -49,6 +50,29 @@ impl Lab {
             Command::Table(command) => command.run(format),
         }
     }
+}
+
+const SYNTAX: &str = "\
+Over GF(2^m):
+  field    a curve, or the polynomial's exponents: 167,6,0
+  element  hex, where bit i is the coefficient of z^i: 1f
+  point    hex as in SEC 1, in any form; 00 is infinity
+Over GF(p^n) = GF(p)[z]/(z^n - omega), as on oef-28-6, oef-57-3, oef-160-1 and P-224:
+  field    a curve, or p=2^31-1,n=6,omega=5; p=7 alone is a prime field
+  element  coefficients, lowest degree first: 5,0,1 is z^2 + 5. Each is decimal or 0x hex, and
+           may be negative; put -- before an operand that starts with a minus sign
+  point    two elements as X:Y, such as 6,4,4:4,6,6; 00 is infinity. For n = 1, also an
+           uncompressed SEC 1 point in hex";
+
+const FIELD_HELP: &str =
+    "A curve, a polynomial's exponents such as 167,6,0, or p=2^31-1,n=6,omega=5";
+
+/// The field that `--field` describes.
+fn open_field(description: &str) -> Result<Field> {
+    Field::open(description).map_err(|error| match error {
+        Error::Unknown { .. } => Failure::from(error).hint(format!("--field: {FIELD_HELP}")),
+        error => error.into(),
+    })
 }
 
 const CURVE_HELP: &str =
@@ -83,7 +107,8 @@ impl From<Error> for Failure {
             }
             Error::Unknown { what: "table", .. } => failure.hint("`bincurve lab table` lists them"),
             Error::Unknown { what: "curve", .. } => failure.hint(
-                "`bincurve curves` lists the binary curves; a path to a JSON file also works",
+                "`bincurve curves` lists the binary curves, and `bincurve lab --help` some others; \
+                 a path to a JSON file also works",
             ),
             Error::Unsuited { .. } => {
                 failure.hint("`bincurve lab methods --curve C` lists those that do")

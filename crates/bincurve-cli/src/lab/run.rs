@@ -4,35 +4,36 @@ use bincurve_lab::{Curve, Error, FieldRequest, MulRequest};
 use clap::Args;
 use serde_json::json;
 
-use super::{CURVE_HELP, Format};
+use super::{CURVE_HELP, FIELD_HELP, Format, SYNTAX, open_field};
 use crate::failure::{Failure, Result};
-
-const FIELD_HELP: &str =
-    "A curve, a polynomial's exponents such as 167,6,0, or p=2^31-1,n=6,omega=5";
 
 /// Compute kP or kP + lQ by one method, and count its field operations
 #[derive(Args)]
-#[command(after_help = "\
-M, S, I, H and R count multiplications, squarings, inversions, half-traces and square roots.
-On a binary curve a point is written as in SEC 1, in hex. Over GF(p^n) it is X:Y, where each
-coordinate is its coefficients, lowest degree first, such as 5,0,1.")]
+#[command(after_help = format!(
+    "M, S, I, H and R count multiplications, squarings, inversions, half-traces and square roots.\n\n{SYNTAX}"
+))]
 pub struct Mul {
     #[arg(long, help = CURVE_HELP)]
     curve: String,
     /// The method; `bincurve lab methods --curve C` lists them
     #[arg(long)]
     method: String,
-    /// The scalar k: decimal, or hex after 0x. It is reduced modulo the order n
+    /// The scalar k: decimal, or hex after 0x. It may be negative, and is reduced modulo n
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     scalar: String,
     /// The point P [default: the generator]
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
     point: Option<String>,
     /// The scalar l, for a double-mul method
     #[arg(long, value_name = "L", allow_hyphen_values = true)]
     scalar2: Option<String>,
     /// The point Q [default: the generator]
-    #[arg(long, value_name = "Q", requires = "scalar2")]
+    #[arg(
+        long,
+        value_name = "Q",
+        requires = "scalar2",
+        allow_hyphen_values = true
+    )]
     point2: Option<String>,
     /// The method's window width, or its other parameter
     #[arg(long, value_name = "W")]
@@ -56,13 +57,11 @@ impl Mul {
 
 /// Run one field operation by one method; --json also gives its counts
 #[derive(Args)]
-#[command(after_help = "\
-In GF(2^m) an element is hex, and bit i is the coefficient of z^i.
-In GF(p^n) it is its coefficients, lowest degree first, such as 5,0,1.")]
+#[command(after_help = SYNTAX)]
 pub struct Field {
     #[arg(long, help = FIELD_HELP)]
     field: String,
-    /// The method; `bincurve lab methods` lists them
+    /// The method; `bincurve lab methods --field F` lists them
     #[arg(long)]
     method: String,
     /// The method's window width, word size or other parameter
@@ -78,11 +77,13 @@ impl Field {
     pub(super) fn run(self, format: Format) -> Result {
         let mut request = FieldRequest::new(self.method, self.a);
         (request.b, request.window) = (self.b, self.window);
-        let field = bincurve_lab::Field::open(&self.field).map_err(|error| match error {
-            Error::Unknown { .. } => Failure::from(error).hint(format!("--field: {FIELD_HELP}")),
+        let report = open_field(&self.field)?.run(&request);
+        format.print(&report.map_err(|error| match error {
+            Error::Unsuited { .. } => {
+                Failure::from(error).hint("`bincurve lab methods --field F` lists those that do")
+            }
             error => error.into(),
-        })?;
-        format.print(&field.run(&request)?)
+        })?)
     }
 }
 

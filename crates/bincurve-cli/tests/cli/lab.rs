@@ -20,6 +20,8 @@ fn methods_are_listed_for_all_curves_or_for_one() {
     );
     assert!(has("lab methods --curve K-233 --json", "tnaf").is_some());
     assert!(has("lab methods --curve B-233 --json", "tnaf").is_none());
+    assert!(has("lab methods --field 167,6,0 --json", "sqrt-trinomial").is_some());
+    assert!(has("lab methods --field p=7 --json", "sqrt-trinomial").is_none());
     assert!(dir.text("lab methods").contains("halve-and-add"));
 }
 
@@ -39,6 +41,32 @@ fn a_product_is_the_one_that_mul_gives() {
     }
     let trace = dir.text("lab mul --curve B-233 --method binary --scalar 2 --trace");
     assert!(trace.starts_with("0 double X="), "{trace}");
+}
+
+#[test]
+fn elements_and_points_over_odd_fields_are_written_as_the_help_says() {
+    let dir = Scratch::new();
+    for command in ["lab", "lab mul", "lab field"] {
+        let help = dir.text(&format!("{command} --help"));
+        assert!(
+            help.contains("5,0,1") && help.contains("6,4,4:4,6,6"),
+            "{help}"
+        );
+    }
+    let square = "lab field --field p=7,n=3,omega=2 --method oef-sqr";
+    // (z² + 5)² = 2z + 10z² + 25, as z³ = 2.
+    assert_eq!(dir.text(&format!("{square} 5,0,1")), "4,2,3");
+    assert_eq!(dir.text(&format!("{square} -- -2,0,0x1")), "4,2,3");
+    dir.write(
+        "tiny.json",
+        r#"{"p": 7, "n": 3, "omega": 2, "a": -3, "b": 1, "order": 19, "cofactor": 20,
+            "generator": {"x": [6, 4, 4], "y": [4, 6, 6]}}"#,
+    );
+    let line = "lab mul --curve tiny.json --method oef-binary --scalar -1 --point -1,4,4:4,-1,6";
+    assert!(
+        dir.text(line)
+            .starts_with("x           6,4,4\ny           3,1,1\n")
+    );
 }
 
 #[test]
@@ -79,15 +107,20 @@ fn fields_hints_and_tables() {
 fn refusals_name_the_cause() {
     let dir = Scratch::new();
     dir.write("curve.json", r#"{"poly": [4, 2, 0]}"#);
+    dir.write("wide.json", b"\xff\xfe{\0}\0");
     for (line, cause) in [
+        ("lab methods --curve wide.json", "UTF-8"),
+        ("lab field --field x^7+x+1 --method trace 1", "--field: "),
+        (
+            "lab field --field 7,1,0 --method oef-sqr 1",
+            "lab methods --field",
+        ),
+        ("lab table han-2 --seconds -1", "from 0 to"),
         (
             "lab mul --curve B-233 --method tnaf --scalar 1",
             "does not suit",
         ),
-        (
-            "lab mul --curve B-233 --method naf --scalar ff",
-            "after 0x",
-        ),
+        ("lab mul --curve B-233 --method naf --scalar ff", "after 0x"),
         (
             "lab mul --curve curve.json --method naf --scalar 1",
             "in curve.json",
