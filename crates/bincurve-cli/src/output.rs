@@ -106,6 +106,30 @@ pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result
     written.about(format_args!("cannot write {}", path.display()))
 }
 
+/// Whether `path` leads to where standard output goes, under any name.
+pub fn is_stdout(path: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::fd::AsFd;
+        use std::os::unix::fs::MetadataExt;
+
+        // `same_file` would open the path, and so wait for ever on a named pipe.
+        let stdout = io::stdout().as_fd().try_clone_to_owned();
+        let stdout = stdout.and_then(|stdout| File::from(stdout).metadata());
+        if let (Ok(a), Ok(b)) = (stdout, fs::metadata(path))
+            && (a.dev(), a.ino()) == (b.dev(), b.ino())
+        {
+            return true;
+        }
+    }
+    names_stdout(path)
+}
+
+/// Whether `path` is one of the names that are written through standard output itself.
+pub fn names_stdout(path: &Path) -> bool {
+    (["-", "/dev/stdout", "/dev/fd/1"].iter()).any(|name| path.as_os_str() == *name)
+}
+
 fn is_text(bytes: &[u8]) -> bool {
     // No early exit, as the bytes may be a private key.
     let printable = |&byte: &u8| (byte.wrapping_sub(b' ') < 95) | (byte == b'\n');
@@ -137,7 +161,7 @@ impl Destination {
     }
 
     fn locate(path: &Path) -> io::Result<Self> {
-        if (["-", "/dev/stdout", "/dev/fd/1"].iter()).any(|name| path.as_os_str() == *name) {
+        if names_stdout(path) {
             return Ok(Self::Stdout);
         }
         // A loop of links fails here, so the walk below ends.

@@ -1,15 +1,15 @@
 //! Passwords: from a file, the environment or a prompt, never from the command line.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::env;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 
-use bincurve::Zeroizing;
+use bincurve::{SaveOptions, Zeroizing};
 use clap::Args;
 
-use crate::failure::{About, Failure, Result};
+use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 
 pub const HOW_TO_GIVE: &str =
@@ -29,23 +29,28 @@ pub struct PasswordSource {
     /// The file may be a pipe, which can be read only once.
     #[arg(skip)]
     cache: OnceCell<Password>,
+    /// Whether an input has turned out to be encrypted.
+    #[arg(skip)]
+    needed: Cell<bool>,
 }
 
 impl PasswordSource {
-    pub fn new(password_file: Option<Input>, password_env: Option<OsString>) -> Self {
+    fn new(password_file: Option<Input>, password_env: Option<OsString>) -> Self {
         Self {
             password_file,
             password_env,
             cache: OnceCell::new(),
+            needed: Cell::new(false),
         }
     }
 
-    pub fn is_given(&self) -> bool {
+    fn is_given(&self) -> bool {
         self.password_file.is_some() || self.password_env.is_some()
     }
 
     /// The password that opens `file`, unless there is no way to get one.
     pub fn to_open(&self, file: impl Display) -> Result<Option<Password>> {
+        self.needed.set(true);
         match self.given()? {
             None => prompt(&format!("Password for {file}: ")),
             given => Ok(given),
@@ -53,7 +58,7 @@ impl PasswordSource {
     }
 
     /// The password to encrypt a key with.
-    pub fn to_encrypt(&self) -> Result<Password> {
+    fn to_encrypt(&self) -> Result<Password> {
         let ask = |question| {
             let missing = || Failure::unusable("--encrypt needs a password").hint(HOW_TO_GIVE);
             prompt(question)?.ok_or_else(missing)
@@ -79,6 +84,68 @@ impl PasswordSource {
             _ => return Ok(None),
         };
         Ok(Some(self.cache.get_or_init(|| password).clone()))
+    }
+}
+
+/// The option `--encrypt` of a command that makes a private key, and reads none.
+#[derive(Args)]
+pub struct Encrypt {
+    /// Encrypt the private key with a password
+    #[arg(long)]
+    encrypt: bool,
+    #[command(flatten)]
+    source: PasswordSource,
+}
+
+impl Encrypt {
+    pub fn password(&self) -> Result<Option<Password>> {
+        if self.source.is_given() && !self.encrypt {
+            let failure = Failure::unusable("a password is given, but the key would not use it");
+            return Err(failure.hint("add --encrypt"));
+        }
+        self.encrypt.then(|| self.source.to_encrypt()).transpose()
+    }
+}
+
+/// The option `--encrypt` of a command that reads one private key, and writes another.
+#[derive(Args)]
+pub struct Reencrypt {
+    /// Encrypt the private key with a password
+    #[arg(long)]
+    pub encrypt: bool,
+    /// Encrypt with the first line of FILE [default: as --password-file or --password-env, or ask]
+    #[arg(long, value_name = "FILE", requires = "encrypt")]
+    new_password_file: Option<Input>,
+    /// Encrypt with the value of the environment variable NAME
+    #[arg(long, value_name = "NAME", requires = "encrypt")]
+    #[arg(conflicts_with = "new_password_file")]
+    new_password_env: Option<OsString>,
+}
+
+impl Reencrypt {
+    /// `old` is what opens the command's inputs.
+    pub fn password(&self, old: &PasswordSource) -> Result<Option<Password>> {
+        let new = PasswordSource::new(
+            self.new_password_file.clone(),
+            self.new_password_env.clone(),
+        );
+        let source = if new.is_given() { &new } else { old };
+        self.encrypt.then(|| source.to_encrypt()).transpose()
+    }
+
+    /// To be called once a private key is written.
+    pub fn warn_if_dropped(&self, old: &PasswordSource) {
+        if !self.encrypt && (old.needed.get() || old.is_given()) {
+            warn("the private key is written with no password, as --encrypt was not given");
+        }
+    }
+}
+
+/// `options`, which also encrypt if there is a password.
+pub fn protect<'a>(options: SaveOptions<'a>, password: Option<&'a Password>) -> SaveOptions<'a> {
+    match password {
+        Some(password) => options.password(password),
+        None => options,
     }
 }
 

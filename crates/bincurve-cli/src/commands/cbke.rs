@@ -12,7 +12,7 @@ use crate::{output, zigbee};
 #[command(after_help = "Certificates are binary or hex, and give the curve, so keys may be raw.")]
 pub struct Cbke {
     /// Your side of the exchange
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     role: Side,
     /// The file of the authority's public key
     #[arg(long, value_name = "KEY")]

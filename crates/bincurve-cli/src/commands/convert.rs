@@ -1,5 +1,3 @@
-use std::ffi::OsString;
-
 use bincurve::{
     Key, KeyFile, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey, Zeroizing, dstu,
 };
@@ -11,7 +9,7 @@ use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::{self, KeyOptions, other_kind};
 use crate::output::{self, Content, Output};
-use crate::password::{Password, PasswordSource};
+use crate::password::{Reencrypt, protect};
 
 /// Write a key in another format
 #[derive(Args)]
@@ -20,7 +18,7 @@ pub struct Convert {
     #[arg(default_value = "-")]
     key: Input,
     /// The format to write
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Format,
     /// Write DER in place of PEM
     #[arg(long)]
@@ -33,16 +31,8 @@ pub struct Convert {
     explicit: bool,
     #[command(flatten)]
     byte_order: ByteOrderOption,
-    /// Encrypt the private key with a password
-    #[arg(long)]
-    encrypt: bool,
-    /// Encrypt with the first line of FILE [default: as --password-file or --password-env, or ask]
-    #[arg(long, value_name = "FILE", requires = "encrypt")]
-    new_password_file: Option<Input>,
-    /// Encrypt with the value of the environment variable NAME
-    #[arg(long, value_name = "NAME", requires = "encrypt")]
-    #[arg(conflicts_with = "new_password_file")]
-    new_password_env: Option<OsString>,
+    #[command(flatten)]
+    protection: Reencrypt,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -89,20 +79,20 @@ impl Convert {
             _ => return Err(other_kind()).about(&self.key),
         };
         self.output.write(content, &bytes)?;
-        let had_password = file.is_encrypted() || self.keys.password.is_given();
-        if content == Content::PrivateKey && had_password && !self.encrypt {
-            warn("the private key is written with no password, as --encrypt was not given");
+        if content == Content::PrivateKey {
+            self.protection.warn_if_dropped(&self.keys.password);
         }
         Ok(())
     }
 
     /// Refuses an option that the format would have to ignore.
     fn check_options(&self) -> Result {
+        let encrypt = self.protection.encrypt;
         let clash = match self.to {
             Format::Raw if self.der => "--to raw is hex, so --der does not apply",
             Format::Raw if self.explicit => "--to raw has no curve, so --explicit does not apply",
-            Format::Raw | Format::Spki if self.encrypt => "--encrypt needs --to pkcs8 or --to sec1",
-            Format::Sec1 if self.encrypt && self.der => {
+            Format::Raw | Format::Spki if encrypt => "--encrypt needs --to pkcs8 or --to sec1",
+            Format::Sec1 if encrypt && self.der => {
                 "SEC 1 has no encrypted form in DER; use --to pkcs8, or leave out --der"
             }
             _ => return self.output.check(Content::PublicKey),
@@ -114,17 +104,6 @@ impl Convert {
         let options = SaveOptions::new().point_form(self.point_form);
         let options = options.byte_order(self.byte_order.get());
         options.explicit_parameters(self.explicit)
-    }
-
-    fn new_password(&self) -> Result<Password> {
-        let new = PasswordSource::new(
-            self.new_password_file.clone(),
-            self.new_password_env.clone(),
-        );
-        match new.is_given() {
-            true => new.to_encrypt(),
-            false => self.keys.password.to_encrypt(),
-        }
     }
 
     fn raw_scalar(&self, scalar: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
@@ -147,10 +126,8 @@ impl Convert {
             }
             Format::Pkcs8 | Format::Spki => self.check_dstu_form()?,
         }
-        let password = self.encrypt.then(|| self.new_password()).transpose()?;
-        let options = password
-            .iter()
-            .fold(self.options(), |options, each| options.password(each));
+        let password = self.protection.password(&self.keys.password)?;
+        let options = protect(self.options(), password.as_ref());
         Ok(match self.der {
             true => key.to_der(&options)?,
             false => key.to_pem(&options)?,
@@ -187,14 +164,11 @@ impl Convert {
             Format::Sec1 => SecretFormat::Sec1,
             Format::Pkcs8 | Format::Spki => SecretFormat::Pkcs8,
         };
-        let password = self.encrypt.then(|| self.new_password()).transpose()?;
-        let mut options = self.options();
-        if let Some(password) = &password {
-            options = options.password(password);
-            if format == SecretFormat::Sec1 {
-                warn("SEC 1 hashes the password once with MD5; --to pkcs8 is far harder to crack");
-            }
+        let password = self.protection.password(&self.keys.password)?;
+        if password.is_some() && format == SecretFormat::Sec1 {
+            warn("SEC 1 hashes the password once with MD5; --to pkcs8 is far harder to crack");
         }
+        let options = protect(self.options(), password.as_ref());
         Ok(match self.der {
             true => key.to_der(format, &options)?,
             false => key.to_pem(format, &options)?,

@@ -8,7 +8,7 @@ use crate::{choices, output};
 /// List the curves, or print one's parameters, strength and standing
 #[derive(Args)]
 pub struct Curves {
-    /// A SEC, NIST or X9.62 name, such as sect283k1 or K-283, or an OID
+    /// A SEC, NIST, X9.62, WTLS or DSTU name, such as sect283k1 or K-283, or an OID
     #[arg(value_parser = choices::curve(), hide_possible_values = true)]
     name: Option<Curve>,
     /// Print JSON

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 use bincurve::zigbee::{Certificate, DIGITAL_SIGNATURE, Fields, KEY_AGREEMENT};
 use bincurve::{
     Curve, Error, Key, OsRandom, PointForm, PublicKey, Random, SaveOptions, Scalar, SecretFormat,
-    SecretKey, hex,
+    SecretKey, Zeroizing, hex,
 };
 use clap::{Args, Subcommand, ValueEnum};
 
@@ -13,6 +13,7 @@ use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::{KeyOptions, other_kind};
 use crate::output::{self, Content, Output};
+use crate::password::{Encrypt, Password, Reencrypt, protect};
 use crate::zigbee::{self, hex_array};
 
 /// Request, issue, receive and read Zigbee's implicit certificates
@@ -49,17 +50,25 @@ fn check_suite(curve: &Curve) -> Result {
     Err(failure.hint("suite 1 is on sect163k1, and suite 2 on sect283k1"))
 }
 
+/// Checks the file that [`write_both`] will get, before any prompt.
+fn check_file(path: &Path, content: Content, force: bool) -> Result {
+    // Otherwise a device could send its secret to the authority, along with its request.
+    if output::is_stdout(path) {
+        let failure = Failure::unusable("standard output takes this step's other result");
+        return Err(failure.hint("give -o a file of its own"));
+    }
+    output::check(path, content, force)
+}
+
 /// Writes one result to a file, and the other in hex to standard output.
 fn write_both(path: &Path, content: Content, force: bool, file: &[u8], printed: &[u8]) -> Result {
-    if ["-", "/dev/stdout"]
-        .iter()
-        .any(|name| path == Path::new(name))
-    {
-        let failure = Failure::unusable("standard output takes this step's other result");
-        return Err(failure.hint("give -o the name of a file"));
-    }
     output::write(path, content, force, file)?;
     output::print(output::hex_line(printed))
+}
+
+fn pkcs8(key: &SecretKey, password: Option<Password>) -> Result<Zeroizing<Vec<u8>>> {
+    let options = protect(SaveOptions::new(), password.as_ref());
+    Ok(key.to_pem(SecretFormat::Pkcs8, &options)?)
 }
 
 /// The device's first step: keep a fresh secret, and print the request for the authority
@@ -74,13 +83,16 @@ struct Request {
     /// Replace FILE if it exists
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    encrypt: Encrypt,
 }
 
 impl Request {
     fn run(self) -> Result {
         check_suite(&self.curve)?;
+        check_file(&self.output, Content::PrivateKey, self.force)?;
         let key = SecretKey::generate(&self.curve)?;
-        let pem = key.to_pem(SecretFormat::Pkcs8, &SaveOptions::new())?;
+        let pem = pkcs8(&key, self.encrypt.password()?)?;
         let request = key.public_key().to_bytes(PointForm::Compressed);
         write_both(
             &self.output,
@@ -122,7 +134,7 @@ struct Issue {
     #[arg(long, value_name = "SECONDS", value_parser = integer::<u32>)]
     valid_for: Option<u32>,
     /// Suite 2: what the key may do, separated by commas [default: agreement]
-    #[arg(long, value_name = "USES", value_delimiter = ',')]
+    #[arg(long, value_name = "USES", value_delimiter = ',', ignore_case = true)]
     key_usage: Vec<Usage>,
     /// Write the certificate to CERT, in binary
     #[arg(short, long, value_name = "CERT")]
@@ -142,16 +154,17 @@ enum Usage {
 }
 
 fn integer<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
-    let value = match text.strip_prefix("0x") {
+    let value = match text.to_ascii_lowercase().strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16),
         None => text.parse(),
     };
-    let value = value.map_err(|_| "write it in decimal, or in hex after 0x")?;
+    let value = value.map_err(|_| "give a number of seconds, in decimal or in hex after 0x")?;
     T::try_from(value).map_err(|_| "it is too large for its field")
 }
 
 impl Issue {
     fn run(self) -> Result {
+        check_file(&self.output, Content::PublicKey, self.force)?;
         let ca = self.keys.secret(&self.ca)?;
         check_suite(ca.curve()).about(&self.ca)?;
         let request = self.keys.peer(&self.request, ca.curve())?;
@@ -232,6 +245,8 @@ struct Receive {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    protection: Reencrypt,
+    #[command(flatten)]
     keys: KeyOptions,
 }
 
@@ -252,8 +267,10 @@ impl Receive {
             }
             key => key.about(&self.certified.cert)?,
         };
-        let pem = key.to_pem(SecretFormat::Pkcs8, &SaveOptions::new())?;
-        self.output.write(Content::PrivateKey, &pem)
+        let pem = pkcs8(&key, self.protection.password(&self.keys.password)?)?;
+        self.output.write(Content::PrivateKey, &pem)?;
+        self.protection.warn_if_dropped(&self.keys.password);
+        Ok(())
     }
 }
 

@@ -3,9 +3,9 @@ use clap::Args;
 
 use crate::choices;
 use crate::dstu::{ByteOrderOption, is_dstu};
-use crate::failure::{Failure, Result, warn};
+use crate::failure::{Result, warn};
 use crate::output::{Content, Output};
-use crate::password::PasswordSource;
+use crate::password::{Encrypt, protect};
 
 /// The least strength that NIST SP 800-131A allows for new keys.
 const MIN_SECURITY_BITS: usize = 112;
@@ -20,29 +20,19 @@ pub struct Keygen {
     output: Output,
     #[command(flatten)]
     byte_order: ByteOrderOption,
-    /// Encrypt the key with a password
-    #[arg(long)]
-    encrypt: bool,
     #[command(flatten)]
-    password: PasswordSource,
+    encrypt: Encrypt,
 }
 
 impl Keygen {
     pub fn run(self) -> Result {
-        if self.password.is_given() && !self.encrypt {
-            let failure = Failure::unusable("a password is given, but the key would not use it");
-            return Err(failure.hint("add --encrypt"));
-        }
         if !is_dstu(&self.curve) {
             self.byte_order.refuse()?;
         }
         self.output.check(Content::PrivateKey)?;
         warn_if_weak(&self.curve);
-        let password = (self.encrypt.then(|| self.password.to_encrypt())).transpose()?;
-        let options = match &password {
-            Some(password) => SaveOptions::new().password(password),
-            None => SaveOptions::new(),
-        };
+        let password = self.encrypt.password()?;
+        let options = protect(SaveOptions::new(), password.as_ref());
         let pem = match is_dstu(&self.curve) {
             true => dstu::SecretKey::generate(&self.curve)?
                 .to_pem(&options.byte_order(self.byte_order.get())),

@@ -21,9 +21,9 @@ pub struct Sign {
     output: PathBuf,
     #[command(flatten)]
     message: Message,
-    /// The signature's encoding; raw is r then s, each as wide as the order n. For DSTU 4145, der is the raw signature in an
-    /// OCTET STRING
-    #[arg(long, value_name = "FORMAT", default_value = "der")]
+    /// The signature's encoding; raw is r then s, each as wide as the order n. For DSTU 4145,
+    /// der is the raw signature in an OCTET STRING
+    #[arg(long, value_name = "FORMAT", default_value = "der", ignore_case = true)]
     sig_format: SigFormat,
     #[command(flatten)]
     byte_order: ByteOrderOption,

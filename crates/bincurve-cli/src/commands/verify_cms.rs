@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bincurve::cms::{SignedData, Signer};
 use bincurve::{Certificate, Error, LoadOptions};
@@ -44,7 +44,7 @@ pub struct VerifyCms {
 
 impl VerifyCms {
     pub fn run(self) -> Result {
-        let to_stdout = self.output.as_deref() == Some(Path::new("-"));
+        let to_stdout = self.output.as_deref().is_some_and(output::names_stdout);
         if to_stdout && self.json {
             let message = "the document and the JSON cannot both go to standard output";
             return Err(Failure::unusable(message));

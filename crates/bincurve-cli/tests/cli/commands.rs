@@ -236,3 +236,39 @@ fn completions_and_help_cover_the_commands() {
         concat!("bincurve ", env!("CARGO_PKG_VERSION"))
     );
 }
+
+#[test]
+fn a_raw_private_key_is_never_inspected_as_another_kind_of_file() {
+    let dir = Scratch::new();
+    for (curve, key) in [
+        // These start as an OCTET STRING or a SEQUENCE that fills the file, as signatures do.
+        ("dstu4145-m257-pb", format!("041e{}", "5a".repeat(30))),
+        ("dstu4145-m257-pb", format!("301e{}", "5a".repeat(30))),
+        // In hex these are as long as a Zigbee certificate, the second with CRLF.
+        ("c2tnb191v1", "1b".repeat(24)),
+        ("sect283k1", format!("01{}", "5a".repeat(35))),
+    ] {
+        let binary = bincurve_testkit::hex(&key);
+        for file in [binary, key.clone().into(), format!("{key}\r\n").into()] {
+            dir.write("raw", file);
+            let line = format!("inspect raw --curve {curve} --json");
+            let shown = dir.json(&line);
+            assert!(
+                shown["kind"] == "private key" && shown["valid"] == true,
+                "{shown}"
+            );
+            assert!(!shown.to_string().contains(&key[8..24]), "{shown}");
+            dir.refused("inspect raw", "raw: ");
+        }
+    }
+}
+
+#[test]
+fn formats_are_named_in_any_case() {
+    let dir = Scratch::with_keys("K-163");
+    assert_eq!(dir.ok("convert key --to PKCS8"), dir.read("key"));
+    assert_eq!(
+        dir.ok("sign --key key --sig-format DER -o - msg"),
+        dir.read("sig")
+    );
+}

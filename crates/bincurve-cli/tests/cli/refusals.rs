@@ -116,6 +116,41 @@ fn unusable_files_are_named() {
 }
 
 #[test]
+fn a_file_of_another_kind_gets_the_way_out() {
+    let dir = Scratch::with_keys("K-163");
+    let names = "--subject 0000000000000001 --issuer 0000000000000002";
+    dir.ok(&format!(
+        "ecqv issue --ca key --request pub {names} -o zigbee"
+    ));
+    dir.write("empty", "");
+    dir.write("prose", "Dear reader, this is no signature.\n");
+    for (line, way_out) in [
+        ("pubkey zigbee", "`bincurve ecqv extract"),
+        ("ecqv extract --ca pub pub", "this is a public key"),
+        ("ecqv extract --ca pub key", "this is a private key"),
+        ("ecqv extract --ca pub empty", "the file is empty"),
+        ("verify-cms prose", "--content"),
+        ("verify --key pub --sig prose msg", "signature file"),
+        (
+            &format!("derive --key key --peer 03{GX}"),
+            "put the hex in one",
+        ),
+    ] {
+        dir.refused(line, way_out);
+    }
+    if bincurve_testkit::program("openssl").is_none() {
+        return;
+    }
+    dir.openssl("req -new -key key -subj /CN=a -out request");
+    dir.openssl("req -x509 -key key -subj /CN=a -out cert");
+    dir.openssl("cms -sign -signer cert -inkey key -in msg -outform DER -out cms");
+    dir.refused("pubkey request", "`openssl req -in FILE -pubkey");
+    dir.refused("inspect cms", "`bincurve verify-cms");
+    dir.refused("verify-cert cms --issuer cert", "`bincurve verify-cms");
+    dir.refused("ecqv extract --ca pub cert", "`bincurve verify-cert`");
+}
+
+#[test]
 fn standard_input_is_not_read_twice() {
     let dir = Scratch::with_keys("K-163");
     for line in ["sign --key - -o new", "sign --key /dev/stdin -o new -"] {
@@ -131,6 +166,7 @@ fn bad_calls_are_refused() {
     for (line, cause) in [
         ("", "Usage"),
         ("keygen --curve sect283k2", "did you mean sect283k1"),
+        ("keygen --curve dstu257", "did you mean dstu4145-m257-pb"),
         ("keygen --curve P-256", "prime curve"),
         ("keygen --curve Oakley-EC2N-4", "composite"),
         ("keygen --curve K-283 --password-env PATH", "--encrypt"),

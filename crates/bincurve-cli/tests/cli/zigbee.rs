@@ -107,3 +107,52 @@ fn from_request_to_link_key() {
     }
     Scratch::new().refused("ecqv request --curve B-163 -o secret", "sect163k1");
 }
+
+#[test]
+fn the_request_and_the_key_may_be_encrypted() {
+    let Some(dir) = Scratch::with_openssl("K-283") else {
+        return;
+    };
+    dir.write("first", "one password\n");
+    dir.write("second", "another\n");
+    let request = "ecqv request --curve K-283 -o secret";
+    dir.refused(&format!("{request} --encrypt"), "--password-file");
+    dir.refused(&format!("{request} --password-file first"), "add --encrypt");
+    dir.write(
+        "request",
+        dir.ok(&format!("{request} --encrypt --password-file first")),
+    );
+    assert!(dir.read("secret").starts_with(b"-----BEGIN ENCRYPTED"));
+    // With one round it opens quickly in a debug build too.
+    dir.write("plain", dir.openssl("pkey -in secret -passin file:first"));
+    dir.openssl("pkcs8 -topk8 -iter 1 -in plain -passout file:first -out quick");
+    let issue = "ecqv issue --ca key --request request --valid-for 0X10 -o cert \
+                 --subject 0000000000000001 --issuer 0000000000000002";
+    let r = dir.text(issue);
+
+    let receive = format!("ecqv receive --ca pub cert --key quick --contribution {r}");
+    dir.refused(&receive, "--password-file");
+    let receive = format!("{receive} --password-file first");
+    let key = dir.run(&receive).warns("with no password");
+    dir.ok(&format!(
+        "{receive} --encrypt --new-password-file second -o locked"
+    ));
+    assert!(dir.read("locked").starts_with(b"-----BEGIN ENCRYPTED"));
+    assert_eq!(dir.openssl("pkey -in locked -passin file:second"), key);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_secret_never_goes_out_with_the_request() {
+    let dir = Scratch::new();
+    for output in [
+        "-",
+        "/dev/stdout",
+        "/dev/fd/1",
+        "/dev/fd/3 3>&1",
+        "both > both",
+    ] {
+        let run = dir.shell(&format!("$B ecqv request --curve K-283 -o {output}"));
+        assert_eq!(run.fails(2, "standard output"), b"");
+    }
+}
