@@ -7,6 +7,7 @@ mod lab;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
+mod promised;
 mod refusals;
 mod signatures;
 mod zigbee;
