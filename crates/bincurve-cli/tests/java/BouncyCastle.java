@@ -8,15 +8,28 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Security;
 import java.security.Signature;
+import java.security.cert.CertificateFactory;
 import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import java.util.Random;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.DERBitString;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.DERSequence;
+import org.bouncycastle.asn1.DERSet;
+import org.bouncycastle.asn1.DERTaggedObject;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.ua.DSTU4145NamedCurves;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.crypto.Digest;
 import org.bouncycastle.crypto.digests.DSTU7564Digest;
 import org.bouncycastle.crypto.params.ECDomainParameters;
@@ -27,6 +40,7 @@ import org.bouncycastle.jce.interfaces.ECPublicKey;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.jce.spec.ECParameterSpec;
 import org.bouncycastle.util.Arrays;
+import org.bouncycastle.util.BigIntegers;
 
 /** Holds the program to Bouncy Castle on DSTU 4145. Arguments: the program, an empty directory. */
 public class BouncyCastle {
@@ -51,6 +65,7 @@ public class BouncyCastle {
             where = name + ", its named key";
             KeyPair named = theirKey(new ECGenParameterSpec(oid));
             kupyna(named);
+            documents(named);
             where = name + ", its explicit key";
             theirKey(explicit(curve, BigInteger.ONE));
             where = name + ", its key with another base point";
@@ -127,16 +142,83 @@ public class BouncyCastle {
         DSTU4145Signer signer = new DSTU4145Signer();
         signer.init(false, ECUtil.generatePublicKeyParameter(pair.getPublic()));
         for (int bits : new int[] {256, 384, 512}) {
-            byte[] message = newMessage(), digest = new byte[bits / 8];
-            Digest hash = new DSTU7564Digest(bits);
-            hash.update(message, 0, message.length);
-            hash.doFinal(digest, 0);
+            byte[] digest = kupyna(bits, newMessage());
             byte[] raw = run("sign --key key --sig-format raw --byte-order big -o - message"
                 + " --hash kupyna" + bits);
             int half = raw.length / 2;
             BigInteger s = new BigInteger(1, raw, 0, half), r = new BigInteger(1, raw, half, half);
             check(signer.verifySignature(digest, r, s), "Kupyna-" + bits);
         }
+    }
+
+    /** A certificate and a signed message of its making, under each OID of a signature. */
+    static void documents(KeyPair pair) throws Exception {
+        String[][] schemes = {
+            {"3.1.1", "2.1", "little"}, {"3.1.1.1.1", "2.1", "big"},
+            {"3.6.1.1", "2.2.1", "256"}, {"3.6.2.1", "2.2.2", "384"}, {"3.6.3.1", "2.2.3", "512"},
+        };
+        var name = new X500Name("CN=test");
+        var date = new Time(new Date());
+        var one = new ASN1Integer(1);
+        for (String[] scheme : schemes) {
+            ASN1Encodable algorithm = algorithm(scheme[0]), hash = algorithm(scheme[1]);
+            var key = ASN1Primitive.fromByteArray(pair.getPublic().getEncoded());
+            var tbs = sequence(one, algorithm, name, sequence(date, date), name, key);
+            write("message", tbs.getEncoded());
+            var bits = new DERBitString(signAs(scheme[2], pair.getPrivate()));
+            var certificate = sequence(tbs, algorithm, bits);
+            write("certificate", certificate.getEncoded());
+            if (scheme[1].equals("2.1")) {
+                // It knows these two OIDs, so it can say that the certificate is as they require.
+                var file = Files.newInputStream(directory.resolve("certificate"));
+                var factory = CertificateFactory.getInstance("X.509", "BC");
+                factory.generateCertificate(file).verify(pair.getPublic(), "BC");
+            }
+            var process = start("verify-cert certificate --issuer certificate");
+            check(process.waitFor() == 0, "its certificate under " + scheme[0]);
+
+            newMessage();
+            var signature = new DEROctetString(signAs(scheme[2], pair.getPrivate()));
+            var signer = sequence(one, sequence(name, one), hash, algorithm, signature);
+            var certificates = new DERTaggedObject(false, 0, new DERSet(certificate));
+            var content = sequence(PKCSObjectIdentifiers.data);
+            var body = sequence(one, new DERSet(hash), content, certificates, new DERSet(signer));
+            var signed = sequence(PKCSObjectIdentifiers.signedData, new DERTaggedObject(0, body));
+            write("signed", signed.getEncoded());
+            process = start("verify-cms signed --content message");
+            check(process.waitFor() == 0, "its signed message under " + scheme[0]);
+        }
+    }
+
+    static DERSequence sequence(ASN1Encodable... fields) {
+        return new DERSequence(fields);
+    }
+
+    static DERSequence algorithm(String arcs) {
+        return sequence(new ASN1ObjectIdentifier("1.2.804.2.1.1.1.1." + arcs));
+    }
+
+    /** Signs with GOST 34.311 in a byte order, or little-endian with Kupyna of so many bits. */
+    static byte[] signAs(String how, PrivateKey key) throws Exception {
+        if (List.of(ORDERS).contains(how)) {
+            return sign(how, key);
+        }
+        DSTU4145Signer signer = new DSTU4145Signer();
+        signer.init(true, ECUtil.generatePrivateKeyParameter(key));
+        byte[] message = Files.readAllBytes(directory.resolve("message"));
+        BigInteger[] rs = signer.generateSignature(kupyna(Integer.parseInt(how), message));
+        int half = (signer.getOrder().bitLength() + 7) / 8;
+        BigInteger both = rs[1].shiftLeft(8 * half).or(rs[0]);
+        byte[] raw = Arrays.reverse(BigIntegers.asUnsignedByteArray(2 * half, both));
+        return new DEROctetString(raw).getEncoded();
+    }
+
+    static byte[] kupyna(int bits, byte[] message) {
+        byte[] digest = new byte[bits / 8];
+        Digest hash = new DSTU7564Digest(bits);
+        hash.update(message, 0, message.length);
+        hash.doFinal(digest, 0);
+        return digest;
     }
 
     static Signature scheme(String order) throws Exception {

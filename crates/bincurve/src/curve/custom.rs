@@ -171,11 +171,11 @@ fn check_strength(group: &Group) -> Result<()> {
         (2..m).all(|divisor| m % divisor != 0),
         "the field's degree is composite, which lays the curve open to Weil descent",
     )?;
-    require(is_prime(order)?, "the order n is not prime")?;
     require(
         !has_small_embedding(order, 100 * m),
         "the embedding degree is small, which lays the curve open to the MOV attack",
-    )
+    )?;
+    require(is_prime(order)?, "the order n is not prime")
 }
 
 /// Whether n divides 2^k - 1 for some k below `bound`.

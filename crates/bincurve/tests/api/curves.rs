@@ -3,7 +3,7 @@
 use bincurve::{Curve, CurveParameters, Error, Hash, Point, PointForm, SecretKey, Standing};
 use bincurve_testkit::{hex, json, on_each_backend};
 
-use crate::{assert_says, curve, key};
+use crate::{assert_says, curve, key, tlv};
 
 /// Owns what [`CurveParameters`] borrows.
 #[derive(Clone)]
@@ -201,6 +201,32 @@ fn bad_parameters_are_refused() {
     }
     tripled.cofactor = Some(2);
     assert_says(tripled.build(), "not prime");
+}
+
+/// Nobody knows how to make an ordinary binary curve of this size whose large prime subgroup has a
+/// small embedding degree. So n here is 2^232 - 1, which is not prime. It passes each earlier check,
+/// because 3 divides it and the generator has order 3: b is x^4 + x^3 for x = z + 1.
+#[test]
+fn a_small_embedding_degree_is_refused() {
+    let (b, n, generator) = ([0x1e], [0xff; 29], [&[2][..], &[0; 29], &[3]].concat());
+    let parameters = CurveParameters::new(&[233, 74, 0], &[1], &b, &generator, &n);
+    assert_says(Curve::custom(&parameters), "MOV attack");
+
+    let field = hex("301d06072a8648ce3d01023012020200e906092a8648ce3d0102030202014a");
+    let explicit: [&[u8]; 5] = [
+        &[2, 1, 1],
+        &field,
+        &tlv(0x30, &[&[4, 1, 1], &tlv(4, &[&b])]),
+        &tlv(4, &[&generator]),
+        &tlv(2, &[&[0], &n]),
+    ];
+    let algorithm = tlv(0x30, &[&hex("06072a8648ce3d0201"), &tlv(0x30, &explicit)]);
+    let file = tlv(0x30, &[&algorithm, &tlv(3, &[&[0], &generator])]);
+    let options = bincurve::LoadOptions::new().allow_custom_curve(true);
+    assert_says(
+        bincurve::PublicKey::load_with(&file, &options),
+        "MOV attack",
+    );
 }
 
 #[test]

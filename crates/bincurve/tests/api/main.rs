@@ -5,15 +5,43 @@ mod bad_inputs;
 mod batches;
 mod curves;
 mod dstu;
+mod dstu_documents;
 mod explain;
 mod key_files;
 mod openssl;
+mod stored;
 mod traits;
 mod vectors;
 mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};
 use bincurve_testkit::{SeededRng, StuckRng, Value};
+
+/// Losing one of these traits would break users' code, though no signature changed.
+const _: fn() = || {
+    use bincurve::*;
+    fn plain<T: Clone + std::fmt::Debug + Send + Sync + Unpin + std::panic::UnwindSafe>() {}
+    plain::<(
+        Curve,
+        Field,
+        FieldElement,
+        Point,
+        Scalar,
+        SecretScalar,
+        Error,
+    )>();
+    plain::<(SecretKey, PublicKey, Signature, SharedSecret, Bytes, Hasher)>();
+    plain::<(
+        Key,
+        KeyFile,
+        Certificate,
+        LoadOptions,
+        SaveOptions,
+        Inspection,
+    )>();
+    plain::<(Explainer, cms::SignedData, cms::Signer, dstu::Signature)>();
+    plain::<(ecqv::Layout, zigbee::Device, zigbee::Agreement)>();
+};
 
 fn curve(name: &str) -> Curve {
     name.parse().unwrap()
@@ -45,6 +73,17 @@ fn rows(cases: &Value, count: usize) -> &[Value] {
 /// A case's value, from hex.
 fn field(case: &Value, name: &str) -> Vec<u8> {
     bincurve_testkit::hex(case[name].as_str().unwrap())
+}
+
+/// A DER element.
+fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+    let content = parts.concat();
+    let header = match u16::try_from(content.len()).unwrap().to_be_bytes() {
+        [0, len @ ..0x80] => vec![tag, len],
+        [0, len] => vec![tag, 0x81, len],
+        [high, low] => vec![tag, 0x82, high, low],
+    };
+    [header, content].concat()
 }
 
 /// Each copy of `bytes` that differs in one bit.
