@@ -4,6 +4,7 @@ use bincurve::{LoadOptions, Value, cms};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 
+use crate::contents::Contents;
 use crate::convert::{Data, Items, Recipe, Text, int, wrong_type};
 use crate::curve::CurveOrName;
 use crate::error::{Raised, Result};
@@ -19,8 +20,8 @@ pub struct Certificate(bincurve::Certificate);
 impl Certificate {
     /// Reads the content of a file that holds one certificate, in PEM or DER.
     #[classmethod]
-    fn load(_class: &Bound<'_, PyType>, data: Text<'_>) -> Result<Self> {
-        Ok(Self(bincurve::Certificate::load(&data.0)?))
+    fn load(_class: &Bound<'_, PyType>, data: Contents<'_>) -> Result<Self> {
+        Ok(Self(data.parse(bincurve::Certificate::load)?))
     }
 
     /// The subject's name, for display.
@@ -98,7 +99,7 @@ impl Certificate {
 #[pyo3(signature = (data, content = None, certificates = None, *, allow_custom_curve = false))]
 fn verify_cms(
     py: Python<'_>,
-    data: Text<'_>,
+    data: Contents<'_>,
     content: Option<Data<'_>>,
     certificates: Option<Items<'_>>,
     allow_custom_curve: bool,
@@ -115,8 +116,9 @@ fn verify_cms(
     let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
     py.detach(|| {
         let mut signed = Vec::new();
-        let read = cms::SignedData::read(&mut &data.0[..], &mut signed);
-        let mut message = read.map_err(PyErr::from)??;
+        let mut message = data.parse(|mut data| {
+            cms::SignedData::read(&mut data, &mut signed).expect("a slice and a Vec cannot fail")
+        })?;
         match content {
             Some(content) => {
                 message.update(&content);
@@ -148,13 +150,13 @@ fn verify_cms(
 #[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
 fn inspect<'py>(
     py: Python<'py>,
-    data: Text<'_>,
+    data: Contents<'_>,
     password: Option<Text<'_>>,
     curve: Option<CurveOrName>,
     allow_custom_curve: bool,
 ) -> Result<Bound<'py, PyDict>> {
     let options = load_options(&password, curve, allow_custom_curve);
-    let inspection = py.detach(|| bincurve::inspect(&data.0, &options))?;
+    let inspection = py.detach(|| data.parse(|data| bincurve::inspect(data, &options)))?;
     let fields = PyDict::new(py);
     fields.set_item("kind", inspection.kind())?;
     for (key, value) in inspection.fields() {

@@ -43,7 +43,7 @@ impl Deref for Data<'_> {
     }
 }
 
-/// A file's content or a password: bytes-like, or a `str` taken as UTF-8.
+/// A password or other text: bytes-like, or a `str` taken as UTF-8.
 pub struct Text<'a>(pub Data<'a>);
 
 impl<'a, 'py> FromPyObject<'a, 'py> for Text<'a> {

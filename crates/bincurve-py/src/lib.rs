@@ -9,6 +9,7 @@
 
 mod batch;
 mod certificate;
+mod contents;
 mod convert;
 mod curve;
 mod ecqv;

@@ -4,6 +4,7 @@ use bincurve::{Key, Signature, dstu};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
+use crate::contents::Contents;
 use crate::convert::{Data, Integer, Recipe, Text, hashing, int};
 use crate::curve::{Curve, CurveOrName, Point};
 use crate::error::{Raised, Result};
@@ -119,13 +120,17 @@ impl PublicKey {
     #[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
     fn load(
         class: &Bound<'_, PyType>,
-        data: Text<'_>,
+        data: Contents<'_>,
         password: Option<Text<'_>>,
         curve: Option<CurveOrName>,
         allow_custom_curve: bool,
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
-        Self::of(class.py().detach(|| Key::load_public(&data.0, &options))?)
+        Self::of(
+            class
+                .py()
+                .detach(|| data.parse(|data| Key::load_public(data, &options)))?,
+        )
     }
 
     /// Decodes a SEC 1 point, or a DSTU 4145 compressed one (little-endian by default).

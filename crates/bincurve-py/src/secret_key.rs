@@ -5,6 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
+use crate::contents::Contents;
 use crate::convert::{Data, Integer, Text, choice, hashing, int};
 use crate::curve::{Curve, CurveOrName};
 use crate::error::{Raised, Result};
@@ -129,13 +130,16 @@ impl SecretKey {
     #[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
     fn load(
         class: &Bound<'_, PyType>,
-        data: Text<'_>,
+        data: Contents<'_>,
         password: Option<Text<'_>>,
         curve: Option<CurveOrName>,
         allow_custom_curve: bool,
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
-        match class.py().detach(|| Key::load_secret(&data.0, &options))? {
+        match class
+            .py()
+            .detach(|| data.parse(|data| Key::load_secret(data, &options)))?
+        {
             Key::Secret(key) => Ok(key.into()),
             Key::DstuSecret(key) => Ok(Self(Secret::Dstu(key))),
             _ => Err(Raised::unusable("this kind of key has no class in Python")),

@@ -138,6 +138,42 @@ def test_errors_name_their_cause(call, cause):
         call()
 
 
+@pytest.mark.parametrize(
+    "load",
+    [
+        SecretKey.load,
+        lambda data: SecretKey.load(data, curve="K-233"),
+        PublicKey.load,
+        bincurve.Certificate.load,
+        bincurve.inspect,
+        bincurve.verify_cms,
+    ],
+)
+def test_a_name_is_not_taken_for_contents(load):
+    # In UTF-8 the last has the length of a raw key on K-233, and is in its range.
+    for name in (
+        "key.pem",
+        b"key.pem",
+        "key",
+        "/etc/keys/k1",
+        "C:\\k.der",
+        "/home/ключі/device-1.pem",
+    ):
+        with pytest.raises(bincurve.Error, match="contents, not its name"):
+            load(name)
+    with pytest.raises(TypeError, match="contents, not its name"):
+        load(Path("key.pem"))
+
+
+def test_text_files_load_from_a_str():
+    pem = KEY.to_pem().decode()
+    for text in (pem, "\ufeff" + pem, "ключ\n" + pem, "\ufeff05\r\n"):
+        assert SecretKey.load(text, curve="K-163").to_int() == 5
+    with pytest.raises(bincurve.Error) as caught:
+        SecretKey.load(pem[:60])
+    assert "its name" not in str(caught.value)
+
+
 def test_a_secret_key_neither_prints_nor_pickles():
     key = SecretKey.generate("K-283")
     assert repr(key) == str(key) == "<SecretKey for ecdsa on sect283k1>"
