@@ -50,7 +50,7 @@ fn dot([u, v]: [i64; 2], f: i64, g: i64) -> i64 {
 }
 
 /// 56 steps.
-#[inline(always)]
+#[inline(never)]
 fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let after =
         |next: Matrix, [a, b]: Matrix| next.map(|row| [dot(row, a[0], b[0]), dot(row, a[1], b[1])]);
@@ -63,7 +63,7 @@ fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
 
 /// The same 56 steps, several at a time: first those that only halve g, then all that can pass before
 /// the next swap, which clear as many low bits of g with one multiple of f.
-#[inline(always)]
+#[inline(never)]
 fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let (mut f, mut g) = ([f, 1, 0], [g, 0, 1]);
     let mut left = LIMB_BITS as i64;
@@ -84,22 +84,22 @@ fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     }
 }
 
-/// Replaces (a, b) by (matrix·(a, b) + multiples·n)/2⁵⁶, which is exact.
+/// (u·a + v·b + multiple·n)/2⁵⁶, which is exact.
 #[inline(always)]
-fn transform(matrix: &Matrix, multiples: [i64; 2], n: &[i64], a: &mut Limbs, b: &mut Limbs) {
-    let mut sums = [0; 2];
-    for (i, &n_limb) in n.iter().enumerate() {
-        for row in 0..2 {
-            let [u, v] = matrix[row];
-            sums[row] += times(u, a[i]) + times(v, b[i]) + times(multiples[row], n_limb);
-        }
-        (a[i.saturating_sub(1)], b[i.saturating_sub(1)]) = (take(&mut sums[0]), take(&mut sums[1]));
+fn combine<const N: usize>([u, v]: [i64; 2], [a, b, n]: [&[i64; N]; 3], multiple: i64) -> [i64; N] {
+    let term = |i: usize| times(u, a[i]) + times(v, b[i]) + times(multiple, n[i]);
+    let mut sum = term(0) >> LIMB_BITS;
+    let mut out = [0; N];
+    for i in 1..N {
+        sum += term(i);
+        out[i - 1] = take(&mut sum);
     }
-    (a[n.len() - 1], b[n.len() - 1]) = (sums[0] as i64, sums[1] as i64);
+    out[N - 1] = sum as i64;
+    out
 }
 
 /// Adds n to a negative `d`, then negates it if `negate` is all ones.
-fn lift(d: &mut Limbs, n: &[i64], negate: i64) {
+fn lift(d: &mut [i64], n: &[i64], negate: i64) {
     let below_zero = sign(d[n.len() - 1]);
     let mut sum = 0;
     for (limb, n_limb) in d.iter_mut().zip(n) {
@@ -121,40 +121,64 @@ impl Order {
     }
 
     fn divide_steps(&self, a: &Words, vartime: bool) -> Words {
-        let count = self.bits.div_ceil(LIMB_BITS);
-        let (mut f, mut g) = (limbs::split(&self.n, count), limbs::split(a, count));
-        let modulus = f;
-        let n = &modulus[..count];
-        let (mut d, mut e) = (Limbs::default(), Limbs::default());
+        match self.bits.div_ceil(LIMB_BITS) {
+            ..=3 => self.divide_steps_in::<3>(a, vartime),
+            4..=5 => self.divide_steps_in::<5>(a, vartime),
+            6 => self.divide_steps_in::<6>(a, vartime),
+            7..=8 => self.divide_steps_in::<8>(a, vartime),
+            _ => self.divide_steps_in::<11>(a, vartime),
+        }
+    }
+
+    /// The number of limbs is a constant for the sake of timing. With a loop that updates limbs in
+    /// place, Zen 3 takes up to 5 ns more for some values than for others, though its instructions and
+    /// addresses are the same. The timing test shows that, and Valgrind cannot.
+    #[inline(never)]
+    fn divide_steps_in<const N: usize>(&self, a: &Words, vartime: bool) -> Words {
+        let split = |a: &Words| -> [i64; N] {
+            let limbs = limbs::split(a, N);
+            core::array::from_fn(|i| limbs[i])
+        };
+        let n = split(&self.n);
+        let (mut f, mut g) = (n, split(a));
+        let (mut d, mut e) = ([0; N], [0; N]);
         e[0] = 1;
 
         // The bound for δ = ½ and 0 ≤ g ≤ f < 2^bits is due to Wuille (2021).
         let steps = (45907 * self.bits + 30179) / 19929;
         let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
-            let matrix = if vartime {
+            let [top, bottom] = if vartime {
                 run_vartime(&mut zeta, f[0], g[0])
             } else {
                 run(&mut zeta, f[0], g[0])
             };
-            transform(&matrix, [0; 2], n, &mut f, &mut g);
+            (f, g) = (
+                combine(top, [&f, &g, &n], 0),
+                combine(bottom, [&f, &g, &n], 0),
+            );
             // d and e stay in (−2n, n): a negative one is read as if n had been added, and the
             // multiple of n that makes the division exact is taken from (−2⁵⁶, 0].
-            let (d_sign, e_sign) = (sign(d[count - 1]), sign(e[count - 1]));
-            let multiples = matrix.map(|row| {
+            let (d_sign, e_sign) = (sign(d[N - 1]), sign(e[N - 1]));
+            let multiple = |row: [i64; 2]| {
                 let lifted = (row[0] & d_sign) + (row[1] & e_sign);
                 let low = dot(row, d[0], e[0]).wrapping_mul(self.n_inverse as i64);
                 lifted - (low.wrapping_add(lifted) & LIMB_MASK)
-            });
-            transform(&matrix, multiples, n, &mut d, &mut e);
-            if vartime && g[..count].iter().all(|&limb| limb == 0) {
+            };
+            (d, e) = (
+                combine(top, [&d, &e, &n], multiple(top)),
+                combine(bottom, [&d, &e, &n], multiple(bottom)),
+            );
+            if vartime && g == [0; N] {
                 break;
             }
         }
-        lift(&mut d, n, sign(f[count - 1]));
-        lift(&mut d, n, 0);
-        let inverse = limbs::join(&d);
-        for secret in [&mut d, &mut e] {
+        let mut result = Limbs::default();
+        result[..N].copy_from_slice(&d);
+        lift(&mut result, &n, sign(f[N - 1]));
+        lift(&mut result, &n, 0);
+        let inverse = limbs::join(&result);
+        for secret in [&mut result[..], &mut d, &mut e] {
             crate::ct::wipe(secret, 0);
         }
         inverse
