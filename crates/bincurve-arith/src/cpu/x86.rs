@@ -151,7 +151,7 @@ one_lane!(Vpclmul, avx, 4);
 impl Simd for Ymm {
     type V = __m256i;
     const LANES: usize = 2;
-    const INLINE_WORDS: usize = 5;
+    const INLINE_WORDS: usize = 7;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
