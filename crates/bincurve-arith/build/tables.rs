@@ -105,12 +105,13 @@ fn to_xs(group: &Group, points: &[Affine]) -> Vec<[Words; 2]> {
         .collect()
 }
 
-/// The table that `mul::base` reads.
+/// The table that `mul::base` reads. Its points must be finite, so n must exceed every digit.
 pub fn base_table(group: &Group) -> Vec<u64> {
-    let windows = group.order.windows(WINDOW).next_multiple_of(2);
+    let windows = group.order.base_windows();
     let doubles = successors(Some(group.generator), |&p| add_all(group, &[p], &[p]).pop());
     let bases: Vec<Affine> = doubles.step_by(WINDOW).take(windows).collect();
-    let multiples: Vec<_> = successors(Some(bases.clone()), |ps| Some(add_all(group, ps, &bases)))
+    let steps = add_all(group, &bases, &bases);
+    let multiples: Vec<_> = successors(Some(bases), |ps| Some(add_all(group, ps, &steps)))
         .take(WINDOW_POINTS)
         .map(|points| to_xs(group, &points))
         .collect();

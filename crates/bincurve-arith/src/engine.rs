@@ -52,7 +52,9 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 
     fn has_order_n(&self, x: &Words) -> Mask {
-        self.f.is_zero(self.ladder(&self.group.order.n, x)[0][1])
+        let order = &self.group.order;
+        self.f
+            .is_zero(self.climb(&order.n, order.bits - 1, x)[0][1])
     }
 
     #[cfg(feature = "alloc")]

@@ -189,7 +189,7 @@ impl<F: Paired> Run<'_, F> {
         }
     }
 
-    /// Fills the tables with P to 16P, and starts on digit `top`.
+    /// Fills the tables with P to 8P, and starts on digit `top`.
     fn window_tables(&mut self, top: usize) {
         let pair = self.curve.pair();
         self.pass(&ONE, |items, _| pair.begin_doublings(items));
@@ -255,11 +255,11 @@ impl<F: Paired> Curve<'_, F> {
     ) {
         let (f, pair, order) = (self.f, self.pair(), &self.group.order);
         let (points, digits) = match self.group.tau {
-            Some(_) => (TAU_POINTS, order.tau_digits()),
+            Some(_) => (TAU_POINTS, order.tau_digits(false)),
             None => (WINDOW_POINTS, order.windows(WINDOW)),
         };
         let recode = |k: &Words| match &self.group.tau {
-            Some(tau) => tau.digits(order, k),
+            Some(tau) => tau.digits(order, k, false),
             None => order.window_digits(k, WINDOW),
         };
 

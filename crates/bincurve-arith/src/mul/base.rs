@@ -1,5 +1,6 @@
-//! kG from a table that holds d·32ⁱ·G for every window i and d from 1 to 16, so that nothing is
-//! doubled. Lane 0 adds up the even windows and lane 1 the odd ones.
+//! kG from a table that holds d·32ⁱ·G for every window i and odd d from 1 to 31, so that nothing is
+//! doubled. Lane 0 adds up the even windows and lane 1 the odd ones. No digit is zero, so a short
+//! scalar brings no zero operands, which some CPUs multiply measurably faster.
 //!
 //! The table has a row for each pair of windows. A row has an entry for each d: X and then S, with
 //! Z = 1, each for both lanes as [`Paired::entry_bytes`] describes.
@@ -8,7 +9,7 @@ use super::{DigitPair, Secrecy};
 use crate::{
     Words,
     field::{Lanes, Paired, Ring},
-    params::{WINDOW, WINDOW_POINTS},
+    params::WINDOW_POINTS,
     point::{Addend, Curve, Point, Two},
 };
 
@@ -30,13 +31,12 @@ impl<F: Paired> Curve<'_, F> {
                         }
                     }
                     Secrecy::Public => {
-                        let a = &row[digits.sizes[0].saturating_sub(1) as usize * 2 * width..];
-                        let b = &row[digits.sizes[1].saturating_sub(1) as usize * 2 * width..];
-                        x = f.choose(digits.zero(f), x, f.blend(f.read(a), f.read(b)));
+                        let a = &row[(digits.sizes[0] as usize - 1) * 2 * width..];
+                        let b = &row[(digits.sizes[1] as usize - 1) * 2 * width..];
+                        x = f.blend(f.read(a), f.read(b));
                         s = f.blend(f.read(&a[width..]), f.read(&b[width..]));
                     }
                 }
-                s = f.choose(digits.zero(f), f.load(&self.group.c), s);
                 s = f.add(s, f.keep(digits.negative(f), x));
                 Addend {
                     point: Point { x, s, z: f.one() },
@@ -51,7 +51,7 @@ impl<F: Paired> Curve<'_, F> {
         self.f.kernel(
             #[inline(always)]
             move || {
-                let digits = self.group.order.window_digits(k, WINDOW);
+                let digits = self.group.order.odd_digits(k);
                 let rows = self
                     .group
                     .base_table

@@ -3,6 +3,9 @@
 //! Lane 0 works on P and the low digits; lane 1 on τ^(4h)P and the high ones. Addition is complete,
 //! so zero digits and equal points need no care. The table stays projective: the inversion that would
 //! make it affine costs more than the multiplication that it saves in each addition.
+//!
+//! The scalar is padded. A short one would otherwise leave the sum neutral for most of the loop, and
+//! some CPUs multiply its zero operands measurably faster.
 
 use super::{DigitPair, Secrecy};
 use crate::{
@@ -119,8 +122,8 @@ impl<F: Paired> Curve<'_, F> {
         f.kernel(
             #[inline(always)]
             move || {
-                let digits = tau.digits(order, k);
-                let half = order.tau_digits().div_ceil(2);
+                let digits = tau.digits(order, k, true);
+                let half = order.tau_digits(true).div_ceil(2);
 
                 // X is 0 or 1, which squaring leaves as it is.
                 let low = self.load(p);

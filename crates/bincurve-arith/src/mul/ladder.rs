@@ -1,23 +1,37 @@
 //! kP on any curve: the Montgomery ladder of López and Dahab (1999), its products paired across the
 //! lanes.
 //!
-//! The ladder holds the abscissas X/Z of jP and (j + 1)P. It starts from j = 0, with infinity as
-//! (1 : 0), and takes as many steps as n has bits. For x ≠ 0 no step has an exceptional case: the two
-//! points differ by P, so they are not both infinite and do not share an abscissa unless their sum is
-//! infinite, which the formula gives as Z = 0 and X ≠ 0.
+//! The ladder holds the abscissas X/Z of jP and (j + 1)P, from j = 1. For x ≠ 0 no step has an
+//! exceptional case: the two points differ by P, so they are not both infinite and do not share an
+//! abscissa unless their sum is infinite, which the formula gives as Z = 0 and X ≠ 0.
+//!
+//! A secret k is first padded to a fixed length by adding n or 2n. Starting from infinity instead would
+//! be as right, but each leading zero would then be a step on zero operands, which some CPUs multiply
+//! measurably faster.
 
 use crate::{
     Affine, Words,
-    ct::Mask,
+    ct::{Mask, wipe},
     field::{Lanes, Paired, Ring},
     point::{Curve, Point},
     words,
 };
 
 impl<F: Paired> Curve<'_, F> {
-    /// [X, Z] of kP and of (k + 1)P, for any point with x ≠ 0 and any k no longer than n.
+    /// [X, Z] of kP and of (k + 1)P, for a finite point of the subgroup.
     #[inline(always)]
-    pub fn ladder(self, k: &Words, x: &Words) -> [[F::El; 2]; 2] {
+    pub(super) fn ladder(self, k: &Words, x: &Words) -> [[F::El; 2]; 2] {
+        let order = &self.group.order;
+        let mut padded = order.padded(k);
+        let multiples = self.climb(&padded, order.bits, x);
+        wipe(&mut padded, 0);
+        multiples
+    }
+
+    /// [X, Z] of jP and of (j + 1)P, for any point with x ≠ 0. The bits of j are a one and then the
+    /// lowest `steps` bits of `k`.
+    #[inline(always)]
+    pub fn climb(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
         let (f, group) = (self.f.pair(), self.group);
         f.kernel(
             #[inline(always)]
@@ -25,9 +39,10 @@ impl<F: Paired> Curve<'_, F> {
                 let (x, c) = (f.load(x), f.load(&group.c));
                 // Each value is (Z, X). A sum does not care about order, so the two points are never
                 // swapped: the bits only choose which of them is doubled next.
-                let (mut doubled, mut sum) = (f.blend(f.zero(), f.one()), f.blend(f.one(), x));
-                let mut previous = 0;
-                for i in (0..group.order.bits).rev() {
+                let squares = f.sqr(f.blend(x, f.add(x, c)));
+                let mut doubled = f.blend(squares, f.sqr(squares));
+                let (mut sum, mut previous) = (f.blend(f.one(), x), 1);
+                for i in (0..steps).rev() {
                     let bit = words::bit(k, i);
                     let chosen = f.select(Mask::from_bit(bit ^ previous), sum, doubled);
                     previous = bit;

@@ -53,9 +53,9 @@ impl Order {
         }
     }
 
-    /// The signed windows of a scalar, whose top one is not negative.
-    pub(crate) fn windows(&self, width: usize) -> usize {
-        (self.bits + 1).div_ceil(width)
+    /// The windows of a fixed-base table: the same number for each lane.
+    pub(crate) fn base_windows(&self) -> usize {
+        self.bits.div_ceil(WINDOW).next_multiple_of(2)
     }
 }
 

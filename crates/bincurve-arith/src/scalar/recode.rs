@@ -3,10 +3,12 @@
 use super::limbs::{self, LIMB_BITS, Limbs, take, times};
 use crate::{
     MAX_WORDS, Order, Words,
+    ct::Mask,
     params::{
-        int,
+        WINDOW, WINDOW_POINTS, int,
         tau::{GUARD_BITS, HALF_WORDS, Tau},
     },
+    words,
 };
 
 /// Entry `size` of a table, negated if `negative` is 1. Size 0 is the neutral point.
@@ -29,6 +31,7 @@ impl Digit {
 
 /// The digits of `k` in base 2^`width`, lowest first and without end. Their size is at most
 /// 2^(width − 1) (Booth 1951): each is its window read as signed, plus the top bit of the one below.
+#[cfg(feature = "alloc")]
 #[inline(always)]
 pub fn booth(k: &Words, width: usize) -> impl Iterator<Item = i64> {
     let (mut next, mut bits, mut held, mut carry) = (0, 0, 0, 0);
@@ -109,12 +112,26 @@ impl Order {
     ///
     /// Rounding each coordinate of k/δ leaves |ρ| ≤ 1.02√n. A step takes |ρ| to at most (|ρ| + √8)/4,
     /// so after j steps |ρ| ≤ 1.02√n/4ʲ + 0.95. With 4j ≥ bits − 1 that is below √7, and every element
-    /// of norm below 7 is a digit.
-    pub(crate) fn tau_digits(&self) -> usize {
-        (self.bits - 1).div_ceil(TAU_WINDOW) + 1
+    /// of norm below 7 is a digit. A `padded` ρ is at most 2.02√n, which takes two more bits.
+    pub(crate) fn tau_digits(&self, padded: bool) -> usize {
+        (self.bits - 1 + 2 * usize::from(padded)).div_ceil(TAU_WINDOW) + 1
+    }
+
+    /// Whichever of k + n and k + 2n is one bit longer than n. That bit is lost if n fills every word.
+    pub(crate) fn padded(&self, k: &Words) -> Words {
+        let (once, carry) = int::add(k, &self.n);
+        let long_enough = Mask::from_bit(carry | int::bit(&once, self.bits));
+        words::select(long_enough, &once, &int::add(&once, &self.n).0)
+    }
+
+    /// The signed windows of a scalar, whose top one is not negative.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn windows(&self, width: usize) -> usize {
+        (self.bits + 1).div_ceil(width)
     }
 
     /// `k` in base 2^`width`, which is at least 4.
+    #[cfg(feature = "alloc")]
     #[inline]
     pub(crate) fn window_digits(&self, k: &Words, width: usize) -> Digits {
         let mut digits = Digits([0; _]);
@@ -126,13 +143,42 @@ impl Order {
         }
         digits
     }
+
+    /// `k` in base 2^[`WINDOW`] with odd digits (Joye and Tunstall 2009). A digit ±(2j − 1) is given as
+    /// ±j, its place in a table.
+    ///
+    /// An odd k below 2ᴸ is the sum of (2bᵢ − 1)·2ⁱ, where the bᵢ are the bits of ⌊k/2⌋ + 2ᴸ⁻¹. For an
+    /// even k, the digits are those of n − k, negated.
+    #[inline]
+    pub(crate) fn odd_digits(&self, k: &Words) -> Digits {
+        let (count, even) = (self.base_windows(), !Mask::from_bit(k[0]));
+        let mut odd = words::select(even, &int::sub(&self.n, k).0, k);
+        let mut digits = Digits([0; _]);
+        for (i, digit) in digits.0[..count].iter_mut().enumerate() {
+            let top = u64::from(i + 1 == count) << (WINDOW - 1);
+            let bits = (int::window(&odd, WINDOW * i + 1) | top) ^ even.word();
+            let centred = (bits % (1 << WINDOW)) as i8 - WINDOW_POINTS as i8;
+            *digit = centred + 1 + (centred >> 7);
+        }
+        crate::ct::wipe(&mut odd, 0);
+        digits
+    }
 }
 
 impl Tau {
     /// The coordinates of ρ = k − qδ, in `count` limbs. `H` words hold them with their signs.
     #[inline(always)]
-    fn reduce<const H: usize>(&self, bits: usize, k: &Words, count: usize) -> [Limbs; 2] {
+    fn reduce<const H: usize>(
+        &self,
+        bits: usize,
+        k: &Words,
+        count: usize,
+        padded: bool,
+    ) -> [Limbs; 2] {
         let mut rho = [core::array::from_fn::<_, H, _>(|i| k[i]), [0; H]];
+        for (coordinate, delta) in rho.iter_mut().zip(&self.steps[0]) {
+            int::add_product(coordinate, &[padded.into()], delta);
+        }
         for (reciprocal, steps) in self.reciprocal.iter().zip(&self.steps) {
             let (k, point) = (&k[..MAX_WORDS.min(2 * H)], bits + GUARD_BITS);
             let mut product = [0; MAX_WORDS + HALF_WORDS];
@@ -154,18 +200,20 @@ impl Tau {
     }
 
     /// Digits whose sum in base σ⁴ acts on the subgroup as `k` does.
-    pub(crate) fn digits(&self, order: &Order, k: &Words) -> Digits {
+    ///
+    /// If `padded`, ρ is moved by ±δ, so that a short k has as many digits as any other.
+    pub(crate) fn digits(&self, order: &Order, k: &Words, padded: bool) -> Digits {
         let half_bits = order.bits / 2 + GUARD_BITS + 3;
         let count = half_bits.div_ceil(LIMB_BITS);
         let [mut r0, mut r1] = match half_bits.div_ceil(64) {
-            ..=2 => self.reduce::<2>(order.bits, k, count),
-            3 => self.reduce::<3>(order.bits, k, count),
-            _ => self.reduce::<HALF_WORDS>(order.bits, k, count),
+            ..=2 => self.reduce::<2>(order.bits, k, count, padded),
+            3 => self.reduce::<3>(order.bits, k, count, padded),
+            _ => self.reduce::<HALF_WORDS>(order.bits, k, count, padded),
         };
 
         // Write ρ = low + 2⁵⁶·high. Since σ⁵⁶ divides 2⁵⁶, the next 14 digits come from `low` alone.
         let mut digits = Digits([0; _]);
-        for block in digits.0[..order.tau_digits()].chunks_mut(PER_LIMB) {
+        for block in digits.0[..order.tau_digits(padded)].chunks_mut(PER_LIMB) {
             let mut low = [r0[0], r1[0]];
             for digit in block {
                 let class = (low[0] + SIGMA_MOD_16 * low[1]) & 15;

@@ -60,14 +60,16 @@ impl Tiny {
             .take(n)
             .collect();
 
-        let table = tables::base_table(&params::Group::derive(
+        let twin = params::Group::derive(
             params::Modulus::derive(exponents, params::Tier::General),
             &small(a),
             &small(b),
             &params::Affine { x: g.x, y: g.y },
             params::Order::derive(&small(n)),
             cofactor as u64,
-        ));
+        );
+        let has_table = n > 2 * params::WINDOW_POINTS + 1;
+        let table = Vec::from_iter(has_table.then(|| tables::base_table(&twin))).concat();
         let table = Vec::leak(table.iter().flat_map(|word| word.to_le_bytes()).collect());
         let group =
             Group::new(field, &small(a), &small(b), &g, &small(n), cofactor as u64).unwrap();
