@@ -2,7 +2,7 @@
 
 use super::item::{Kind, items};
 use super::text::{self, Encoding};
-use crate::asn1::SEQUENCE;
+use crate::asn1::{OCTET_STRING, Reader, SEQUENCE};
 use crate::bytes::Buffer;
 use crate::{Curve, Error, Result, Signature, hex};
 
@@ -46,6 +46,11 @@ pub(crate) fn signature_bytes(file: &[u8]) -> Result<(Buffer, Encoding)> {
     }
 }
 
+fn is_octet_string(bytes: &[u8]) -> bool {
+    let mut reader = Reader::new(bytes, "");
+    reader.take(OCTET_STRING).is_ok() && reader.finish().is_ok()
+}
+
 impl Signature {
     /// Reads a file that holds a DER or a raw signature, in binary, hex or base64.
     ///
@@ -72,6 +77,10 @@ impl Signature {
             _ if bytes.first() == Some(&SEQUENCE) => {
                 Self::from_der(&bytes).map(|signature| (signature, SignatureFormat::Der))
             }
+            _ if candidates().any(is_octet_string) => Err(Error::WrongKind {
+                expected: "an ECDSA signature",
+                found: "an OCTET STRING, such as a DSTU 4145 signature",
+            }),
             _ => Err(Error::Length {
                 what: "a signature on this curve that is not DER",
                 expected: 2 * curve.order_len(),

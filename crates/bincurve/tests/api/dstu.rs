@@ -112,6 +112,9 @@ fn halves_may_be_short_or_padded() {
     for len in [0, 3, 146, 1000] {
         assert_says(Signature::from_raw(&vec![1; len], ByteOrder::Big), "halves");
     }
+    let wrapped = expected.to_der(&curve("dstu4145-m257-pb"), ByteOrder::Little);
+    let as_ecdsa = bincurve::Signature::detect(&Curve::K283, &wrapped.unwrap());
+    assert_says(as_ecdsa, "DSTU 4145");
     // This one reads both as bare and as wrapped.
     let readings = Signature::readings(b"04020103\n", Some(ByteOrder::Little)).unwrap();
     assert_eq!(readings.len(), 2);
