@@ -107,7 +107,7 @@ def field(
 
 
 def compare(
-    curve: _Curve, *, seconds: float = 0.05, plot: str | os.PathLike[str] | None = None
+    curve: _Curve, *, seconds: float = 0.02, plot: str | os.PathLike[str] | None = None
 ) -> dict[str, Any]:
     """Counts every method that suits a curve, and times each for about `seconds`.
 
@@ -124,6 +124,6 @@ def tables() -> list[dict[str, Any]]:
     return list(json.loads(_native.lab_tables()))
 
 
-def table(name: str, *, seconds: float = 0.05) -> dict[str, Any]:
+def table(name: str, *, seconds: float = 0.02) -> dict[str, Any]:
     """A paper's table, such as "fong-5", measured here for about `seconds` a figure."""
     return _object(_native.lab_table(name, seconds))
