@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use crate::asn1::{Reader, SET};
+use crate::limits::MAX_FILE_LEN;
 use crate::{Bytes, Hash, Hasher, Result};
 
 type Hashers = Vec<(Hash, Hasher)>;
@@ -18,6 +20,8 @@ pub(super) struct Content {
     canonical: Option<Hashers>,
     may_be_text: bool,
     last: u8,
+    /// The content's first bytes: more than one only if it starts as a SET does.
+    head: Vec<u8>,
 }
 
 impl Content {
@@ -27,10 +31,23 @@ impl Content {
             canonical: None,
             may_be_text,
             last: 0,
+            head: Vec::new(),
         }
     }
 
+    /// The whole content, if it is a SET and no longer than signed attributes could be.
+    pub fn as_set(&self) -> Option<&[u8]> {
+        let mut reader = Reader::new(&self.head, "content");
+        (reader.take(SET).ok()).filter(|_| reader.finish().is_ok())
+    }
+
     pub fn update(&mut self, data: &[u8]) {
+        let room = match self.head.first().or(data.first()) {
+            Some(&SET) => MAX_FILE_LEN,
+            _ => 1,
+        };
+        self.head.extend(data.iter().take(room - self.head.len()));
+
         let is_text = |byte: &u8| *byte >= b' ' || byte.is_ascii_whitespace();
         self.may_be_text = self.may_be_text && data.iter().all(is_text);
         if self.may_be_text {

@@ -7,9 +7,7 @@
 //! use bincurve::{LoadOptions, cms::SignedData};
 //!
 //! let mut message = SignedData::load(&std::fs::read("contract.pdf.p7s")?)?;
-//! if message.is_detached() {
-//!     std::io::copy(&mut std::fs::File::open("contract.pdf")?, &mut message)?;
-//! }
+//! message.update(&std::fs::read("contract.pdf")?);
 //! for signer in message.verify(&[], &LoadOptions::new()) {
 //!     signer.result()?;
 //!     println!("signed with the key of {:?}", signer.certificate());
@@ -183,6 +181,8 @@ impl SignedData {
     }
 
     /// Whether the content comes apart from the message, and must go to [`update`](Self::update).
+    ///
+    /// The sender decides this. To check a document that you hold, give it to `update` either way.
     pub fn is_detached(&self) -> bool {
         self.attached.is_none()
     }
@@ -198,6 +198,9 @@ impl SignedData {
 
     /// Takes the next piece of the content, as `io::Write` does too. If the message has content of
     /// its own, each signature must then hold for both.
+    ///
+    /// Before copying from a stream, call this with no bytes: an empty stream makes no call, and
+    /// would count as no content given.
     pub fn update(&mut self, data: &[u8]) {
         let start = || Content::new(&self.hashes, self.allow_text);
         self.supplied.get_or_insert_with(start).update(data);

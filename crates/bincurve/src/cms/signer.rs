@@ -124,21 +124,8 @@ impl<'a> SignerInfo<'a> {
         fields.finish().map(|()| info)
     }
 
-    /// The value of a signed attribute that may have only one.
     fn attribute(&self, wanted: &ObjectIdentifier) -> Result<Option<Reader<'a>>> {
-        let mut attributes = Reader::new(self.attributes.unwrap_or_default(), WHAT);
-        let mut found = None;
-        while attributes.peek().is_some() {
-            let mut attribute = attributes.sequence()?;
-            if attribute.take(OID)? == wanted.as_bytes() {
-                let mut values = attribute.nested(SET)?;
-                let value = Reader::new(values.element()?, WHAT);
-                if found.replace(value).is_some() || values.finish().is_err() {
-                    return Err(values.error("a signed attribute has several values"));
-                }
-            }
-        }
-        Ok(found)
+        attribute(self.attributes.unwrap_or_default(), wanted)
     }
 
     fn required(&self, wanted: &ObjectIdentifier) -> Result<Reader<'a>> {
@@ -163,6 +150,29 @@ impl<'a> SignerInfo<'a> {
         }
         Ok(true)
     }
+}
+
+/// The value of an attribute that may have only one.
+fn attribute<'a>(set: &'a [u8], wanted: &ObjectIdentifier) -> Result<Option<Reader<'a>>> {
+    let (mut attributes, mut found) = (Reader::new(set, WHAT), None);
+    while attributes.peek().is_some() {
+        let mut attribute = attributes.sequence()?;
+        if attribute.take(OID)? == wanted.as_bytes() {
+            let mut values = attribute.nested(SET)?;
+            let value = Reader::new(values.element()?, WHAT);
+            if found.replace(value).is_some() || values.finish().is_err() {
+                return Err(values.error("a signed attribute has several values"));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Anyone can take the signed attributes out of a message and present them as its content: the
+/// signature holds for them, though the signer meant another document.
+fn is_signed_attributes(content: &Content) -> bool {
+    let has = |set, wanted| matches!(attribute(set, wanted), Ok(Some(_)));
+    (content.as_set()).is_some_and(|set| has(set, &CONTENT_TYPE) && has(set, &MESSAGE_DIGEST))
 }
 
 fn hash(oid: &ObjectIdentifier) -> Result<Hash> {
@@ -226,6 +236,9 @@ impl Context<'_> {
                 let reason = "it lacks the signed attributes that its content type or hash needs";
                 return Err(Error::malformed(WHAT, reason));
             }
+            let stripped = self.contents.iter().copied().any(is_signed_attributes);
+            let fault = "the content is the signed attributes of another message";
+            out.require(!stripped, fault)?;
             let fault = "the signature is not that of the content under the certificate's key";
             return self.check_contents(hash, out, fault, |digest| signed(digest));
         };

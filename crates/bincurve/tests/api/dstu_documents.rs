@@ -92,25 +92,31 @@ impl Scheme {
 
     /// A detached signature of `CONTENT`.
     fn message(self, key: &SecretKey, with_attributes: bool, wrapped: bool) -> Vec<u8> {
-        let (certificate, hash) = (self.certificate(key), algorithm(self.hash_arcs));
+        let certificate = self.certificate(key);
         let attributes = self.attributes(&certificate);
         let (sent, signed) = match with_attributes {
             true => (tlv(TAGGED, &[&attributes]), tlv(SET, &[&attributes])),
             false => (Vec::new(), CONTENT.to_vec()),
         };
+        self.package(&certificate, &sent, &self.sign(key, &signed, wrapped))
+    }
+
+    /// A message with the attributes `sent`.
+    fn package(self, certificate: &[u8], sent: &[u8], signature: &[u8]) -> Vec<u8> {
+        let hash = algorithm(self.hash_arcs);
         let signer: [&[u8]; 6] = [
             &[2, 1, 1],
             &tlv(SEQUENCE, &[&name(), SERIAL]),
             &hash,
-            &sent,
+            sent,
             &algorithm(self.arcs),
-            &tlv(OCTET_STRING, &[&self.sign(key, &signed, wrapped)]),
+            &tlv(OCTET_STRING, &[signature]),
         ];
         let body: [&[u8]; 5] = [
             &[2, 1, 1],
             &tlv(SET, &[&hash]),
             &tlv(SEQUENCE, &[&pkcs(&[7, 1])]),
-            &tlv(TAGGED, &[&certificate]),
+            &tlv(TAGGED, &[certificate]),
             &tlv(SET, &[&tlv(SEQUENCE, &signer)]),
         ];
         let body = tlv(TAGGED, &[&tlv(SEQUENCE, &body)]);
@@ -169,5 +175,29 @@ fn a_message_verifies_only_as_its_identifier_says() {
             let verdict = verify(&mistake.message(&key, true, false), CONTENT);
             assert_eq!(verdict, Err(Error::InvalidSignature), "{}", scheme.name);
         }
+    }
+}
+
+#[test]
+fn signed_attributes_do_not_pass_for_content() {
+    let (scheme, key) = cases().next().unwrap();
+    let certificate = scheme.certificate(&key);
+    let bare =
+        |content: &[u8]| scheme.package(&certificate, &[], &scheme.sign(&key, content, false));
+    let attributes = tlv(SET, &[&scheme.attributes(&certificate)]);
+    let stripped = bare(&attributes);
+    assert_eq!(verify(&stripped, &attributes), Err(Error::InvalidSignature));
+
+    let mut message = SignedData::load(&stripped).unwrap();
+    attributes.chunks(1).for_each(|byte| message.update(byte));
+    let fault = message.verify(&[], &LoadOptions::new())[0].fault();
+    assert!(fault.unwrap().contains("signed attributes of another"));
+
+    for content in [
+        &b"1 contract"[..],
+        &tlv(SET, &[SERIAL]),
+        &[&attributes, CONTENT].concat(),
+    ] {
+        assert_eq!(verify(&bare(content), content), Ok(Some(scheme.hash)));
     }
 }
