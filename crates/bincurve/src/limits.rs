@@ -13,6 +13,9 @@ pub const MAX_DEGREE: usize = bincurve_arith::MAX_DEGREE;
 /// The iterations of PBKDF2, or of the older derivation of PKCS#12.
 pub const MAX_PBKDF2_ITERATIONS: u64 = 10_000_000;
 
+/// The salt of a password hash, in bytes. scrypt hashes it again for each 32 bytes of its state.
+pub const MAX_SALT_LEN: usize = 1024;
+
 /// The memory of scrypt, 128 r max(N, p), in bytes.
 pub const MAX_SCRYPT_MEMORY: u64 = 256 << 20;
 

@@ -219,10 +219,12 @@ fn raw_key(block: &Block, curve: &Curve) -> Result<Option<Kind>> {
             let excess = &bytes[..bytes.len().saturating_sub(width)];
             !bytes.is_empty() && chars::all(excess, |byte| is(byte, 0))
         }
-        // Java puts a zero before a first byte whose top bit is set.
-        Encoding::Binary => [curve.order_len(), width]
-            .iter()
-            .any(|&len| bytes.len() == len || bytes.len() == len + 1 && layout(is(bytes[0], 0))),
+        // Java puts a zero before a first byte whose top bit is set. Any other extra byte may be a
+        // newline at the end.
+        Encoding::Binary => [curve.order_len(), width].iter().any(|&len| {
+            bytes.len() == len
+                || bytes.len() == len + 1 && layout(is(bytes[0], 0) & within(bytes[1], 0x80, 0xff))
+        }),
         _ => false,
     };
     // The only DER as short as a scalar is a SEC 1 key with a very short one.

@@ -7,7 +7,7 @@ use bincurve::{
 use bincurve_testkit::{SeededRng, hex, to_hex};
 
 use crate::curves::custom;
-use crate::{assert_says, key};
+use crate::{assert_says, key, tlv};
 
 fn pem(key: &SecretKey) -> String {
     let pem = key.to_pem(SecretFormat::Pkcs8, &SaveOptions::new());
@@ -146,6 +146,14 @@ fn a_raw_scalar_is_never_taken_for_something_else() {
 }
 
 #[test]
+fn a_newline_after_a_binary_scalar_does_not_make_another_key() {
+    let load = |file: &[u8]| SecretKey::load_with(file, &LoadOptions::new().curve(Curve::K163));
+    let scalar = [&[0, 1][..], &[0x98; 19]].concat();
+    assert_eq!(*load(&scalar).unwrap().to_bytes(), *scalar);
+    assert_says(load(&[&scalar, &b"\n"[..]].concat()), "21 bytes, not 22");
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
     let (own, other) = (key(&Curve::K163, 1), key(&Curve::K163, 2));
     let (text, sec1) = (pem(&own), der(&own, SecretFormat::Sec1));
@@ -229,27 +237,19 @@ fn custom_curves_need_the_opt_in() {
     assert_says(changed("020200a3", "02027fff"), "limit of 576");
 }
 
-/// An element whose content is under 128 bytes, in hex.
-fn tlv(tag: &str, content: &str) -> String {
-    format!("{tag}{:02x}{content}", content.len() / 2)
-}
-
 #[test]
 fn costly_password_hashes_are_refused_before_the_password_is_asked_for() {
-    let load = |oid: &str, integers: &[&str]| {
-        let integers: String = integers.iter().map(|value| tlv("02", value)).collect();
-        let kdf = tlv(
-            "30",
-            &(tlv("06", oid) + &tlv("30", &(tlv("04", "00") + &integers))),
-        );
-        let block = tlv("04", &"00".repeat(16));
-        let cipher = tlv("30", &(tlv("06", "60864801650304012a") + &block));
-        let scheme = tlv(
-            "30",
-            &(tlv("06", "2a864886f70d01050d") + &tlv("30", &(kdf + &cipher))),
-        );
-        SecretKey::load(&hex(&tlv("30", &(scheme + &block))))
+    let salted = |salt_len: usize, oid: &str, integers: &[&str]| {
+        let integers = integers.iter().flat_map(|value| tlv(2, &[&hex(value)]));
+        let fields = [tlv(4, &[&vec![0; salt_len]]), integers.collect()];
+        let algorithm = |oid, parameters: &[u8]| tlv(0x30, &[&tlv(6, &[&hex(oid)]), parameters]);
+        let kdf = algorithm(oid, &tlv(0x30, &[&fields.concat()]));
+        let block = tlv(4, &[&[0; 16]]);
+        let cipher = algorithm("60864801650304012a", &block);
+        let scheme = algorithm("2a864886f70d01050d", &tlv(0x30, &[&kdf, &cipher]));
+        SecretKey::load(&tlv(0x30, &[&scheme, &block]))
     };
+    let load = |oid, integers: &[&str]| salted(limits::MAX_SALT_LEN, oid, integers);
     let (pbkdf2, scrypt) = ("2a864886f70d01050c", "2b06010401da47040b");
     assert_says(load(pbkdf2, &["0800"]), "needs a password");
     assert_says(load(pbkdf2, &["7fffffff"]), "limit");
@@ -258,6 +258,8 @@ fn costly_password_hashes_are_refused_before_the_password_is_asked_for() {
     assert_says(load(scrypt, &["40000000", "08", "01"]), "memory");
     assert_says(load(scrypt, &["4000", "08", "4000"]), "work");
     assert_says(load(scrypt, &["4001", "08", "01"]), "not valid");
+    let long_salt = salted(limits::MAX_SALT_LEN + 1, scrypt, &["02", "01", "01"]);
+    assert_says(long_salt, "salt");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::asn1::{self, Algorithm, INTEGER, NULL, OCTET_STRING, ObjectIdentifier
 use crate::asn1::{SEQUENCE, tlv};
 use crate::bytes::Buffer;
 use crate::files::oids;
-use crate::limits::{MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_MEMORY, MAX_SCRYPT_WORK};
+use crate::limits::{MAX_PBKDF2_ITERATIONS, MAX_SALT_LEN, MAX_SCRYPT_MEMORY, MAX_SCRYPT_WORK};
 use crate::{Error, Result};
 
 const PBKDF2: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.5.12");
@@ -46,7 +46,7 @@ impl<'a> Kdf<'a> {
             return Err(oids::refuse("password hash", &algorithm.oid));
         }
         let mut fields = Reader::whole_sequence(algorithm.parameters, WHAT)?;
-        let salt = fields.take(OCTET_STRING)?;
+        let salt = salt(&mut fields)?;
         let check_key_len = |fields: &mut Reader| {
             if fields.peek() == Some(INTEGER) && fields.small()? != key_len as u64 {
                 return Err(fields.error("the key length does not suit the cipher"));
@@ -74,6 +74,13 @@ impl<'a> Kdf<'a> {
         }
         Ok(key)
     }
+}
+
+/// Reads a salt.
+pub fn salt<'a>(fields: &mut Reader<'a>) -> Result<&'a [u8]> {
+    let salt = fields.take(OCTET_STRING)?;
+    let what = "the length in bytes of the password hash's salt";
+    Error::check_limit(what, MAX_SALT_LEN as u64, salt.len() as u64).map(|()| salt)
 }
 
 /// Reads an iteration count.

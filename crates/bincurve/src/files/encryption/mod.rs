@@ -45,10 +45,7 @@ pub(super) fn decrypt_pkcs8(der: &[u8], password: Option<&[u8]>) -> Result<Buffe
         }
         PKCS12_3DES => {
             let mut parameters = parameters()?;
-            let (salt, rounds) = (
-                parameters.take(OCTET_STRING)?,
-                kdf::rounds(&mut parameters)?,
-            );
+            let (salt, rounds) = (kdf::salt(&mut parameters)?, kdf::rounds(&mut parameters)?);
             parameters.finish()?;
             let cipher = Cipher::TripleDes;
             cipher.check(cipher.block_len(), data)?;
