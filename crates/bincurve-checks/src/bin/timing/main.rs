@@ -1,6 +1,6 @@
 //! A statistical timing test of the back end in use, after Reparaz, Balasch and Verbauwhede (2017).
 //!
-//! Usage: `timing SECONDS CURVE...`. The seconds are shared among the curves.
+//! Usage: `timing SECONDS CURVE...`. The curves share the seconds, and larger ones get more.
 //!
 //! Each operation runs on a secret of a special class and on a random one, back to back, so that a
 //! shared machine slows both alike. A control with a planted leak must show it, or the run was too
@@ -46,8 +46,12 @@ fn main() -> Result<ExitCode> {
     };
     let mut passed = true;
     println!("back end: {}", bincurve::backend()?);
-    for name in &arguments[1..] {
-        passed &= check_curve(&name.parse()?, seconds / (arguments.len() - 1) as u32)?;
+    let curves =
+        (arguments[1..].iter().map(|name| name.parse())).collect::<Result<Vec<Curve>>>()?;
+    let cost = |curve: &Curve| curve.degree().pow(2) as f64;
+    let total: f64 = curves.iter().map(cost).sum();
+    for curve in &curves {
+        passed &= check_curve(curve, seconds.mul_f64(cost(curve) / total))?;
     }
     Ok(ExitCode::from(u8::from(!passed)))
 }
@@ -65,11 +69,17 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         _ = black_box(key.sign_prehashed(Hash::Sha256, digest.as_flattened()));
     };
     let invert: Operation = &|key| _ = black_box(key.to_scalar().invert());
-    // The classic leak: a little work for each leading zero byte.
+    // A little more work for a short key. Its branch is as hard to predict for either class.
     let planted: Operation = &|key| {
         derive(key);
-        let zeros = key.to_bytes().iter().take_while(|&&byte| byte == 0).count();
-        (0..2 * zeros).for_each(|i| _ = black_box(i));
+        if key
+            .to_bytes()
+            .first_chunk()
+            .map(|&top| u64::from_ne_bytes(top))
+            == Some(0)
+        {
+            (0..curve.degree() / 4).for_each(|i| _ = black_box(i));
+        }
     };
     let honest = [
         ("ECDH", derive),
