@@ -13,6 +13,7 @@ use bincurve::limits::MAX_FILE_LEN;
 
 use crate::failure::{About, Failure, Result};
 use crate::progress::Progress;
+use crate::redact;
 
 /// Small enough to stay in the cache between the read and the hash.
 const CHUNK_LEN: usize = 64 << 10;
@@ -67,12 +68,10 @@ impl Input {
     }
 
     fn cannot_open(&self, error: io::Error) -> Failure {
-        let name = self.0.as_os_str().as_encoded_bytes();
-        let is_value = name.len() >= 16 && bincurve::hex::decode(name).is_ok();
-        let failure = Failure::from(error).about(self);
-        match is_value {
-            true => failure.hint("this names a file: put the hex in one, or give - and pipe it in"),
-            false => failure,
+        let failure = Failure::from(error);
+        match redact::may_be_key(self.0.as_os_str()) && !self.0.exists() {
+            true => failure.about(redact::PLACEHOLDER).hint(redact::USE_A_FILE),
+            false => failure.about(self),
         }
     }
 

@@ -4,7 +4,7 @@ use bincurve::{Curve, Error, Key, KeyFile, KeyFormat, LoadOptions, PublicKey, Se
 use clap::Args;
 
 use crate::choices;
-use crate::failure::{About, Failure, ONE_CURVE, Result};
+use crate::failure::{About, Failure, ONE_CURVE, Result, warn};
 use crate::input::Input;
 use crate::password::PasswordSource;
 use crate::zigbee;
@@ -94,7 +94,17 @@ impl KeyOptions {
 
     /// The public key to check signatures with, of any scheme.
     pub fn verifying(&self, file: &Input) -> Result<Key> {
-        self.load(file, Key::load_public)
+        (self.load(file, Key::load_public)).inspect(|key| self.warn_of_base_point(file, key))
+    }
+
+    /// DSTU 4145 lets a key bring its own base point, so that needs no --allow-custom-curve.
+    pub fn warn_of_base_point(&self, file: &Input, key: &Key) {
+        if key.curve().is_custom() && !self.allow_custom_curve {
+            warn(format!(
+                "{file}: the key has a base point of its own. Anyone can choose one that fits a given \
+                 public point, so trust this file as a whole, and not for its point"
+            ));
+        }
     }
 }
 

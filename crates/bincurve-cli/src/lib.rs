@@ -15,12 +15,15 @@ mod message;
 mod output;
 mod password;
 mod progress;
+mod redact;
 mod report;
 mod zigbee;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 
 use clap::Parser;
+use clap::error::ErrorKind;
 
 use crate::commands::Command;
 use crate::failure::{Failure, Result};
@@ -47,10 +50,19 @@ struct Cli {
 /// Call it once in a process.
 #[doc(hidden)]
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().collect();
+    if let Err(failure) = redact::refuse_pem(&args) {
+        return failure.report();
+    }
+    let outcome = match Cli::try_parse_from(&args) {
         Ok(cli) => execute(cli.command),
         Err(usage) if usage.use_stderr() => {
-            let _ = usage.print();
+            // A bad value of an option is a curve, a number or a point, and is worth quoting.
+            let misplaced = usage.kind() != ErrorKind::ValueValidation;
+            let _ = match redact::usage(&usage.to_string(), &args).filter(|_| misplaced) {
+                Some(message) => io::stderr().write_all(message.as_bytes()),
+                None => usage.print(),
+            };
             return failure::UNUSABLE;
         }
         Err(help) => help.print().map_err(output::stdout_failure),

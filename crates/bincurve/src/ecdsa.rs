@@ -7,6 +7,8 @@ use crate::{Error, Hash, PublicKey, Result, SecretKey, Signature, nonce};
 
 impl SecretKey {
     /// Signs a message. The same key, hash and message always give the same signature.
+    ///
+    /// The nonce does not depend on the curve, so a scalar that signs on two curves can be recovered.
     pub fn sign(&self, hash: Hash, message: &[u8]) -> Result<Signature> {
         self.sign_prehashed(hash, &hash.digest(message)?)
     }

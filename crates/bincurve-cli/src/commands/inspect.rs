@@ -10,8 +10,9 @@ use crate::report::{self, Record};
 /// Show what a key, certificate or signature holds, and whether it is valid
 #[derive(Args)]
 #[command(
-    after_help = "No secret is shown. Valid means well formed and usable: to check a \
-    signature, use `verify` or `verify-cert`."
+    after_help = "No secret is shown, unless a wrong --curve makes a raw private key pass for a \
+    signature. Valid means well formed and usable: to check a signature, use `verify` or \
+    `verify-cert`."
 )]
 pub struct Inspect {
     /// The file; - is standard input

@@ -209,3 +209,21 @@ fn every_signer_counts_and_other_messages_are_named() {
     dir.refused("verify-cms cms", "PKCS#12");
     dir.refused("verify-cms msg", "not a CMS message");
 }
+
+#[test]
+fn a_base_point_of_the_keys_own_gets_a_warning() {
+    let dir = Scratch::with_keys(CURVE);
+    let quiet = dir.run("verify --key pub --sig sig msg");
+    assert_eq!(quiet.stderr(), "");
+
+    // The base point's 33 bytes come before the S-box and the scalar. Their lowest bit negates it.
+    let mut key = dir.ok("convert key --to pkcs8 --der --explicit");
+    let s_box = key.windows(3).position(|bytes| bytes == [4, 64, 0xa9]);
+    key[s_box.unwrap() - 33] ^= 1;
+    dir.write("own", key);
+    dir.ok("sign --key own -o sig msg");
+    dir.run("verify --key own --sig sig msg")
+        .warns("base point of its own");
+    let trusted = dir.run("verify --key own --sig sig msg --allow-custom-curve");
+    assert_eq!(trusted.stderr(), "");
+}

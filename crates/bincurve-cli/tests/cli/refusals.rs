@@ -133,7 +133,7 @@ fn a_file_of_another_kind_gets_the_way_out() {
         ("verify --key pub --sig prose msg", "signature file"),
         (
             &format!("derive --key key --peer 03{GX}"),
-            "put the hex in one",
+            "put the value in one",
         ),
     ] {
         dir.refused(line, way_out);
@@ -193,4 +193,33 @@ fn bad_calls_are_refused() {
     }
     let mut command = dir.command(PROGRAM, "pubkey key");
     Run::of(command.env("BINCURVE_BACKEND", "abacus"), b"").fails(2, "error: BINCURVE_BACKEND");
+}
+
+#[test]
+fn a_key_in_place_of_its_file_is_not_repeated() {
+    let dir = Scratch::with_keys("K-163");
+    let pem = String::from_utf8(dir.read("key")).unwrap();
+    let base64: String = pem.lines().filter(|line| !line.starts_with('-')).collect();
+    let raw = dir.text("convert key --to raw");
+    for (value, part) in [
+        (&pem, &base64[30..50]),
+        (&base64, &base64[30..50]),
+        (&raw, &raw[9..29]),
+    ] {
+        for line in ["sign -o - msg --key", "pubkey", "pubkey key", "speed"] {
+            let run = Run::of(dir.command(PROGRAM, line).arg(value), b"");
+            assert!(!run.stderr().contains(part), "{}", run.stderr());
+            assert_eq!(run.fails(2, "key"), b"");
+        }
+    }
+}
+
+#[test]
+fn a_raw_key_of_a_larger_curve_is_not_shown_as_a_signature() {
+    let dir = Scratch::new();
+    dir.write("key", format!("01{}", "5a".repeat(71)));
+    let report = dir
+        .run("inspect key --curve K-283")
+        .fails(2, "r and s must");
+    assert!(!String::from_utf8(report).unwrap().contains("5a5a"));
 }

@@ -103,6 +103,8 @@ impl PublicKey {
     }
 
     /// The standard's compressed form.
+    ///
+    /// It does not identify the key, which may have a base point of its own: compare keys with `==`.
     pub fn to_bytes(&self, order: ByteOrder) -> Bytes {
         point::compress(&self.0.point, order)
     }

@@ -200,13 +200,16 @@ impl Inspection {
             None => (Signature::from_der(&bytes)?, SignatureFormat::Der),
         };
         self.push("format", Value::text(format.name()));
-        self.push("r", Value::hex(&signature.r()));
-        self.push("s", Value::hex(&signature.s()));
         let possible = |curve: &Curve| signature.check_range(curve.group().order()).is_ok();
         let in_range = match &options.curve {
             Some(curve) => possible(curve),
             None => Curve::all().any(|curve| possible(&curve)),
         };
+        // Raw bytes that are no signature may be a private key on a curve of twice the size.
+        if in_range || format == SignatureFormat::Der {
+            self.push("r", Value::hex(&signature.r()));
+            self.push("s", Value::hex(&signature.s()));
+        }
         let reason = "r and s must be from 1 to n - 1";
         (in_range.then_some(())).ok_or(Error::malformed("signature", reason))
     }
