@@ -53,8 +53,20 @@ mod avx {
     #[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
     #[inline(never)]
     pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
+        super::align_stack();
         body()
     }
+}
+
+/// Makes the caller's stack frame 32-byte aligned. The compiler does that for a variable, but not for
+/// spilled registers alone. Those would straddle cache lines, and in some processes a page.
+#[inline(always)]
+fn align_stack() {
+    let anchor = core::mem::MaybeUninit::<__m256i>::uninit();
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        asm!("/* {0} */", in(reg) anchor.as_ptr(), options(readonly, nostack, preserves_flags))
+    };
 }
 
 /// Hides that a value is a mask. Otherwise the optimiser may turn its uses into masked stores.
