@@ -121,12 +121,15 @@ impl Order {
     }
 
     fn divide_steps(&self, a: &Words, vartime: bool) -> Words {
+        // Only the sizes that this build's fields can have, so that firmware links just its own.
+        let any = cfg!(feature = "general");
         match self.bits.div_ceil(LIMB_BITS) {
-            ..=3 => self.divide_steps_in::<3>(a, vartime),
-            4..=5 => self.divide_steps_in::<5>(a, vartime),
-            6 => self.divide_steps_in::<6>(a, vartime),
-            7..=8 => self.divide_steps_in::<8>(a, vartime),
-            _ => self.divide_steps_in::<11>(a, vartime),
+            ..=3 if any || cfg!(f163) => self.divide_steps_in::<3>(a, vartime),
+            ..=5 if any || cfg!(any(f233, f251, f257)) => self.divide_steps_in::<5>(a, vartime),
+            ..=6 if any || cfg!(f283) => self.divide_steps_in::<6>(a, vartime),
+            ..=8 if any || cfg!(any(f409, f431)) => self.divide_steps_in::<8>(a, vartime),
+            _ if any || cfg!(f571) => self.divide_steps_in::<11>(a, vartime),
+            _ => unreachable!("n is no wider than its field"),
         }
     }
 
