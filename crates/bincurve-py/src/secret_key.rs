@@ -202,7 +202,7 @@ impl SecretKey {
 
     /// The key in DER, as "pkcs8" or "sec1", and encrypted if there is a password.
     #[pyo3(signature = (
-        password = None, *, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None
     ))]
     fn to_der<'py>(
         &self,
@@ -219,7 +219,7 @@ impl SecretKey {
 
     /// As `to_der`, in PEM.
     #[pyo3(signature = (
-        password = None, *, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None
     ))]
     fn to_pem<'py>(
         &self,

@@ -66,9 +66,11 @@ def test_passwords(openssl):
     for password in (None, b"wrong"):
         with pytest.raises(bincurve.PasswordError):
             SecretKey.load(locked, password=password)
-    assert openssl("pkey -passin pass:x", key.to_pem(b"x", format="sec1")) == key.to_pem()
+    assert openssl("pkey -passin pass:x", key.to_pem(password=b"x", format="sec1")) == key.to_pem()
     with pytest.raises(bincurve.Error, match="empty"):
-        key.to_pem(b"")
+        key.to_pem(password=b"")
+    with pytest.raises(TypeError):
+        key.to_pem("sec1")  # A format must not pass for a password.
 
 
 def test_certificates(openssl):

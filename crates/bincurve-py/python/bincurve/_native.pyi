@@ -198,8 +198,8 @@ class SecretKey:
     def to_int(self) -> int: ...
     def to_der(
         self,
-        password: _Text | None = None,
         *,
+        password: _Text | None = None,
         format: _KeyFormat = "pkcs8",
         point_form: _PointForm | None = None,
         explicit: bool = False,
@@ -207,8 +207,8 @@ class SecretKey:
     ) -> bytes: ...
     def to_pem(
         self,
-        password: _Text | None = None,
         *,
+        password: _Text | None = None,
         format: _KeyFormat = "pkcs8",
         point_form: _PointForm | None = None,
         explicit: bool = False,

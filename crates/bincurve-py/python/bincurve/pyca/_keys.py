@@ -196,9 +196,9 @@ class PrivateKey(ec.EllipticCurvePrivateKey):
         write = self._key.to_pem if encoding == Encoding.PEM else self._key.to_der
         match encoding, format:
             case Encoding.PEM | Encoding.DER, PrivateFormat.PKCS8:
-                return write(password, format="pkcs8")
+                return write(password=password, format="pkcs8")
             case Encoding.PEM | Encoding.DER, PrivateFormat.TraditionalOpenSSL:
-                return write(password, format="sec1")
+                return write(password=password, format="sec1")
         raise ValueError(f"This key cannot be written as {format} in {encoding}")
 
     def __copy__(self) -> PrivateKey:
