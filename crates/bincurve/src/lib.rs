@@ -15,8 +15,8 @@
 //!
 //! - Integers and field elements cross the API as big-endian bytes.
 //! - Every [`Point`] and [`PublicKey`] is in its curve's subgroup of prime order.
-//! - No branch or memory address depends on a secret. Functions whose names end in `vartime`
-//!   make no such promise, and do not accept the secret types.
+//! - In a release build, no branch or memory address depends on a secret. Functions whose names end
+//!   in `vartime` make no such promise, and do not accept the secret types.
 //! - [`Error::InvalidSignature`] means that a signature is wrong. Every other error means that
 //!   an input cannot be used.
 //!
