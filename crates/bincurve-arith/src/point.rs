@@ -135,6 +135,19 @@ impl<R: Ring> Curve<'_, R> {
     }
 }
 
+impl<L: Lanes> Curve<'_, L> {
+    /// P in the chosen lanes, and Q in the others.
+    #[inline(always)]
+    pub fn choose(self, lanes: L::Choice, p: Point<L::El>, q: Point<L::El>) -> Point<L::El> {
+        let f = self.f;
+        Point {
+            x: f.choose(lanes, p.x, q.x),
+            s: f.choose(lanes, p.s, q.s),
+            z: f.choose(lanes, p.z, q.z),
+        }
+    }
+}
+
 impl<E: Copy> Addend<E> {
     #[inline(always)]
     pub fn neg(self) -> Self {

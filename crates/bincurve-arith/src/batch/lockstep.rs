@@ -101,16 +101,7 @@ impl<L: Lanes> Curve<'_, L> {
     /// (x, y), or the neutral point in the chosen lanes.
     #[inline(always)]
     fn lift(self, [x, y]: [L::El; 2], infinite: L::Choice) -> Point<L::El> {
-        let (f, neutral, p) = (self.f, self.neutral(), self.finite(x, y));
-        let (x, s) = (
-            f.choose(infinite, neutral.x, p.x),
-            f.choose(infinite, neutral.s, p.s),
-        );
-        Point {
-            x,
-            s,
-            z: f.choose(infinite, neutral.z, p.z),
-        }
+        self.choose(infinite, self.neutral(), self.finite(x, y))
     }
 }
 

@@ -1,15 +1,16 @@
 //! kP on a Koblitz curve: fixed τ-adic windows, with half of the digits in each lane.
 //!
 //! Lane 0 works on P and the low digits; lane 1 on τ^(4h)P and the high ones. Addition is complete,
-//! so zero digits and equal points need no care. The table stays projective: the inversion that would
+//! so equal points need no care. The table stays projective: the inversion that would
 //! make it affine costs more than the multiplication that it saves in each addition.
 //!
-//! The scalar is padded. A short one would otherwise leave the sum neutral for most of the loop, and
-//! some CPUs multiply its zero operands measurably faster.
+//! The neutral point has zero coordinates, which some CPUs multiply measurably faster. So a zero digit
+//! adds P and discards the result, and the scalar is padded so that a short one leaves no sum neutral.
 
 use super::{DigitPair, Secrecy};
 use crate::{
     Affine, Words,
+    ct::Mask,
     field::{Lanes, Paired, Ring},
     params::tau::Tau,
     point::{Addend, Curve, Point, Two},
@@ -65,6 +66,7 @@ impl<L: Lanes> Curve<'_, L> {
         ]
     }
 
+    /// Each digit times the point, or the point itself for a zero digit.
     #[inline(always)]
     fn tau_lookup(
         self,
@@ -76,16 +78,19 @@ impl<L: Lanes> Curve<'_, L> {
         f.kernel(
             #[inline(always)]
             move || {
+                let [first, second] = digits.sizes;
+                let digits = DigitPair {
+                    sizes: [
+                        first | Mask::is_zero(first).bit(),
+                        second | Mask::is_zero(second).bit(),
+                    ],
+                    ..digits
+                };
                 let [x, z, s, st] = match secrecy {
                     Secrecy::Secret => digits.scan(f, table),
                     Secrecy::Public => {
-                        let blank = [f.zero(); 4];
-                        let a = table
-                            .get((digits.sizes[0] as usize).wrapping_sub(1))
-                            .unwrap_or(&blank);
-                        let b = table
-                            .get((digits.sizes[1] as usize).wrapping_sub(1))
-                            .unwrap_or(&blank);
+                        let a = &table[digits.sizes[0] as usize - 1];
+                        let b = &table[digits.sizes[1] as usize - 1];
                         [
                             f.blend(a[0], b[0]),
                             f.blend(a[1], b[1]),
@@ -94,12 +99,11 @@ impl<L: Lanes> Curve<'_, L> {
                         ]
                     }
                 };
-                let neutral = f.keep(digits.zero(f), f.one());
-                let turn = f.add(neutral, f.keep(digits.negative(f), f.add(s, st)));
+                let turn = f.keep(digits.negative(f), f.add(s, st));
                 Addend {
                     point: Point {
                         x,
-                        z: f.add(z, neutral),
+                        z,
                         s: f.add(s, turn),
                     },
                     st: f.add(st, turn),
@@ -137,15 +141,15 @@ impl<F: Paired> Curve<'_, F> {
                 let mut table: Table<Two<F>> = pair.tau_table(tau, self.join([low, high]));
 
                 let top = DigitPair::new(digits.0[half - 1], digits.0[2 * half - 1]);
-                let mut sum = pair.tau_lookup(&table, top, secrecy).point;
+                let first = pair.tau_lookup(&table, top, secrecy).point;
+                let mut sum = pair.choose(top.zero(pair.f), pair.neutral(), first);
                 for i in (0..half - 1).rev() {
-                    let addend = pair.tau_lookup(
-                        &table,
-                        DigitPair::new(digits.0[i], digits.0[half + i]),
-                        secrecy,
-                    );
+                    let next = DigitPair::new(digits.0[i], digits.0[half + i]);
+                    let addend = pair.tau_lookup(&table, next, secrecy);
                     pair.frobenius(&mut sum, TAU_WINDOW);
+                    let before = sum;
                     pair.add::<false>(&mut sum, &addend);
+                    sum = pair.choose(next.zero(pair.f), before, sum);
                 }
                 crate::ct::wipe(table.as_flattened_mut(), pair.f.zero());
                 self.sum_lanes(&sum)
