@@ -163,7 +163,8 @@ one_lane!(Vpclmul, avx, 4);
 impl Simd for Ymm {
     type V = __m256i;
     const LANES: usize = 2;
-    const INLINE_WORDS: usize = 7;
+    // Nine words gain no speed. As calls, they make the time of K-571 vary by a few nanoseconds.
+    const INLINE_WORDS: usize = 9;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
