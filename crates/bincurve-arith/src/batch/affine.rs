@@ -129,12 +129,14 @@ impl<F: Paired> Curve<'_, F> {
 }
 
 impl<L: Lanes> Curve<'_, L> {
-    /// Starts to add Q in the lanes where `idle` is 0. There, the two abscissas must differ.
+    /// Starts to add Q in the lanes where `idle` is 0. There, the two abscissas must differ. The other
+    /// lanes add (0, 0) and discard the sum, which keeps zero operands away from the multiplier.
     #[inline(always)]
     pub(super) fn begin_add(self, item: &mut Item<L::El>, [x, y]: [L::El; 2], idle: [u64; 2]) {
         let f = self.f;
-        item.denominator = f.choose(f.matches(idle, 0), f.add(item.x, x), f.one());
-        item.dy = f.add(item.y, y);
+        let active = f.matches(idle, 0);
+        item.denominator = f.add(item.x, f.keep(active, x));
+        item.dy = f.add(item.y, f.keep(active, y));
         item.idle = idle;
     }
 
@@ -146,13 +148,12 @@ impl<L: Lanes> Curve<'_, L> {
         each!(f, item in items => {
             let slope = item.dy;
             let x = f.add(f.add(f.sqr(slope), slope), f.add(item.denominator, f.load(a)));
-            let active = f.matches(item.idle, 0);
-            item.factor = f.keep(active, f.add(item.x, x));
-            item.x = f.add(item.x, item.factor);
-            item.y = f.add(item.y, f.keep(active, x));
+            item.factor = f.add(item.x, x);
+            item.x = f.add(item.x, f.keep(f.matches(item.idle, 0), item.factor));
         });
         each!(f, item in items => {
-            item.y = f.add(item.y, f.mul(item.dy, item.factor));
+            let change = f.add(item.x, f.mul(item.dy, item.factor));
+            item.y = f.add(item.y, f.keep(f.matches(item.idle, 0), change));
             item.denominator = item.x;
         });
     }

@@ -29,14 +29,16 @@ use crate::{
 
 /// The width of the binary windows. Wider ones save additions, but their tables leave the cache.
 const WINDOW: usize = 4;
-const WINDOW_POINTS: usize = 1 << (WINDOW - 1);
+/// The entries of a table, for either kind of window.
+const POINTS: usize = 1 << (WINDOW - 1);
+const _: () = assert!(POINTS == TAU_POINTS);
 
 /// Affine coordinates in two lanes.
 type Xy<F> = [Two<F>; 2];
 
 /// What two multiplications keep beside their [`Item`].
 struct Inputs<'a, E> {
-    table: &'a mut [[E; 2]],
+    table: &'a mut [[E; 2]; POINTS],
     digits: [Digits; 2],
     /// In each lane, whether a digit other than 0 has been seen.
     started: [u64; 2],
@@ -114,7 +116,7 @@ fn save<E: Copy>(items: &[Item<E>], inputs: &mut [Inputs<E>], entry: usize) {
 
 /// What one chunk of a batch leaves for the next to use again.
 pub struct Memory<E> {
-    tables: Vec<[E; 2]>,
+    tables: Vec<[[E; 2]; POINTS]>,
     items: Vec<Item<E>>,
 }
 
@@ -184,7 +186,7 @@ impl<F: Paired> Run<'_, F> {
     fn window_tables(&mut self, top: usize) {
         let pair = self.curve.pair();
         self.pass(&ONE, |items, _| pair.begin_doublings(items));
-        for entry in 1..WINDOW_POINTS {
+        for entry in 1..POINTS {
             self.pass(&ONE, |items, inputs| {
                 if entry == 1 {
                     pair.find_lambda(items);
@@ -193,7 +195,7 @@ impl<F: Paired> Run<'_, F> {
                     pair.end_add(items);
                 }
                 save(items, inputs, entry);
-                if entry + 1 < WINDOW_POINTS {
+                if entry + 1 < POINTS {
                     pair.begin_entry(items, inputs, entry, 1);
                 } else {
                     pair.begin_digit(items, inputs, top);
@@ -245,9 +247,9 @@ impl<F: Paired> Curve<'_, F> {
         products: &mut Vec<Point<F::El>>,
     ) {
         let (f, pair, order) = (self.f, self.pair(), &self.group.order);
-        let (points, digits) = match self.group.tau {
-            Some(_) => (TAU_POINTS, order.tau_digits(false)),
-            None => (WINDOW_POINTS, order.windows(WINDOW)),
+        let digits = match self.group.tau {
+            Some(_) => order.tau_digits(false),
+            None => order.windows(WINDOW),
         };
         let recode = |k: &Words| match &self.group.tau {
             Some(tau) => tau.digits(order, k, false),
@@ -257,10 +259,10 @@ impl<F: Paired> Curve<'_, F> {
         let blank: Xy<F> = [pair.f.zero(); 2];
         let (blank_item, chains) = self.fresh(blank);
         let (Memory { tables, items }, pairs) = (memory, terms.len().div_ceil(2));
-        tables.resize(points * pairs, blank);
+        tables.resize(pairs, [blank; POINTS]);
         items.resize(pairs, blank_item);
         let mut inputs = Vec::with_capacity(pairs);
-        for (item, table) in items.iter_mut().zip(tables.chunks_mut(points)) {
+        for (item, table) in items.iter_mut().zip(tables) {
             let Some((j, p)) = terms.next() else { break };
             let (k, q) = terms.next().unwrap_or((j, p));
             table[0] = [
