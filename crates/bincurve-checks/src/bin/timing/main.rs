@@ -13,7 +13,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use bincurve::{Curve, Hash, Point, Result, SecretKey};
+use bincurve::{Curve, Hash, Point, Result, SecretKey, derive_many};
 use bincurve_checks::Seeded;
 
 use statistic::{Block, Finding};
@@ -22,6 +22,8 @@ use statistic::{Block, Finding};
 const ROUND: usize = 256;
 /// Each round's keys are used this often, since making them takes as long as some operations.
 const PASSES: usize = 8;
+/// The smallest batch that takes the batch algorithm on every curve.
+const BATCH: usize = 128;
 
 /// What is compared with random keys.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,12 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         _ = black_box(key.sign_prehashed(Hash::Sha256, digest.as_flattened()));
     };
     let invert: Operation = &|key| _ = black_box(key.to_scalar().invert());
+    // One key meets many peers, as on a server, so whatever it leaks adds up.
+    let peers: Vec<_> = (0..BATCH).map(|_| rng.key(curve)).collect();
+    let batch: Operation = &|key| {
+        let pairs: Vec<_> = peers.iter().map(|peer| (key, peer.public_key())).collect();
+        _ = black_box(derive_many(&pairs));
+    };
     // A little more work for a short key. Its branch is as hard to predict for either class.
     let planted: Operation = &|key| {
         derive(key);
@@ -86,6 +94,7 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         ("kG", base),
         ("ECDSA", sign),
         ("1/k", invert),
+        ("batch", batch),
     ];
     let tests: Vec<_> = (honest.into_iter())
         .flat_map(|(name, operation)| {
@@ -141,7 +150,8 @@ fn measure(
             let last = keys.len() - 1;
             keys.swap(last, last - rng.0.below(2));
         }
-        blocks.extend((0..PASSES).map(|_| time_block(&keys, operation, rng)));
+        let passes = (0..PASSES).take_while(|&pass| pass == 0 || start.elapsed() < time);
+        blocks.extend(passes.map(|_| time_block(&keys, operation, rng)));
     }
     Ok(blocks)
 }
