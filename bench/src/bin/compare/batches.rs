@@ -21,6 +21,7 @@ pub fn batches(rounds: usize) -> Result<()> {
             "In a batch",
             "Share",
             "Gain of two threads",
+            "Their gain on single calls",
             "Verify alone",
             "In a batch",
             "Share",
@@ -46,12 +47,15 @@ pub fn batches(rounds: usize) -> Result<()> {
                 return Err("a batch and a single call disagree".into());
             }
         }
-        let [alone, batch, threaded, verify_alone, verify_batch] = race(
+        // Two threads that share nothing show how much of its second core the machine is giving.
+        let half = |from| (from..from + BATCH / 2).for_each(|i| inputs.derive(i));
+        let [alone, batch, threaded, halves, verify_alone, verify_batch] = race(
             rounds,
             [
                 &mut |_| (0..BATCH).for_each(|i| inputs.derive(i)),
                 &mut |_| _ = black_box(derive_many(&pairs)),
                 &mut |_| _ = black_box(two_threads.install(|| derive_many(&pairs))),
+                &mut |_| _ = two_threads.join(|| half(0), || half(BATCH / 2)),
                 &mut |_| (0..BATCH).for_each(|i| inputs.verify(i)),
                 &mut |_| {
                     assert!(
@@ -64,9 +68,10 @@ pub fn batches(rounds: usize) -> Result<()> {
         )
         .map(|time| time / BATCH as f64);
         println!(
-            "| {name} | {alone:.1} | {batch:.1} | {:.2} | {:.2}× | {verify_alone:.1} | {verify_batch:.1} | {:.2} |",
+            "| {name} | {alone:.1} | {batch:.1} | {:.2} | {:.2}× | {:.2}× | {verify_alone:.1} | {verify_batch:.1} | {:.2} |",
             batch / alone,
             batch / threaded,
+            alone / halves,
             verify_batch / verify_alone,
         );
     }
