@@ -6,6 +6,7 @@
 pub mod cavp;
 mod outside;
 mod random;
+mod surface;
 
 pub use outside::{Program, json, on_each_backend, program, read, read_bytes, skip, vectors};
 pub use random::{SeededRng, StuckRng};

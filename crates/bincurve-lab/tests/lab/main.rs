@@ -3,3 +3,4 @@
 mod binary;
 mod prime;
 mod promised;
+mod surface;

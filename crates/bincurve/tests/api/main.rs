@@ -10,38 +10,13 @@ mod explain;
 mod key_files;
 mod openssl;
 mod stored;
+mod surface;
 mod traits;
 mod vectors;
 mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};
 use bincurve_testkit::{SeededRng, StuckRng, Value};
-
-/// Losing one of these traits would break users' code, though no signature changed.
-const _: fn() = || {
-    use bincurve::*;
-    fn plain<T: Clone + std::fmt::Debug + Send + Sync + Unpin + std::panic::UnwindSafe>() {}
-    plain::<(
-        Curve,
-        Field,
-        FieldElement,
-        Point,
-        Scalar,
-        SecretScalar,
-        Error,
-    )>();
-    plain::<(SecretKey, PublicKey, Signature, SharedSecret, Bytes, Hasher)>();
-    plain::<(
-        Key,
-        KeyFile,
-        Certificate,
-        LoadOptions,
-        SaveOptions,
-        Inspection,
-    )>();
-    plain::<(Explainer, cms::SignedData, cms::Signer, dstu::Signature)>();
-    plain::<(ecqv::Layout, zigbee::Device, zigbee::Agreement)>();
-};
 
 fn curve(name: &str) -> Curve {
     name.parse().unwrap()

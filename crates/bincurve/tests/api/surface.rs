@@ -1,0 +1,414 @@
+//! The API as programs use it, checked by the compiler. Add to these lists, but change no entry.
+
+use std::fmt::{Display, LowerHex};
+use std::ops::Deref;
+use std::panic::UnwindSafe;
+use std::str::FromStr;
+use std::{error, hash, io};
+
+use bincurve::*;
+use bincurve_testkit::{items, traits, variants};
+
+items! {
+    Certificate::load: fn(&[u8]) -> Result<Certificate>;
+    Certificate::from_der: fn(&[u8]) -> Result<Certificate>;
+    Certificate::as_der: fn(&Certificate) -> &[u8];
+    Certificate::subject: fn(&Certificate) -> String;
+    Certificate::issuer: fn(&Certificate) -> String;
+    Certificate::not_before: fn(&Certificate) -> String;
+    Certificate::not_after: fn(&Certificate) -> String;
+    Certificate::serial_number: fn(&Certificate) -> &[u8];
+    Certificate::signature_algorithm: fn(&Certificate) -> String;
+    Certificate::public_key: fn(&Certificate, &LoadOptions) -> Result<Key>;
+    Certificate::names_issuer: fn(&Certificate, &Certificate) -> bool;
+    Certificate::verify_signature: fn(&Certificate, &Key) -> Result<()>;
+    Curve::msm_vartime: fn(&Curve, &[Scalar], &[Point]) -> Result<Point>;
+    Curve::custom: fn(&CurveParameters) -> Result<Curve>;
+    Curve::K163: Curve;
+    Curve::B163: Curve;
+    Curve::K233: Curve;
+    Curve::B233: Curve;
+    Curve::K283: Curve;
+    Curve::B283: Curve;
+    Curve::K409: Curve;
+    Curve::B409: Curve;
+    Curve::K571: Curve;
+    Curve::B571: Curve;
+    Curve::CURVE2251: Curve;
+    Curve::name: fn(&Curve) -> &'static str;
+    Curve::nist_name: fn(&Curve) -> Option<&'static str>;
+    Curve::oid: fn(&Curve) -> Option<&'static str>;
+    Curve::standing: fn(&Curve) -> Standing;
+    Curve::is_custom: fn(&Curve) -> bool;
+    Curve::is_koblitz: fn(&Curve) -> bool;
+    Curve::is_tuned: fn(&Curve) -> bool;
+    Curve::security_bits: fn(&Curve) -> usize;
+    Curve::degree: fn(&Curve) -> usize;
+    Curve::field: fn(&Curve) -> Field;
+    Curve::field_len: fn(&Curve) -> usize;
+    Curve::order_bits: fn(&Curve) -> usize;
+    Curve::order_len: fn(&Curve) -> usize;
+    Curve::order: fn(&Curve) -> Bytes;
+    Curve::cofactor: fn(&Curve) -> u64;
+    Curve::a: fn(&Curve) -> Bytes;
+    Curve::b: fn(&Curve) -> Bytes;
+    Curve::generator_x: fn(&Curve) -> Bytes;
+    Curve::generator_y: fn(&Curve) -> Bytes;
+    Curve::generator: fn(&Curve) -> Result<Point>;
+    Curve::infinity: fn(&Curve) -> Result<Point>;
+    CurveParameters::new:
+        fn(&'static [usize], &'static [u8], &'static [u8], &'static [u8], &'static [u8])
+            -> CurveParameters<'static>;
+    CurveParameters::cofactor:
+        fn(CurveParameters<'static>, Option<u64>) -> CurveParameters<'static>;
+    Encoding::name: fn(Encoding) -> &'static str;
+    Explainer::new: fn(Hash, bool) -> Explainer;
+    Explainer::update: fn(&mut Explainer, &[u8]);
+    Explainer::explain: fn(Explainer, &PublicKey, &Signature) -> Option<Explanation>;
+    Explainer::explain_dstu:
+        fn(Explainer, &dstu::PublicKey, &[dstu::Signature]) -> Option<Explanation>;
+    Field::new: fn(&[usize]) -> Result<Field>;
+    Field::degree: fn(&Field) -> usize;
+    Field::element_len: fn(&Field) -> usize;
+    Field::element: fn(&Field, &[u8]) -> Result<FieldElement>;
+    FieldElement::field: fn(&FieldElement) -> &Field;
+    FieldElement::to_bytes: fn(&FieldElement) -> Bytes;
+    FieldElement::is_zero: fn(&FieldElement) -> bool;
+    FieldElement::add: fn(&FieldElement, &FieldElement) -> Result<FieldElement>;
+    FieldElement::mul: fn(&FieldElement, &FieldElement) -> Result<FieldElement>;
+    FieldElement::div: fn(&FieldElement, &FieldElement) -> Result<FieldElement>;
+    FieldElement::square: fn(&FieldElement) -> FieldElement;
+    FieldElement::sqrt: fn(&FieldElement) -> FieldElement;
+    FieldElement::invert: fn(&FieldElement) -> Result<FieldElement>;
+    FieldElement::pow: fn(&FieldElement, &[u8]) -> FieldElement;
+    FieldElement::trace: fn(&FieldElement) -> u8;
+    FieldElement::solve_quadratic: fn(&FieldElement) -> Option<FieldElement>;
+    Hash::ALL: &'static [Hash];
+    Hash::name: fn(Hash) -> &'static str;
+    Hash::output_len: fn(Hash) -> usize;
+    Hash::hasher: fn(Hash) -> Hasher;
+    Hash::digest: fn(Hash, &[u8]) -> Result<Bytes>;
+    Hash::check_digest: fn(Hash, &[u8]) -> Result<()>;
+    Hasher::update: fn(&mut Hasher, &[u8]);
+    Hasher::finalize: fn(Hasher) -> Result<Bytes>;
+    Key::load_with: fn(&[u8], &LoadOptions) -> Result<Key>;
+    Key::load_secret: fn(&[u8], &LoadOptions) -> Result<Key>;
+    Key::load_public: fn(&[u8], &LoadOptions) -> Result<Key>;
+    Key::curve: fn(&Key) -> &Curve;
+    Key::into_public: fn(Key) -> Key;
+    KeyFile::read: fn(&[u8], &LoadOptions) -> Result<KeyFile>;
+    KeyFile::key: fn(&KeyFile) -> &Key;
+    KeyFile::into_key: fn(KeyFile) -> Key;
+    KeyFile::format: fn(&KeyFile) -> KeyFormat;
+    KeyFile::encoding: fn(&KeyFile) -> Encoding;
+    KeyFile::is_encrypted: fn(&KeyFile) -> bool;
+    KeyFormat::name: fn(KeyFormat) -> &'static str;
+    LoadOptions::new: fn() -> LoadOptions<'static>;
+    LoadOptions::password: fn(LoadOptions<'static>, &'static [u8]) -> LoadOptions<'static>;
+    LoadOptions::curve: fn(LoadOptions<'static>, Curve) -> LoadOptions<'static>;
+    LoadOptions::allow_custom_curve: fn(LoadOptions<'static>, bool) -> LoadOptions<'static>;
+    Point::from_bytes: fn(&Curve, &[u8]) -> Result<Point>;
+    Point::from_coordinates: fn(&Curve, &[u8], &[u8]) -> Result<Point>;
+    Point::to_bytes: fn(&Point, PointForm) -> Bytes;
+    Point::x: fn(&Point) -> Option<Bytes>;
+    Point::y: fn(&Point) -> Option<Bytes>;
+    Point::is_infinity: fn(&Point) -> bool;
+    Point::curve: fn(&Point) -> &Curve;
+    Point::add: fn(&Point, &Point) -> Result<Point>;
+    Point::sub: fn(&Point, &Point) -> Result<Point>;
+    Point::neg: fn(&Point) -> Point;
+    Point::double: fn(&Point) -> Point;
+    Point::mul: fn(&Point, &SecretScalar) -> Result<Point>;
+    Point::mul_base: fn(&SecretScalar) -> Result<Point>;
+    Point::mul_add_vartime: fn(&Scalar, &Point, &Scalar, &Point) -> Result<Point>;
+    PublicKey::verify: fn(&PublicKey, Hash, &[u8], &Signature) -> Result<()>;
+    PublicKey::verify_prehashed: fn(&PublicKey, Hash, &[u8], &Signature) -> Result<()>;
+    PublicKey::load: fn(&[u8]) -> Result<PublicKey>;
+    PublicKey::load_with: fn(&[u8], &LoadOptions) -> Result<PublicKey>;
+    PublicKey::to_der: fn(&PublicKey, &SaveOptions) -> Result<Vec<u8>>;
+    PublicKey::to_pem: fn(&PublicKey, &SaveOptions) -> Result<String>;
+    PublicKey::from_bytes: fn(&Curve, &[u8]) -> Result<PublicKey>;
+    PublicKey::from_coordinates: fn(&Curve, &[u8], &[u8]) -> Result<PublicKey>;
+    PublicKey::from_point: fn(&Point) -> Result<PublicKey>;
+    PublicKey::to_bytes: fn(&PublicKey, PointForm) -> Bytes;
+    PublicKey::x: fn(&PublicKey) -> Bytes;
+    PublicKey::y: fn(&PublicKey) -> Bytes;
+    PublicKey::to_point: fn(&PublicKey) -> Point;
+    PublicKey::curve: fn(&PublicKey) -> &Curve;
+    SaveOptions::new: fn() -> SaveOptions<'static>;
+    SaveOptions::point_form: fn(SaveOptions<'static>, PointForm) -> SaveOptions<'static>;
+    SaveOptions::explicit_parameters: fn(SaveOptions<'static>, bool) -> SaveOptions<'static>;
+    SaveOptions::byte_order: fn(SaveOptions<'static>, dstu::ByteOrder) -> SaveOptions<'static>;
+    SaveOptions::password: fn(SaveOptions<'static>, &'static [u8]) -> SaveOptions<'static>;
+    Scalar::from_bytes: fn(&Curve, &[u8]) -> Result<Scalar>;
+    Scalar::reduce: fn(&Curve, &[u8]) -> Scalar;
+    Scalar::parse: fn(&Curve, &'static str) -> Result<Scalar>;
+    Scalar::curve: fn(&Scalar) -> &Curve;
+    Scalar::add: fn(&Scalar, &Scalar) -> Result<Scalar>;
+    Scalar::sub: fn(&Scalar, &Scalar) -> Result<Scalar>;
+    Scalar::mul: fn(&Scalar, &Scalar) -> Result<Scalar>;
+    Scalar::neg: fn(&Scalar) -> Scalar;
+    Scalar::invert: fn(&Scalar) -> Result<Scalar>;
+    Scalar::to_bytes: fn(&Scalar) -> Bytes;
+    SecretKey::derive: fn(&SecretKey, &PublicKey) -> Result<SharedSecret>;
+    SecretKey::derive_cofactor: fn(&SecretKey, &PublicKey) -> Result<SharedSecret>;
+    SecretKey::sign: fn(&SecretKey, Hash, &[u8]) -> Result<Signature>;
+    SecretKey::sign_prehashed: fn(&SecretKey, Hash, &[u8]) -> Result<Signature>;
+    SecretKey::load: fn(&[u8]) -> Result<SecretKey>;
+    SecretKey::load_with: fn(&[u8], &LoadOptions) -> Result<SecretKey>;
+    SecretKey::to_der: fn(&SecretKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SecretKey::to_pem: fn(&SecretKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SecretKey::generate: fn(&Curve) -> Result<SecretKey>;
+    SecretKey::generate_with: fn(&Curve, &mut dyn Random) -> Result<SecretKey>;
+    SecretKey::from_bytes: fn(&Curve, &[u8]) -> Result<SecretKey>;
+    SecretKey::from_scalar: fn(&SecretScalar) -> Result<SecretKey>;
+    SecretKey::to_bytes: fn(&SecretKey) -> SecretBytes;
+    SecretKey::to_scalar: fn(&SecretKey) -> SecretScalar;
+    SecretKey::curve: fn(&SecretKey) -> &Curve;
+    SecretKey::public_key: fn(&SecretKey) -> &PublicKey;
+    SecretScalar::from_bytes: fn(&Curve, &[u8]) -> Result<SecretScalar>;
+    SecretScalar::reduce: fn(&Curve, &[u8]) -> SecretScalar;
+    SecretScalar::parse: fn(&Curve, &'static str) -> Result<SecretScalar>;
+    SecretScalar::curve: fn(&SecretScalar) -> &Curve;
+    SecretScalar::add: fn(&SecretScalar, &SecretScalar) -> Result<SecretScalar>;
+    SecretScalar::sub: fn(&SecretScalar, &SecretScalar) -> Result<SecretScalar>;
+    SecretScalar::mul: fn(&SecretScalar, &SecretScalar) -> Result<SecretScalar>;
+    SecretScalar::neg: fn(&SecretScalar) -> SecretScalar;
+    SecretScalar::invert: fn(&SecretScalar) -> Result<SecretScalar>;
+    SecretScalar::random: fn(&Curve, &mut dyn Random) -> Result<SecretScalar>;
+    SecretScalar::to_bytes: fn(&SecretScalar) -> SecretBytes;
+    SharedSecret::as_bytes: fn(&SharedSecret) -> &[u8];
+    Signature::detect: fn(&Curve, &[u8]) -> Result<(Signature, SignatureFormat)>;
+    Signature::from_der: fn(&[u8]) -> Result<Signature>;
+    Signature::from_raw: fn(&Curve, &[u8]) -> Result<Signature>;
+    Signature::from_integers: fn(&[u8], &[u8]) -> Result<Signature>;
+    Signature::to_der: fn(&Signature) -> Bytes;
+    Signature::to_raw: fn(&Signature, &Curve) -> Result<Bytes>;
+    Signature::r: fn(&Signature) -> Bytes;
+    Signature::s: fn(&Signature) -> Bytes;
+    SignatureFormat::name: fn(SignatureFormat) -> &'static str;
+    Standing::name: fn(Standing) -> &'static str;
+    backend: fn() -> Result<&'static str>;
+    derive_many: fn(&[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>>;
+    derive_many_cofactor: fn(&[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>>;
+    inspect: fn(&[u8], &LoadOptions) -> Result<Inspection>;
+    verify_many: fn(Hash, &[(&PublicKey, &[u8], &Signature)]) -> Vec<Result<()>>;
+    verify_many_prehashed: fn(Hash, &[(&PublicKey, &[u8], &Signature)]) -> Vec<Result<()>>;
+    cms::SignedData::load: fn(&[u8]) -> Result<cms::SignedData>;
+    cms::SignedData::read:
+        fn(&mut dyn io::Read, &mut dyn io::Write) -> io::Result<Result<cms::SignedData>>;
+    cms::SignedData::is_detached: fn(&cms::SignedData) -> bool;
+    cms::SignedData::allow_text: fn(cms::SignedData, bool) -> cms::SignedData;
+    cms::SignedData::update: fn(&mut cms::SignedData, &[u8]);
+    cms::SignedData::verify: fn(&cms::SignedData, &[Certificate], &LoadOptions) -> Vec<cms::Signer>;
+    cms::Signer::result: fn(&cms::Signer) -> Result<()>;
+    cms::Signer::fault: fn(&cms::Signer) -> Option<&'static str>;
+    cms::Signer::certificate: fn(&cms::Signer) -> Option<&Certificate>;
+    cms::Signer::hash: fn(&cms::Signer) -> Option<Hash>;
+    cms::Signer::signed_as_text: fn(&cms::Signer) -> bool;
+    dstu::PublicKey::load: fn(&[u8]) -> Result<dstu::PublicKey>;
+    dstu::PublicKey::load_with: fn(&[u8], &LoadOptions) -> Result<dstu::PublicKey>;
+    dstu::PublicKey::to_der: fn(&dstu::PublicKey, &SaveOptions) -> Result<Vec<u8>>;
+    dstu::PublicKey::to_pem: fn(&dstu::PublicKey, &SaveOptions) -> Result<String>;
+    dstu::PublicKey::from_bytes: fn(&Curve, &[u8], dstu::ByteOrder) -> Result<dstu::PublicKey>;
+    dstu::PublicKey::from_coordinates: fn(&Curve, &[u8], &[u8]) -> Result<dstu::PublicKey>;
+    dstu::PublicKey::to_bytes: fn(&dstu::PublicKey, dstu::ByteOrder) -> Bytes;
+    dstu::PublicKey::x: fn(&dstu::PublicKey) -> Bytes;
+    dstu::PublicKey::y: fn(&dstu::PublicKey) -> Bytes;
+    dstu::PublicKey::curve: fn(&dstu::PublicKey) -> &Curve;
+    dstu::PublicKey::verify: fn(&dstu::PublicKey, Hash, &[u8], &dstu::Signature) -> Result<()>;
+    dstu::PublicKey::verify_prehashed:
+        fn(&dstu::PublicKey, Option<Hash>, &[u8], &dstu::Signature) -> Result<()>;
+    dstu::SecretKey::load: fn(&[u8]) -> Result<dstu::SecretKey>;
+    dstu::SecretKey::load_with: fn(&[u8], &LoadOptions) -> Result<dstu::SecretKey>;
+    dstu::SecretKey::to_der: fn(&dstu::SecretKey, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    dstu::SecretKey::to_pem: fn(&dstu::SecretKey, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    dstu::SecretKey::generate: fn(&Curve) -> Result<dstu::SecretKey>;
+    dstu::SecretKey::generate_with: fn(&Curve, &mut dyn Random) -> Result<dstu::SecretKey>;
+    dstu::SecretKey::from_bytes: fn(&Curve, &[u8]) -> Result<dstu::SecretKey>;
+    dstu::SecretKey::to_bytes: fn(&dstu::SecretKey) -> SecretBytes;
+    dstu::SecretKey::curve: fn(&dstu::SecretKey) -> &Curve;
+    dstu::SecretKey::public_key: fn(&dstu::SecretKey) -> &dstu::PublicKey;
+    dstu::SecretKey::sign: fn(&dstu::SecretKey, Hash, &[u8]) -> Result<dstu::Signature>;
+    dstu::SecretKey::sign_prehashed:
+        fn(&dstu::SecretKey, Option<Hash>, &[u8]) -> Result<dstu::Signature>;
+    dstu::SecretKey::sign_with:
+        fn(&dstu::SecretKey, Hash, &[u8], &mut dyn Random) -> Result<dstu::Signature>;
+    dstu::SecretKey::sign_prehashed_with:
+        fn(&dstu::SecretKey, Option<Hash>, &[u8], &mut dyn Random) -> Result<dstu::Signature>;
+    dstu::Signature::readings: fn(&[u8], Option<dstu::ByteOrder>) -> Result<Vec<dstu::Signature>>;
+    dstu::Signature::from_raw: fn(&[u8], dstu::ByteOrder) -> Result<dstu::Signature>;
+    dstu::Signature::from_der: fn(&[u8], dstu::ByteOrder) -> Result<dstu::Signature>;
+    dstu::Signature::from_integers: fn(&[u8], &[u8]) -> Result<dstu::Signature>;
+    dstu::Signature::to_raw: fn(&dstu::Signature, &Curve, dstu::ByteOrder) -> Result<Bytes>;
+    dstu::Signature::to_der: fn(&dstu::Signature, &Curve, dstu::ByteOrder) -> Result<Bytes>;
+    dstu::Signature::r: fn(&dstu::Signature) -> Bytes;
+    dstu::Signature::s: fn(&dstu::Signature) -> Bytes;
+    dstu::with_base_point: fn(&Curve, &[u8], &[u8]) -> Result<Curve>;
+    ecqv::Layout::new: fn(Hash, usize) -> ecqv::Layout;
+    ecqv::Layout::issue:
+        fn(ecqv::Layout, &SecretKey, &PublicKey, &mut [u8], &mut dyn Random) -> Result<Scalar>;
+    ecqv::Layout::extract: fn(ecqv::Layout, &PublicKey, &[u8]) -> Result<PublicKey>;
+    ecqv::Layout::receive:
+        fn(ecqv::Layout, &PublicKey, &[u8], &SecretKey, &Scalar) -> Result<SecretKey>;
+    hex::decode: fn(&[u8]) -> Result<Zeroizing<Vec<u8>>>;
+    hex::decode_or_binary: fn(&[u8]) -> Result<Zeroizing<Vec<u8>>>;
+    hex::encode: fn(&[u8]) -> Zeroizing<Vec<u8>>;
+    hex::encode_into: for<'a> fn(&[u8], &'a mut [u8]) -> Result<&'a [u8]>;
+    Inspection::kind: fn(&Inspection) -> &'static str;
+    Inspection::fields: fn(&Inspection) -> &[(&'static str, Value)];
+    Inspection::problem: fn(&Inspection) -> Option<&Error>;
+    limits::MAX_BLOCKS: usize;
+    limits::MAX_CMS_LEN: usize;
+    limits::MAX_CMS_SIGNERS: usize;
+    limits::MAX_DEGREE: usize;
+    limits::MAX_FILE_LEN: usize;
+    limits::MAX_PBKDF2_ITERATIONS: u64;
+    limits::MAX_SALT_LEN: usize;
+    limits::MAX_SCRYPT_MEMORY: u64;
+    limits::MAX_SCRYPT_WORK: u64;
+    mqv::derive: fn(&SecretKey, &SecretKey, &PublicKey, &PublicKey) -> Result<SharedSecret>;
+    zigbee::Agreement::tag: fn(&zigbee::Agreement) -> [u8; 16];
+    zigbee::Agreement::confirm: fn(&zigbee::Agreement, &[u8]) -> Result<SecretBytes>;
+    zigbee::Agreement::unconfirmed_link_key: fn(&zigbee::Agreement) -> SecretBytes;
+    zigbee::Agreement::expected_tag: fn(&zigbee::Agreement) -> SecretBytes;
+    zigbee::Certificate::from_bytes: fn(&[u8]) -> Result<zigbee::Certificate>;
+    zigbee::Certificate::issue:
+        fn(&SecretKey, &PublicKey, &zigbee::Fields, &mut dyn Random)
+            -> Result<(zigbee::Certificate, Scalar)>;
+    zigbee::Certificate::extract: fn(&zigbee::Certificate, &PublicKey) -> Result<PublicKey>;
+    zigbee::Certificate::receive:
+        fn(&zigbee::Certificate, &PublicKey, &SecretKey, &Scalar) -> Result<SecretKey>;
+    zigbee::Certificate::as_bytes: fn(&zigbee::Certificate) -> &[u8];
+    zigbee::Certificate::curve: fn(&zigbee::Certificate) -> &Curve;
+    zigbee::Certificate::fields: fn(&zigbee::Certificate) -> zigbee::Fields;
+    zigbee::Certificate::subject: fn(&zigbee::Certificate) -> [u8; 8];
+    zigbee::Certificate::issuer: fn(&zigbee::Certificate) -> [u8; 8];
+    zigbee::Certificate::reconstruction_point: fn(&zigbee::Certificate) -> &PublicKey;
+    zigbee::DIGITAL_SIGNATURE: u8;
+    zigbee::Device::new: fn(PublicKey, zigbee::Certificate, SecretKey) -> Result<zigbee::Device>;
+    zigbee::Device::certificate: fn(&zigbee::Device) -> &zigbee::Certificate;
+    zigbee::Device::establish:
+        fn(&zigbee::Device, zigbee::Role, &SecretKey, &zigbee::Certificate, &PublicKey)
+            -> Result<zigbee::Agreement>;
+    zigbee::KEY_AGREEMENT: u8;
+}
+
+traits! {
+    Bytes: Eq, hash::Hash, Deref<Target = [u8]>, AsRef<[u8]>, LowerHex, UnwindSafe;
+    Certificate: Eq, hash::Hash, UnwindSafe;
+    Curve: FromStr<Err = Error>, Eq, hash::Hash, Display, UnwindSafe;
+    CurveParameters: Copy, UnwindSafe;
+    Encoding: Copy, Eq, hash::Hash, UnwindSafe;
+    Error: Eq, Display, error::Error, UnwindSafe;
+    Explainer: io::Write, UnwindSafe;
+    Explanation: Eq, Display, UnwindSafe;
+    Field: Eq, hash::Hash, Display, UnwindSafe;
+    FieldElement: Eq, hash::Hash, UnwindSafe;
+    Hash: Copy, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
+    Hasher: io::Write, UnwindSafe;
+    Key: UnwindSafe;
+    KeyFile: UnwindSafe;
+    KeyFormat: Copy, Eq, hash::Hash, UnwindSafe;
+    LoadOptions: Default, UnwindSafe;
+    Oid: Eq, Display, UnwindSafe;
+    OsRandom: Copy, Default, Random, UnwindSafe;
+    Point: Eq, hash::Hash, UnwindSafe;
+    PointForm: Copy, Default, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
+    PublicKey: Eq, hash::Hash, UnwindSafe;
+    SaveOptions: Default, UnwindSafe;
+    Scalar: Eq, hash::Hash, UnwindSafe;
+    SecretBytes: Deref<Target = [u8]>, AsRef<[u8]>, Eq, UnwindSafe;
+    SecretFormat: Copy, Default, Eq, hash::Hash, UnwindSafe;
+    SecretKey: UnwindSafe;
+    SecretScalar: From<Scalar>, UnwindSafe;
+    SharedSecret: Eq, AsRef<[u8]>, UnwindSafe;
+    Signature: Eq, hash::Hash, UnwindSafe;
+    SignatureFormat: Copy, Eq, hash::Hash, UnwindSafe;
+    Standing: Copy, Eq, hash::Hash, Display, UnwindSafe;
+    cms::SignedData: io::Write, UnwindSafe;
+    cms::Signer: UnwindSafe;
+    dstu::ByteOrder: Copy, Default, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
+    dstu::PublicKey: Eq, hash::Hash, UnwindSafe;
+    dstu::SecretKey: UnwindSafe;
+    dstu::Signature: Eq, hash::Hash, UnwindSafe;
+    ecqv::Layout: Copy, Eq, hash::Hash, UnwindSafe;
+    Inspection: UnwindSafe;
+    Value: Eq, Display, UnwindSafe;
+    zigbee::Agreement: UnwindSafe;
+    zigbee::Certificate: Eq, hash::Hash, UnwindSafe;
+    zigbee::Device: UnwindSafe;
+    zigbee::Fields: Copy, Eq, hash::Hash, UnwindSafe;
+    zigbee::Role: Copy, Eq, hash::Hash, UnwindSafe;
+}
+
+variants! {
+    Encoding { Pem, Binary, Base64, Hex }
+    Error {
+        InvalidSignature, UnknownBackend, UnsupportedBackend,
+        UnknownCurve { suggestion: Option<&'static str> }, CurveNotBuilt { name: &'static str },
+        UnusableCurve { name: &'static str, reason: &'static str },
+        CurveMismatch { expected: &'static str, found: &'static str }, FieldMismatch, CurveRequired,
+        CustomCurve, InvalidParameters { reason: &'static str }, UnknownHash,
+        DigestLength { expected: usize, found: usize }, MessageTooLong,
+        Length { what: &'static str, expected: usize, found: usize }, CountMismatch,
+        ScalarOutOfRange, CoordinateOutOfRange, NotOnCurve, NotInSubgroup, PointAtInfinity,
+        DivisionByZero, KeyMismatch, CertificateMismatch, CertificateRequired,
+        Malformed { what: &'static str, reason: &'static str }, Unsupported { what: &'static str },
+        UnknownOid { what: &'static str, oid: Oid },
+        WrongKind { expected: &'static str, found: &'static str }, SeveralKeys, PasswordRequired,
+        WrongPassword, LimitExceeded { what: &'static str, limit: u64 }, Random,
+    }
+    Hash {
+        Sha1, Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256, Sha3_224, Sha3_256, Sha3_384,
+        Sha3_512, AesMmo, Gost34311, Kupyna256, Kupyna384, Kupyna512,
+    }
+    Key {
+        Secret { 0: SecretKey }, Public { 0: PublicKey }, DstuSecret { 0: dstu::SecretKey },
+        DstuPublic { 0: dstu::PublicKey },
+    }
+    KeyFormat { Pkcs8, Sec1, Spki, Certificate, Raw }
+    PointForm { Uncompressed, Compressed, Hybrid }
+    SecretFormat { Pkcs8, Sec1 }
+    SignatureFormat { Der, Raw }
+    Standing { Deprecated, Disallowed, Legacy, CompositeDegree, Dstu, Research, Custom }
+    dstu::ByteOrder { Little, Big }
+    Value { Text { 0: String }, Number { 0: u64 }, Flag { 0: bool } }
+    zigbee::Fields {
+        Suite1 { subject: [u8; 8], issuer: [u8; 8], attributes: [u8; 10] },
+        Suite2 {
+            serial: [u8; 8], issuer: [u8; 8], valid_from: u64, valid_for: u32,
+            subject: [u8; 8], key_usage: u8
+        },
+    }
+    zigbee::Role { Initiator, Responder }
+}
+
+/// What a function pointer cannot show: iterators, arguments of several types, and `const fn`.
+const _: fn(&Curve, &Field, &dstu::SecretKey) -> Result<()> = |curve, field, key| {
+    let _: Vec<Curve> = Curve::all().collect();
+    let _: Vec<&'static str> = curve.aliases().chain(available_backends()).collect();
+    let _: Vec<usize> = field.exponents().collect();
+    Scalar::parse(curve, b"1")?;
+    SecretScalar::parse(curve, b"1")?;
+    let _ = CurveParameters::new(&[], &[], &[], &[], &[]).cofactor(2);
+    let _ = const { (Hash::Sha256.name(), Hash::Sha256.output_len()) };
+    let _ = const { ecqv::Layout::new(Hash::Sha256, 0) };
+    key.sign_prehashed_with(Hash::Sha256, &[], &mut OsRandom)?;
+    let signature = key.sign_prehashed(Hash::Sha256, &[])?;
+    key.public_key()
+        .verify_prehashed(Hash::Sha256, &[], &signature)
+};
+
+/// Programs may match these without a wildcard, and implement [`Random`] with one method.
+const _: fn(dstu::ByteOrder, zigbee::Role) = |order, role| {
+    let (dstu::ByteOrder::Little | dstu::ByteOrder::Big) = order;
+    let (zigbee::Role::Initiator | zigbee::Role::Responder) = role;
+    struct Own;
+    impl Random for Own {
+        fn fill(&mut self, _: &mut [u8]) -> Result<()> {
+            Err(Error::Random)
+        }
+    }
+    let _: &dyn Random = &Own;
+};
