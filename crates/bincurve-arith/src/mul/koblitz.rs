@@ -5,7 +5,8 @@
 //! make it affine costs more than the multiplication that it saves in each addition.
 //!
 //! The neutral point has zero coordinates, which some CPUs multiply measurably faster. So a zero digit
-//! adds P and discards the result, and the scalar is padded so that a short one leaves no sum neutral.
+//! adds P and discards the result, and the scalar is padded so that a short one has as many digits.
+//! A lane is still neutral while its leading digits are zero.
 
 use super::{DigitPair, Secrecy};
 use crate::{
