@@ -19,7 +19,12 @@ pub unsafe extern "C" fn bincurve_derive(
     // SAFETY: the header's rules.
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
-        out.write(open(key)?.ec()?.derive(open(peer)?.ec()?)?.as_bytes())
+        out.write(
+            open(key)?
+                .as_ecdsa()?
+                .derive(open(peer)?.as_ecdsa()?)?
+                .as_bytes(),
+        )
     })
 }
 
@@ -37,8 +42,8 @@ pub unsafe extern "C" fn bincurve_derive_cofactor(
         let out = Output::new(out, out_size, out_len)?;
         out.write(
             open(key)?
-                .ec()?
-                .derive_cofactor(open(peer)?.ec()?)?
+                .as_ecdsa()?
+                .derive_cofactor(open(peer)?.as_ecdsa()?)?
                 .as_bytes(),
         )
     })
@@ -59,8 +64,8 @@ pub unsafe extern "C" fn bincurve_derive_mqv(
     // SAFETY: the header's rules.
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
-        let (key, ephemeral) = (open(key)?.ec()?, open(ephemeral)?.ec()?);
-        let (peer, peer_ephemeral) = (open(peer)?.ec()?, open(peer_ephemeral)?.ec()?);
+        let (key, ephemeral) = (open(key)?.as_ecdsa()?, open(ephemeral)?.as_ecdsa()?);
+        let (peer, peer_ephemeral) = (open(peer)?.as_ecdsa()?, open(peer_ephemeral)?.as_ecdsa()?);
         out.write(mqv::derive(key, ephemeral, peer, peer_ephemeral)?.as_bytes())
     })
 }

@@ -2,12 +2,11 @@
 
 use core::ffi::{c_char, c_int, c_void};
 
-use bincurve::dstu::{self, ByteOrder, Signature};
-use bincurve::{Bytes, Random};
+use bincurve::{ByteOrder, PointForm, Scheme, VerifyingKey};
 
 use crate::boundary::*;
-use crate::ecdsa::{Signed, is_der};
-use crate::keys::{Public, PublicKey, SecretKey};
+use crate::keys::{PublicKey, SecretKey};
+use crate::signing::{Call, Signed, require};
 use crate::status::*;
 
 /// A byte order of DSTU 4145: that of Ukraine's certificates.
@@ -23,39 +22,16 @@ fn order(byte_order: c_int) -> Result<ByteOrder> {
     choice(byte_order, &orders)
 }
 
-unsafe fn sign(
-    key: *const SecretKey,
+unsafe fn call<'a>(
     hash: *const c_char,
     signed: Signed,
-    (format, byte_order): (c_int, c_int),
-    rng: &mut dyn Random,
-) -> Result<Bytes> {
+    format: c_int,
+    byte_order: c_int,
+) -> Result<Call<'a>> {
     // SAFETY: the caller's promise.
-    let (key, hash) = unsafe { (open(key)?.dstu()?, named_hash(hash)?) };
-    // SAFETY: the caller's promise.
-    let signature = unsafe { signed.digest(hash, |d| Ok(key.sign_prehashed_with(hash, d, rng)?)) }?;
-    Ok(match is_der(format)? {
-        true => signature.to_der(key.curve(), order(byte_order)?)?,
-        false => signature.to_raw(key.curve(), order(byte_order)?)?,
-    })
-}
-
-unsafe fn verify(
-    key: *const PublicKey,
-    hash: *const c_char,
-    signed: Signed,
-    (format, byte_order): (c_int, c_int),
-    signature: &[u8],
-) -> Result {
-    // SAFETY: the caller's promise.
-    let (key, hash) = unsafe { (open(key)?.dstu()?, named_hash(hash)?) };
-    let signature = match is_der(format)? {
-        true => Signature::from_der(signature, order(byte_order)?),
-        false => Signature::from_raw(signature, order(byte_order)?),
-    };
-    let check = |digest: &[u8]| Ok(key.verify_prehashed(hash, digest, &readable(signature)?)?);
-    // SAFETY: the caller's promise.
-    unsafe { signed.digest(hash, check) }
+    let mut call = unsafe { Call::new(Scheme::Dstu4145, hash, signed, format) }?;
+    call.options = call.options.byte_order(order(byte_order)?);
+    Ok(call)
 }
 
 /// Reads a DSTU 4145 key in that standard's compressed form. `byte_order` is
@@ -72,11 +48,12 @@ pub unsafe extern "C" fn bincurve_dstu_public_key_from_bytes(
     unsafe {
         fill(key, || {
             let (curve, point) = (named_curve(curve)?, input(point, point_len)?);
-            Ok(Public::Dstu(dstu::PublicKey::from_bytes(
+            Ok(VerifyingKey::from_bytes(
+                Scheme::Dstu4145,
                 &curve,
                 point,
                 order(byte_order)?,
-            )?))
+            )?)
         })
     }
 }
@@ -92,7 +69,9 @@ pub unsafe extern "C" fn bincurve_dstu_public_key_to_bytes(
 ) -> Status {
     // SAFETY: the header's rules.
     guard(|| unsafe {
-        Output::new(out, out_size, out_len)?.write(&open(key)?.dstu()?.to_bytes(order(byte_order)?))
+        let (out, key) = (Output::new(out, out_size, out_len)?, open(key)?);
+        require(Scheme::Dstu4145, key.scheme())?;
+        out.write(&key.to_bytes(PointForm::Compressed, order(byte_order)?))
     })
 }
 
@@ -117,7 +96,7 @@ pub unsafe extern "C" fn bincurve_dstu_sign(
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let mut rng = generator(random, random_context)?;
-        out.write(&sign(key, hash, signed, (format, byte_order), &mut rng)?)
+        out.write(&call(hash, signed, format, byte_order)?.sign(key, &mut rng)?)
     })
 }
 
@@ -141,7 +120,7 @@ pub unsafe extern "C" fn bincurve_dstu_sign_prehashed(
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let mut rng = generator(random, random_context)?;
-        out.write(&sign(key, hash, signed, (format, byte_order), &mut rng)?)
+        out.write(&call(hash, signed, format, byte_order)?.sign(key, &mut rng)?)
     })
 }
 
@@ -157,9 +136,11 @@ pub unsafe extern "C" fn bincurve_dstu_verify(
     signature: *const u8,
     signature_len: usize,
 ) -> Status {
-    let (signed, form) = (Signed::Message(message, message_len), (format, byte_order));
+    let signed = Signed::Message(message, message_len);
     // SAFETY: the header's rules.
-    guard(|| unsafe { verify(key, hash, signed, form, input(signature, signature_len)?) })
+    guard(|| unsafe {
+        call(hash, signed, format, byte_order)?.verify(key, input(signature, signature_len)?)
+    })
 }
 
 /// As bincurve_dstu_verify, given the digest that `hash` made.
@@ -174,7 +155,9 @@ pub unsafe extern "C" fn bincurve_dstu_verify_prehashed(
     signature: *const u8,
     signature_len: usize,
 ) -> Status {
-    let (signed, form) = (Signed::Digest(digest, digest_len), (format, byte_order));
+    let signed = Signed::Digest(digest, digest_len);
     // SAFETY: the header's rules.
-    guard(|| unsafe { verify(key, hash, signed, form, input(signature, signature_len)?) })
+    guard(|| unsafe {
+        call(hash, signed, format, byte_order)?.verify(key, input(signature, signature_len)?)
+    })
 }

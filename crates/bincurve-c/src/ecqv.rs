@@ -7,7 +7,7 @@ use bincurve::Scalar;
 use bincurve::ecqv::Layout;
 
 use crate::boundary::*;
-use crate::keys::{Public, PublicKey, Secret, SecretKey};
+use crate::keys::{PublicKey, SecretKey};
 use crate::status::*;
 
 /// The authority's step of ECQV. `request` is the public half of the subject's fresh key.
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn bincurve_ecqv_issue(
     // SAFETY: the header's rules. `input` checks the certificate's pointer and length.
     guard(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
-        let (ca, request) = (open(ca)?.ec()?, open(request)?.ec()?);
+        let (ca, request) = (open(ca)?.as_ecdsa()?, open(request)?.as_ecdsa()?);
         let layout = Layout::new(named_hash(hash)?, point_offset);
         let mut rng = generator(random, random_context)?;
         check(certificate)?;
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn bincurve_ecqv_extract(
         fill(key, || {
             let layout = Layout::new(named_hash(hash)?, point_offset);
             let certificate = input(certificate, certificate_len)?;
-            Ok(Public::Ec(layout.extract(open(ca)?.ec()?, certificate)?))
+            Ok(layout.extract(open(ca)?.as_ecdsa()?, certificate)?.into())
         })
     }
 }
@@ -81,10 +81,10 @@ pub unsafe extern "C" fn bincurve_ecqv_receive(
     unsafe {
         fill(key, || {
             let layout = Layout::new(named_hash(hash)?, point_offset);
-            let (ca, request) = (open(ca)?.ec()?, open(request)?.ec()?);
+            let (ca, request) = (open(ca)?.as_ecdsa()?, open(request)?.as_ecdsa()?);
             let certificate = input(certificate, certificate_len)?;
             let r = Scalar::from_bytes(ca.curve(), input(contribution, contribution_len)?)?;
-            Ok(Secret::Ec(layout.receive(ca, certificate, request, &r)?))
+            Ok(layout.receive(ca, certificate, request, &r)?.into())
         })
     }
 }

@@ -2,11 +2,11 @@
 
 use core::ffi::c_int;
 
-use bincurve::{Key, LoadOptions, SaveOptions, SecretFormat};
+use bincurve::{LoadOptions, SaveOptions, SecretFormat, SigningKey, VerifyingKey};
 
 use crate::boundary::*;
 use crate::ecdsa::BINCURVE_DER;
-use crate::keys::{Public, PublicKey, Secret, SecretKey};
+use crate::keys::{PublicKey, SecretKey};
 use crate::status::*;
 
 /// A file encoding: PEM, with no zero byte after it.
@@ -37,11 +37,7 @@ pub unsafe extern "C" fn bincurve_secret_key_load(
         let (file, password) =
             unsafe { (input(file, file_len)?, optional(password, password_len)?) };
         let options = password.map_or_else(LoadOptions::new, |p| LoadOptions::new().password(p));
-        let key = match Key::load_secret(file, &options)? {
-            Key::Secret(key) => Some(Secret::Ec(key)),
-            Key::DstuSecret(key) => Some(Secret::Dstu(key)),
-            _ => None,
-        };
+        let key = Some(SigningKey::load(file, &options)?);
         (key.filter(|key| !key.curve().is_custom())).ok_or(Failure(BINCURVE_UNSUPPORTED))
     };
     // SAFETY: the header's rules.
@@ -59,11 +55,7 @@ pub unsafe extern "C" fn bincurve_public_key_load(
     let make = || {
         // SAFETY: the header's rules.
         let file = unsafe { input(file, file_len) }?;
-        let key = match Key::load_public(file, &LoadOptions::new())? {
-            Key::Public(key) => Some(Public::Ec(key)),
-            Key::DstuPublic(key) => Some(Public::Dstu(key)),
-            _ => None,
-        };
+        let key = Some(VerifyingKey::load(file, &LoadOptions::new())?);
         (key.filter(|key| !key.curve().is_custom())).ok_or(Failure(BINCURVE_UNSUPPORTED))
     };
     // SAFETY: the header's rules.
@@ -92,11 +84,9 @@ pub unsafe extern "C" fn bincurve_secret_key_save(
             )
         };
         let options = password.map_or_else(SaveOptions::new, |p| SaveOptions::new().password(p));
-        out.write(&match (key, is_pem(encoding)?) {
-            (Secret::Ec(key), true) => key.to_pem(SecretFormat::Pkcs8, &options),
-            (Secret::Ec(key), false) => key.to_der(SecretFormat::Pkcs8, &options),
-            (Secret::Dstu(key), true) => key.to_pem(&options),
-            (Secret::Dstu(key), false) => key.to_der(&options),
+        out.write(&match is_pem(encoding)? {
+            true => key.to_pem(SecretFormat::Pkcs8, &options),
+            false => key.to_der(SecretFormat::Pkcs8, &options),
         }?)
     })
 }
@@ -114,11 +104,9 @@ pub unsafe extern "C" fn bincurve_public_key_save(
         // SAFETY: the header's rules.
         let (out, key) = unsafe { (Output::new(out, out_size, out_len)?, open(key)?) };
         let options = SaveOptions::new();
-        out.write(&match (key, is_pem(encoding)?) {
-            (Public::Ec(key), true) => key.to_pem(&options).map(String::into_bytes),
-            (Public::Ec(key), false) => key.to_der(&options),
-            (Public::Dstu(key), true) => key.to_pem(&options).map(String::into_bytes),
-            (Public::Dstu(key), false) => key.to_der(&options),
+        out.write(&match is_pem(encoding)? {
+            true => key.to_pem(&options).map(String::into_bytes),
+            false => key.to_der(&options),
         }?)
     })
 }

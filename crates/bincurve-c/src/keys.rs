@@ -2,9 +2,7 @@
 
 use core::ffi::{c_char, c_int, c_void};
 
-use bincurve::{Curve, PointForm};
-#[cfg(feature = "dstu")]
-use bincurve::{Standing, dstu};
+use bincurve::{PointForm, Scheme, SigningKey, VerifyingKey};
 
 use crate::boundary::*;
 use crate::status::*;
@@ -35,55 +33,17 @@ pub struct PublicKey {
 
 /// cbindgen:ignore
 impl Opaque for SecretKey {
-    type Value = Secret;
+    /// On a named curve. A custom curve would own memory.
+    type Value = SigningKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcSECRET");
 }
 
 /// cbindgen:ignore
 impl Opaque for PublicKey {
-    type Value = Public;
+    /// On a named curve, as above.
+    type Value = VerifyingKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcPUBLIC");
 }
-
-macro_rules! either_scheme {
-    ($name:ident, $key:ident) => {
-        /// A key on a named curve. A custom curve would own memory.
-        pub(crate) enum $name {
-            Ec(bincurve::$key),
-            #[cfg(feature = "dstu")]
-            Dstu(dstu::$key),
-        }
-
-        impl $name {
-            pub fn ec(&self) -> Result<&bincurve::$key> {
-                match self {
-                    Self::Ec(key) => Ok(key),
-                    #[cfg(feature = "dstu")]
-                    Self::Dstu(_) => Err(Failure(BINCURVE_WRONG_KIND)),
-                }
-            }
-
-            #[cfg(feature = "dstu")]
-            pub fn dstu(&self) -> Result<&dstu::$key> {
-                match self {
-                    Self::Ec(_) => Err(Failure(BINCURVE_WRONG_KIND)),
-                    Self::Dstu(key) => Ok(key),
-                }
-            }
-
-            pub fn curve(&self) -> &Curve {
-                match self {
-                    Self::Ec(key) => key.curve(),
-                    #[cfg(feature = "dstu")]
-                    Self::Dstu(key) => key.curve(),
-                }
-            }
-        }
-    };
-}
-
-either_scheme!(Secret, SecretKey);
-either_scheme!(Public, PublicKey);
 
 /// Makes a random key. On a curve of DSTU 4145 it is a key for that standard's signatures.
 #[unsafe(no_mangle)]
@@ -96,15 +56,11 @@ pub unsafe extern "C" fn bincurve_secret_key_generate(
     let make = || {
         // SAFETY: the header's rules.
         let (curve, mut rng) = unsafe { (named_curve(curve)?, generator(random, random_context)?) };
-        #[cfg(feature = "dstu")]
-        if curve.standing() == Standing::Dstu {
-            return Ok(Secret::Dstu(dstu::SecretKey::generate_with(
-                &curve, &mut rng,
-            )?));
-        }
-        Ok(Secret::Ec(bincurve::SecretKey::generate_with(
-            &curve, &mut rng,
-        )?))
+        Ok(SigningKey::generate_with(
+            Scheme::for_curve(&curve),
+            &curve,
+            &mut rng,
+        )?)
     };
     // SAFETY: the header's rules.
     unsafe { fill(key, make) }
@@ -122,11 +78,11 @@ pub unsafe extern "C" fn bincurve_secret_key_from_bytes(
     let make = || {
         // SAFETY: the header's rules.
         let (curve, scalar) = unsafe { (named_curve(curve)?, input(scalar, scalar_len)?) };
-        #[cfg(feature = "dstu")]
-        if curve.standing() == Standing::Dstu {
-            return Ok(Secret::Dstu(dstu::SecretKey::from_bytes(&curve, scalar)?));
-        }
-        Ok(Secret::Ec(bincurve::SecretKey::from_bytes(&curve, scalar)?))
+        Ok(SigningKey::from_bytes(
+            Scheme::for_curve(&curve),
+            &curve,
+            scalar,
+        )?)
     };
     // SAFETY: the header's rules.
     unsafe { fill(key, make) }
@@ -143,11 +99,7 @@ pub unsafe extern "C" fn bincurve_secret_key_to_bytes(
     guard(|| {
         // SAFETY: the header's rules.
         let (out, key) = unsafe { (Output::new(out, out_size, out_len)?, open(key)?) };
-        out.write(&match key {
-            Secret::Ec(key) => key.to_bytes(),
-            #[cfg(feature = "dstu")]
-            Secret::Dstu(key) => key.to_bytes(),
-        })
+        out.write(&key.to_bytes())
     })
 }
 
@@ -165,11 +117,7 @@ pub unsafe extern "C" fn bincurve_public_key_from_secret(
     secret: *const SecretKey,
 ) -> Status {
     // SAFETY: the header's rules.
-    let make = || match unsafe { open(secret) }? {
-        Secret::Ec(secret) => Ok(Public::Ec(secret.public_key().clone())),
-        #[cfg(feature = "dstu")]
-        Secret::Dstu(secret) => Ok(Public::Dstu(secret.public_key().clone())),
-    };
+    let make = || Ok(unsafe { open(secret) }?.verifying_key());
     // SAFETY: the header's rules.
     unsafe { fill(key, make) }
 }
@@ -185,7 +133,7 @@ pub unsafe extern "C" fn bincurve_public_key_from_bytes(
     let make = || {
         // SAFETY: the header's rules.
         let (curve, point) = unsafe { (named_curve(curve)?, input(point, point_len)?) };
-        Ok(Public::Ec(bincurve::PublicKey::from_bytes(&curve, point)?))
+        Ok(bincurve::PublicKey::from_bytes(&curve, point)?.into())
     };
     // SAFETY: the header's rules.
     unsafe { fill(key, make) }
@@ -208,7 +156,7 @@ pub unsafe extern "C" fn bincurve_public_key_to_bytes(
     guard(|| {
         // SAFETY: the header's rules.
         let (out, key) = unsafe { (Output::new(out, out_size, out_len)?, open(key)?) };
-        out.write(&key.ec()?.to_bytes(choice(form, &forms)?))
+        out.write(&key.as_ecdsa()?.to_bytes(choice(form, &forms)?))
     })
 }
 

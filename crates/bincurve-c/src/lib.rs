@@ -17,6 +17,7 @@ mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
 pub mod keys;
+mod signing;
 mod status;
 #[cfg(feature = "zigbee")]
 mod zigbee;

@@ -86,11 +86,6 @@ impl From<Error> for Failure {
     }
 }
 
-/// A signature that cannot be read is as invalid as one that is wrong.
-pub(crate) fn readable<T>(signature: bincurve::Result<T>) -> Result<T> {
-    signature.map_err(|_| Failure(BINCURVE_INVALID_SIGNATURE))
-}
-
 /// A static message for any status. Never null.
 #[unsafe(no_mangle)]
 pub extern "C" fn bincurve_status_message(status: Status) -> *const c_char {

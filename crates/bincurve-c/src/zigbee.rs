@@ -49,8 +49,15 @@ pub unsafe extern "C" fn bincurve_zigbee_establish(
         fill(agreement, || {
             let own = Certificate::from_bytes(input(certificate, certificate_len)?)?;
             let peer = Certificate::from_bytes(input(peer_certificate, peer_certificate_len)?)?;
-            let device = Device::new(open(ca)?.ec()?.clone(), own, open(key)?.ec()?.clone())?;
-            let (ours, theirs) = (open(ephemeral)?.ec()?, open(peer_ephemeral)?.ec()?);
+            let device = Device::new(
+                open(ca)?.as_ecdsa()?.clone(),
+                own,
+                open(key)?.as_ecdsa()?.clone(),
+            )?;
+            let (ours, theirs) = (
+                open(ephemeral)?.as_ecdsa()?,
+                open(peer_ephemeral)?.as_ecdsa()?,
+            );
             Ok(device.establish(choice(role, &roles)?, ours, &peer, theirs)?)
         })
     }

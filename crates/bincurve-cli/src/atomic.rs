@@ -1,10 +1,12 @@
 //! Putting a file in place whole or not at all.
 
-use std::fs::{File, OpenOptions, Permissions};
+use std::fs::{File, Permissions};
 use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use tempfile::{Builder, TempPath};
+use tempfile::Builder;
 
 /// A regular file that is about to be written.
 pub struct NewFile<'a> {
@@ -21,63 +23,25 @@ impl NewFile<'_> {
     /// Fills a file beside `target`, and gives it that name only once it is whole.
     pub fn put(&self, target: &Path, may_replace: bool) -> io::Result<()> {
         let directory = directory_of(target);
-        if let Some(temporary) = self.stage(target)? {
-            match may_replace {
-                true => temporary.persist(target),
-                false => temporary.persist_noclobber(target),
-            }?;
-        }
+        let mut builder = Builder::new();
+        #[cfg(unix)]
+        builder.permissions(PermissionsExt::from_mode(if self.private {
+            0o600
+        } else {
+            0o666
+        }));
+        let temporary = builder.prefix(".bincurve-").tempfile_in(directory)?;
+        self.fill(temporary.as_file())?;
+        match may_replace {
+            true => temporary.persist(target),
+            false => temporary.persist_noclobber(target),
+        }?;
         if self.private {
             // A key cannot be made again, so its name should survive a power cut too. Not every
             // system can sync a directory, and the key is in place either way.
             let _ = File::open(directory).and_then(|directory| directory.sync_all());
         }
         Ok(())
-    }
-
-    /// Writes the file, and returns its temporary name, unless it could become `target` at once.
-    fn stage(&self, target: &Path) -> io::Result<Option<TempPath>> {
-        let directory = directory_of(target);
-        let mut names = Builder::new();
-        names.prefix(".bincurve-");
-        // A file that has no name while it is written and synced leaves no stray copy of a key
-        // after a kill. It takes /proc, and a file system that has such files.
-        #[cfg(target_os = "linux")]
-        {
-            use std::os::fd::AsRawFd;
-            use std::os::unix::fs::OpenOptionsExt;
-
-            use rustix::fs::{AtFlags, CWD, OFlags, linkat};
-
-            let unnamed = OFlags::TMPFILE.bits().cast_signed();
-            if let Ok(file) = self.options().custom_flags(unnamed).open(directory) {
-                self.fill(&file)?;
-                let source = format!("/proc/self/fd/{}", file.as_raw_fd());
-                let link = |name: &Path| -> io::Result<()> {
-                    Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-                };
-                if link(target).is_ok() {
-                    return Ok(None);
-                }
-                // A link replaces nothing. Only a rename does, and that needs a name to start from.
-                if let Ok(linked) = names.make_in(directory, link) {
-                    return Ok(Some(linked.into_temp_path()));
-                }
-            }
-        }
-        let named = names.make_in(directory, |name| self.options().create_new(true).open(name))?;
-        self.fill(named.as_file())?;
-        Ok(Some(named.into_temp_path()))
-    }
-
-    fn options(&self) -> OpenOptions {
-        let mut options = OpenOptions::new();
-        options.write(true);
-        #[cfg(unix)]
-        if self.private {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        options
     }
 
     fn fill(&self, mut file: &File) -> io::Result<()> {

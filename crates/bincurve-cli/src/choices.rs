@@ -4,8 +4,7 @@ use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use bincurve::dstu::ByteOrder;
-use bincurve::{Curve, Hash, PointForm};
+use bincurve::{ByteOrder, Curve, Hash, PointForm};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 /// Parses as the library does, which takes more spellings than are listed.

@@ -1,6 +1,6 @@
 //! Loading the keys that the command line names.
 
-use bincurve::{Curve, Error, Key, KeyFile, KeyFormat, LoadOptions, PublicKey, SecretKey};
+use bincurve::{Curve, Error, KeyFile, KeyFormat, LoadOptions, PublicKey, SecretKey, VerifyingKey};
 use clap::Args;
 
 use crate::choices;
@@ -93,13 +93,15 @@ impl KeyOptions {
     }
 
     /// The public key to check signatures with, of any scheme.
-    pub fn verifying(&self, file: &Input) -> Result<Key> {
-        (self.load(file, Key::load_public)).inspect(|key| self.warn_of_base_point(file, key))
+    pub fn verifying(&self, file: &Input) -> Result<VerifyingKey> {
+        let key = self.load(file, VerifyingKey::load)?;
+        self.warn_of_base_point(file, key.curve());
+        Ok(key)
     }
 
     /// DSTU 4145 lets a key bring its own base point, so that needs no --allow-custom-curve.
-    pub fn warn_of_base_point(&self, file: &Input, key: &Key) {
-        if key.curve().is_custom() && !self.allow_custom_curve {
+    pub fn warn_of_base_point(&self, file: &Input, curve: &Curve) {
+        if curve.is_custom() && !self.allow_custom_curve {
             warn(format!(
                 "{file}: the key has a base point of its own. Anyone can choose one that fits a given \
                  public point, so trust this file as a whole, and not for its point"
@@ -115,9 +117,4 @@ pub fn not_private(file: &KeyFile) -> Failure {
         _ => "a public key",
     };
     Failure::unusable(format!("expected a private key, found {found}"))
-}
-
-/// The error for a kind of key that a command has no use for.
-pub fn other_kind() -> Failure {
-    Failure::unusable("bincurve does not support this kind of key in this command")
 }

@@ -4,9 +4,9 @@
 #![forbid(unsafe_code)]
 
 mod atomic;
+mod byte_order;
 mod choices;
 mod commands;
-mod dstu;
 mod failure;
 mod input;
 mod keys;

@@ -1,6 +1,6 @@
 //! The message that `sign` and `verify` read.
 
-use bincurve::{Error, Hash};
+use bincurve::{Error, Hash, Scheme};
 use clap::Args;
 
 use crate::choices;
@@ -21,38 +21,21 @@ pub struct Message {
 }
 
 impl Message {
-    /// The hash for ECDSA.
-    pub fn ecdsa_hash(&self) -> Hash {
-        self.hash.unwrap_or(Hash::Sha256)
-    }
-
-    /// The hash for DSTU 4145.
-    pub fn dstu_hash(&self) -> Hash {
-        self.hash.unwrap_or(Hash::Gost34311)
-    }
-
-    /// The digest for DSTU 4145. One that was given may have any length, unless its hash is named.
-    pub fn dstu_digest(&self, observe: impl FnMut(&[u8])) -> Result<Vec<u8>> {
-        let digest = self.digest(self.dstu_hash(), observe)?;
-        if digest.is_empty() {
-            return Err(Failure::unusable("the digest is empty").about(&self.file));
-        }
-        if let Some(hash) = self.hash {
-            (hash.check_digest(&digest)).map_err(|error| self.failure(error))?;
-        }
-        Ok(digest)
+    /// The stated hash, or else the scheme's own.
+    pub fn hash(&self, scheme: Scheme) -> Hash {
+        self.hash.unwrap_or(scheme.default_hash())
     }
 
     /// The message's digest. `observe` is shown the input on the way. The length of a digest
     /// that was given is not checked.
-    pub fn digest(&self, hash: Hash, mut observe: impl FnMut(&[u8])) -> Result<Vec<u8>> {
+    pub fn digest(&self, scheme: Scheme, mut observe: impl FnMut(&[u8])) -> Result<Vec<u8>> {
         if self.prehashed {
             let data = self.file.read()?;
             let digest = bincurve::hex::decode_or_binary(&data).about(&self.file)?;
             observe(&digest);
             return Ok(digest.to_vec());
         }
-        let mut hasher = hash.hasher();
+        let mut hasher = self.hash(scheme).hasher();
         self.file.stream(|piece| {
             hasher.update(piece);
             observe(piece);

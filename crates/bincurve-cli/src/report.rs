@@ -1,5 +1,7 @@
 //! Results as aligned text, or as JSON.
 
+use comfy_table::presets::NOTHING;
+use comfy_table::{CellAlignment, Table};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -32,6 +34,11 @@ impl Serialize for Record {
     }
 }
 
+/// A value of the library's.
+pub fn json(value: &bincurve::Value) -> Value {
+    serde_json::from_str(&value.to_json()).expect("the library writes JSON")
+}
+
 fn plain(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
@@ -48,26 +55,13 @@ pub fn print_json(value: &impl Serialize) -> Result {
 
 /// Lines up the columns of `rows`: to the right where `is_number(column)`, else to the left.
 pub fn table(rows: &[Vec<String>], is_number: fn(usize) -> bool) -> String {
-    let mut widths = Vec::new();
-    for row in rows {
-        widths.resize(widths.len().max(row.len()), 0);
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.chars().count().max(*width);
+    let mut table = Table::new();
+    table.load_preset(NOTHING).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if is_number(index) {
+            column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    let mut text = String::new();
-    for row in rows {
-        let mut line = String::new();
-        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
-            // A width in a format string is limited to 16 bits, and a cell may come from a file.
-            let gap = " ".repeat(width - cell.chars().count());
-            let (left, right) = match is_number(column) {
-                true => (&gap, cell),
-                false => (cell, &gap),
-            };
-            line.extend([left, right, "  "]);
-        }
-        text.extend([line.trim_end(), "\n"]);
-    }
-    text
+    table.trim_fmt() + "\n"
 }

@@ -2,15 +2,15 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bincurve::VerifyingKey;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::convert::{Data, Items};
 use crate::error::{Raised, Result};
-use crate::public_key::{Public, PublicKey};
-use crate::scheme::{Scheme, Signing};
+use crate::public_key::PublicKey;
+use crate::scheme::{Signing, is_unreadable};
 use crate::secret_key::SecretKey;
 
 /// The library keeps a batch of up to this many items on the calling thread.
@@ -57,51 +57,6 @@ fn same_length(lists: &[(&str, usize)]) -> Result<()> {
     )))
 }
 
-/// A key, a signature and a message.
-type Claim<'a> = (&'a PublicKey, &'a [u8], &'a [u8]);
-
-/// The verdicts on the claims under ECDSA keys. The others come out invalid.
-fn judge_ecdsa(claims: &[Claim], how: Signing) -> Vec<bincurve::Result<()>> {
-    let readable = claims
-        .iter()
-        .enumerate()
-        .filter_map(|(index, (key, signature, message))| {
-            let Public::Ecdsa(key) = &key.0 else {
-                return None;
-            };
-            Some((index, key, *message, how.read(key.curve(), signature).ok()?))
-        });
-    let readable: Vec<_> = readable.collect();
-    let items: Vec<_> = readable
-        .iter()
-        .map(|item| (item.1, item.2, &item.3))
-        .collect();
-    let results = match how.prehashed {
-        true => bincurve::verify_many_prehashed(how.hash, &items),
-        false => bincurve::verify_many(how.hash, &items),
-    };
-    let mut verdicts = vec![Err(bincurve::Error::InvalidSignature); claims.len()];
-    for (item, result) in readable.iter().zip(results) {
-        verdicts[item.0] = result;
-    }
-    verdicts
-}
-
-/// Replaces the verdicts on the claims under DSTU 4145 keys.
-fn judge_dstu(claims: &[Claim], how: Signing, verdicts: &mut [bincurve::Result<()>]) {
-    let judge = |(&(key, signature, message), verdict): (&Claim, &mut bincurve::Result<()>)| {
-        if key.kind() == Scheme::Dstu {
-            let unreadable = Err(bincurve::Error::InvalidSignature);
-            *verdict = key.judge(signature, message, how).unwrap_or(unreadable);
-        }
-    };
-    if claims.len() <= SHORT {
-        claims.iter().zip(verdicts).for_each(judge);
-    } else {
-        claims.par_iter().zip(verdicts).for_each(judge);
-    }
-}
-
 /// Whether each signature is right, as `PublicKey.verify` judges it.
 ///
 /// The keys may be on different curves. Releases the GIL, and uses every core on a long list.
@@ -127,24 +82,16 @@ fn verify_many(
         ("signatures", signatures.len()),
         ("messages", messages.len()),
     ])?;
-    let ecdsa = Signing::new(Scheme::Ecdsa, hash, prehashed, format, None)?;
-    let dstu = Signing::new(Scheme::Dstu, hash, prehashed, format, byte_order)?;
+    let how = Signing::new(None, hash, prehashed, format, byte_order)?;
     let at_item = |index, error: bincurve::Error| Raised::from(error).at_item(py, index);
 
-    let mut claims: Vec<Claim> = Vec::with_capacity(keys.len());
+    let mut claims = Vec::with_capacity(keys.len());
     for (index, (key, message)) in keys.iter().zip(&messages).enumerate() {
-        let how = if key.kind() == Scheme::Dstu {
-            dstu
-        } else {
-            ecdsa
-        };
-        how.check(message).map_err(|error| at_item(index, error))?;
-        claims.push((key, &signatures[index], message));
+        (how.check(key.0.scheme(), message)).map_err(|error| at_item(index, error))?;
+        claims.push((&key.0, &message[..], &signatures[index][..]));
     }
     let verdicts = run(py, claims.len(), || {
-        let mut verdicts = judge_ecdsa(&claims, ecdsa);
-        judge_dstu(&claims, dstu, &mut verdicts);
-        verdicts
+        VerifyingKey::verify_many(&claims, &how.options)
     })?;
     let answers = verdicts
         .into_iter()
@@ -152,6 +99,7 @@ fn verify_many(
         .map(|(index, verdict)| match verdict {
             Ok(()) => Ok(true),
             Err(bincurve::Error::InvalidSignature) => Ok(false),
+            Err(error) if is_unreadable(&error) => Ok(false),
             Err(error) => Err(at_item(index, error)),
         });
     answers.collect()

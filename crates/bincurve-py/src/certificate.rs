@@ -63,17 +63,17 @@ impl Certificate {
     #[pyo3(signature = (*, allow_custom_curve = false))]
     fn public_key(&self, allow_custom_curve: bool) -> Result<PublicKey> {
         let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
-        PublicKey::of(self.0.public_key(&options)?)
+        Ok(PublicKey(self.0.public_key(&options)?.verifying_key()))
     }
 
     /// Raises `InvalidSignature` unless `issuer`, a certificate or a key, signed this certificate.
     fn verify_signature(&self, issuer: &Bound<'_, PyAny>) -> Result<()> {
         let key = match (issuer.cast::<Self>(), issuer.cast::<PublicKey>()) {
-            (Ok(certificate), _) => certificate.get().public_key(false)?.to_key(),
-            (_, Ok(key)) => key.get().to_key(),
+            (Ok(certificate), _) => certificate.get().public_key(false)?.0,
+            (_, Ok(key)) => key.get().0.clone(),
             _ => return Err(wrong_type("a Certificate or a PublicKey", issuer).into()),
         };
-        Ok(self.0.verify_signature(&key)?)
+        Ok(self.0.verify_signature(&key.into())?)
     }
 
     /// The certificate in DER.

@@ -1,6 +1,6 @@
 //! Public keys.
 
-use bincurve::{Key, Signature, dstu};
+use bincurve::{PointForm, VerifyingKey};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
@@ -8,24 +8,7 @@ use crate::contents::Contents;
 use crate::convert::{Data, Integer, Recipe, Text, hashing, int};
 use crate::curve::{Curve, CurveOrName, Point};
 use crate::error::{Raised, Result};
-use crate::scheme::{Scheme, Signing, load_options, signs_only};
-
-#[derive(PartialEq, Hash)]
-pub enum Public {
-    Ecdsa(bincurve::PublicKey),
-    Dstu(dstu::PublicKey),
-}
-
-/// Evaluates one expression for a key of either scheme.
-macro_rules! either {
-    ($kind:ident, $value:expr, $key:ident => $body:expr) => {
-        match $value {
-            $kind::Ecdsa($key) => $body,
-            $kind::Dstu($key) => $body,
-        }
-    };
-}
-pub(crate) use either;
+use crate::scheme::{self, Signing, choose, is_unreadable, load_options, save_options};
 
 /// A public key: for ECDSA and key agreement, or for DSTU 4145.
 ///
@@ -33,80 +16,18 @@ pub(crate) use either;
 /// that standard's curves and "ecdsa" on the rest.
 #[pyclass(module = "bincurve", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct PublicKey(pub Public);
+pub struct PublicKey(pub VerifyingKey);
 
 impl From<bincurve::PublicKey> for PublicKey {
     fn from(key: bincurve::PublicKey) -> Self {
-        Self(Public::Ecdsa(key))
-    }
-}
-
-impl Signing {
-    pub fn read(&self, curve: &bincurve::Curve, bytes: &[u8]) -> bincurve::Result<Signature> {
-        match self.der {
-            true => Signature::from_der(bytes),
-            false => Signature::from_raw(curve, bytes),
-        }
-    }
-
-    fn read_dstu(&self, bytes: &[u8]) -> bincurve::Result<dstu::Signature> {
-        match self.der {
-            true => dstu::Signature::from_der(bytes, self.byte_order),
-            false => dstu::Signature::from_raw(bytes, self.byte_order),
-        }
+        Self(key.into())
     }
 }
 
 impl PublicKey {
-    pub fn of(key: Key) -> Result<Self> {
-        match key.into_public() {
-            Key::Public(key) => Ok(key.into()),
-            Key::DstuPublic(key) => Ok(Self(Public::Dstu(key))),
-            _ => Err(Raised::unusable("this kind of key has no class in Python")),
-        }
-    }
-
-    pub fn to_key(&self) -> Key {
-        match &self.0 {
-            Public::Ecdsa(key) => Key::Public(key.clone()),
-            Public::Dstu(key) => Key::DstuPublic(key.clone()),
-        }
-    }
-
     /// The key, if it is one for key agreement.
     pub fn ec(&self) -> Result<&bincurve::PublicKey> {
-        match &self.0 {
-            Public::Ecdsa(key) => Ok(key),
-            Public::Dstu(_) => Err(signs_only()),
-        }
-    }
-
-    pub fn kind(&self) -> Scheme {
-        match self.0 {
-            Public::Ecdsa(_) => Scheme::Ecdsa,
-            Public::Dstu(_) => Scheme::Dstu,
-        }
-    }
-
-    /// The outer error says that the signature cannot be read, and the inner one is the verdict.
-    pub fn judge(
-        &self,
-        signature: &[u8],
-        message: &[u8],
-        how: Signing,
-    ) -> bincurve::Result<bincurve::Result<()>> {
-        Ok(match (&self.0, how.prehashed) {
-            (Public::Ecdsa(key), false) => {
-                key.verify(how.hash, message, &how.read(key.curve(), signature)?)
-            }
-            (Public::Ecdsa(key), true) => {
-                key.verify_prehashed(how.hash, message, &how.read(key.curve(), signature)?)
-            }
-            (Public::Dstu(key), false) => key.verify(how.hash, message, &how.read_dstu(signature)?),
-            (Public::Dstu(key), true) => {
-                key.verify_prehashed(how.hash, message, &how.read_dstu(signature)?)
-            }
-        })
+        Ok(self.0.as_ecdsa()?)
     }
 }
 
@@ -126,11 +47,8 @@ impl PublicKey {
         allow_custom_curve: bool,
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
-        Self::of(
-            class
-                .py()
-                .detach(|| data.parse(|data| Key::load_public(data, &options)))?,
-        )
+        let load = || data.parse(|data| VerifyingKey::load(data, &options));
+        Ok(Self(class.py().detach(load)?))
     }
 
     /// Decodes a SEC 1 point, or a DSTU 4145 compressed one (little-endian by default).
@@ -143,12 +61,11 @@ impl PublicKey {
         scheme: Option<&str>,
         byte_order: Option<&str>,
     ) -> Result<Self> {
-        let scheme = Scheme::choose(scheme, &curve.0)?;
-        let order = scheme.byte_order(byte_order)?;
-        Ok(Self(match scheme {
-            Scheme::Ecdsa => Public::Ecdsa(bincurve::PublicKey::from_bytes(&curve.0, &data)?),
-            Scheme::Dstu => Public::Dstu(dstu::PublicKey::from_bytes(&curve.0, &data, order)?),
-        }))
+        let scheme = choose(scheme, &curve.0)?;
+        let order = scheme::byte_order(Some(scheme), byte_order)?;
+        Ok(Self(VerifyingKey::from_bytes(
+            scheme, &curve.0, &data, order,
+        )?))
     }
 
     /// The key (x, y), which must be in the prime-order subgroup.
@@ -162,10 +79,8 @@ impl PublicKey {
         scheme: Option<&str>,
     ) -> Result<Self> {
         let (curve, x, y) = (&curve.0, x.unsigned("x")?, y.unsigned("y")?);
-        Ok(Self(match Scheme::choose(scheme, curve)? {
-            Scheme::Ecdsa => Public::Ecdsa(bincurve::PublicKey::from_coordinates(curve, x, y)?),
-            Scheme::Dstu => Public::Dstu(dstu::PublicKey::from_coordinates(curve, x, y)?),
-        }))
+        let key = bincurve::PublicKey::from_coordinates(curve, x, y)?;
+        Ok(Self(VerifyingKey::new(choose(scheme, curve)?, key)?))
     }
 
     /// Makes a finite point a public key. Operations on a key may leak its point.
@@ -173,49 +88,36 @@ impl PublicKey {
     #[pyo3(signature = (point, scheme = None))]
     fn from_point(_class: &Bound<'_, PyType>, point: &Point, scheme: Option<&str>) -> Result<Self> {
         let key = bincurve::PublicKey::from_point(&point.inner)?;
-        let curve = key.curve();
-        Ok(Self(match Scheme::choose(scheme, curve)? {
-            Scheme::Ecdsa => Public::Ecdsa(key),
-            Scheme::Dstu => Public::Dstu(dstu::PublicKey::from_coordinates(
-                curve,
-                &key.x(),
-                &key.y(),
-            )?),
-        }))
+        Ok(Self(VerifyingKey::new(choose(scheme, key.curve())?, key)?))
     }
 
     /// The key's curve.
     #[getter]
     fn curve(&self) -> Curve {
-        Curve(either!(Public, &self.0, key => key.curve().clone()))
+        Curve(self.0.curve().clone())
     }
 
     /// "ecdsa" or "dstu4145".
     #[getter]
     fn scheme(&self) -> &'static str {
-        self.kind().name()
+        self.0.scheme().name()
     }
 
     /// The affine x.
     #[getter]
     fn x<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        int(py, &either!(Public, &self.0, key => key.x()))
+        int(py, &self.0.x())
     }
 
     /// The affine y.
     #[getter]
     fn y<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        int(py, &either!(Public, &self.0, key => key.y()))
+        int(py, &self.0.y())
     }
 
     /// The key's point: d * G for ECDSA, and -d * G for DSTU 4145.
-    fn to_point(&self) -> Result<Point> {
-        Ok(Point::from(match &self.0 {
-            Public::Ecdsa(key) => key.to_point(),
-            Public::Dstu(key) => {
-                bincurve::Point::from_coordinates(key.curve(), &key.x(), &key.y())?
-            }
-        }))
+    fn to_point(&self) -> Point {
+        Point::from(self.0.to_point())
     }
 
     /// The encoded point. `form` is "uncompressed" (the default), "compressed" or "hybrid".
@@ -228,13 +130,9 @@ impl PublicKey {
         form: Option<&str>,
         byte_order: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let scheme = self.kind();
-        let (form, order) = (scheme.point_form(form)?, scheme.byte_order(byte_order)?);
-        let bytes = match &self.0 {
-            Public::Ecdsa(key) => key.to_bytes(form),
-            Public::Dstu(key) => key.to_bytes(order),
-        };
-        Ok(PyBytes::new(py, &bytes))
+        let form = scheme::point_form(self.0.scheme(), form)?;
+        let order = scheme::byte_order(Some(self.0.scheme()), byte_order)?;
+        Ok(PyBytes::new(py, &self.0.to_bytes(form, order)))
     }
 
     /// A SubjectPublicKeyInfo in DER. `explicit` writes the curve's parameters in full.
@@ -245,8 +143,8 @@ impl PublicKey {
         explicit: bool,
         byte_order: Option<&str>,
     ) -> Result<Vec<u8>> {
-        let options = self.kind().save_options(point_form, explicit, byte_order)?;
-        Ok(either!(Public, &self.0, key => key.to_der(&options))?)
+        let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
+        Ok(self.0.to_der(&options)?)
     }
 
     /// As `to_der`, in PEM.
@@ -257,8 +155,8 @@ impl PublicKey {
         explicit: bool,
         byte_order: Option<&str>,
     ) -> Result<Vec<u8>> {
-        let options = self.kind().save_options(point_form, explicit, byte_order)?;
-        Ok(either!(Public, &self.0, key => key.to_pem(&options))?.into_bytes())
+        let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
+        Ok(self.0.to_pem(&options)?.into_bytes())
     }
 
     /// Returns None if the signature is right, and else raises `InvalidSignature`.
@@ -278,18 +176,21 @@ impl PublicKey {
         format: &str,
         byte_order: Option<&str>,
     ) -> Result<()> {
-        let how = Signing::new(self.kind(), hash, prehashed, format, byte_order)?;
-        how.check(&message)?;
-        let verdict = hashing(py, &message, || self.judge(&signature, &message, how));
-        Ok(verdict.map_err(|unreadable| Raised::invalid_signature(unreadable.to_string()))??)
+        let how = Signing::new(Some(self.0.scheme()), hash, prehashed, format, byte_order)?;
+        how.check(self.0.scheme(), &message)?;
+        match hashing(py, &message, || {
+            self.0.verify(&message, &signature, &how.options)
+        }) {
+            Err(error) if is_unreadable(&error) => {
+                Err(Raised::invalid_signature(error.to_string()))
+            }
+            verdict => Ok(verdict?),
+        }
     }
 
     fn __repr__(&self) -> String {
         let (scheme, curve) = (self.scheme(), self.curve().0);
-        let point = match &self.0 {
-            Public::Ecdsa(key) => key.to_bytes(bincurve::PointForm::Compressed),
-            Public::Dstu(key) => key.to_bytes(dstu::ByteOrder::Little),
-        };
+        let point = self.0.to_bytes(PointForm::Compressed, Default::default());
         format!("<PublicKey for {scheme} on {curve}: {point:x}>")
     }
 

@@ -1,111 +1,102 @@
-//! What ECDSA and DSTU 4145 keys share: the keyword arguments of their methods.
+//! The keyword arguments of the methods of keys.
 
-use bincurve::dstu::ByteOrder;
-use bincurve::{Curve, Hash, LoadOptions, SaveOptions, Standing};
+use bincurve::{
+    ByteOrder, Curve, Hash, LoadOptions, PointForm, SaveOptions, Scheme, SignOptions,
+    SignatureFormat,
+};
 
 use crate::convert::{Text, choice};
 use crate::curve::CurveOrName;
 use crate::error::{Raised, Result};
 
-/// The signature scheme that a key belongs to.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scheme {
-    Ecdsa,
-    Dstu,
+/// The stated scheme, or else the one that the curve was made for.
+pub fn choose(stated: Option<&str>, curve: &Curve) -> Result<Scheme> {
+    let Some(word) = stated else {
+        return Ok(Scheme::for_curve(curve));
+    };
+    let choices: Vec<_> = Scheme::ALL
+        .iter()
+        .map(|&each| (each.name(), each))
+        .collect();
+    choice("scheme", word, &choices)
 }
 
-impl Scheme {
-    /// The stated scheme, or else the one that the curve was made for.
-    pub fn choose(stated: Option<&str>, curve: &Curve) -> Result<Self> {
-        let choices = [Self::Ecdsa, Self::Dstu].map(|scheme| (scheme.name(), scheme));
-        match stated {
-            Some(word) => choice("scheme", word, &choices),
-            None if curve.standing() == Standing::Dstu => Ok(Self::Dstu),
-            None => Ok(Self::Ecdsa),
+/// A byte order, which is refused for a key whose scheme has no choice.
+pub fn byte_order(scheme: Option<Scheme>, stated: Option<&str>) -> Result<ByteOrder> {
+    let choices = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
+    match stated {
+        None => Ok(ByteOrder::default()),
+        Some(word) if scheme.is_none_or(Scheme::has_byte_order) => {
+            choice("byte order", word, &choices)
         }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ecdsa => "ecdsa",
-            Self::Dstu => "dstu4145",
-        }
-    }
-
-    /// Only DSTU 4145 has a choice of byte order.
-    pub fn byte_order(self, stated: Option<&str>) -> Result<ByteOrder> {
-        let choices = [("little", ByteOrder::Little), ("big", ByteOrder::Big)];
-        match (self, stated) {
-            (_, None) => Ok(ByteOrder::Little),
-            (Self::Dstu, Some(word)) => choice("byte order", word, &choices),
-            (Self::Ecdsa, Some(_)) => Err(Raised::unusable("byte_order is for DSTU 4145 keys")),
-        }
-    }
-
-    pub fn save_options(
-        self,
-        form: Option<&str>,
-        explicit: bool,
-        byte_order: Option<&str>,
-    ) -> Result<SaveOptions<'static>> {
-        let options = SaveOptions::new().explicit_parameters(explicit);
-        let options = options.byte_order(self.byte_order(byte_order)?);
-        Ok(options.point_form(self.point_form(form)?))
-    }
-
-    /// Only ECDSA has a choice of point form.
-    pub fn point_form(self, stated: Option<&str>) -> Result<bincurve::PointForm> {
-        match (self, stated) {
-            (_, None) => Ok(Default::default()),
-            (Self::Ecdsa, Some(word)) => Ok(word.parse()?),
-            (Self::Dstu, Some(_)) => Err(Raised::unusable("a DSTU 4145 key has one point form")),
-        }
+        Some(_) => Err(Raised::unusable("byte_order is for DSTU 4145 keys")),
     }
 }
 
-/// The error for a DSTU 4145 key in key agreement.
-pub fn signs_only() -> Raised {
-    Raised::unusable("a DSTU 4145 key is for signatures alone")
+/// A point form, likewise.
+pub fn point_form(scheme: Scheme, stated: Option<&str>) -> Result<PointForm> {
+    match stated {
+        None => Ok(PointForm::default()),
+        Some(word) if !scheme.has_byte_order() => Ok(word.parse()?),
+        Some(_) => Err(Raised::unusable("a DSTU 4145 key has one point form")),
+    }
 }
 
-/// How a message is hashed and its signature written.
-#[derive(Clone, Copy)]
+pub fn save_options(
+    scheme: Scheme,
+    form: Option<&str>,
+    explicit: bool,
+    order: Option<&str>,
+) -> Result<SaveOptions<'static>> {
+    let options = SaveOptions::new().explicit_parameters(explicit);
+    let options = options.byte_order(byte_order(Some(scheme), order)?);
+    Ok(options.point_form(point_form(scheme, form)?))
+}
+
+/// The arguments that say how a message is hashed and its signature written.
 pub struct Signing {
-    pub hash: Hash,
-    pub prehashed: bool,
-    pub der: bool,
-    pub byte_order: ByteOrder,
+    pub options: SignOptions,
+    hash: Option<Hash>,
+    prehashed: bool,
 }
 
 impl Signing {
+    /// `scheme` is that of the key, if there is only one.
     #[inline]
     pub fn new(
-        scheme: Scheme,
+        scheme: Option<Scheme>,
         hash: Option<&str>,
         prehashed: bool,
         format: &str,
-        byte_order: Option<&str>,
+        order: Option<&str>,
     ) -> Result<Self> {
-        let hash = match (hash, scheme) {
-            (Some(name), _) => name.parse()?,
-            (None, Scheme::Ecdsa) => Hash::Sha256,
-            (None, Scheme::Dstu) => Hash::Gost34311,
-        };
+        let hash = hash.map(str::parse).transpose()?;
+        let formats = [("der", SignatureFormat::Der), ("raw", SignatureFormat::Raw)];
+        let options = SignOptions::new().hash(hash).prehashed(prehashed);
+        let options = options.format(choice("signature format", format, &formats)?);
+        let options = options.byte_order(byte_order(scheme, order)?);
         Ok(Self {
+            options,
             hash,
             prehashed,
-            der: choice("signature format", format, &[("der", true), ("raw", false)])?,
-            byte_order: scheme.byte_order(byte_order)?,
         })
     }
 
-    /// Checks that a message said to be a digest could be one.
-    pub fn check(&self, message: &[u8]) -> bincurve::Result<()> {
+    /// Checks that a message said to be a digest could be one of the stated or the default hash.
+    pub fn check(&self, scheme: Scheme, message: &[u8]) -> bincurve::Result<()> {
         match self.prehashed {
-            true => self.hash.check_digest(message),
+            true => (self.hash.unwrap_or(scheme.default_hash())).check_digest(message),
             false => Ok(()),
         }
     }
+}
+
+/// Whether an error from verifying says that the signature cannot be read, which makes it invalid.
+pub fn is_unreadable(error: &bincurve::Error) -> bool {
+    matches!(
+        error,
+        bincurve::Error::Malformed { .. } | bincurve::Error::Length { .. }
+    )
 }
 
 pub fn load_options<'a>(

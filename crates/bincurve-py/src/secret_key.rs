@@ -1,6 +1,6 @@
 //! Private keys.
 
-use bincurve::{Bytes, Key, SecretFormat, dstu, mqv};
+use bincurve::{SecretFormat, SigningKey, mqv};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
@@ -8,14 +8,9 @@ use pyo3::types::{PyBytes, PyType};
 use crate::contents::Contents;
 use crate::convert::{Data, Integer, Text, choice, hashing, int};
 use crate::curve::{Curve, CurveOrName};
-use crate::error::{Raised, Result};
-use crate::public_key::{Public, PublicKey, either};
-use crate::scheme::{Scheme, Signing, load_options, signs_only};
-
-enum Secret {
-    Ecdsa(bincurve::SecretKey),
-    Dstu(dstu::SecretKey),
-}
+use crate::error::Result;
+use crate::public_key::PublicKey;
+use crate::scheme::{Signing, choose, load_options, save_options};
 
 /// A private key: for ECDSA and key agreement, or for DSTU 4145.
 ///
@@ -23,60 +18,26 @@ enum Secret {
 /// `scheme`, it is "ecdsa" or "dstu4145". The default is "dstu4145" on that standard's curves and
 /// "ecdsa" on the rest.
 #[pyclass(module = "bincurve", frozen)]
-pub struct SecretKey(Secret);
+pub struct SecretKey(pub SigningKey);
 
 impl From<bincurve::SecretKey> for SecretKey {
     fn from(key: bincurve::SecretKey) -> Self {
-        Self(Secret::Ecdsa(key))
+        Self(key.into())
     }
 }
 
 impl SecretKey {
     /// The key, if it is one for key agreement.
     pub fn ec(&self) -> Result<&bincurve::SecretKey> {
-        match &self.0 {
-            Secret::Ecdsa(key) => Ok(key),
-            Secret::Dstu(_) => Err(signs_only()),
-        }
-    }
-
-    fn kind(&self) -> Scheme {
-        match self.0 {
-            Secret::Ecdsa(_) => Scheme::Ecdsa,
-            Secret::Dstu(_) => Scheme::Dstu,
-        }
+        Ok(self.0.as_ecdsa()?)
     }
 
     fn read(curve: &bincurve::Curve, bytes: &[u8], scheme: Option<&str>) -> Result<Self> {
-        Ok(Self(match Scheme::choose(scheme, curve)? {
-            Scheme::Ecdsa => Secret::Ecdsa(bincurve::SecretKey::from_bytes(curve, bytes)?),
-            Scheme::Dstu => Secret::Dstu(dstu::SecretKey::from_bytes(curve, bytes)?),
-        }))
-    }
-
-    fn signature(&self, message: &[u8], how: Signing) -> bincurve::Result<Bytes> {
-        match &self.0 {
-            Secret::Ecdsa(key) => {
-                let signature = match how.prehashed {
-                    true => key.sign_prehashed(how.hash, message)?,
-                    false => key.sign(how.hash, message)?,
-                };
-                match how.der {
-                    true => Ok(signature.to_der()),
-                    false => signature.to_raw(key.curve()),
-                }
-            }
-            Secret::Dstu(key) => {
-                let signature = match how.prehashed {
-                    true => key.sign_prehashed(how.hash, message)?,
-                    false => key.sign(how.hash, message)?,
-                };
-                match how.der {
-                    true => signature.to_der(key.curve(), how.byte_order),
-                    false => signature.to_raw(key.curve(), how.byte_order),
-                }
-            }
-        }
+        Ok(Self(SigningKey::from_bytes(
+            choose(scheme, curve)?,
+            curve,
+            bytes,
+        )?))
     }
 
     fn save<'py>(
@@ -89,18 +50,13 @@ impl SecretKey {
     ) -> Result<Bound<'py, PyBytes>> {
         let formats = [("pkcs8", SecretFormat::Pkcs8), ("sec1", SecretFormat::Sec1)];
         let format = choice("key format", format, &formats)?;
-        if self.kind() == Scheme::Dstu && format != SecretFormat::Pkcs8 {
-            return Err(Raised::unusable("a DSTU 4145 key is written as pkcs8"));
-        }
         let options = match &password {
             Some(Text(password)) => std::mem::take(&mut options).password(password),
             None => options,
         };
-        let file = py.detach(|| match (&self.0, pem) {
-            (Secret::Ecdsa(key), true) => key.to_pem(format, &options),
-            (Secret::Ecdsa(key), false) => key.to_der(format, &options),
-            (Secret::Dstu(key), true) => key.to_pem(&options),
-            (Secret::Dstu(key), false) => key.to_der(&options),
+        let file = py.detach(|| match pem {
+            true => self.0.to_pem(format, &options),
+            false => self.0.to_der(format, &options),
         })?;
         Ok(PyBytes::new(py, &file))
     }
@@ -116,10 +72,10 @@ impl SecretKey {
         curve: CurveOrName,
         scheme: Option<&str>,
     ) -> Result<Self> {
-        Ok(Self(match Scheme::choose(scheme, &curve.0)? {
-            Scheme::Ecdsa => Secret::Ecdsa(bincurve::SecretKey::generate(&curve.0)?),
-            Scheme::Dstu => Secret::Dstu(dstu::SecretKey::generate(&curve.0)?),
-        }))
+        Ok(Self(SigningKey::generate(
+            choose(scheme, &curve.0)?,
+            &curve.0,
+        )?))
     }
 
     /// Reads the content of a PKCS#8 or SEC 1 key file, in PEM or DER.
@@ -136,14 +92,8 @@ impl SecretKey {
         allow_custom_curve: bool,
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
-        match class
-            .py()
-            .detach(|| data.parse(|data| Key::load_secret(data, &options)))?
-        {
-            Key::Secret(key) => Ok(key.into()),
-            Key::DstuSecret(key) => Ok(Self(Secret::Dstu(key))),
-            _ => Err(Raised::unusable("this kind of key has no class in Python")),
-        }
+        let load = || data.parse(|data| SigningKey::load(data, &options));
+        Ok(Self(class.py().detach(load)?))
     }
 
     /// The key whose scalar, from 1 to n - 1, has these big-endian bytes.
@@ -173,31 +123,28 @@ impl SecretKey {
     /// The key's curve.
     #[getter]
     fn curve(&self) -> Curve {
-        Curve(either!(Secret, &self.0, key => key.curve().clone()))
+        Curve(self.0.curve().clone())
     }
 
     /// "ecdsa" or "dstu4145".
     #[getter]
     fn scheme(&self) -> &'static str {
-        self.kind().name()
+        self.0.scheme().name()
     }
 
     /// The public key.
     fn public_key(&self) -> PublicKey {
-        PublicKey(match &self.0 {
-            Secret::Ecdsa(key) => Public::Ecdsa(key.public_key().clone()),
-            Secret::Dstu(key) => Public::Dstu(key.public_key().clone()),
-        })
+        PublicKey(self.0.verifying_key())
     }
 
     /// The scalar, big-endian and as wide as n.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &either!(Secret, &self.0, key => key.to_bytes()))
+        PyBytes::new(py, &self.0.to_bytes())
     }
 
     /// The scalar.
     fn to_int<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        int(py, &either!(Secret, &self.0, key => key.to_bytes()))
+        int(py, &self.0.to_bytes())
     }
 
     /// The key in DER, as "pkcs8" or "sec1", and encrypted if there is a password.
@@ -213,7 +160,7 @@ impl SecretKey {
         explicit: bool,
         byte_order: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let options = self.kind().save_options(point_form, explicit, byte_order)?;
+        let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
         self.save(py, false, format, password, options)
     }
 
@@ -230,7 +177,7 @@ impl SecretKey {
         explicit: bool,
         byte_order: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let options = self.kind().save_options(point_form, explicit, byte_order)?;
+        let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
         self.save(py, true, format, password, options)
     }
 
@@ -251,9 +198,9 @@ impl SecretKey {
         format: &str,
         byte_order: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let how = Signing::new(self.kind(), hash, prehashed, format, byte_order)?;
-        how.check(&message)?;
-        let signature = hashing(py, &message, || self.signature(&message, how))?;
+        let how = Signing::new(Some(self.0.scheme()), hash, prehashed, format, byte_order)?;
+        how.check(self.0.scheme(), &message)?;
+        let signature = hashing(py, &message, || self.0.sign(&message, &how.options))?;
         Ok(PyBytes::new(py, &signature))
     }
 

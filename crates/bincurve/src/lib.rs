@@ -36,68 +36,86 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+// The layers, each of which imports only from those before it. docs/architecture.md describes them.
+mod base;
+
+mod text;
+
 mod asn1;
-mod backend;
-#[cfg(feature = "alloc")]
-mod batch;
-mod bytes;
-mod chars;
+
+mod hash;
+
+mod math;
+
+mod scheme;
+
+#[cfg(feature = "key-files")]
+mod keyfile;
+
+#[cfg(feature = "key-files")]
+mod x509;
+
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
-mod curve;
-#[cfg(feature = "dstu")]
-pub mod dstu;
-mod ecdh;
-mod ecdsa;
-pub mod ecqv;
-mod error;
+
+#[cfg(feature = "alloc")]
+mod load;
+
 #[cfg(feature = "key-files")]
-mod explain;
-mod field;
-#[cfg(feature = "key-files")]
-mod files;
-mod hash;
-mod hedged;
-pub mod hex;
-mod key;
-#[cfg(feature = "key-files")]
-pub mod limits;
-pub mod mqv;
-mod nonce;
-mod point;
-mod random;
-mod scalar;
-mod signature;
-mod traits;
-#[cfg(feature = "zigbee")]
-pub mod zigbee;
+mod tools;
 
 pub use zeroize::Zeroizing;
 
-pub use self::backend::{available_backends, backend};
-#[cfg(feature = "alloc")]
-pub use self::batch::{derive_many, derive_many_cofactor, verify_many, verify_many_prehashed};
-pub use self::bytes::{Bytes, SecretBytes};
-#[cfg(feature = "custom-curves")]
-pub use self::curve::CurveParameters;
-pub use self::curve::{Curve, Standing};
-pub use self::ecdh::SharedSecret;
-pub use self::error::{Error, Oid, Result};
+pub use self::base::backend::{available_backends, backend};
+pub use self::base::bytes::{Bytes, SecretBytes};
+pub use self::base::error::{Error, Oid, Result};
 #[cfg(feature = "key-files")]
-pub use self::explain::{Explainer, Explanation};
-pub use self::field::{Field, FieldElement};
-#[cfg(feature = "key-files")]
-pub use self::files::{
-    Certificate, Encoding, Inspection, Key, KeyFile, KeyFormat, LoadOptions, SaveOptions,
-    SecretFormat, SignatureFormat, Value, inspect,
-};
-pub use self::hash::{Hash, Hasher};
-pub use self::key::{PublicKey, SecretKey};
-pub use self::point::{Point, PointForm};
+pub use self::base::limits;
 #[cfg(feature = "getrandom")]
-pub use self::random::OsRandom;
+pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
-pub use self::random::RandCore;
-pub use self::random::Random;
-pub use self::scalar::{Scalar, SecretScalar};
-pub use self::signature::Signature;
+pub use self::base::random::RandCore;
+pub use self::base::random::Random;
+pub use self::hash::{Hash, Hasher};
+#[cfg(feature = "key-files")]
+pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
+#[cfg(feature = "key-files")]
+pub use self::load::{armour::Encoding, keys::KeyFile, keys::KeyFormat, signature::SignatureFile};
+#[cfg(feature = "custom-curves")]
+pub use self::math::curve::CurveParameters;
+pub use self::math::curve::{Curve, Standing};
+pub use self::math::field::{Field, FieldElement};
+pub use self::math::point::{Point, PointForm};
+pub use self::math::scalar::{Scalar, SecretScalar};
+pub use self::scheme::any::{Scheme, SignOptions, SigningKey, VerifyingKey};
+#[cfg(feature = "alloc")]
+pub use self::scheme::batch::{
+    derive_many, derive_many_cofactor, verify_many, verify_many_prehashed,
+};
+#[cfg(feature = "dstu")]
+pub use self::scheme::dstu;
+pub use self::scheme::ecdh::SharedSecret;
+pub use self::scheme::encoding::{ByteOrder, SignatureFormat};
+pub use self::scheme::key::{PublicKey, SecretKey};
+pub use self::scheme::signature::Signature;
+#[cfg(feature = "zigbee")]
+pub use self::scheme::zigbee;
+pub use self::scheme::{ecqv, mqv};
+#[cfg(feature = "key-files")]
+pub use self::text::value::Value;
+#[cfg(feature = "key-files")]
+pub use self::tools::explain::{Explainer, Explanation};
+#[cfg(feature = "key-files")]
+pub use self::tools::inspect::{Inspection, inspect};
+#[cfg(feature = "key-files")]
+pub use self::x509::certificate::Certificate;
+
+pub mod hex {
+    //! Hex for secrets: no branch or memory address depends on the value of a digit.
+
+    #[cfg(feature = "alloc")]
+    pub use crate::load::hex::{decode, decode_or_binary};
+    #[cfg(feature = "alloc")]
+    pub use crate::text::hex::encode;
+    pub use crate::text::hex::encode_into;
+}

@@ -11,7 +11,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
-use crate::keys::{KeyOptions, other_kind};
+use crate::keys::KeyOptions;
 use crate::output::{self, Content, Output};
 use crate::password::{Encrypt, Password, Reencrypt, protect};
 use crate::zigbee::{self, hex_array};
@@ -293,17 +293,12 @@ impl Extract {
         let (certificate, ca) = self.certified.load(&self.keys)?;
         let public = certificate.extract(&ca).about(&self.certified.cert)?;
         match &self.key {
-            Some(file) => match self
-                .keys
-                .load_on(file, ca.curve(), Key::load_with)?
-                .into_public()
-            {
-                Key::Public(key) if key == public => {}
-                Key::Public(_) => {
+            Some(file) => {
+                let key = self.keys.load_on(file, ca.curve(), Key::load_with)?;
+                if *key.verifying_key().as_ecdsa().about(file)? != public {
                     return Err(Failure::invalid(Error::CertificateMismatch).about(file));
                 }
-                _ => return Err(other_kind()).about(file),
-            },
+            }
             None => warn("this does not show that the certificate is true; --key checks a key"),
         }
         output::print(output::hex_line(&public.to_bytes(PointForm::Compressed)))

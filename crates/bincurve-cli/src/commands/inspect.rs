@@ -1,4 +1,4 @@
-use bincurve::{Error, Inspection, Value};
+use bincurve::{Error, Inspection};
 use clap::Args;
 
 use crate::failure::{About, Result};
@@ -48,11 +48,7 @@ impl Inspect {
 fn describe(found: &Inspection) -> Record {
     let mut record = Record::default().with("kind", found.kind());
     for (key, value) in found.fields() {
-        record = match *value {
-            Value::Number(number) => record.with(key, number),
-            Value::Flag(flag) => record.with(key, flag),
-            _ => record.with(key, value.to_string()),
-        };
+        record = record.with(key, report::json(value));
     }
     let valid = match found.problem() {
         None => Some(true),

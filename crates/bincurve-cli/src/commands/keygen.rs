@@ -1,8 +1,8 @@
-use bincurve::{Curve, SaveOptions, SecretFormat, SecretKey, Standing, dstu};
+use bincurve::{Curve, SaveOptions, Scheme, SecretFormat, SigningKey, Standing};
 use clap::Args;
 
+use crate::byte_order::ByteOrderOption;
 use crate::choices;
-use crate::dstu::{ByteOrderOption, is_dstu};
 use crate::failure::{Result, warn};
 use crate::output::{Content, Output};
 use crate::password::{Encrypt, protect};
@@ -26,18 +26,13 @@ pub struct Keygen {
 
 impl Keygen {
     pub fn run(self) -> Result {
-        if !is_dstu(&self.curve) {
-            self.byte_order.refuse()?;
-        }
+        let scheme = Scheme::for_curve(&self.curve);
+        let options = SaveOptions::new().byte_order(self.byte_order.get(scheme)?);
         self.output.check(Content::PrivateKey)?;
         warn_if_weak(&self.curve);
         let password = self.encrypt.password()?;
-        let options = protect(SaveOptions::new(), password.as_ref());
-        let pem = match is_dstu(&self.curve) {
-            true => dstu::SecretKey::generate(&self.curve)?
-                .to_pem(&options.byte_order(self.byte_order.get())),
-            false => SecretKey::generate(&self.curve)?.to_pem(SecretFormat::Pkcs8, &options),
-        }?;
+        let key = SigningKey::generate(scheme, &self.curve)?;
+        let pem = key.to_pem(SecretFormat::Pkcs8, &protect(options, password.as_ref()))?;
         self.output.write(Content::PrivateKey, &pem)
     }
 }

@@ -1,10 +1,10 @@
 use bincurve::{Key, SaveOptions};
 use clap::Args;
 
-use crate::dstu::ByteOrderOption;
+use crate::byte_order::ByteOrderOption;
 use crate::failure::Result;
 use crate::input::Input;
-use crate::keys::{KeyOptions, other_kind};
+use crate::keys::KeyOptions;
 use crate::output::{Content, Output};
 
 /// Write the public key of a private key or a certificate, in PEM
@@ -24,16 +24,8 @@ pub struct Pubkey {
 impl Pubkey {
     pub fn run(self) -> Result {
         self.output.check(Content::PublicKey)?;
-        let pem = match self.keys.load(&self.key, Key::load_with)?.into_public() {
-            Key::Public(key) => {
-                self.byte_order.refuse()?;
-                key.to_pem(&SaveOptions::new())?
-            }
-            Key::DstuPublic(key) => {
-                key.to_pem(&SaveOptions::new().byte_order(self.byte_order.get()))?
-            }
-            _ => return Err(other_kind()),
-        };
+        let key = self.keys.load(&self.key, Key::load_with)?.verifying_key();
+        let pem = key.to_pem(&SaveOptions::new().byte_order(self.byte_order.get(key.scheme())?))?;
         self.output.write(Content::PublicKey, pem.as_bytes())
     }
 }

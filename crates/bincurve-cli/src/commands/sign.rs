@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use bincurve::{Bytes, Key, KeyFile, SecretKey, dstu};
+use bincurve::{KeyFile, SignOptions, SignatureFormat};
 use clap::{Args, ValueEnum};
 
-use crate::dstu::ByteOrderOption;
+use crate::byte_order::ByteOrderOption;
 use crate::failure::{About, Result};
 use crate::input::Input;
 use crate::keys::{self, KeyOptions};
@@ -45,32 +45,18 @@ impl Sign {
         let file = self.keys.load(&self.key, KeyFile::read)?;
         let content = Content::Signature(file.key().curve());
         output::check(&self.output, content, self.force)?;
-        let signature = match file.key() {
-            Key::Secret(key) => self.ecdsa(key)?,
-            Key::DstuSecret(key) => self.dstu(key)?,
-            _ => return Err(keys::not_private(&file)).about(&self.key),
-        };
+        let key = file.key().signing_key();
+        let key = key
+            .ok_or_else(|| keys::not_private(&file))
+            .about(&self.key)?;
+        let options = SignOptions::new().hash(self.message.hash).prehashed(true);
+        let options = options.byte_order(self.byte_order.get(key.scheme())?);
+        let options = options.format(match self.sig_format {
+            SigFormat::Der => SignatureFormat::Der,
+            SigFormat::Raw => SignatureFormat::Raw,
+        });
+        let digest = self.message.digest(key.scheme(), |_| ())?;
+        let signature = (key.sign(&digest, &options)).map_err(|e| self.message.failure(e))?;
         output::write(&self.output, content, self.force, &signature)
-    }
-
-    fn dstu(&self, key: &dstu::SecretKey) -> Result<Bytes> {
-        let digest = self.message.dstu_digest(|_| ())?;
-        let signature = key.sign_prehashed(self.message.hash, &digest)?;
-        Ok(match self.sig_format {
-            SigFormat::Der => signature.to_der(key.curve(), self.byte_order.get()),
-            SigFormat::Raw => signature.to_raw(key.curve(), self.byte_order.get()),
-        }?)
-    }
-
-    fn ecdsa(&self, key: &SecretKey) -> Result<Bytes> {
-        self.byte_order.refuse()?;
-        let hash = self.message.ecdsa_hash();
-        let digest = self.message.digest(hash, |_| ())?;
-        let signature = key.sign_prehashed(hash, &digest);
-        let signature = signature.map_err(|error| self.message.failure(error))?;
-        Ok(match self.sig_format {
-            SigFormat::Der => signature.to_der(),
-            SigFormat::Raw => signature.to_raw(key.curve())?,
-        })
     }
 }

@@ -1,10 +1,11 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use bincurve::{Curve, Hash, SecretKey, Signature, dstu};
+use bincurve::{
+    Bytes, Curve, Scheme, SecretKey, SignOptions, SignatureFormat, SigningKey, VerifyingKey,
+};
 use clap::Args;
 
-use crate::dstu::is_dstu;
 use crate::failure::{Result, warn};
 use crate::progress::Progress;
 use crate::report::{self, Record};
@@ -30,19 +31,11 @@ const OPERATIONS: [(&str, Operation); 4] = [
         black_box(inputs.keys[i].derive(peer)).map(drop)
     }),
     ("sign", |inputs, i| {
-        if let Some((key, _)) = inputs.dstu.get(i) {
-            return black_box(key.sign(Hash::Gost34311, &message(i))).map(drop);
-        }
-        black_box(inputs.keys[i].sign(Hash::Sha256, &message(i))).map(drop)
+        black_box(inputs.signers[i].0.sign(&message(i), &inputs.options)).map(drop)
     }),
     ("verify", |inputs, i| {
-        if let Some((key, signature)) = inputs.dstu.get(i) {
-            return key
-                .public_key()
-                .verify(Hash::Gost34311, &message(i), signature);
-        }
-        let key = inputs.keys[i].public_key();
-        key.verify(Hash::Sha256, &message(i), &inputs.signatures[i])
+        let (_, key, signature) = &inputs.signers[i];
+        key.verify(&message(i), signature, &inputs.options)
     }),
 ];
 
@@ -144,30 +137,26 @@ impl Speed {
 struct Inputs {
     curve: Curve,
     keys: Vec<SecretKey>,
-    signatures: Vec<Signature>,
-    /// Empty unless the curve is one of DSTU 4145, whose signatures then take the place of ECDSA.
-    dstu: Vec<(dstu::SecretKey, dstu::Signature)>,
+    /// Keys of the curve's own scheme, each with a signature.
+    signers: Vec<(SigningKey, VerifyingKey, Bytes)>,
+    options: SignOptions,
 }
 
 impl Inputs {
     fn new(curve: &Curve) -> bincurve::Result<Self> {
-        let (mut keys, mut signatures) = (Vec::new(), Vec::new());
+        let options = SignOptions::new().format(SignatureFormat::Raw);
+        let (mut keys, mut signers) = (Vec::new(), Vec::new());
         for i in 0..INPUTS {
-            let key = SecretKey::generate(curve)?;
-            signatures.push(key.sign(Hash::Sha256, &message(i))?);
-            keys.push(key);
+            keys.push(SecretKey::generate(curve)?);
+            let key = SigningKey::generate(Scheme::for_curve(curve), curve)?;
+            let (public, signature) = (key.verifying_key(), key.sign(&message(i), &options)?);
+            signers.push((key, public, signature));
         }
-        let signed = |i| {
-            let key = dstu::SecretKey::generate(curve)?;
-            key.sign(Hash::Gost34311, &message(i))
-                .map(|signature| (key, signature))
-        };
-        let dstu = (0..INPUTS).filter(|_| is_dstu(curve)).map(signed);
         Ok(Self {
-            dstu: dstu.collect::<Result<_, _>>()?,
             curve: curve.clone(),
             keys,
-            signatures,
+            signers,
+            options,
         })
     }
 }

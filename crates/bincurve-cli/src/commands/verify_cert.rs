@@ -28,7 +28,7 @@ impl VerifyCert {
                 Certificate::load(data).ok(),
             ))
         })?;
-        self.keys.warn_of_base_point(&self.issuer, &key);
+        self.keys.warn_of_base_point(&self.issuer, key.curve());
         let other_name = issuer.filter(|issuer| !certificate.names_issuer(issuer));
         let other_name = other_name.map(|issuer| {
             let (named, subject) = (certificate.issuer(), issuer.subject());

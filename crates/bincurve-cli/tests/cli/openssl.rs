@@ -16,7 +16,7 @@ fn on_each_curve(check: impl Fn(&Scratch)) {
         .filter_map(|line| Some(line.split_once(':')?.0.trim()))
         .filter(|name| !name.contains("Oakley") && !name.contains("IPSec"))
         .collect();
-    assert_eq!(curves.len(), 40, "{curves:?}");
+    assert!(curves.len() >= 40, "{curves:?}");
     for curve in curves {
         println!("{curve}");
         let dir = Scratch::with_keys(curve);

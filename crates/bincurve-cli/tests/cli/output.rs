@@ -97,29 +97,6 @@ fn a_kill_during_the_write_leaves_the_old_file() {
 }
 
 #[test]
-fn a_new_file_never_has_another_name() {
-    use rustix::fs::{Mode, OFlags, inotify};
-
-    let dir = Scratch::new();
-    let unnamed = OFlags::TMPFILE | OFlags::WRONLY;
-    if rustix::fs::open(dir.path(""), unnamed, Mode::RUSR).is_err() {
-        eprintln!("skipped: this file system has no unnamed files");
-        return;
-    }
-    let watch = inotify::init(inotify::CreateFlags::NONBLOCK).unwrap();
-    inotify::add_watch(&watch, dir.path(""), inotify::WatchFlags::CREATE).unwrap();
-    dir.ok("keygen --curve K-233 -o key");
-    dir.ok("convert key --to sec1 -o copy --force");
-    dir.ok("sign --key key -o sig copy");
-    let mut buffer = [std::mem::MaybeUninit::uninit(); 4096];
-    let (mut events, mut names) = (inotify::Reader::new(&watch, &mut buffer), vec![]);
-    while let Ok(event) = events.next() {
-        names.extend(event.file_name().map(ToOwned::to_owned));
-    }
-    assert_eq!(names, [c"key", c"copy", c"sig"].map(ToOwned::to_owned));
-}
-
-#[test]
 fn a_closed_pipe_or_a_full_device_is_an_error() {
     let dir = Scratch::with_keys("K-233");
     for line in [

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::asn1::{Reader, SET};
-use crate::limits::MAX_FILE_LEN;
+use crate::base::limits::MAX_FILE_LEN;
 use crate::{Bytes, Hash, Hasher, Result};
 
 type Hashers = Vec<(Hash, Hasher)>;

@@ -15,26 +15,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod armour;
-mod ber;
 mod content;
 mod signer;
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, Write};
 
-use self::ber::{Element, Fault, Source};
 use self::content::Content;
 pub use self::signer::Signer;
+use crate::asn1::ber::{self, Element, Source};
 use crate::asn1::{INTEGER, OID, ObjectIdentifier, Reader, SEQUENCE, SET, context};
-use crate::files::item::items;
-use crate::files::oids;
-use crate::{Certificate, Error, Hash, LoadOptions, Result, limits};
+use crate::base::limits;
+use crate::{Certificate, Error, Hash, LoadOptions, Result};
 
 const WHAT: &str = "CMS message";
-const MAX_HELD_LEN: u64 = limits::MAX_CMS_LEN as u64;
-const NOT_CMS: Error = Error::malformed("file", "it is not a CMS message in BER, PEM or S/MIME");
 
 /// A signed message, with the digests of its content. The content itself is not kept.
 #[derive(Clone, Debug)]
@@ -50,66 +45,7 @@ pub struct SignedData {
 }
 
 impl SignedData {
-    /// Reads a message in DER, BER, PEM, base64, hex or S/MIME.
-    pub fn load(mut data: &[u8]) -> Result<Self> {
-        Self::read(&mut data, &mut io::sink()).expect("neither a slice nor the sink can fail")
-    }
-
-    /// As [`load`](Self::load), from a stream. Content in the message is copied to `attached`,
-    /// *before* any check. DER and BER may be of any length. Text is held in memory, up to
-    /// [`MAX_CMS_LEN`](limits::MAX_CMS_LEN).
-    ///
-    /// The outer error is that of a stream, and the inner one is that of the message.
-    pub fn read(message: &mut dyn Read, attached: &mut dyn Write) -> io::Result<Result<Self>> {
-        match Self::read_any(message, attached) {
-            Ok(message) => Ok(Ok(message)),
-            Err(Fault::Format(error)) => Ok(Err(error)),
-            Err(Fault::Io(error)) => Err(error),
-        }
-    }
-
-    fn read_any(message: &mut dyn Read, out: &mut dyn Write) -> ber::Result<Self> {
-        // A key or a certificate given by mistake is no longer than this, and gets named.
-        let mut file = crate::Zeroizing::new(Vec::new());
-        let first = limits::MAX_FILE_LEN as u64;
-        message.take(first).read_to_end(&mut file)?;
-        if starts_as_ber(&file) {
-            let mut input = BufReader::with_capacity(64 << 10, file.chain(message));
-            return Self::read_ber(&mut input, out);
-        }
-        (message.take(MAX_HELD_LEN + 1 - first)).read_to_end(&mut file)?;
-        let what = "the size in bytes of a CMS message that is not in DER or BER";
-        Error::check_limit(what, MAX_HELD_LEN, file.len() as u64)?;
-        let (der, beside) = armour::remove(&file)?;
-        if !starts_as_ber(&der) {
-            let named = |kind: &crate::files::item::Kind| match kind {
-                crate::files::item::Kind::EncryptedPkcs8 => Error::WrongKind {
-                    expected: "a CMS message",
-                    found: "an encrypted key container",
-                },
-                kind => kind.instead_of("a CMS message"),
-            };
-            return Err(match items(&file, None) {
-                Ok(items) => named(&items[0].kind),
-                Err(error @ Error::Unsupported { .. }) => error,
-                Err(_) => NOT_CMS,
-            }
-            .into());
-        }
-        let mut message = Self::read_ber(&mut &der[..], out)?;
-        if let Some(part) = beside {
-            if message.attached.is_some() {
-                return ber::malformed("it has content both inside and beside its signature");
-            }
-            // Mail is signed with CRLF, and often stored with LF.
-            let content = Content::new(&message.hashes, true);
-            message.attached.insert(content).update(part);
-            out.write_all(part)?;
-        }
-        Ok(message)
-    }
-
-    fn read_ber(input: &mut dyn BufRead, out: &mut dyn Write) -> ber::Result<Self> {
+    pub(crate) fn read_ber(input: &mut dyn BufRead, out: &mut dyn Write) -> ber::Result<Self> {
         let source = &mut Source::new(input);
         let info = source.expect(Element::ROOT, SEQUENCE)?;
         check_signed(&Reader::new(&source.field(info, OID)?, WHAT).oid()?)?;
@@ -180,6 +116,17 @@ impl SignedData {
         })
     }
 
+    /// Takes the part of a mail that stands beside its signature as the message's own content.
+    pub(crate) fn attach_mail_part(&mut self, part: &[u8]) -> ber::Result<()> {
+        if self.attached.is_some() {
+            return ber::malformed("it has content both inside and beside its signature");
+        }
+        // Mail is signed with CRLF, and often stored with LF.
+        let content = Content::new(&self.hashes, true);
+        self.attached.insert(content).update(part);
+        Ok(())
+    }
+
     /// Whether the content comes apart from the message, and must go to [`update`](Self::update).
     ///
     /// The sender decides this. To check a document that you hold, give it to `update` either way.
@@ -228,12 +175,6 @@ impl SignedData {
 
 crate::hash::write_by_update!(SignedData);
 
-/// Whether the bytes open a SEQUENCE whose first field is an OBJECT IDENTIFIER.
-fn starts_as_ber(bytes: &[u8]) -> bool {
-    matches!(*bytes, [SEQUENCE, length, ref rest @ ..]
-        if rest.get(usize::from(length.saturating_sub(0x80))) == Some(&OID))
-}
-
 /// Refuses the other kinds of CMS by name.
 fn check_signed(content_type: &ObjectIdentifier) -> Result<()> {
     let what = match content_type.to_string().strip_prefix("1.2.840.113549.1.") {
@@ -253,7 +194,7 @@ fn check_signed(content_type: &ObjectIdentifier) -> Result<()> {
 fn known_hashes(set: &[u8]) -> Result<Vec<Hash>> {
     let (mut algorithms, mut hashes) = (Reader::new(set, WHAT).nested(SET)?, Vec::new());
     while algorithms.peek().is_some() {
-        let hash = oids::digest_hash(&algorithms.algorithm()?.oid);
+        let hash = Hash::from_oid(&algorithms.algorithm()?.oid);
         hashes.extend(hash.filter(|hash| !hashes.contains(hash)));
     }
     Ok(hashes)

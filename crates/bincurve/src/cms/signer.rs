@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::content::Content;
+use crate::asn1::oids;
 use crate::asn1::{
     INTEGER, OCTET_STRING, OID, ObjectIdentifier, Reader, SEQUENCE, SET, context, tlv,
 };
-use crate::files::algorithm::SignatureAlgorithm;
-use crate::files::oids;
+use crate::x509::algorithm::SignatureAlgorithm;
 use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result};
 
 const WHAT: &str = "CMS signer";
@@ -176,7 +176,7 @@ fn is_signed_attributes(content: &Content) -> bool {
 }
 
 fn hash(oid: &ObjectIdentifier) -> Result<Hash> {
-    oids::digest_hash(oid).ok_or_else(|| oids::refuse("hash", oid))
+    Hash::from_oid(oid).ok_or_else(|| oids::refuse("hash", oid))
 }
 
 /// What the signers of a message share.

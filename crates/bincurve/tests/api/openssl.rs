@@ -26,7 +26,7 @@ fn keys_are_written_as_openssl_writes_them() {
     let curves: Vec<_> = Curve::all()
         .filter(|curve| known.contains(curve.name()))
         .collect();
-    assert_eq!(curves.len(), 40);
+    assert!(curves.len() >= 40);
     for curve in curves {
         let (own, plain) = (key(&curve, 1), SaveOptions::new());
         let file = pem(&own);

@@ -1,0 +1,230 @@
+//! BER from a stream.
+//!
+//! Signers that stream write indefinite lengths and cut strings into pieces. The content passes
+//! through without being kept. Everything else is rewritten with DER's lengths, for `asn1::Reader`.
+
+use alloc::vec::Vec;
+use std::io::{self, BufRead, ErrorKind};
+
+use crate::Error;
+use crate::asn1::{self, OCTET_STRING};
+
+const WHAT: &str = "CMS message";
+const MAX_HELD_LEN: u64 = crate::base::limits::MAX_CMS_LEN as u64;
+const CONSTRUCTED: u8 = 0x20;
+/// Far deeper than time-stamps within countersignatures go.
+const MAX_DEPTH: u64 = 64;
+
+/// Why reading stopped.
+pub(crate) enum Fault {
+    Io(io::Error),
+    Format(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Format(error)
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+pub(crate) type Result<T> = core::result::Result<T, Fault>;
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+pub(crate) fn malformed<T>(reason: &'static str) -> Result<T> {
+    Err(Error::malformed(WHAT, reason).into())
+}
+
+/// An element whose tag and length have been read.
+#[derive(Clone, Copy)]
+pub(crate) struct Element {
+    pub tag: u8,
+    /// Where it ends, unless its length is indefinite.
+    end: Option<u64>,
+    depth: u64,
+}
+
+impl Element {
+    /// The whole input.
+    pub const ROOT: Self = Self {
+        tag: CONSTRUCTED,
+        end: None,
+        depth: 0,
+    };
+}
+
+pub(crate) struct Source<'a> {
+    input: &'a mut dyn BufRead,
+    position: u64,
+    /// Bytes kept in memory so far.
+    held: u64,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(input: &'a mut dyn BufRead) -> Self {
+        Self {
+            input,
+            position: 0,
+            held: 0,
+        }
+    }
+
+    /// Passes on up to `len` bytes, and returns how many there were.
+    fn pass(&mut self, len: u64, sink: Sink) -> Result<u64> {
+        let mut left = len;
+        while left > 0 {
+            let buffer = match self.input.fill_buf() {
+                Ok([]) => break,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            let count = left.min(buffer.len() as u64);
+            sink(&buffer[..count as usize])?;
+            self.input.consume(count as usize);
+            self.position += count;
+            left -= count;
+        }
+        Ok(len - left)
+    }
+
+    fn pass_exactly(&mut self, len: u64, sink: Sink) -> Result<()> {
+        match self.pass(len, sink)? == len {
+            true => Ok(()),
+            false => malformed("it is cut short"),
+        }
+    }
+
+    fn byte(&mut self) -> Result<u8> {
+        let mut byte = 0;
+        self.pass_exactly(1, &mut |piece| {
+            byte = piece[0];
+            Ok(())
+        })?;
+        Ok(byte)
+    }
+
+    /// The next element inside `parent`. After `None`, the parent is closed.
+    pub fn next(&mut self, parent: Element) -> Result<Option<Element>> {
+        const OVERRUN: &str = "an element is longer than the one that holds it";
+        match parent.end {
+            Some(end) if self.position == end => return Ok(None),
+            Some(end) if self.position > end => return malformed(OVERRUN),
+            _ => {}
+        }
+        let (tag, first) = (self.byte()?, self.byte()?);
+        let len = match (tag, first) {
+            (0, 0) if parent.end.is_none() => return Ok(None),
+            _ if tag == 0 || tag & 0x1f == 0x1f => return malformed("a tag is not one of CMS"),
+            (_, 0..0x80) => Some(u64::from(first)),
+            (_, 0x80) if tag & CONSTRUCTED != 0 => None,
+            (_, 0x81..=0x88) => Some((0x80..first).try_fold(0, |len, _| {
+                self.byte().map(|byte| len << 8 | u64::from(byte))
+            })?),
+            _ => return malformed("a length is not in BER form"),
+        };
+        let end = len.map(|len| self.position.saturating_add(len));
+        if end.zip(parent.end).is_some_and(|(end, limit)| end > limit) {
+            return malformed(OVERRUN);
+        }
+        let depth = parent.depth + 1;
+        Error::check_limit("the depth of nesting", MAX_DEPTH, depth)?;
+        Ok(Some(Element { tag, end, depth }))
+    }
+
+    /// The next element inside `parent`, which must have this tag.
+    pub fn expect(&mut self, parent: Element, tag: u8) -> Result<Element> {
+        match self.next(parent)? {
+            Some(element) if element.tag == tag => Ok(element),
+            _ => malformed("a field is missing"),
+        }
+    }
+
+    /// Checks that `parent` has nothing more.
+    pub fn close(&mut self, parent: Element) -> Result<()> {
+        match self.next(parent)? {
+            None => Ok(()),
+            Some(_) => malformed("a structure has a field too many"),
+        }
+    }
+
+    /// Checks that only padding or a line end follows.
+    pub fn finish(&mut self) -> Result<()> {
+        let is_padding = |byte: &u8| *byte == 0 || byte.is_ascii_whitespace();
+        let mut check = |piece: &[u8]| match piece.iter().all(is_padding) {
+            true => Ok(()),
+            false => malformed("it has extra data at its end"),
+        };
+        self.pass(MAX_HELD_LEN, &mut check)?;
+        (self.pass(1, &mut |_| malformed("it has extra data at its end"))).map(drop)
+    }
+
+    /// Passes on the content of an element as if it were primitive.
+    fn content(&mut self, element: Element, sink: Sink) -> Result<()> {
+        let len = element.end.map_or(0, |end| end - self.position);
+        self.pass_exactly(len, sink)
+    }
+
+    /// Passes on the content of an OCTET STRING, which may be in pieces.
+    pub fn octets(&mut self, element: Element, sink: Sink) -> Result<()> {
+        if element.tag == OCTET_STRING {
+            return self.content(element, sink);
+        }
+        if element.tag != OCTET_STRING | CONSTRUCTED {
+            return malformed("the content is not an OCTET STRING");
+        }
+        while let Some(piece) = self.next(element)? {
+            self.octets(piece, sink)?;
+        }
+        Ok(())
+    }
+
+    /// Reads past an element.
+    pub fn skip(&mut self, element: Element) -> Result<()> {
+        if element.end.is_some() {
+            return self.content(element, &mut |_| Ok(()));
+        }
+        while let Some(child) = self.next(element)? {
+            self.skip(child)?;
+        }
+        Ok(())
+    }
+
+    /// The whole element, with the shortest lengths and its OCTET STRINGs in one piece.
+    pub fn hold(&mut self, element: Element) -> Result<Vec<u8>> {
+        let check = |held| {
+            let what = "the size in bytes of the message's certificates and signatures";
+            Ok(Error::check_limit(what, MAX_HELD_LEN, held)?)
+        };
+        let (mut tag, mut content, mut held) = (element.tag, Vec::new(), self.held + 2);
+        check(held)?;
+        let mut keep = |piece: &[u8]| {
+            held += piece.len() as u64;
+            check(held).map(|()| content.extend_from_slice(piece))
+        };
+        if tag & !CONSTRUCTED == OCTET_STRING {
+            tag = OCTET_STRING;
+            self.octets(element, &mut keep)?;
+            self.held = held;
+        } else if tag & CONSTRUCTED == 0 {
+            self.content(element, &mut keep)?;
+            self.held = held;
+        } else {
+            self.held = held;
+            while let Some(child) = self.next(element)? {
+                content.append(&mut self.hold(child)?);
+            }
+        }
+        Ok([&asn1::header(tag, content.len())[..], &content].concat())
+    }
+
+    /// [`hold`](Self::hold) on the next element inside `parent`, which must have this tag.
+    pub fn field(&mut self, parent: Element, tag: u8) -> Result<Vec<u8>> {
+        let element = self.expect(parent, tag)?;
+        self.hold(element)
+    }
+}

@@ -1,0 +1,85 @@
+//! Object identifiers of algorithms. Those of curves are with the curves.
+
+use alloc::string::ToString;
+
+use crate::Error;
+use crate::asn1::ObjectIdentifier;
+
+const fn oid(dotted: &str) -> ObjectIdentifier {
+    ObjectIdentifier::new_unwrap(dotted)
+}
+
+pub(crate) const EC_PUBLIC_KEY: ObjectIdentifier = oid("1.2.840.10045.2.1");
+/// RFC 5480's identifiers for keys meant only for ECDH or ECMQV.
+pub(crate) const EC_DH: ObjectIdentifier = oid("1.3.132.1.12");
+pub(crate) const EC_MQV: ObjectIdentifier = oid("1.3.132.1.13");
+
+pub(crate) const PRIME_FIELD: ObjectIdentifier = oid("1.2.840.10045.1.1");
+pub(crate) const BINARY_FIELD: ObjectIdentifier = oid("1.2.840.10045.1.2");
+pub(crate) const NORMAL_BASIS: ObjectIdentifier = oid("1.2.840.10045.1.2.3.1");
+pub(crate) const TRINOMIAL: ObjectIdentifier = oid("1.2.840.10045.1.2.3.2");
+pub(crate) const PENTANOMIAL: ObjectIdentifier = oid("1.2.840.10045.1.2.3.3");
+
+/// Algorithms that are refused by name. A row covers the identifiers below it too.
+#[rustfmt::skip]
+const FOREIGN: &[(&str, &str)] = &[
+    ("1.2.840.113549.1.1", "RSA keys or signatures"),
+    ("1.2.840.10040.4", "DSA keys or signatures"),
+    ("2.16.840.1.101.3.4.3.1", "DSA keys or signatures"),
+    ("2.16.840.1.101.3.4.3.2", "DSA keys or signatures"),
+    ("1.2.840.113549.1.3.1", "finite-field Diffie-Hellman keys"),
+    ("1.2.840.10046.2.1", "finite-field Diffie-Hellman keys"),
+    ("1.3.101.110", "X25519 keys, which are on a prime curve"),
+    ("1.3.101.111", "X448 keys, which are on a prime curve"),
+    ("1.3.101.112", "Ed25519, which is on a prime curve"),
+    ("1.3.101.113", "Ed448, which is on a prime curve"),
+    ("1.2.643", "GOST R algorithms"),
+    ("1.2.156.10197.1.104", "the cipher SM4"),
+    ("1.2.410.200046.1.1", "the cipher ARIA"),
+    ("1.2.410.200004.1.4", "the cipher SEED"),
+    ("1.2.392.200011.61.1.1.1", "the cipher Camellia"),
+    ("1.3.14.3.2.7", "the cipher DES"),
+    ("1.2.840.113549.3.2", "the cipher RC2"),
+    ("1.2.840.113549.3.4", "the cipher RC4"),
+    ("1.2.840.113533.7.66.10", "the cipher CAST5"),
+    ("1.3.6.1.4.1.3029.1.2", "the cipher Blowfish"),
+    ("1.3.6.1.4.1.188.7.1.1.2", "the cipher IDEA"),
+    ("2.16.840.1.101.3.4.1", "AES in a mode other than CBC"),
+    ("1.2.840.113549.1.5.1", "the cipher DES (PBE-MD2-DES)"),
+    ("1.2.840.113549.1.5.3", "the cipher DES (PBE-MD5-DES)"),
+    ("1.2.840.113549.1.5.10", "the cipher DES (PBE-SHA1-DES)"),
+    ("1.2.840.113549.1.5.4", "the cipher RC2 (PBE-MD2-RC2-64)"),
+    ("1.2.840.113549.1.5.6", "the cipher RC2 (PBE-MD5-RC2-64)"),
+    ("1.2.840.113549.1.5.11", "the cipher RC2 (PBE-SHA1-RC2-64)"),
+    ("1.2.840.113549.1.12.1.1", "the cipher RC4 (PBE-SHA1-RC4-128)"),
+    ("1.2.840.113549.1.12.1.2", "the cipher RC4 (PBE-SHA1-RC4-40)"),
+    ("1.2.840.113549.1.12.1.4", "two-key triple DES (PBE-SHA1-2DES)"),
+    ("1.2.840.113549.1.12.1.5", "the cipher RC2 (PBE-SHA1-RC2-128)"),
+    ("1.2.840.113549.1.12.1.6", "the cipher RC2 (PBE-SHA1-RC2-40)"),
+    ("1.2.840.113549.2.6", "PBKDF2 with HMAC-MD5"),
+    ("1.3.6.1.4.1.42.2.17.1.1", "keys encrypted for a Java key store"),
+    ("1.3.6.1.4.1.19398.1.1.1.2", "IIT's encrypted key containers (Key-6.dat)"),
+    ("1.2.804.2.1.1.1.1.1", "key containers encrypted with GOST 28147 or Kalyna"),
+    ("1.2.804.2.1.1.1.1.3.1.2", "DSTU 4145 in a normal basis"),
+    #[cfg(not(feature = "dstu"))]
+    ("1.2.804.2.1.1.1.1", "DSTU 4145 in a build without the `dstu` feature"),
+];
+
+fn foreign(dotted: &str) -> Option<&'static str> {
+    let covers = |arc| {
+        matches!(
+            dotted.strip_prefix(arc).map(str::as_bytes),
+            Some([] | [b'.', ..])
+        )
+    };
+    FOREIGN.iter().find(|row| covers(row.0)).map(|row| row.1)
+}
+
+/// The error for an algorithm that cannot be used, by name if it has one. `role` says what it is
+/// for, such as "cipher".
+pub(crate) fn refuse(role: &'static str, oid: &ObjectIdentifier) -> Error {
+    match foreign(&oid.to_string()) {
+        Some(what) => Error::Unsupported { what },
+        None => Error::unknown_oid(role, oid),
+    }
+}

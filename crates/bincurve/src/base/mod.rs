@@ -1,0 +1,8 @@
+//! What every layer needs: errors, limits, byte buffers, randomness and the back end's name.
+
+pub(crate) mod backend;
+pub(crate) mod bytes;
+pub(crate) mod error;
+#[cfg(feature = "key-files")]
+pub mod limits;
+pub(crate) mod random;

@@ -1,0 +1,183 @@
+//! The keys of DSTU 4145 in PKCS#8 and SubjectPublicKeyInfo.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use zeroize::Zeroizing;
+
+use super::{dstu_parameters as parameters, save, sec1};
+use crate::asn1::{self, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, tlv};
+use crate::base::bytes::Buffer;
+use crate::scheme::dstu::{ByteOrder, PublicKey, SecretKey, Signature};
+use crate::text::chars::{is, layout, prefix_mask};
+use crate::text::pem;
+use crate::{Error, Hash, Key, LoadOptions, PointForm, Result, SaveOptions, SecretFormat};
+
+pub(super) const NORMAL_BASIS: Error = Error::Unsupported {
+    what: "DSTU 4145 in a normal basis",
+};
+
+/// What an algorithm identifier says. Keys and signatures use the same ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Suite {
+    pub hash: Hash,
+    pub order: ByteOrder,
+}
+
+const LITTLE: &str = "1.2.804.2.1.1.1.1.3.1.1";
+const BIG: &str = "1.2.804.2.1.1.1.1.3.1.1.1.1";
+
+impl Suite {
+    pub fn of(oid: &ObjectIdentifier) -> Option<Self> {
+        let (hash, order) = match oid.to_string().as_str() {
+            LITTLE => (Hash::Gost34311, ByteOrder::Little),
+            BIG => (Hash::Gost34311, ByteOrder::Big),
+            "1.2.804.2.1.1.1.1.3.6.1.1" => (Hash::Kupyna256, ByteOrder::Little),
+            "1.2.804.2.1.1.1.1.3.6.2.1" => (Hash::Kupyna384, ByteOrder::Little),
+            "1.2.804.2.1.1.1.1.3.6.3.1" => (Hash::Kupyna512, ByteOrder::Little),
+            _ => return None,
+        };
+        Some(Self { hash, order })
+    }
+
+    /// Such as `dstu4145-with-gost34311`.
+    pub fn name(self) -> String {
+        match self.order {
+            ByteOrder::Little => alloc::format!("dstu4145-with-{}", self.hash),
+            ByteOrder::Big => alloc::format!("dstu4145-big-endian-with-{}", self.hash),
+        }
+    }
+
+    /// Checks the signature of a certificate or a CMS signer, which may be bare or wrapped.
+    pub fn verify(self, key: &PublicKey, digest: &[u8], signature: &[u8]) -> Result<()> {
+        let mut readings = both_forms(signature, self.order).peekable();
+        if readings.peek().is_none() {
+            Signature::from_raw(signature, self.order)?;
+        }
+        let valid = readings.any(|signature| key.verify_digest(digest, &signature).is_ok());
+        valid.then_some(()).ok_or(Error::InvalidSignature)
+    }
+
+    /// The key in the BIT STRING of a SubjectPublicKeyInfo.
+    pub fn public_key(self, parameters: &[u8], bits: &[u8], options: &LoadOptions) -> Result<Key> {
+        let curve = options.settle(parameters::read(parameters, self.order, options)?)?;
+        let mut reader = Reader::new(bits, "DSTU 4145 public key");
+        let compressed = reader.take(OCTET_STRING)?;
+        reader.finish()?;
+        PublicKey::from_bytes(&curve, compressed, self.order).map(Key::DstuPublic)
+    }
+
+    /// The key in the OCTET STRING of PKCS#8: an ECPrivateKey, or a bare scalar.
+    pub fn secret_key(self, outer: &[u8], octets: &[u8], options: &LoadOptions) -> Result<Key> {
+        let mut named = parameters::read(outer, self.order, options)?;
+        if !is_sec1(octets) {
+            let mut scalar = Buffer::new(octets.to_vec());
+            self.order.arrange(&mut scalar);
+            return SecretKey::from_bytes(&options.settle(named)?, &scalar).map(Key::DstuSecret);
+        }
+        let fields = sec1::parse(octets)?;
+        if fields.parameters != outer
+            && let Some(inner) = parameters::read(&fields.parameters, self.order, options)?
+        {
+            named.get_or_insert(inner.clone()).same(&inner)?;
+        }
+        let key = SecretKey::from_bytes(&options.settle(named)?, fields.scalar)?;
+        // Bouncy Castle copies the public key's own encoding, whatever the private key's OID.
+        let is_right = |stored: Vec<u8>| {
+            let is_in = |order| *key.public.wrapped(order) == stored;
+            ByteOrder::BOTH.into_iter().any(is_in)
+                || PointForm::of(&stored).is_some_and(|form| *key.public.0.to_bytes(form) == stored)
+        };
+        if !fields.public.is_none_or(is_right) {
+            return Err(Error::KeyMismatch);
+        }
+        Ok(Key::DstuSecret(key))
+    }
+}
+
+/// Whether a private key opens as an ECPrivateKey does. A bare scalar does so less than once in
+/// 2^38 times, and only that answer is revealed.
+fn is_sec1(octets: &[u8]) -> bool {
+    const VERSION: &[u8] = &[INTEGER, 1, 1, OCTET_STRING];
+    let version_at = |at| prefix_mask(octets.get(at..).unwrap_or_default(), VERSION);
+    matches!(*octets, [tag, length, ..] if layout(
+        is(tag, SEQUENCE)
+            & (is(length, (octets.len() - 2) as u8) & version_at(2)
+                | is(length, 0x81) & version_at(3)
+                | is(length, 0x82) & version_at(4))
+    ))
+}
+
+/// A bare signature may look like a wrapped one, so both readings count.
+pub(crate) fn both_forms(
+    bytes: &[u8],
+    order: ByteOrder,
+) -> impl Iterator<Item = Signature> + use<> {
+    let readings = [Signature::from_der, Signature::from_raw].map(|read| read(bytes, order));
+    readings.into_iter().flatten()
+}
+
+pub(super) fn check_format(format: SecretFormat) -> Result<()> {
+    let what = "SEC 1 for a DSTU 4145 key, as that format cannot name the scheme; use PKCS#8";
+    (format == SecretFormat::Pkcs8)
+        .then_some(())
+        .ok_or(Error::Unsupported { what })
+}
+
+/// An AlgorithmIdentifier.
+fn algorithm(order: ByteOrder, parameters: &[u8]) -> Buffer {
+    let oid = ObjectIdentifier::new_unwrap(match order {
+        ByteOrder::Little => LITTLE,
+        ByteOrder::Big => BIG,
+    });
+    tlv(SEQUENCE, &[&asn1::oid(&oid), parameters])
+}
+
+impl SecretKey {
+    fn encode(&self, options: &SaveOptions) -> Result<(&'static str, Buffer)> {
+        let order = options.byte_order;
+        let mut scalar = self.to_bytes();
+        if order == ByteOrder::Little {
+            order.arrange(scalar.as_mut_slice());
+            let parameters = parameters::write(self.curve(), options)?;
+            return save::pkcs8(&algorithm(order, &parameters), &scalar, options);
+        }
+        let parameters = super::parameters::write(self.curve(), options)?;
+        let public = self.public.wrapped(order);
+        let inner = sec1::write_fields(&scalar, Some(&parameters), &public);
+        save::pkcs8(&algorithm(order, &parameters), &inner, options)
+    }
+
+    /// The key as PKCS#8 in DER.
+    ///
+    /// Little-endian, the default, is the form of Ukrainian software: a bare scalar. Big-endian is
+    /// Bouncy Castle's, with a SEC 1 key inside. See [`SaveOptions::byte_order`].
+    pub fn to_der(&self, options: &SaveOptions) -> Result<Zeroizing<Vec<u8>>> {
+        Ok(self.encode(options)?.1)
+    }
+
+    /// [`to_der`](Self::to_der) in PEM, as ASCII bytes.
+    pub fn to_pem(&self, options: &SaveOptions) -> Result<Zeroizing<Vec<u8>>> {
+        let (label, der) = self.encode(options)?;
+        Ok(pem::write(label, &der))
+    }
+}
+
+impl PublicKey {
+    /// The compressed point in an OCTET STRING.
+    fn wrapped(&self, order: ByteOrder) -> Buffer {
+        tlv(OCTET_STRING, &[&self.to_bytes(order)])
+    }
+
+    /// The key as a SubjectPublicKeyInfo in DER.
+    pub fn to_der(&self, options: &SaveOptions) -> Result<Vec<u8>> {
+        let order = options.byte_order;
+        let algorithm = algorithm(order, &parameters::write(self.curve(), options)?);
+        Ok(save::spki(&algorithm, &self.wrapped(order)))
+    }
+
+    /// The key as a SubjectPublicKeyInfo in PEM.
+    pub fn to_pem(&self, options: &SaveOptions) -> Result<String> {
+        Ok(pem::write_public("PUBLIC KEY", &self.to_der(options)?))
+    }
+}

@@ -1,0 +1,45 @@
+//! Key files, read strictly and written: PKCS#8, SEC 1, SubjectPublicKeyInfo and parameters.
+
+#[cfg(feature = "dstu")]
+pub(crate) mod dstu;
+#[cfg(feature = "dstu")]
+pub(crate) mod dstu_parameters;
+#[cfg(feature = "encryption")]
+pub(crate) mod encryption;
+pub(crate) mod key;
+pub(crate) mod options;
+pub(crate) mod parameters;
+pub(crate) mod read;
+pub(crate) mod save;
+pub(crate) mod sec1;
+mod traits;
+
+#[cfg(not(feature = "encryption"))]
+pub(crate) mod encryption {
+    //! What a build without the `encryption` feature says of passwords.
+
+    use alloc::string::String;
+
+    use crate::base::bytes::Buffer;
+    use crate::{Error, Result};
+
+    const LEFT_OUT: Error = Error::Unsupported {
+        what: "encrypted keys in a build without the `encryption` feature",
+    };
+
+    pub fn decrypt_pkcs8(_: &[u8], _: Option<&[u8]>) -> Result<Buffer> {
+        Err(LEFT_OUT)
+    }
+
+    pub fn decrypt_pem(_: &str, _: &[u8], _: Option<&[u8]>) -> Result<Buffer> {
+        Err(LEFT_OUT)
+    }
+
+    pub fn encrypt_pkcs8(_: &[u8], _: &[u8]) -> Result<Buffer> {
+        Err(LEFT_OUT)
+    }
+
+    pub fn encrypt_pem(_: &[u8], _: &[u8]) -> Result<(String, Buffer)> {
+        Err(LEFT_OUT)
+    }
+}

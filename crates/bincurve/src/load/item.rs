@@ -1,0 +1,329 @@
+//! Telling what a file holds. The shape of the DER decides, so a wrong PEM label does no harm.
+
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::armour::{self, Block, Encoding};
+use crate::asn1::{BIT_STRING, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context};
+use crate::base::bytes::{Buffer, MAX_LEN};
+use crate::base::limits::check_file_len;
+use crate::keyfile::encryption;
+use crate::text::chars::{self, is, layout, strip_prefix, within};
+use crate::text::hex;
+use crate::{Curve, Error, LoadOptions, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Pkcs8,
+    Sec1,
+    EncryptedPkcs8,
+    /// With its `DEK-Info` header.
+    EncryptedPem(String),
+    RawScalar,
+    Spki,
+    RawPoint,
+    Certificate,
+    Parameters,
+    Signature,
+    /// A key that bincurve cannot use.
+    ForeignKey(&'static str),
+    /// Anything else that has a name.
+    Other(&'static str),
+}
+
+impl Kind {
+    pub fn is_secret(&self) -> bool {
+        matches!(self, Self::Pkcs8 | Self::Sec1 | Self::RawScalar) || self.is_locked()
+    }
+
+    pub fn is_locked(&self) -> bool {
+        matches!(self, Self::EncryptedPkcs8 | Self::EncryptedPem(_))
+    }
+
+    /// Lower for the item that a file is more likely about.
+    fn rank(&self) -> u8 {
+        match self {
+            _ if self.is_secret() => 0,
+            Self::Spki | Self::RawPoint => 1,
+            Self::ForeignKey(_) => 2,
+            Self::Certificate => 3,
+            Self::Other(_) => 5,
+            _ => 4,
+        }
+    }
+
+    /// The error for finding this where something else is needed.
+    pub fn instead_of(&self, expected: &'static str) -> Error {
+        let found = match self {
+            Self::ForeignKey(what) => return Error::Unsupported { what },
+            Self::Other(what) => what,
+            Self::Spki | Self::RawPoint => "a public key",
+            Self::Certificate => "a certificate",
+            Self::Parameters => "curve parameters alone",
+            Self::Signature => "a signature",
+            _ => "a private key",
+        };
+        Error::WrongKind { expected, found }
+    }
+}
+
+/// One structure from a file.
+pub(crate) struct Item {
+    pub kind: Kind,
+    pub bytes: Buffer,
+    pub encoding: Encoding,
+    pub was_encrypted: bool,
+}
+
+impl Item {
+    fn new(kind: Kind, bytes: &[u8], encoding: Encoding) -> Self {
+        let mut bytes = Buffer::new(bytes.to_vec());
+        if !kind.is_secret() {
+            // Declassified: nothing secret is read from any other kind.
+            bincurve_arith::ct::declassify(bytes.as_mut_slice());
+        }
+        Self {
+            was_encrypted: kind.is_locked(),
+            kind,
+            bytes,
+            encoding,
+        }
+    }
+
+    /// Decrypts the item, if it is encrypted.
+    pub fn unlock(&mut self, options: &LoadOptions) -> Result<()> {
+        let plain = match &self.kind {
+            Kind::EncryptedPkcs8 => encryption::decrypt_pkcs8(&self.bytes, options.password)?,
+            Kind::EncryptedPem(info) => {
+                encryption::decrypt_pem(info, &self.bytes, options.password)?
+            }
+            _ => return Ok(()),
+        };
+        // One wrong password in 256 gives valid padding, and then noise.
+        let is_key = Reader::whole_sequence(&plain, "key").and_then(|_| classify(&plain));
+        match is_key {
+            Ok(kind @ (Kind::Pkcs8 | Kind::Sec1)) => (self.kind, self.bytes) = (kind, plain),
+            Ok(Kind::ForeignKey(what)) => return Err(Error::Unsupported { what }),
+            _ => return Err(Error::WrongPassword),
+        }
+        Ok(())
+    }
+}
+
+/// Everything in a file, the most important first. There is at least one item.
+///
+/// With a curve, a file that is not DER is a raw key.
+pub(crate) fn items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
+    read_items(data, curve, raw_key)
+}
+
+/// As [`items`], where a public key is wanted, so that a raw key can only be a point.
+pub(crate) fn public_items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
+    read_items(data, curve, |block, curve| match raw_key(block, curve) {
+        _ if block.odd => Err(hex::ODD),
+        Ok(None) => Ok(None),
+        _ => Ok(Some(Kind::RawPoint)),
+    })
+}
+
+/// Says which kind of raw key a block is, if it is one.
+type RawKind = fn(&Block, &Curve) -> Result<Option<Kind>>;
+
+fn read_items(data: &[u8], curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
+    check_file_len(data)?;
+    let mut items = Vec::new();
+    for block in armour::blocks(data)? {
+        items.extend(match &block.label {
+            Some(label) => labelled(label, &block)?,
+            None => unlabelled(&block, curve, raw_kind)?,
+        });
+        armour::check_count(items.len())?;
+    }
+    items.sort_by_key(|item| item.kind.rank());
+    Ok(items)
+}
+
+fn labelled(label: &str, block: &Block) -> Result<Vec<Item>> {
+    let kind = match (label, &block.dek_info) {
+        ("RSA PRIVATE KEY" | "RSA PUBLIC KEY", _) => Kind::ForeignKey("RSA keys"),
+        ("DSA PRIVATE KEY", _) => Kind::ForeignKey("DSA keys"),
+        ("OPENSSH PRIVATE KEY", _) => Kind::ForeignKey("SSH keys"),
+        ("PKCS7" | "CMS", _) => CMS,
+        ("DH PARAMETERS" | "DSA PARAMETERS", _) => Kind::Other("DH or DSA parameters"),
+        _ if label.starts_with("PGP ") => Kind::Other("OpenPGP data"),
+        (_, Some(info)) => Kind::EncryptedPem(info.clone()),
+        // OpenSSL's trust settings follow the certificate.
+        ("TRUSTED CERTIFICATE", _) => {
+            return structures(Reader::new(&block.der, "DER").element()?, block.encoding);
+        }
+        _ => return structures(&block.der, block.encoding),
+    };
+    Ok(vec![Item::new(kind, &block.der, block.encoding)])
+}
+
+fn unlabelled(block: &Block, curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
+    let bytes = &block.der[..];
+    if let Some(curve) = curve
+        && let Some(kind) = raw_kind(block, curve)?
+    {
+        return Ok(vec![Item::new(kind, bytes, block.encoding)]);
+    }
+    if strip_prefix(bytes, b"\xfe\xed\xfe\xed").is_some() {
+        let what = "Java key stores; export the key with keytool and openssl pkcs12";
+        return Err(Error::Unsupported { what });
+    }
+    let found = structures(bytes, block.encoding);
+    let could_be_raw = curve.is_none() && bytes.len() <= 2 * MAX_LEN + 3;
+    match found {
+        Ok(_) if block.odd => Err(hex::ODD),
+        Err(_) if !starts_as_der(bytes) && block.encoding != Encoding::Base64 && could_be_raw => {
+            Err(Error::CurveRequired)
+        }
+        Err(_) if !starts_as_der(bytes) => {
+            let reason = "it is not a key or a certificate in PEM, DER, base64 or hex";
+            Err(Error::malformed("file", reason))
+        }
+        found => found,
+    }
+}
+
+/// Whether the bytes open a SEQUENCE as a key or a certificate does. Random bytes do so less than
+/// once in 2^20 times, and only that answer is revealed.
+fn starts_as_der(bytes: &[u8]) -> bool {
+    let first_field = |at: usize| match bytes.get(at..at + 3) {
+        Some(&[tag, second, third]) => {
+            let version = is(tag, INTEGER) & is(second, 1) & within(third, 0, 3);
+            let algorithm = is(tag, SEQUENCE) & is(third, OID);
+            version | algorithm | if at == 4 { is(tag, SEQUENCE) } else { 0 }
+        }
+        _ => 0,
+    };
+    matches!(*bytes, [tag, length, ..] if layout(
+        is(tag, SEQUENCE)
+            & (within(length, 0, 0x80) & first_field(2)
+                | is(length, 0x81) & first_field(3)
+                | is(length, 0x82) & first_field(4))
+    ))
+}
+
+/// Tells a raw scalar from a raw point by its length, and both from DER, which gives `None`.
+fn raw_key(block: &Block, curve: &Curve) -> Result<Option<Kind>> {
+    let (len, width) = (block.der.len(), curve.field_len());
+    let is_point = |bytes: &[u8]| match bytes {
+        [first, rest @ ..] if rest.len() == width => layout(within(*first, 2, 3)),
+        [first, rest @ ..] if rest.len() == 2 * width => layout(within(*first, 4, 7)),
+        _ => false,
+    };
+    let is_scalar = |bytes: &[u8]| match block.encoding {
+        // Hex may leave out leading zeros, or have more.
+        Encoding::Hex => {
+            let excess = &bytes[..bytes.len().saturating_sub(width)];
+            !bytes.is_empty() && chars::all(excess, |byte| is(byte, 0))
+        }
+        // Java puts a zero before a first byte whose top bit is set. Any other extra byte may be a
+        // newline at the end.
+        Encoding::Binary => [curve.order_len(), width].iter().any(|&len| {
+            bytes.len() == len
+                || bytes.len() == len + 1 && layout(is(bytes[0], 0) & within(bytes[1], 0x80, 0xff))
+        }),
+        _ => false,
+    };
+    // The only DER as short as a scalar is a SEC 1 key with a very short one.
+    let short_sec1 = [
+        SEQUENCE,
+        len.wrapping_sub(2) as u8,
+        INTEGER,
+        1,
+        1,
+        OCTET_STRING,
+    ];
+    if strip_prefix(&block.der, &short_sec1).is_some() {
+        Ok(None)
+    } else if is_scalar(&block.der) {
+        Ok(Some(Kind::RawScalar))
+    } else if block.odd {
+        Err(hex::ODD)
+    } else if is_point(&block.der) {
+        Ok(Some(Kind::RawPoint))
+    } else if starts_as_der(&block.der)
+        || block.encoding == Encoding::Base64
+        || structures(&block.der, block.encoding).is_ok()
+    {
+        Ok(None)
+    } else if len > width && layout(within(block.der[0], 2, 7)) {
+        // Decoding says what is wrong with its length.
+        Ok(Some(Kind::RawPoint))
+    } else {
+        let (what, expected) = ("a raw private key on this curve", curve.order_len());
+        Error::check_length(what, expected, len).map(|()| None)
+    }
+}
+
+/// Splits DER structures that follow one another, as from `openssl ecparam -genkey -outform DER`.
+fn structures(bytes: &[u8], encoding: Encoding) -> Result<Vec<Item>> {
+    if strip_prefix(bytes, &[SEQUENCE, 0x80, OID]).is_some() {
+        return Ok(vec![Item::new(CMS, bytes, encoding)]);
+    }
+    let mut reader = Reader::new(bytes, "DER");
+    let mut items = Vec::new();
+    loop {
+        // This also keeps a raw key, given by mistake, from being read as lengths.
+        if !matches!(*reader.rest(), [tag, ..] if layout(is(tag, SEQUENCE) | is(tag, OID))) {
+            return Err(reader.error(match items.len() {
+                0 => "it does not start with a SEQUENCE",
+                _ => "it has extra data at its end",
+            }));
+        }
+        let element = reader.element()?;
+        items.push(Item::new(classify(element)?, element, encoding));
+        armour::check_count(items.len())?;
+        // An editor adds a newline, and a smart card's file is padded with zeros.
+        if chars::all(reader.rest(), |byte| chars::is_space(byte) | is(byte, 0)) {
+            return Ok(items);
+        }
+    }
+}
+
+const CMS: Kind = Kind::Other("a CMS or PKCS#7 message");
+
+/// The tags of the first fields of a SEQUENCE.
+fn tags(mut fields: Reader) -> Result<Vec<u8>> {
+    let mut tags = Vec::new();
+    while let Some(tag) = fields.peek().filter(|_| tags.len() < 9) {
+        fields.element()?;
+        tags.push(tag);
+    }
+    Ok(tags)
+}
+
+fn classify(element: &[u8]) -> Result<Kind> {
+    const TAGGED: u8 = context(0);
+    let mut reader = Reader::new(element, "DER");
+    if reader.peek() == Some(OID) {
+        return reader.oid().map(|_| Kind::Parameters);
+    }
+    let mut fields = reader.sequence()?;
+    Ok(match tags(fields.clone())?[..] {
+        [INTEGER, SEQUENCE, OCTET_STRING, ..] => Kind::Pkcs8,
+        [INTEGER, OCTET_STRING, ..] => Kind::Sec1,
+        [SEQUENCE, OCTET_STRING] => Kind::EncryptedPkcs8,
+        [SEQUENCE, BIT_STRING] => Kind::Spki,
+        [INTEGER, SEQUENCE, SEQUENCE, OCTET_STRING, ..] => Kind::Parameters,
+        [SEQUENCE, SEQUENCE, BIT_STRING] => match tags(fields.sequence()?)?[..] {
+            [INTEGER, SEQUENCE, SEQUENCE, TAGGED] => Kind::Other("a certificate request"),
+            [INTEGER, SEQUENCE, SEQUENCE, 0x17 | 0x18, ..] | [SEQUENCE, ..] => {
+                Kind::Other("a revocation list")
+            }
+            _ => Kind::Certificate,
+        },
+        [INTEGER, INTEGER] if fields.take(INTEGER)?.len() <= MAX_LEN + 1 => Kind::Signature,
+        [INTEGER, INTEGER, _, _, _, _] => Kind::ForeignKey("DSA keys"),
+        [INTEGER, INTEGER, ..] => Kind::ForeignKey("RSA keys"),
+        [INTEGER, SEQUENCE] | [INTEGER, SEQUENCE, SEQUENCE] => {
+            Kind::ForeignKey("PKCS#12 files; extract the key with openssl pkcs12")
+        }
+        [OID, TAGGED] => CMS,
+        _ => return Err(reader.error("it is not a key, a certificate or a signature")),
+    })
+}

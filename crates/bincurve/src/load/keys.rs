@@ -1,0 +1,252 @@
+//! Making keys of the items in a file, and choosing the one that the file is about.
+
+use alloc::vec::Vec;
+
+use super::item::{Item, Kind, items, public_items};
+use crate::keyfile::parameters;
+use crate::keyfile::read::{ec_secret_key, pkcs8, spki};
+use crate::{
+    Certificate, Encoding, Error, Key, LoadOptions, PublicKey, Result, Scheme, SecretKey,
+    SigningKey, VerifyingKey,
+};
+
+/// The structure that holds a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum KeyFormat {
+    /// PKCS#8: `PRIVATE KEY` or `ENCRYPTED PRIVATE KEY`.
+    Pkcs8,
+    /// SEC 1: `EC PRIVATE KEY`.
+    Sec1,
+    /// SubjectPublicKeyInfo: `PUBLIC KEY`.
+    Spki,
+    /// An X.509 certificate.
+    Certificate,
+    /// A bare scalar or point.
+    Raw,
+}
+
+impl KeyFormat {
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pkcs8 => "pkcs8",
+            Self::Sec1 => "sec1",
+            Self::Spki => "spki",
+            Self::Certificate => "certificate",
+            Self::Raw => "raw",
+        }
+    }
+
+    pub(crate) fn of(kind: &Kind) -> Option<Self> {
+        match kind {
+            Kind::Pkcs8 | Kind::EncryptedPkcs8 => Some(Self::Pkcs8),
+            Kind::Sec1 | Kind::EncryptedPem(_) => Some(Self::Sec1),
+            Kind::Spki => Some(Self::Spki),
+            Kind::Certificate => Some(Self::Certificate),
+            Kind::RawScalar | Kind::RawPoint => Some(Self::Raw),
+            _ => None,
+        }
+    }
+}
+
+/// A key, and how its file stored it.
+#[derive(Clone, Debug)]
+pub struct KeyFile {
+    key: Key,
+    format: KeyFormat,
+    encoding: Encoding,
+    encrypted: bool,
+}
+
+impl KeyFile {
+    /// Reads a file as [`Key::load_with`] does.
+    pub fn read(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        Self::choose(&mut items(data, options.curve.as_ref())?, options)
+    }
+
+    /// As `read`, where a raw key can only be a public one.
+    pub(crate) fn read_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        Self::choose(&mut public_items(data, options.curve.as_ref())?, options)
+    }
+
+    /// Loads the first item, and checks that the others do not make the file ambiguous.
+    pub(crate) fn choose(items: &mut [Item], options: &LoadOptions) -> Result<Self> {
+        let format =
+            KeyFormat::of(&items[0].kind).ok_or_else(|| items[0].kind.instead_of("a key"))?;
+        // Each locked copy would cost a password hash, and nobody keeps many of one key.
+        let count = |test: fn(&Kind) -> bool| items.iter().filter(|item| test(&item.kind)).count();
+        if count(|kind| matches!(kind, Kind::ForeignKey(_))) > 0 || count(Kind::is_locked) > 2 {
+            return Err(Error::SeveralKeys);
+        }
+        items.iter_mut().try_for_each(|item| item.unlock(options))?;
+        let key = match load(&items[0], options) {
+            // An EC PARAMETERS block serves a key that has none of its own.
+            Err(Error::CurveRequired) => load(&items[0], &with_parameters(items, options)?)?,
+            key => key?,
+        };
+        check_unambiguous(&key, items, options)?;
+        Ok(Self {
+            key,
+            format,
+            encoding: items[0].encoding,
+            encrypted: items[0].was_encrypted,
+        })
+    }
+
+    /// The key.
+    pub fn key(&self) -> &Key {
+        &self.key
+    }
+
+    /// The key, by value.
+    pub fn into_key(self) -> Key {
+        self.key
+    }
+
+    pub(crate) fn into_secret(self) -> Result<Key> {
+        match self.format {
+            _ if self.key.signing_key().is_some() => Ok(self.key),
+            KeyFormat::Certificate => Err(Kind::Certificate.instead_of("a private key")),
+            _ => Err(self.key.instead_of("a private key")),
+        }
+    }
+
+    /// The structure that held the key.
+    pub fn format(&self) -> KeyFormat {
+        self.format
+    }
+
+    /// How the file wrote that structure.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// Whether the key was under a password.
+    pub fn is_encrypted(&self) -> bool {
+        self.encrypted
+    }
+}
+
+fn with_parameters<'a>(items: &[Item], options: &LoadOptions<'a>) -> Result<LoadOptions<'a>> {
+    let mut options = options.clone();
+    for item in items.iter().filter(|item| item.kind == Kind::Parameters) {
+        options.curve = Some(options.settle(parameters::read(&item.bytes, &options)?)?);
+    }
+    Ok(options)
+}
+
+/// Every other key in the file must be `key` again. The exception is a chain of certificates
+/// beside a key, if one of them is that key's.
+fn check_unambiguous(key: &Key, items: &[Item], options: &LoadOptions) -> Result<()> {
+    let matches = |item: &Item| load(item, options).is_ok_and(|other| key.is_same_pair(&other));
+    let others = (items[1..].iter()).filter(|item| KeyFormat::of(&item.kind).is_some());
+    let (chain, keys): (Vec<_>, Vec<_>) = others
+        .partition(|item| item.kind == Kind::Certificate && items[0].kind != Kind::Certificate);
+    if keys.into_iter().all(matches) && (chain.is_empty() || chain.into_iter().any(matches)) {
+        return Ok(());
+    }
+    Err(Error::SeveralKeys)
+}
+
+/// The key of one item, which is not locked.
+pub(crate) fn load(item: &Item, options: &LoadOptions) -> Result<Key> {
+    let bytes = &item.bytes[..];
+    match item.kind {
+        Kind::Pkcs8 => pkcs8(bytes, options),
+        Kind::Sec1 => ec_secret_key(&[], bytes, options).map(Key::Secret),
+        Kind::Spki => spki(bytes, options),
+        Kind::Certificate => Certificate::from_der(bytes)?.public_key(options),
+        Kind::RawScalar | Kind::RawPoint => raw_key(&options.settle(None)?, item),
+        ref other => Err(other.instead_of("a key")),
+    }
+}
+
+/// A big-endian scalar, a SEC 1 point, or a point in the scheme's own form. It names no scheme, so
+/// it gets the one that its curve was made for.
+fn raw_key(curve: &crate::Curve, item: &Item) -> Result<Key> {
+    let (scheme, bytes) = (Scheme::for_curve(curve), &item.bytes[..]);
+    Ok(match item.kind {
+        Kind::RawScalar => SigningKey::from_bytes(scheme, curve, bytes)?.into(),
+        _ if bytes.len() == curve.field_len() => {
+            VerifyingKey::from_bytes(scheme, curve, bytes, Default::default())?.into()
+        }
+        _ => VerifyingKey::new(scheme, PublicKey::from_bytes(curve, bytes)?)?.into(),
+    })
+}
+
+impl Key {
+    /// Reads whatever key a file holds: the private one, if it has both. A raw key on one of the
+    /// curves of DSTU 4145 is a key for that scheme.
+    pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        KeyFile::read(data, options).map(KeyFile::into_key)
+    }
+
+    /// Reads a private key of any scheme.
+    pub fn load_secret(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        KeyFile::read(data, options)?.into_secret()
+    }
+
+    /// Reads a public key of any scheme, from the files that its `PublicKey::load_with` takes.
+    pub fn load_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        Ok(KeyFile::read_public(data, options)?.key.into_public())
+    }
+}
+
+impl SigningKey {
+    /// Reads a private key of any scheme, from the files that [`SecretKey::load_with`] takes.
+    pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        let key = Key::load_secret(data, options)?;
+        (key.signing_key()).ok_or_else(|| key.instead_of("a private key"))
+    }
+}
+
+impl VerifyingKey {
+    /// Reads a public key of any scheme, from the files that [`PublicKey::load_with`] takes.
+    pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        Ok(KeyFile::read_public(data, options)?.key.verifying_key())
+    }
+}
+
+impl SecretKey {
+    /// Reads a PKCS#8 or SEC 1 key, in PEM, DER, base64 or hex.
+    pub fn load(data: &[u8]) -> Result<Self> {
+        Self::load_with(data, &LoadOptions::new())
+    }
+
+    /// As [`load`](Self::load), for keys that are encrypted, raw or on a custom curve.
+    pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        let file = KeyFile::read(data, options)?;
+        match (file.format, file.into_secret()?) {
+            (_, Key::Secret(key)) => Ok(key),
+            #[cfg(feature = "dstu")]
+            (KeyFormat::Raw, Key::DstuSecret(key)) => {
+                Self::from_bytes(key.curve(), &key.to_bytes())
+            }
+            (_, other) => Err(other.instead_of("an ECDSA or ECDH private key")),
+        }
+    }
+}
+
+impl PublicKey {
+    /// Reads a SubjectPublicKeyInfo, or takes the public key of a certificate or a private key.
+    /// The file may be PEM, DER, base64 or hex.
+    pub fn load(data: &[u8]) -> Result<Self> {
+        Self::load_with(data, &LoadOptions::new())
+    }
+
+    /// As [`load`](Self::load), for keys that are encrypted, raw or on a custom curve.
+    ///
+    /// A raw key must be a point: nothing tells a scalar from an x that has lost its first byte.
+    pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
+        let mut items = public_items(data, options.curve.as_ref())?;
+        // It is a SEC 1 point on a DSTU curve too, where a `Key` could be in that standard's form.
+        if items[0].kind == Kind::RawPoint {
+            return Self::from_bytes(&options.settle(None)?, &items[0].bytes);
+        }
+        match KeyFile::choose(&mut items, options)?.key.into_public() {
+            Key::Public(key) => Ok(key),
+            other => Err(other.instead_of("an ECDSA or ECDH public key")),
+        }
+    }
+}

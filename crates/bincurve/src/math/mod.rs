@@ -1,0 +1,6 @@
+//! Curves, fields, points and scalars.
+
+pub(crate) mod curve;
+pub(crate) mod field;
+pub(crate) mod point;
+pub(crate) mod scalar;

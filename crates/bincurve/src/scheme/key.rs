@@ -1,0 +1,134 @@
+//! Key pairs for ECDSA and ECDH.
+
+use core::fmt;
+
+use bincurve_arith::{ct, words};
+
+use crate::base::bytes::SecretWords;
+use crate::{Bytes, Curve, Error, Point, PointForm, Random, Result, SecretBytes, SecretScalar};
+
+/// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
+#[derive(Clone)]
+pub struct SecretKey {
+    pub(crate) d: SecretWords,
+    pub(crate) public: PublicKey,
+}
+
+impl SecretKey {
+    /// Makes a key from the operating system's random generator.
+    #[cfg(feature = "getrandom")]
+    pub fn generate(curve: &Curve) -> Result<Self> {
+        Self::generate_with(curve, &mut crate::OsRandom)
+    }
+
+    /// Makes a key from the caller's random generator.
+    pub fn generate_with(curve: &Curve, rng: &mut dyn Random) -> Result<Self> {
+        Self::from_scalar(&SecretScalar::random(curve, rng)?)
+    }
+
+    /// Reads a big-endian integer from 1 to n - 1, with any number of leading zeros.
+    pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
+        Self::from_scalar(&SecretScalar::from_bytes(curve, bytes)?)
+    }
+
+    /// The key whose scalar is `d`, which must not be zero.
+    pub fn from_scalar(d: &SecretScalar) -> Result<Self> {
+        // Declassified: the error reports it.
+        if words::is_zero(&d.value).declassify() {
+            return Err(Error::ScalarOutOfRange);
+        }
+        let mut point = Point::mul_base(d)?;
+        // Declassified: this is the public key.
+        ct::declassify(&mut point.affine);
+        Ok(Self {
+            d: d.value.clone(),
+            public: PublicKey { point },
+        })
+    }
+
+    /// The scalar, big-endian and as wide as n.
+    pub fn to_bytes(&self) -> SecretBytes {
+        SecretBytes::from_words(&self.d, self.curve().order_len())
+    }
+
+    /// The scalar.
+    pub fn to_scalar(&self) -> SecretScalar {
+        SecretScalar::new(self.curve(), self.d.0)
+    }
+
+    /// The key's curve.
+    pub fn curve(&self) -> &Curve {
+        self.public.curve()
+    }
+
+    /// The public key.
+    pub fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+}
+
+impl fmt::Debug for SecretKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SecretKey({}, ..)", self.curve())
+    }
+}
+
+/// A public key: a finite point of the prime-order subgroup, which operations may leak.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct PublicKey {
+    pub(crate) point: Point,
+}
+
+impl PublicKey {
+    /// Decodes any [`PointForm`]. Checks the range, the curve's equation and the subgroup.
+    pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
+        Self::from_point(&Point::from_bytes(curve, bytes)?)
+    }
+
+    /// A key from big-endian coordinates, checked as in [`from_bytes`](Self::from_bytes).
+    pub fn from_coordinates(curve: &Curve, x: &[u8], y: &[u8]) -> Result<Self> {
+        Self::from_point(&Point::from_coordinates(curve, x, y)?)
+    }
+
+    /// Makes a finite point public.
+    pub fn from_point(point: &Point) -> Result<Self> {
+        if point.is_infinity() {
+            return Err(Error::PointAtInfinity);
+        }
+        let mut point = point.clone();
+        // Declassified: the caller makes it a public key.
+        ct::declassify(&mut point.affine);
+        Ok(Self { point })
+    }
+
+    /// The encoded point.
+    pub fn to_bytes(&self, form: PointForm) -> Bytes {
+        self.point.to_bytes(form)
+    }
+
+    /// x, as wide as the field.
+    pub fn x(&self) -> Bytes {
+        self.curve().element_bytes(&self.point.affine.x)
+    }
+
+    /// y, as wide as the field.
+    pub fn y(&self) -> Bytes {
+        self.curve().element_bytes(&self.point.affine.y)
+    }
+
+    /// The point.
+    pub fn to_point(&self) -> Point {
+        self.point.clone()
+    }
+
+    /// The key's curve.
+    pub fn curve(&self) -> &Curve {
+        &self.point.curve
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("PublicKey").field(&self.point).finish()
+    }
+}

@@ -1,0 +1,220 @@
+//! Deterministic nonces (RFC 6979).
+//!
+//! Hashing is a large share of a signature's time, so this HMAC-DRBG hashes each key's two pads
+//! once, and updates its state after an output only if another output is wanted. The `rfc6979`
+//! crate also branches on its range check, where this one has to declassify it.
+
+#[cfg(feature = "sha256")]
+mod sha256;
+
+use bincurve_arith::{Order, Words, words};
+
+use crate::base::bytes::{MAX_LEN, SecretBytes, SecretWords, wipe};
+use crate::hash::{Engine, Hash, Job, MAX_BLOCK_LEN, MAX_OUTPUT_LEN};
+
+/// The leftmost bits of `bytes`, as many as n has (bits2int).
+pub(crate) fn leftmost_bits(order: &Order, bytes: &[u8]) -> Words {
+    let bytes = &bytes[..bytes.len().min(order.bits().div_ceil(8))];
+    let value = words::from_be_bytes(bytes).expect("n fits in the words");
+    // The mask changes nothing, but tells the compiler that no whole word moves.
+    words::shr(&value, (8 * bytes.len()).saturating_sub(order.bits()) & 7)
+}
+
+/// A digest as an integer modulo n.
+pub(crate) fn digest_scalar(order: &Order, digest: &[u8]) -> Words {
+    order.reduce_short(&leftmost_bits(order, digest), order.bits())
+}
+
+/// Offers nonces from 1 to n - 1 to `attempt`, until it takes one.
+///
+/// `extra` is the additional data of the RFC's section 3.6, concatenated.
+#[allow(
+    unreachable_code,
+    unused_variables,
+    reason = "a build may have no hash"
+)]
+pub(crate) fn derive<T>(
+    hash: Hash,
+    order: &Order,
+    secret: &Words,
+    digest: &[u8],
+    extra: &[&[u8]],
+    mut attempt: impl FnMut(&Words) -> Option<T>,
+) -> T {
+    let len = order.bits().div_ceil(8);
+    let mut seed = [0; 2 * MAX_LEN];
+    words::to_be_bytes(secret, &mut seed[..len]);
+    words::to_be_bytes(&digest_scalar(order, digest), &mut seed[len..2 * len]);
+    let mut result = None;
+    let search = Search {
+        order,
+        seed: &seed[..2 * len],
+        extra,
+        accept: &mut |nonce| {
+            result = attempt(nonce);
+            result.is_some()
+        },
+    };
+    match hash.for_secrets() {
+        #[cfg(feature = "sha256")]
+        Hash::Sha256 if extra.is_empty() => search.with::<sha256::Generator>(),
+        hash => hash.run(search),
+    }
+    wipe(&mut seed);
+    result.expect("the search ends only on a result")
+}
+
+struct Search<'a> {
+    order: &'a Order,
+    seed: &'a [u8],
+    extra: &'a [&'a [u8]],
+    accept: &'a mut dyn FnMut(&Words) -> bool,
+}
+
+impl Job for Search<'_> {
+    type Output = ();
+
+    fn run<E: Engine>(self) {
+        self.with::<Generator<E>>();
+    }
+}
+
+impl Search<'_> {
+    #[inline(never)]
+    fn with<G: Drbg>(self) {
+        let mut generator = G::new();
+        generator.reseed(0, self.seed, self.extra);
+        generator.reseed(1, self.seed, self.extra);
+        let mut candidate = SecretBytes::zeros(self.order.bits().div_ceil(8));
+        loop {
+            for part in candidate.as_mut_slice().chunks_mut(G::OUTPUT_LEN) {
+                part.copy_from_slice(&generator.step()[..part.len()]);
+            }
+            let nonce = SecretWords(leftmost_bits(self.order, &candidate));
+            let in_range = self.order.contains(&nonce) & !words::is_zero(&nonce);
+            // Declassified: a rejected candidate says nothing about the one that is used.
+            if in_range.declassify() && (self.accept)(&nonce) {
+                return;
+            }
+            generator.reseed(0, &[], &[]);
+        }
+    }
+}
+
+/// The steps of HMAC-DRBG, whose state is a key K and a value V.
+trait Drbg {
+    const OUTPUT_LEN: usize;
+
+    /// Every byte of K is 0, and every byte of V is 1.
+    fn new() -> Self;
+
+    /// V = HMAC_K(V). Returns V.
+    fn step(&mut self) -> &[u8];
+
+    /// K = HMAC_K(V || round || seed || extra), then V = HMAC_K(V).
+    fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]);
+}
+
+/// HMAC-DRBG on any hash. K is held as the two hash states that have taken K's pads.
+struct Generator<E: Engine> {
+    inner: E,
+    outer: E,
+    value: [u8; MAX_OUTPUT_LEN],
+}
+
+impl<E: Engine> Generator<E> {
+    #[inline(always)]
+    fn set_key(&mut self, key: &[u8]) {
+        let mut pads = [[0x36; MAX_BLOCK_LEN], [0x5c; MAX_BLOCK_LEN]];
+        for pad in &mut pads {
+            pad.iter_mut().zip(key).for_each(|(pad, key)| *pad ^= key);
+        }
+        for (state, pad) in [&mut self.inner, &mut self.outer]
+            .into_iter()
+            .zip(&mut pads)
+        {
+            *state = E::default();
+            state.update(&pad[..E::BLOCK_LEN]);
+            wipe(&mut pad[..key.len()]);
+        }
+    }
+
+    /// Starts HMAC_K(V || ...).
+    #[inline(always)]
+    fn start(&self) -> E {
+        let mut inner = self.inner.clone();
+        inner.update(&self.value[..E::OUTPUT_LEN]);
+        inner
+    }
+
+    /// Ends an HMAC.
+    #[inline(always)]
+    fn finish(inner: E, mut outer: E, out: &mut [u8]) {
+        inner.finish(out);
+        outer.update(out);
+        outer.finish(out);
+    }
+}
+
+impl<E: Engine> Drbg for Generator<E> {
+    const OUTPUT_LEN: usize = E::OUTPUT_LEN;
+
+    fn new() -> Self {
+        let mut generator = Self {
+            inner: E::default(),
+            outer: E::default(),
+            value: [1; MAX_OUTPUT_LEN],
+        };
+        generator.set_key(&[]);
+        generator
+    }
+
+    fn step(&mut self) -> &[u8] {
+        let inner = self.start();
+        Self::finish(inner, self.outer.clone(), &mut self.value[..E::OUTPUT_LEN]);
+        &self.value[..E::OUTPUT_LEN]
+    }
+
+    fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]) {
+        let mut inner = self.start();
+        inner.update(&[round]);
+        inner.update(seed);
+        extra.iter().for_each(|part| inner.update(part));
+        let key = &mut [0; MAX_OUTPUT_LEN][..E::OUTPUT_LEN];
+        Self::finish(inner, self.outer.clone(), key);
+        self.set_key(key);
+        wipe(key);
+        self.step();
+    }
+}
+
+impl<E: Engine> Drop for Generator<E> {
+    fn drop(&mut self) {
+        (self.inner, self.outer) = Default::default();
+        self.value.fill(0);
+        zeroize::optimization_barrier(self);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Curve;
+
+    /// An empty piece of extra data changes nothing but which generator runs.
+    #[test]
+    fn both_generators_agree_at_every_length_of_n() {
+        for curve in Curve::all() {
+            let (order, secret) = (curve.group().order(), &curve.group().generator().x);
+            let third = |extra| {
+                let mut offers = 0;
+                derive(Hash::Sha256, order, secret, &[7; 32], extra, |nonce| {
+                    offers += 1;
+                    (offers == 3).then_some(*nonce)
+                })
+            };
+            assert_eq!(third(&[]), third(&[&[]]), "{curve}");
+            assert_ne!(third(&[]), third(&[&[0]]), "{curve}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! ECDSA signatures and their two encodings.
+
+use core::fmt;
+
+use bincurve_arith::Words;
+
+use crate::asn1::{self, Reader};
+use crate::base::bytes::{integer, shortest_vartime};
+use crate::{Bytes, Curve, Error, Result};
+
+/// An ECDSA signature: the integers r and s. Verification checks their range.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub(crate) r: Words,
+    pub(crate) s: Words,
+}
+
+impl Signature {
+    /// Reads a SEQUENCE of two INTEGERs, in strict DER and with nothing after it.
+    pub fn from_der(der: &[u8]) -> Result<Self> {
+        let mut fields = Reader::whole_sequence(der, "DER signature")?;
+        let (r, s) = (fields.unsigned()?, fields.unsigned()?);
+        fields.finish()?;
+        Self::from_integers(r, s)
+    }
+
+    /// Reads r then s, each big-endian and as wide as n (IEEE P1363).
+    pub fn from_raw(curve: &Curve, raw: &[u8]) -> Result<Self> {
+        let len = curve.order_len();
+        Error::check_length("a raw signature on this curve", 2 * len, raw.len())?;
+        Self::from_integers(&raw[..len], &raw[len..])
+    }
+
+    /// A signature from big-endian r and s, with any number of leading zeros.
+    pub fn from_integers(r: &[u8], s: &[u8]) -> Result<Self> {
+        let too_wide = Error::malformed("signature", "r or s is wider than any curve's order");
+        let (r, s) = integer(r).zip(integer(s)).ok_or(too_wide)?;
+        Ok(Self { r, s })
+    }
+
+    /// The DER encoding.
+    pub fn to_der(&self) -> Bytes {
+        let mut content = Bytes::new();
+        for value in [self.r(), self.s()] {
+            let sign = &[0][..usize::from(value[0] >> 7)];
+            content.push(&[asn1::INTEGER, (sign.len() + value.len()) as u8]);
+            content.push(sign);
+            content.push(&value);
+        }
+        let mut der = asn1::header(asn1::SEQUENCE, content.len());
+        der.push(&content);
+        der
+    }
+
+    /// r then s, each as wide as n. Fails if either is too wide for that curve.
+    pub fn to_raw(&self, curve: &Curve) -> Result<Bytes> {
+        let len = curve.order_len();
+        if self.r().len().max(self.s().len()) > len {
+            let reason = "r or s is wider than this curve's order";
+            return Err(Error::malformed("signature", reason));
+        }
+        let mut raw = Bytes::from_words(&self.r, len);
+        raw.push_words(&self.s, len);
+        Ok(raw)
+    }
+
+    /// r, big-endian and without leading zeros.
+    pub fn r(&self) -> Bytes {
+        shortest_vartime(&self.r)
+    }
+
+    /// s, big-endian and without leading zeros.
+    pub fn s(&self) -> Bytes {
+        shortest_vartime(&self.s)
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Signature({:x}, {:x})", self.r(), self.s())
+    }
+}

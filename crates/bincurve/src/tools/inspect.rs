@@ -1,0 +1,230 @@
+//! Describing a file, whether or not it can be used.
+
+use alloc::vec::Vec;
+
+use crate::asn1::{OID, SEQUENCE};
+use crate::keyfile::read::{PrivateKeyInfo, is_ec, split_spki};
+use crate::keyfile::{parameters, sec1};
+use crate::load::item::{Item, Kind, items};
+use crate::load::signature::signature_bytes;
+use crate::{
+    Certificate, Curve, Error, KeyFile, KeyFormat, LoadOptions, PointForm, Result, Signature,
+    SignatureFormat, Value,
+};
+
+/// What a file holds, from [`inspect`]. It has no secret in it.
+#[derive(Clone, Debug)]
+pub struct Inspection {
+    kind: &'static str,
+    fields: Vec<(&'static str, Value)>,
+    problem: Option<Error>,
+}
+
+impl Inspection {
+    /// `private key`, `public key`, `certificate`, `zigbee certificate`, `curve parameters` or `signature`.
+    pub fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    /// What could be read, in a good order for display. The keys are stable, in snake case.
+    pub fn fields(&self) -> &[(&'static str, Value)] {
+        &self.fields
+    }
+
+    /// Why the file cannot be used, if it cannot. A certificate's signature is not checked.
+    pub fn problem(&self) -> Option<&Error> {
+        self.problem.as_ref()
+    }
+
+    /// Collects the fields that `describe` adds before it ends or fails.
+    pub(crate) fn of(kind: &'static str, describe: impl FnOnce(&mut Self) -> Result<()>) -> Self {
+        let mut inspection = Self {
+            kind,
+            fields: Vec::new(),
+            problem: None,
+        };
+        inspection.problem = describe(&mut inspection).err();
+        inspection
+    }
+
+    /// Adds a field, unless it is there already.
+    pub(crate) fn push(&mut self, key: &'static str, value: Value) {
+        if self.fields.iter().all(|field| field.0 != key) {
+            self.fields.push((key, value));
+        }
+    }
+
+    pub(crate) fn curve(&mut self, curve: &Curve) {
+        self.push("curve", Value::text(curve));
+        if let Some(name) = curve.nist_name() {
+            self.push("nist_name", Value::text(name));
+        }
+        self.push("degree", Value::Number(curve.degree() as u64));
+        self.push("security_bits", Value::Number(curve.security_bits() as u64));
+        self.push("standing", Value::text(curve.standing().name()));
+    }
+
+    fn parameters(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
+        let form = match der.first() {
+            Some(&OID) => "named",
+            Some(&SEQUENCE) => "explicit",
+            _ => "absent",
+        };
+        self.push("parameters", Value::text(form));
+        if let Some(curve) = parameters::read(der, options)? {
+            self.curve(&curve);
+        }
+        Ok(())
+    }
+
+    fn point(&mut self, encoded: &[u8]) {
+        if let Some(form) = PointForm::of(encoded) {
+            self.push("point_form", Value::text(form));
+        }
+    }
+
+    fn sec1(&mut self, outer: &[u8], der: &[u8], options: &LoadOptions) -> Result<()> {
+        let key = sec1::parse(der)?;
+        self.parameters(
+            if outer.is_empty() {
+                &key.parameters
+            } else {
+                outer
+            },
+            options,
+        )?;
+        self.point(&key.public.unwrap_or_default());
+        Ok(())
+    }
+
+    fn spki(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
+        let (algorithm, point) = split_spki(der)?;
+        if is_ec(&algorithm) {
+            self.parameters(algorithm.parameters, options)?;
+            self.point(point);
+        }
+        #[cfg(feature = "dstu")]
+        self.dstu_algorithm(&algorithm, options)?;
+        Ok(())
+    }
+
+    fn certificate(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
+        let certificate = Certificate::from_der(der)?;
+        self.push("subject", Value::Text(certificate.subject()));
+        self.push("issuer", Value::Text(certificate.issuer()));
+        self.push("serial_number", Value::hex(certificate.serial_number()));
+        self.push("not_before", Value::Text(certificate.not_before()));
+        self.push("not_after", Value::Text(certificate.not_after()));
+        let algorithm = certificate.signature_algorithm();
+        self.push("signature_algorithm", Value::Text(algorithm));
+        if let Some(id) = certificate.subject_key_identifier() {
+            self.push("subject_key_identifier", Value::hex(id));
+        }
+        self.spki(certificate.key_der(), options)
+    }
+
+    /// Describes the first item from its outside in, so that a fault leaves the most to show.
+    fn key(&mut self, items: &mut [Item], format: KeyFormat, options: &LoadOptions) -> Result<()> {
+        let item = &mut items[0];
+        self.push("format", Value::text(format.name()));
+        self.push("encoding", Value::text(item.encoding.name()));
+        if item.kind.is_secret() {
+            self.push("encrypted", Value::Flag(item.was_encrypted));
+        }
+        item.unlock(options)?;
+        match item.kind {
+            Kind::Pkcs8 => {
+                let info = PrivateKeyInfo::parse(&item.bytes)?;
+                let algorithm = info.algorithm()?;
+                if is_ec(&algorithm) {
+                    self.sec1(algorithm.parameters, info.private, options)?;
+                }
+                #[cfg(feature = "dstu")]
+                self.dstu_algorithm(&algorithm, options)?;
+            }
+            Kind::Sec1 => self.sec1(&[], &item.bytes, options)?,
+            Kind::Spki => self.spki(&item.bytes, options)?,
+            Kind::Certificate => self.certificate(&item.bytes, options)?,
+            Kind::RawPoint => self.point(&item.bytes),
+            _ => {}
+        }
+        let key = KeyFile::choose(items, options)?.into_key();
+        self.curve(key.curve());
+        let point = key.public_bytes(PointForm::Uncompressed);
+        self.push("public_key", Value::hex(&point));
+        #[cfg(feature = "dstu")]
+        if let crate::Key::DstuPublic(key) = key.into_public() {
+            let compressed = key.to_bytes(crate::ByteOrder::Little);
+            self.push("compressed_public_key", Value::hex(&compressed));
+        }
+        Ok(())
+    }
+
+    fn signature(&mut self, data: &[u8], options: &LoadOptions) -> Result<()> {
+        let (bytes, encoding) = signature_bytes(data)?;
+        self.push("encoding", Value::text(encoding.name()));
+        let (signature, format) = match &options.curve {
+            Some(curve) => Signature::detect(curve, data)?,
+            None => (Signature::from_der(&bytes)?, SignatureFormat::Der),
+        };
+        self.push("format", Value::text(format.name()));
+        let possible = |curve: &Curve| signature.check_range(curve.group().order()).is_ok();
+        let in_range = match &options.curve {
+            Some(curve) => possible(curve),
+            None => Curve::all().any(|curve| possible(&curve)),
+        };
+        // Raw bytes that are no signature may be a private key on a curve of twice the size.
+        if in_range || format == SignatureFormat::Der {
+            self.push("r", Value::hex(&signature.r()));
+            self.push("s", Value::hex(&signature.s()));
+        }
+        let reason = "r and s must be from 1 to n - 1";
+        (in_range.then_some(())).ok_or(Error::malformed("signature", reason))
+    }
+}
+
+/// Describes a key, a certificate, curve parameters or a signature, and says whether it can be
+/// used. Fails only if the file is none of these.
+///
+/// A raw key or signature is recognised only with [`LoadOptions::curve`].
+pub fn inspect(data: &[u8], options: &LoadOptions) -> Result<Inspection> {
+    let found = items(data, options.curve.as_ref());
+    // The other readers would take a raw private key's first bytes for a tag and a length, and
+    // branch on them.
+    if !(found.as_ref()).is_ok_and(|items| items[0].kind == Kind::RawScalar) {
+        #[cfg(feature = "zigbee")]
+        if let Some(certificate) = super::zigbee::inspect(data, options) {
+            return Ok(certificate);
+        }
+        #[cfg(feature = "dstu")]
+        if let Some(signature) = super::dstu::inspect_signature(data, options) {
+            return Ok(signature);
+        }
+    }
+    let signature = || Inspection::of("signature", |out| out.signature(data, options));
+    // A raw signature may start as a point does, but it has a length of its own.
+    let is_other = (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
+    if !is_other && (options.curve.iter()).any(|curve| Signature::detect(curve, data).is_ok()) {
+        return Ok(signature());
+    }
+    let mut items = found?;
+    let kind = items[0].kind.clone();
+    match (KeyFormat::of(&kind), &kind) {
+        (Some(format), _) => {
+            let name = match kind {
+                Kind::Certificate => "certificate",
+                _ if kind.is_secret() => "private key",
+                _ => "public key",
+            };
+            Ok(Inspection::of(name, |out| {
+                out.key(&mut items, format, options)
+            }))
+        }
+        (_, Kind::Parameters) => Ok(Inspection::of("curve parameters", |out| {
+            out.push("encoding", Value::text(items[0].encoding.name()));
+            out.parameters(&items[0].bytes, options)
+        })),
+        (_, Kind::Signature) => Ok(signature()),
+        _ => Err(kind.instead_of("a key, a certificate or a signature")),
+    }
+}
