@@ -19,7 +19,7 @@ target_dir := $(or $(CARGO_TARGET_DIR),$(root)/target)
 built := $(target_dir)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))/libbincurve_c
 version := $(shell sed -n 's/^version = "\(.*\)"/\1/p' $(root)/Cargo.toml)
 sources := $(root)/Cargo.toml $(root)/Cargo.lock \
-	$(shell find . ../bincurve ../bincurve-arith -name '*.rs' -o -name '*.txt' -o -name Cargo.toml)
+	$(shell find . ../bincurve ../bincurve-arith ../bincurve-sbox -name '*.rs' -o -name '*.txt' -o -name Cargo.toml)
 
 ifeq ($(shell uname),Darwin)
 suffix := dylib

@@ -43,6 +43,9 @@ mod text;
 
 mod asn1;
 
+#[cfg(feature = "ciphers")]
+mod cipher;
+
 mod hash;
 
 mod math;
@@ -76,6 +79,8 @@ pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
 pub use self::base::random::RandCore;
 pub use self::base::random::Random;
+#[cfg(feature = "ciphers")]
+pub use self::cipher::Cipher;
 pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};

@@ -39,3 +39,10 @@ pub(crate) fn current() -> Result<Backend> {
 pub(crate) fn current() -> Result<Backend> {
     Ok(Backend::best())
 }
+
+/// Byte shuffles for S-boxes, if the CPU has them and the back end is not the portable one.
+#[cfg(feature = "dstu")]
+pub(crate) fn shuffles() -> Option<bincurve_sbox::Shuffles> {
+    let is_portable = matches!(current(), Ok(Backend::Portable(_)));
+    bincurve_sbox::Shuffles::detect().filter(|_| !is_portable)
+}

@@ -16,10 +16,10 @@ pub const MAX_PBKDF2_ITERATIONS: u64 = 10_000_000;
 /// The salt of a password hash, in bytes. scrypt hashes it again for each 32 bytes of its state.
 pub const MAX_SALT_LEN: usize = 1024;
 
-/// The memory of scrypt, 128 r max(N, p), in bytes.
-pub const MAX_SCRYPT_MEMORY: u64 = 256 << 20;
+/// All the memory of scrypt, 128 r (N + p + 1), in bytes. It admits a table of 256 MiB.
+pub const MAX_SCRYPT_MEMORY: u64 = 257 << 20;
 
-/// The work of scrypt, N r p.
+/// Each of scrypt's two kinds of work: its mixing, N r p, and the blocks that it hashes.
 pub const MAX_SCRYPT_WORK: u64 = 1 << 23;
 
 /// The bytes of a CMS message that are held in memory: all of one in text, and the certificates

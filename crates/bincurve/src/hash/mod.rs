@@ -2,12 +2,20 @@
 
 #[cfg(feature = "dstu")]
 pub(crate) mod gost;
+#[cfg(feature = "ciphers")]
+mod kmac;
 #[cfg(feature = "zigbee")]
 pub(crate) mod mmo;
+#[cfg(feature = "ciphers")]
+#[allow(dead_code)]
+pub(crate) mod password;
 
 use core::fmt;
 use core::str::FromStr;
 
+#[cfg(feature = "ciphers")]
+#[allow(unused_imports)]
+pub(crate) use self::password::digest_secret;
 use crate::base::error::HashNames;
 use crate::text::chars;
 use crate::{Bytes, Error, Result};
@@ -80,7 +88,12 @@ engine!(
     sha3::Sha3_512
 );
 #[cfg(feature = "dstu")]
-engine!(kupyna::Kupyna256, kupyna::Kupyna384, kupyna::Kupyna512);
+engine!(
+    gost::Gost34311,
+    kupyna::Kupyna256,
+    kupyna::Kupyna384,
+    kupyna::Kupyna512
+);
 
 macro_rules! hashes {
     ($(#[cfg($condition:meta)] $variant:ident, $name:literal, $engine:ty, $oid:literal, secrets: $secrets:ident;)*) => {

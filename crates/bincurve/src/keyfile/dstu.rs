@@ -134,18 +134,19 @@ fn algorithm(order: ByteOrder, parameters: &[u8]) -> Buffer {
 }
 
 impl SecretKey {
-    fn encode(&self, options: &SaveOptions) -> Result<(&'static str, Buffer)> {
+    /// The DER, before any encryption.
+    pub(super) fn encode(&self, options: &SaveOptions) -> Result<Buffer> {
         let order = options.byte_order;
         let mut scalar = self.to_bytes();
         if order == ByteOrder::Little {
             order.arrange(scalar.as_mut_slice());
             let parameters = parameters::write(self.curve(), options)?;
-            return save::pkcs8(&algorithm(order, &parameters), &scalar, options);
+            return Ok(save::pkcs8(&algorithm(order, &parameters), &scalar));
         }
         let parameters = super::parameters::write(self.curve(), options)?;
         let public = self.public.wrapped(order);
         let inner = sec1::write_fields(&scalar, Some(&parameters), &public);
-        save::pkcs8(&algorithm(order, &parameters), &inner, options)
+        Ok(save::pkcs8(&algorithm(order, &parameters), &inner))
     }
 
     /// The key as PKCS#8 in DER.
@@ -153,13 +154,12 @@ impl SecretKey {
     /// Little-endian, the default, is the form of Ukrainian software: a bare scalar. Big-endian is
     /// Bouncy Castle's, with a SEC 1 key inside. See [`SaveOptions::byte_order`].
     pub fn to_der(&self, options: &SaveOptions) -> Result<Zeroizing<Vec<u8>>> {
-        Ok(self.encode(options)?.1)
+        crate::SigningKey::from(self.clone()).to_der(SecretFormat::Pkcs8, options)
     }
 
     /// [`to_der`](Self::to_der) in PEM, as ASCII bytes.
     pub fn to_pem(&self, options: &SaveOptions) -> Result<Zeroizing<Vec<u8>>> {
-        let (label, der) = self.encode(options)?;
-        Ok(pem::write(label, &der))
+        crate::SigningKey::from(self.clone()).to_pem(SecretFormat::Pkcs8, options)
     }
 }
 

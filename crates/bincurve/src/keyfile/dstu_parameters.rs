@@ -12,7 +12,7 @@
 use alloc::vec::Vec;
 
 use bincurve_arith::{Affine, words};
-use gost94::params::{GOST28147UAParam, Gost94Params};
+use bincurve_sbox::gost28147::DKE_1;
 
 use super::parameters as x962;
 use crate::asn1::{self, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context, tlv};
@@ -25,12 +25,6 @@ use crate::{
 };
 
 const WHAT: &str = "DSTU 4145 parameters";
-
-/// The S-box of GOST 34.311 that keys name by default, packed with the high nibble first.
-fn default_s_box() -> Vec<u8> {
-    let nibbles = GOST28147UAParam::S_BOX.as_flattened().as_chunks().0;
-    nibbles.iter().map(|[high, low]| high << 4 | low).collect()
-}
 
 /// Whether the parameters name their curve, and do not spell it out.
 pub(crate) fn are_named(der: &[u8]) -> bool {
@@ -51,7 +45,7 @@ pub(crate) fn read(der: &[u8], order: ByteOrder, options: &LoadOptions) -> Resul
         Some(OID) => x962::read(fields.element()?, options)?,
         _ => Some(read_explicit(fields.sequence()?, order, options)?),
     };
-    if (fields.optional(OCTET_STRING)?).is_some_and(|s_box| s_box != default_s_box()) {
+    if (fields.optional(OCTET_STRING)?).is_some_and(|s_box| s_box != DKE_1) {
         let what = "a GOST 34.311 S-box (DKE) other than the default, DKE No. 1";
         return Err(Error::Unsupported { what });
     }
@@ -156,7 +150,7 @@ pub(crate) fn write(curve: &Curve, options: &SaveOptions) -> Result<Buffer> {
     } else {
         write_explicit(curve, options.byte_order)?
     };
-    let s_box = tlv(OCTET_STRING, &[&default_s_box()]);
+    let s_box = tlv(OCTET_STRING, &[&DKE_1]);
     Ok(tlv(SEQUENCE, &[&definition, &s_box]))
 }
 

@@ -4,7 +4,8 @@
 pub(crate) mod dstu;
 #[cfg(feature = "dstu")]
 pub(crate) mod dstu_parameters;
-#[cfg(feature = "encryption")]
+#[cfg(feature = "ciphers")]
+#[allow(dead_code)]
 pub(crate) mod encryption;
 pub(crate) mod key;
 pub(crate) mod options;
@@ -14,17 +15,17 @@ pub(crate) mod save;
 pub(crate) mod sec1;
 mod traits;
 
-#[cfg(not(feature = "encryption"))]
+#[cfg(not(feature = "ciphers"))]
 pub(crate) mod encryption {
-    //! What a build without the `encryption` feature says of passwords.
+    //! What a build without the `ciphers` feature says of passwords.
 
     use alloc::string::String;
 
     use crate::base::bytes::Buffer;
-    use crate::{Error, Result};
+    use crate::{Error, Random, Result, SaveOptions};
 
     const LEFT_OUT: Error = Error::Unsupported {
-        what: "encrypted keys in a build without the `encryption` feature",
+        what: "encrypted keys in a build without the `ciphers` feature",
     };
 
     pub fn decrypt_pkcs8(_: &[u8], _: Option<&[u8]>) -> Result<Buffer> {
@@ -35,11 +36,11 @@ pub(crate) mod encryption {
         Err(LEFT_OUT)
     }
 
-    pub fn encrypt_pkcs8(_: &[u8], _: &[u8]) -> Result<Buffer> {
+    pub fn encrypt_pkcs8(_: &[u8], _: &SaveOptions, _: &mut dyn Random) -> Result<Buffer> {
         Err(LEFT_OUT)
     }
 
-    pub fn encrypt_pem(_: &[u8], _: &[u8]) -> Result<(String, Buffer)> {
+    pub fn encrypt_pem(_: &[u8], _: &SaveOptions, _: &mut dyn Random) -> Result<(String, Buffer)> {
         Err(LEFT_OUT)
     }
 }

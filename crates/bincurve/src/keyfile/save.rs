@@ -10,7 +10,9 @@ use super::{encryption, parameters, sec1};
 use crate::asn1::{self, OCTET_STRING, SEQUENCE, oids, tlv};
 use crate::base::bytes::Buffer;
 use crate::text::pem;
-use crate::{Curve, Error, PointForm, PublicKey, Result, SecretKey, SigningKey, VerifyingKey};
+use crate::{
+    Curve, Error, PointForm, PublicKey, Random, Result, SecretKey, SigningKey, VerifyingKey,
+};
 
 pub(super) const NO_ENCRYPTED_SEC1: Error = Error::Unsupported {
     what: "encrypted SEC 1 in DER, as no such format exists; use PKCS#8 or PEM",
@@ -34,6 +36,10 @@ pub struct SaveOptions<'a> {
     pub(crate) explicit_parameters: bool,
     pub(crate) password: Option<&'a [u8]>,
     pub(crate) byte_order: crate::ByteOrder,
+    #[cfg(feature = "ciphers")]
+    pub(crate) cipher: Option<crate::Cipher>,
+    #[cfg(feature = "ciphers")]
+    pub(crate) rounds: Option<u32>,
 }
 
 impl<'a> SaveOptions<'a> {
@@ -63,13 +69,31 @@ impl<'a> SaveOptions<'a> {
         self
     }
 
-    /// Encrypts a private key with AES-256-CBC. Public keys are never encrypted.
+    /// Encrypts a private key with AES-256-CBC by default. Public keys are never encrypted.
     ///
     /// PKCS#8 hashes the password with 600,000 rounds of PBKDF2-HMAC-SHA256. SEC 1 can be
     /// encrypted only in PEM, where the format allows a single round of MD5: prefer PKCS#8.
     #[must_use]
     pub fn password(mut self, password: &'a [u8]) -> Self {
         self.password = Some(password);
+        self
+    }
+
+    /// The cipher that the password is used with, in PKCS#8 and PKCS#12. Ukrainian software reads
+    /// GOST and Kalyna.
+    #[cfg(feature = "ciphers")]
+    #[must_use]
+    pub fn cipher(mut self, cipher: crate::Cipher) -> Self {
+        self.cipher = Some(cipher);
+        self
+    }
+
+    /// The rounds of the password's hash, in PKCS#8 and PKCS#12. The default is 600,000 with AES,
+    /// and 10,000, as in IIT's software, with GOST and Kalyna.
+    #[cfg(feature = "ciphers")]
+    #[must_use]
+    pub fn rounds(mut self, rounds: u32) -> Self {
+        self.rounds = Some(rounds);
         self
     }
 }
@@ -83,20 +107,20 @@ impl fmt::Debug for SaveOptions<'_> {
     }
 }
 
-/// The PEM label and the DER of a PKCS#8 key, encrypted if the options say so.
-pub(crate) fn pkcs8(
-    algorithm: &[u8],
-    octets: &[u8],
-    options: &SaveOptions,
-) -> Result<(&'static str, Buffer)> {
+/// A PrivateKeyInfo.
+pub(crate) fn pkcs8(algorithm: &[u8], octets: &[u8]) -> Buffer {
     let private = tlv(OCTET_STRING, &[octets]);
-    let der = tlv(SEQUENCE, &[&asn1::unsigned(&[0]), algorithm, &private]);
-    Ok(match options.password {
-        Some(password) => (
-            "ENCRYPTED PRIVATE KEY",
-            encryption::encrypt_pkcs8(&der, password)?,
-        ),
-        None => ("PRIVATE KEY", der),
+    tlv(SEQUENCE, &[&asn1::unsigned(&[0]), algorithm, &private])
+}
+
+/// The generator of the calls that take none. Only encryption calls it.
+#[cfg_attr(not(feature = "getrandom"), allow(unused_variables))]
+fn system_random(out: &mut [u8]) -> Result<()> {
+    #[cfg(feature = "getrandom")]
+    return crate::OsRandom.fill(out);
+    #[cfg(not(feature = "getrandom"))]
+    Err(Error::Unsupported {
+        what: "encrypting without the `getrandom` feature or the caller's random generator",
     })
 }
 
@@ -113,19 +137,18 @@ fn ec_algorithm(curve: &Curve, options: &SaveOptions) -> Result<Buffer> {
 }
 
 impl SecretKey {
-    /// The PEM label and the DER. Only PKCS#8 is encrypted at this level.
-    fn encode(&self, format: SecretFormat, options: &SaveOptions) -> Result<(&str, Buffer)> {
-        match format {
+    /// The DER, before any encryption.
+    fn encode(&self, format: SecretFormat, options: &SaveOptions) -> Result<Buffer> {
+        Ok(match format {
             SecretFormat::Pkcs8 => {
                 let inner = sec1::write(self, None, options.point_form);
-                pkcs8(&ec_algorithm(self.curve(), options)?, &inner, options)
+                pkcs8(&ec_algorithm(self.curve(), options)?, &inner)
             }
             SecretFormat::Sec1 => {
                 let parameters = parameters::write(self.curve(), options)?;
-                let der = sec1::write(self, Some(&parameters), options.point_form);
-                Ok(("EC PRIVATE KEY", der))
+                sec1::write(self, Some(&parameters), options.point_form)
             }
-        }
+        })
     }
 
     /// The key in DER, with its public key.
@@ -134,10 +157,7 @@ impl SecretKey {
         format: SecretFormat,
         options: &SaveOptions,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        if format == SecretFormat::Sec1 && options.password.is_some() {
-            return Err(NO_ENCRYPTED_SEC1);
-        }
-        Ok(self.encode(format, options)?.1)
+        SigningKey::from(self.clone()).to_der(format, options)
     }
 
     /// The key in PEM, as ASCII bytes, since checking them for a `String` would branch on them.
@@ -146,14 +166,7 @@ impl SecretKey {
         format: SecretFormat,
         options: &SaveOptions,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        let (label, der) = self.encode(format, options)?;
-        Ok(match options.password {
-            Some(password) if format == SecretFormat::Sec1 => {
-                let (headers, encrypted) = encryption::encrypt_pem(&der, password)?;
-                pem::write_with_headers(label, &headers, &encrypted)
-            }
-            _ => pem::write(label, &der),
-        })
+        SigningKey::from(self.clone()).to_pem(format, options)
     }
 }
 
@@ -171,18 +184,38 @@ impl PublicKey {
 }
 
 impl SigningKey {
+    /// The DER, before any encryption.
+    fn encode(&self, format: SecretFormat, options: &SaveOptions) -> Result<Buffer> {
+        match self {
+            Self::Ecdsa(key) => key.encode(format, options),
+            #[cfg(feature = "dstu")]
+            Self::Dstu4145(key) => {
+                super::dstu::check_format(format).and_then(|()| key.encode(options))
+            }
+        }
+    }
+
     /// The key in DER. Only an ECDSA key can be written as SEC 1.
     pub fn to_der(
         &self,
         format: SecretFormat,
         options: &SaveOptions,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        match self {
-            Self::Ecdsa(key) => key.to_der(format, options),
-            #[cfg(feature = "dstu")]
-            Self::Dstu4145(key) => {
-                super::dstu::check_format(format).and_then(|()| key.to_der(options))
-            }
+        self.to_der_with(format, options, &mut system_random)
+    }
+
+    /// As [`to_der`](Self::to_der), with the caller's random generator for encryption.
+    pub fn to_der_with(
+        &self,
+        format: SecretFormat,
+        options: &SaveOptions,
+        rng: &mut dyn Random,
+    ) -> Result<Zeroizing<Vec<u8>>> {
+        let der = self.encode(format, options)?;
+        match (format, options.password) {
+            (_, None) => Ok(der),
+            (SecretFormat::Pkcs8, Some(_)) => encryption::encrypt_pkcs8(&der, options, rng),
+            (SecretFormat::Sec1, Some(_)) => Err(NO_ENCRYPTED_SEC1),
         }
     }
 
@@ -192,13 +225,28 @@ impl SigningKey {
         format: SecretFormat,
         options: &SaveOptions,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        match self {
-            Self::Ecdsa(key) => key.to_pem(format, options),
-            #[cfg(feature = "dstu")]
-            Self::Dstu4145(key) => {
-                super::dstu::check_format(format).and_then(|()| key.to_pem(options))
+        self.to_pem_with(format, options, &mut system_random)
+    }
+
+    /// As [`to_pem`](Self::to_pem), with the caller's random generator for encryption.
+    pub fn to_pem_with(
+        &self,
+        format: SecretFormat,
+        options: &SaveOptions,
+        rng: &mut dyn Random,
+    ) -> Result<Zeroizing<Vec<u8>>> {
+        const SEC1: &str = "EC PRIVATE KEY";
+        let label = match (format, options.password) {
+            (SecretFormat::Pkcs8, None) => "PRIVATE KEY",
+            (SecretFormat::Pkcs8, Some(_)) => "ENCRYPTED PRIVATE KEY",
+            (SecretFormat::Sec1, None) => SEC1,
+            (SecretFormat::Sec1, Some(_)) => {
+                let (headers, encrypted) =
+                    encryption::encrypt_pem(&self.encode(format, options)?, options, rng)?;
+                return Ok(pem::write_with_headers(SEC1, &headers, &encrypted));
             }
-        }
+        };
+        Ok(pem::write(label, &self.to_der_with(format, options, rng)?))
     }
 }
 

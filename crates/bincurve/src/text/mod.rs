@@ -8,5 +8,7 @@ pub(crate) mod hex;
 pub(crate) mod pem;
 #[cfg(feature = "alloc")]
 pub(crate) mod unicode;
+#[cfg(feature = "ciphers")]
+pub(crate) mod utf16;
 #[cfg(feature = "key-files")]
 pub(crate) mod value;

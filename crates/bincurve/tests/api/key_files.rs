@@ -258,6 +258,10 @@ fn costly_password_hashes_are_refused_before_the_password_is_asked_for() {
     assert_says(load(scrypt, &["40000000", "08", "01"]), "memory");
     assert_says(load(scrypt, &["4000", "08", "4000"]), "work");
     assert_says(load(scrypt, &["4001", "08", "01"]), "not valid");
+    // A table of 256 MiB is allowed, but not beside as much again, nor endless hashing of the salt.
+    assert_says(load(scrypt, &["040000", "08", "04"]), "needs a password");
+    assert_says(load(scrypt, &["02", "100000", "02"]), "memory");
+    assert_says(load(scrypt, &["02", "01", "100000"]), "SHA-256");
     let long_salt = salted(limits::MAX_SALT_LEN + 1, scrypt, &["02", "01", "01"]);
     assert_says(long_salt, "salt");
 }

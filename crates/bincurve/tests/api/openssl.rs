@@ -225,3 +225,40 @@ fn certificates_give_their_key_and_are_checked() {
         "certificate request",
     );
 }
+
+#[test]
+fn keys_under_the_legacy_ciphers_are_read() {
+    let Some(openssl) = program("openssl") else {
+        return;
+    };
+    let own = key(&Curve::K163, 1);
+    let old = "MD5-DES SHA1-DES MD5-RC2-64 SHA1-RC2-64 SHA1-RC4-128 SHA1-RC4-40 SHA1-2DES \
+               SHA1-RC2-128 SHA1-RC2-40";
+    let in_both = "des-cbc des-cfb des-ofb rc2-cbc rc2-40-cbc rc2-64-cbc bf-cbc cast5-cbc \
+                   seed-cbc seed-cfb seed-ofb";
+    let in_pem = "desx-cbc des-ede-cbc des-ede-cfb des-ede-ofb des-ede3-cfb des-ede3-ofb rc2-cfb \
+                  rc2-ofb bf-cfb bf-ofb cast5-cfb cast5-ofb";
+    let in_pkcs8 = "rc4 des-ecb des-ede seed-ecb";
+    for (command, ciphers) in [
+        ("pkcs8 -topk8 -iter 3 -v1 PBE-", old),
+        ("pkcs8 -topk8 -iter 3 -v2 ", in_both),
+        ("pkcs8 -topk8 -iter 3 -v2 ", in_pkcs8),
+        ("pkcs8 -topk8 -iter 3 -v2 aes128 -v2prf ", "hmacWithMD5"),
+        ("ec -", in_both),
+        ("ec -", in_pem),
+    ] {
+        for cipher in ciphers.split(' ') {
+            let line = format!(
+                "{command}{cipher} -provider legacy -provider default -passout pass:sésame"
+            );
+            let file = run(&openssl, &line, &pem(&own));
+            let read =
+                |password| SecretKey::load_with(&file, &LoadOptions::new().password(password));
+            assert_eq!(read(b"barley").err(), Some(Error::WrongPassword), "{line}");
+            assert_eq!(
+                read("sésame".as_bytes()).expect(&line).to_bytes(),
+                own.to_bytes()
+            );
+        }
+    }
+}

@@ -1,170 +1,160 @@
-//! The ways in which key files turn a password into a key.
+//! The parameters of a password hash, and the limits on its cost.
 
-use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use digest::Digest;
-use pbkdf2::pbkdf2_hmac;
-use zeroize::Zeroizing;
-
-use super::WHAT;
-use crate::asn1::oids;
-use crate::asn1::{self, Algorithm, INTEGER, NULL, OCTET_STRING, ObjectIdentifier, Reader};
-use crate::asn1::{SEQUENCE, tlv};
+use crate::asn1::{
+    self, Algorithm, INTEGER, NULL, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, oids, tlv,
+};
 use crate::base::bytes::Buffer;
 use crate::base::limits::{
     MAX_PBKDF2_ITERATIONS, MAX_SALT_LEN, MAX_SCRYPT_MEMORY, MAX_SCRYPT_WORK,
 };
-use crate::{Error, Result};
+use crate::hash::password::Prf;
+use crate::{Cipher, Error, Random, Result, SaveOptions};
 
+const WHAT: &str = "password hash";
 const PBKDF2: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.5.12");
 const SCRYPT: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.4.1.11591.4.11");
-const HMAC_SHA256: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.2.9");
 
-/// PBKDF2 with one hash: password, salt, rounds and output.
-type Pbkdf2 = fn(&[u8], &[u8], u32, &mut [u8]);
-
-/// A derivation of PBES2, with its salt.
-pub enum Kdf<'a> {
-    Pbkdf2(&'a [u8], u32, Pbkdf2),
-    Scrypt(&'a [u8], scrypt::Params),
+/// What a password is hashed with, and how often.
+pub(crate) struct Stretch {
+    pub prf: &'static Prf,
+    pub salt: Vec<u8>,
+    pub rounds: u32,
 }
 
-impl<'a> Kdf<'a> {
-    /// The derivation and its AlgorithmIdentifier.
-    pub fn pbkdf2_sha256(salt: &'a [u8], rounds: u32) -> (Self, Buffer) {
-        let fields: [&[u8]; 3] = [
-            &tlv(OCTET_STRING, &[salt]),
-            &asn1::unsigned(&rounds.to_be_bytes()),
-            &tlv(SEQUENCE, &[&asn1::oid(&HMAC_SHA256), &[NULL, 0]]),
-        ];
-        let der = tlv(SEQUENCE, &[&asn1::oid(&PBKDF2), &tlv(SEQUENCE, &fields)]);
-        (Self::Pbkdf2(salt, rounds, pbkdf2_hmac::<sha2::Sha256>), der)
+impl Stretch {
+    /// The hash that goes with a cipher, its default rounds, and the length of its salt.
+    ///
+    /// AES gets OWASP's figure for PBKDF2-HMAC-SHA256. The others get what IIT's software writes,
+    /// and jkurwa takes no other length of salt.
+    fn defaults(cipher: Cipher) -> (&'static Prf, u32, usize) {
+        match cipher {
+            Cipher::Aes => (Prf::SHA256, 600_000, 16),
+            Cipher::Gost => (Prf::GOST, 10_000, 32),
+            Cipher::Kalyna => (Prf::KUPYNA, 10_000, 32),
+        }
     }
 
-    pub fn parse(algorithm: &Algorithm<'a>, key_len: usize) -> Result<Self> {
+    /// The rounds that `options` ask for.
+    pub fn rounds(cipher: Cipher, options: &SaveOptions) -> Result<u32> {
+        check_rounds(options.rounds.unwrap_or(Self::defaults(cipher).1).into())
+    }
+
+    /// With a new salt.
+    pub fn fresh(cipher: Cipher, options: &SaveOptions, rng: &mut dyn Random) -> Result<Self> {
+        let ((prf, _, len), rounds) = (Self::defaults(cipher), Self::rounds(cipher, options)?);
+        let mut salt = vec![0; len];
+        rng.fill(&mut salt).map(|()| Self { prf, salt, rounds })
+    }
+
+    /// The AlgorithmIdentifier of PBKDF2.
+    pub fn to_der(&self) -> Buffer {
+        let fields: [&[u8]; 3] = [
+            &tlv(OCTET_STRING, &[&self.salt]),
+            &asn1::unsigned(&self.rounds.to_be_bytes()),
+            &tlv(SEQUENCE, &[&asn1::oid(&self.prf.mac_oid()), &[NULL, 0]]),
+        ];
+        tlv(SEQUENCE, &[&asn1::oid(&PBKDF2), &tlv(SEQUENCE, &fields)])
+    }
+}
+
+/// A derivation of PBES2 or PBMAC1.
+pub(crate) enum Kdf {
+    Pbkdf2(Stretch),
+    /// With its salt and its work.
+    Scrypt(scrypt::Params, Vec<u8>, u64),
+}
+
+impl Kdf {
+    /// The derivation, and the key's length if it is stated.
+    pub fn parse(algorithm: &Algorithm) -> Result<(Self, Option<u64>)> {
         if ![PBKDF2, SCRYPT].contains(&algorithm.oid) {
             return Err(oids::refuse("password hash", &algorithm.oid));
         }
         let mut fields = Reader::whole_sequence(algorithm.parameters, WHAT)?;
         let salt = salt(&mut fields)?;
-        let check_key_len = |fields: &mut Reader| {
-            if fields.peek() == Some(INTEGER) && fields.small()? != key_len as u64 {
-                return Err(fields.error("the key length does not suit the cipher"));
-            }
-            Ok(())
+        let key_len = |fields: &mut Reader| {
+            (fields.peek() == Some(INTEGER))
+                .then(|| fields.small())
+                .transpose()
         };
-        let kdf = if algorithm.oid == PBKDF2 {
-            let rounds = rounds(&mut fields)?;
-            check_key_len(&mut fields)?;
-            Self::Pbkdf2(salt, rounds, read_prf(&mut fields)?)
+        let parsed = if algorithm.oid == PBKDF2 {
+            let (rounds, key_len) = (rounds(&mut fields)?, key_len(&mut fields)?);
+            let prf = match fields.peek() {
+                None => Prf::SHA1,
+                Some(_) => Prf::of_mac(&fields.algorithm()?.oid)?,
+            };
+            (Self::Pbkdf2(Stretch { prf, salt, rounds }), key_len)
         } else {
-            let cost = scrypt_cost(fields.small()?, fields.small()?, fields.small()?)?;
-            check_key_len(&mut fields)?;
-            Self::Scrypt(salt, cost)
+            let kdf = Self::scrypt(salt, fields.small()?, fields.small()?, fields.small()?)?;
+            (kdf, key_len(&mut fields)?)
         };
-        fields.finish().map(|()| kdf)
+        fields.finish().map(|()| parsed)
+    }
+
+    fn scrypt(salt: Vec<u8>, n: u64, r: u64, p: u64) -> Result<Self> {
+        // The table of N blocks, the p blocks that are mixed, and one to work in.
+        let memory = (r.saturating_mul(128)).saturating_mul(n.saturating_add(p).saturating_add(1));
+        Error::check_limit("scrypt's memory in bytes", MAX_SCRYPT_MEMORY, memory)?;
+        let mixing = n.saturating_mul(r).saturating_mul(p);
+        Error::check_limit("scrypt's work, N r p,", MAX_SCRYPT_WORK, mixing)?;
+        // Each 128 bytes of the p blocks come from four HMACs of the salt, and are hashed once more.
+        let hashing = (r * p) * (4 * (salt.len() as u64 / 64 + 3) + 2);
+        Error::check_limit(
+            "scrypt's work in blocks of SHA-256",
+            MAX_SCRYPT_WORK,
+            hashing,
+        )?;
+        let parameters = (n > 1 && n.is_power_of_two() && mixing > 0)
+            .then(|| scrypt::Params::new(n.ilog2() as u8, r as u32, p as u32).ok())
+            .flatten()
+            .ok_or(Error::malformed(WHAT, "scrypt's parameters are not valid"))?;
+        Ok(Self::Scrypt(parameters, salt, mixing + hashing))
+    }
+
+    /// The cost, in rounds. A unit of scrypt's work counts as one.
+    pub fn rounds(&self) -> u64 {
+        match self {
+            Self::Pbkdf2(stretch) => stretch.rounds.into(),
+            Self::Scrypt(.., work) => *work,
+        }
     }
 
     pub fn derive(&self, password: &[u8], len: usize) -> Result<Buffer> {
-        let mut key = Buffer::new(vec![0; len]);
         match self {
-            Self::Pbkdf2(salt, rounds, derive) => derive(password, salt, *rounds, &mut key),
-            Self::Scrypt(salt, cost) => scrypt::scrypt(password, salt, cost, &mut key)
-                .map_err(|_| Error::malformed(WHAT, "scrypt cannot give a key of this length"))?,
+            Self::Pbkdf2(Stretch { prf, salt, rounds }) => {
+                Ok((prf.pbkdf2)(password, salt, *rounds, len))
+            }
+            Self::Scrypt(parameters, salt, _) => {
+                let mut key = Buffer::new(vec![0; len]);
+                scrypt::scrypt(password, salt, parameters, &mut key).map_err(|_| {
+                    Error::malformed(WHAT, "scrypt cannot give a key of this length")
+                })?;
+                Ok(key)
+            }
         }
-        Ok(key)
     }
 }
 
 /// Reads a salt.
-pub fn salt<'a>(fields: &mut Reader<'a>) -> Result<&'a [u8]> {
+pub(crate) fn salt(fields: &mut Reader) -> Result<Vec<u8>> {
     let salt = fields.take(OCTET_STRING)?;
     let what = "the length in bytes of the password hash's salt";
-    Error::check_limit(what, MAX_SALT_LEN as u64, salt.len() as u64).map(|()| salt)
+    Error::check_limit(what, MAX_SALT_LEN as u64, salt.len() as u64).map(|()| salt.to_vec())
 }
 
 /// Reads an iteration count.
-pub fn rounds(fields: &mut Reader) -> Result<u32> {
-    let rounds = fields.small()?;
+pub(crate) fn rounds(fields: &mut Reader) -> Result<u32> {
+    check_rounds(fields.small()?)
+}
+
+fn check_rounds(rounds: u64) -> Result<u32> {
     let what = "the password hash's iteration count";
     Error::check_limit(what, MAX_PBKDF2_ITERATIONS, rounds)?;
     if rounds == 0 {
-        return Err(fields.error("the iteration count is zero"));
+        return Err(Error::malformed(WHAT, "the iteration count is zero"));
     }
     Ok(rounds as u32)
-}
-
-fn read_prf(fields: &mut Reader) -> Result<Pbkdf2> {
-    if fields.peek().is_none() {
-        return Ok(pbkdf2_hmac::<sha1::Sha1>);
-    }
-    let oid = fields.algorithm()?.oid;
-    Ok(match oid.to_string().strip_prefix("1.2.840.113549.2.") {
-        Some("7") => pbkdf2_hmac::<sha1::Sha1>,
-        Some("8") => pbkdf2_hmac::<sha2::Sha224>,
-        Some("9") => pbkdf2_hmac::<sha2::Sha256>,
-        Some("10") => pbkdf2_hmac::<sha2::Sha384>,
-        Some("11") => pbkdf2_hmac::<sha2::Sha512>,
-        Some("12") => pbkdf2_hmac::<sha2::Sha512_224>,
-        Some("13") => pbkdf2_hmac::<sha2::Sha512_256>,
-        _ => return Err(oids::refuse("password hash", &oid)),
-    })
-}
-
-fn scrypt_cost(n: u64, r: u64, p: u64) -> Result<scrypt::Params> {
-    let memory = r.saturating_mul(128).saturating_mul(n.max(p));
-    Error::check_limit("scrypt's memory in bytes", MAX_SCRYPT_MEMORY, memory)?;
-    let work = n.saturating_mul(r).saturating_mul(p);
-    Error::check_limit("scrypt's work, N r p,", MAX_SCRYPT_WORK, work)?;
-    (n > 1 && n.is_power_of_two() && work > 0)
-        .then(|| scrypt::Params::new(n.ilog2() as u8, r as u32, p as u32).ok())
-        .flatten()
-        .ok_or(Error::malformed(WHAT, "scrypt's parameters are not valid"))
-}
-
-/// OpenSSL's EVP_BytesToKey, with one round of MD5 and the start of the IV as the salt.
-pub fn openssl(password: &[u8], iv: &[u8], len: usize) -> Buffer {
-    let mut key = Buffer::new(Vec::with_capacity(len.next_multiple_of(16)));
-    while key.len() < len {
-        let last = &key[key.len().saturating_sub(16)..];
-        let hash = md5::Md5::new().chain_update(last).chain_update(password);
-        key.extend(hash.chain_update(&iv[..8]).finalize());
-    }
-    key.truncate(len);
-    key
-}
-
-/// The derivation of PKCS#12 with SHA-1 (RFC 7292, appendix B.2). `purpose` is 1 for a key and
-/// 2 for an IV. Turning the password into UTF-16 branches on its characters.
-pub fn pkcs12(password: &[u8], salt: &[u8], rounds: u32, purpose: u8, len: usize) -> Buffer {
-    const BLOCK: usize = 64;
-    let mut units = Zeroizing::new(Vec::with_capacity(password.len() + 1));
-    match str::from_utf8(password) {
-        Ok(text) => units.extend(text.encode_utf16()),
-        Err(_) => units.extend(password.iter().map(|&byte| u16::from(byte))),
-    }
-    units.push(0);
-    let lens = [salt.len(), 2 * units.len()].map(|len| len.next_multiple_of(BLOCK));
-    let mut input = Buffer::new(Vec::with_capacity(lens[0] + lens[1]));
-    input.extend(salt.iter().cycle().take(lens[0]));
-    input.extend((units.iter().cycle().flat_map(|unit| unit.to_be_bytes())).take(lens[1]));
-
-    let mut key = Buffer::new(Vec::with_capacity(len.next_multiple_of(20)));
-    while key.len() < len {
-        let first = sha1::Sha1::new_with_prefix([purpose; BLOCK]).chain_update(&*input);
-        let part = (1..rounds).fold(first.finalize(), |part, _| sha1::Sha1::digest(part));
-        key.extend(part);
-        // Each block of the input, as an integer, grows by the repeated part plus one.
-        for block in input.chunks_mut(BLOCK) {
-            let mut carry = 1;
-            for (i, byte) in block.iter_mut().enumerate().rev() {
-                let sum = u16::from(*byte) + u16::from(part[i % part.len()]) + carry;
-                (*byte, carry) = (sum as u8, sum >> 8);
-            }
-        }
-    }
-    key.truncate(len);
-    key
 }

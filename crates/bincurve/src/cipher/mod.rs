@@ -1,0 +1,64 @@
+//! Block ciphers, their modes and MACs, and key wraps.
+
+mod block;
+#[allow(dead_code)]
+mod encryption;
+pub(crate) mod gost;
+mod kalyna;
+mod legacy;
+mod modes;
+#[cfg(test)]
+pub(crate) mod tests;
+#[allow(dead_code)]
+mod wrap;
+
+use core::fmt;
+use core::str::FromStr;
+
+pub(crate) use self::encryption::Encryption;
+#[allow(unused_imports)]
+pub(crate) use self::wrap::KeyWrap;
+use crate::text::chars;
+use crate::{Error, Result};
+
+/// A cipher to write keys, stores and envelopes with. It parses from its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cipher {
+    /// `aes`: AES-256, beside SHA-2.
+    Aes,
+    /// `gost`: GOST 28147, beside GOST 34.311.
+    Gost,
+    /// `kalyna`: Kalyna-256 (DSTU 7624), beside Kupyna-256.
+    Kalyna,
+}
+
+impl Cipher {
+    /// Every cipher that can be written.
+    pub const ALL: &'static [Cipher] = &[Self::Aes, Self::Gost, Self::Kalyna];
+
+    /// The name, in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Aes => "aes",
+            Self::Gost => "gost",
+            Self::Kalyna => "kalyna",
+        }
+    }
+}
+
+impl FromStr for Cipher {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let named = |cipher: &Cipher| chars::same_name(cipher.name(), name);
+        let unknown = Error::malformed("cipher", "it must be aes, gost or kalyna");
+        Self::ALL.iter().copied().find(named).ok_or(unknown)
+    }
+}
+
+impl fmt::Display for Cipher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,98 @@
+//! The modes that make a block cipher a stream, and the padding of those that do not.
+
+use super::block::Keyed;
+use crate::base::bytes::{Buffer, public};
+use crate::text::chars;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Encrypt,
+    Decrypt,
+}
+
+/// Which bytes of its keystream a short last block takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tail {
+    First,
+    /// Kalyna's rule, which is why no general CFB serves.
+    Last,
+}
+
+pub(super) fn xor(data: &mut [u8], mask: &[u8]) {
+    data.iter_mut()
+        .zip(mask)
+        .for_each(|(byte, mask)| *byte ^= mask);
+}
+
+/// CFB that feeds back whole blocks.
+pub(super) fn cfb(
+    cipher: &dyn Keyed,
+    iv: &[u8],
+    tail: Tail,
+    direction: Direction,
+    data: &mut [u8],
+) {
+    let mut register = Buffer::new(iv.to_vec());
+    for block in data.chunks_mut(iv.len()) {
+        cipher.encrypt_ecb(&mut register);
+        let start = if tail == Tail::Last {
+            iv.len() - block.len()
+        } else {
+            0
+        };
+        for (byte, fed) in block.iter_mut().zip(&mut register[start..]) {
+            let input = *byte;
+            *byte ^= *fed;
+            *fed = if direction == Direction::Encrypt {
+                *byte
+            } else {
+                input
+            };
+        }
+    }
+}
+
+pub(super) fn ofb(cipher: &dyn Keyed, iv: &[u8], data: &mut [u8]) {
+    let mut register = Buffer::new(iv.to_vec());
+    for block in data.chunks_mut(iv.len()) {
+        cipher.encrypt_ecb(&mut register);
+        xor(block, &register);
+    }
+}
+
+/// The counter mode of GOST 28147. The counter starts as the encrypted IV, and its halves count
+/// modulo 2³² and 2³² − 1.
+pub(super) fn gost_counter(cipher: &dyn Keyed, iv: &[u8], data: &mut [u8]) {
+    let mut stream = Buffer::new(iv.to_vec());
+    cipher.encrypt_ecb(&mut stream);
+    let [mut low, mut high] = [0, 1].map(|i| u32::from_le_bytes(stream.as_chunks().0[i]));
+    for block in data.chunks_mut(8) {
+        let (sum, carry) = high.overflowing_add(0x0101_0104);
+        (low, high) = (
+            low.wrapping_add(0x0101_0101),
+            sum.wrapping_add(carry.into()),
+        );
+        stream.copy_from_slice([low.to_le_bytes(), high.to_le_bytes()].as_flattened());
+        cipher.encrypt_ecb(&mut stream);
+        xor(block, &stream);
+    }
+}
+
+/// A copy with the padding of PKCS#7.
+pub(super) fn padded(plain: &[u8], block_len: usize) -> Buffer {
+    let padding = block_len - plain.len() % block_len;
+    Buffer::new([plain, &[padding as u8; 32][..padding]].concat())
+}
+
+/// Takes the padding off one block or more, if it is right.
+pub(super) fn unpadded(mut plain: Buffer, block_len: usize) -> Option<Buffer> {
+    // The padding gives the plain text's length, which is public.
+    let padding = public(&plain[plain.len() - 1..])[0];
+    if !(1..=block_len).contains(&padding.into()) {
+        return None;
+    }
+    let len = plain.len() - usize::from(padding);
+    let is_right = chars::all(&plain[len..], |byte| chars::is(byte, padding));
+    plain.truncate(len);
+    is_right.then_some(plain)
+}
