@@ -56,7 +56,7 @@ mod scheme;
 mod keyfile;
 
 #[cfg(feature = "key-files")]
-mod x509;
+pub mod x509;
 
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
@@ -69,11 +69,14 @@ mod tools;
 
 pub use zeroize::Zeroizing;
 
+#[cfg(feature = "key-files")]
+pub use self::asn1::time::Time;
 pub use self::base::backend::{available_backends, backend};
 pub use self::base::bytes::{Bytes, SecretBytes};
-pub use self::base::error::{Error, Oid, Result};
+pub use self::base::error::{Error, Result};
 #[cfg(feature = "key-files")]
 pub use self::base::limits;
+pub use self::base::oid::Oid;
 #[cfg(feature = "getrandom")]
 pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]

@@ -1,6 +1,6 @@
 //! Reading and writing DER, one element at a time.
 //!
-//! The `der` crate decodes lengths and object identifiers. This layer adds messages that say what
+//! The `der` crate decodes long lengths. This layer adds messages that say what
 //! was being read, and keeps public structure apart from content that may be secret: it branches
 //! on tags and lengths, which it declassifies, and leaves the content of strings alone.
 
@@ -8,6 +8,7 @@ use bincurve_arith::ct;
 pub(crate) use der::asn1::ObjectIdentifier;
 use der::{Decode, Length};
 
+use super::AnyOid;
 #[cfg(feature = "alloc")]
 use crate::base::bytes::Buffer;
 use crate::{Bytes, Error, Result};
@@ -18,8 +19,17 @@ pub(crate) const BIT_STRING: u8 = 0x03;
 pub(crate) const OCTET_STRING: u8 = 0x04;
 pub(crate) const NULL: u8 = 0x05;
 pub(crate) const OID: u8 = 0x06;
+pub(crate) const ENUMERATED: u8 = 0x0a;
+pub(crate) const UTF8_STRING: u8 = 0x0c;
+pub(crate) const PRINTABLE_STRING: u8 = 0x13;
+pub(crate) const IA5_STRING: u8 = 0x16;
+pub(crate) const UTC_TIME: u8 = 0x17;
+pub(crate) const GENERALIZED_TIME: u8 = 0x18;
+pub(crate) const BMP_STRING: u8 = 0x1e;
 pub(crate) const SEQUENCE: u8 = 0x30;
 pub(crate) const SET: u8 = 0x31;
+
+const BAD_OID: &str = "an OBJECT IDENTIFIER cannot be read";
 
 /// The tag of the constructed field `[number]`.
 pub(crate) const fn context(number: u8) -> u8 {
@@ -41,11 +51,17 @@ pub(crate) struct Reader<'a> {
 }
 
 /// A copy of a few bytes of structure.
-fn structure(bytes: &[u8]) -> Bytes {
+pub(super) fn structure(bytes: &[u8]) -> Bytes {
     let mut copy = Bytes::from_slice(bytes);
     // Declassified: tags, lengths, versions and identifiers are the same for every key of a kind.
     ct::declassify(&mut copy);
     copy
+}
+
+/// As [`structure`], for a tag or a short length, which is most of what a long list costs.
+fn declassified(mut byte: u8) -> u8 {
+    ct::declassify(&mut byte);
+    byte
 }
 
 impl<'a> Reader<'a> {
@@ -73,17 +89,27 @@ impl<'a> Reader<'a> {
 
     /// The next element's tag.
     pub fn peek(&self) -> Option<u8> {
-        Some(structure(self.rest.get(..1)?)[0])
+        self.rest.first().copied().map(declassified)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
     }
 
     /// Moves past the next element, and returns the whole of it and its content.
     fn advance(&mut self) -> Result<(&'a [u8], &'a [u8])> {
         let cut_short = || self.error("it is cut short");
-        let start = structure(self.rest.get(..2).ok_or_else(cut_short)?);
-        let extra = usize::from(start[1].saturating_sub(0x80));
-        let length = structure(self.rest.get(1..2 + extra).ok_or_else(cut_short)?);
-        let length = (Length::from_der(&length).and_then(usize::try_from).ok())
-            .filter(|_| start[0] & 0x1f != 0x1f)
+        let start = self.rest.first_chunk::<2>().ok_or_else(cut_short)?;
+        let [tag, first] = start.map(declassified);
+        let extra = usize::from(first.saturating_sub(0x80));
+        let length = match first {
+            0..0x80 => Some(usize::from(first)),
+            _ => {
+                let length = structure(self.rest.get(1..2 + extra).ok_or_else(cut_short)?);
+                Length::from_der(&length).and_then(usize::try_from).ok()
+            }
+        };
+        let length = (length.filter(|_| tag & 0x1f != 0x1f))
             .ok_or_else(|| self.error("a tag or a length is not in DER form"))?;
         let content = self.rest[2 + extra..].get(..length).ok_or_else(cut_short)?;
         let (whole, rest) = self.rest.split_at(2 + extra + length);
@@ -94,6 +120,12 @@ impl<'a> Reader<'a> {
     /// The next element, with its tag and length.
     pub fn element(&mut self) -> Result<&'a [u8]> {
         Ok(self.advance()?.0)
+    }
+
+    /// The tag and the content of the next element.
+    pub fn any(&mut self) -> Result<(u8, &'a [u8])> {
+        let (whole, content) = self.advance()?;
+        Ok((declassified(whole[0]), content))
     }
 
     /// The content of the next element, if it has this tag.
@@ -127,6 +159,20 @@ impl<'a> Reader<'a> {
         self.nested(SEQUENCE)
     }
 
+    /// A reader over the constructed field `[number]`, if that is next.
+    pub fn explicit(&mut self, number: u8) -> Result<Option<Self>> {
+        Ok((self.optional(context(number))?).map(|content| Self::new(content, self.what)))
+    }
+
+    /// A public BOOLEAN that is false if it is left out.
+    pub fn flag(&mut self) -> Result<bool> {
+        match self.optional(BOOLEAN)? {
+            None => Ok(false),
+            Some(&[byte]) => Ok(declassified(byte) != 0),
+            Some(_) => Err(self.error("a BOOLEAN is not one byte")),
+        }
+    }
+
     /// A public, non-negative INTEGER, big-endian and without its sign byte.
     pub fn unsigned(&mut self) -> Result<&'a [u8]> {
         let content = self.take(INTEGER)?;
@@ -147,11 +193,21 @@ impl<'a> Reader<'a> {
         Ok((structure(bytes).iter()).fold(0, |value, &byte| value << 8 | u64::from(byte)))
     }
 
+    /// An identifier that is of use only if the library knows it.
     pub fn oid(&mut self) -> Result<ObjectIdentifier> {
-        Some(self.take(OID)?)
-            .filter(|content| content.len() <= ObjectIdentifier::MAX_SIZE)
-            .and_then(|content| ObjectIdentifier::from_bytes(&structure(content)).ok())
-            .ok_or_else(|| self.error("an OBJECT IDENTIFIER cannot be read"))
+        let content = self.take(OID)?;
+        // Any longer one is unknown, and only its start is shown.
+        let start = structure(&content[..content.len().min(2 * ObjectIdentifier::MAX_SIZE)]);
+        match AnyOid::new(&start) {
+            _ if start.len() < content.len() => Err(Error::unknown_oid_bytes("algorithm", &start)),
+            Some(oid) => oid.known_as("algorithm"),
+            None => Err(self.error(BAD_OID)),
+        }
+    }
+
+    /// Any well-formed identifier, in a structure that holds no secret.
+    pub fn any_oid(&mut self) -> Result<AnyOid<'a>> {
+        AnyOid::new(self.take(OID)?).ok_or_else(|| self.error(BAD_OID))
     }
 
     /// The bytes of a BIT STRING that has no unused bits.

@@ -3,22 +3,18 @@
 use alloc::string::ToString;
 
 use crate::Error;
-use crate::asn1::ObjectIdentifier;
+use crate::asn1::{ObjectIdentifier, known};
 
-const fn oid(dotted: &str) -> ObjectIdentifier {
-    ObjectIdentifier::new_unwrap(dotted)
-}
-
-pub(crate) const EC_PUBLIC_KEY: ObjectIdentifier = oid("1.2.840.10045.2.1");
+pub(crate) const EC_PUBLIC_KEY: ObjectIdentifier = known("1.2.840.10045.2.1");
 /// RFC 5480's identifiers for keys meant only for ECDH or ECMQV.
-pub(crate) const EC_DH: ObjectIdentifier = oid("1.3.132.1.12");
-pub(crate) const EC_MQV: ObjectIdentifier = oid("1.3.132.1.13");
+pub(crate) const EC_DH: ObjectIdentifier = known("1.3.132.1.12");
+pub(crate) const EC_MQV: ObjectIdentifier = known("1.3.132.1.13");
 
-pub(crate) const PRIME_FIELD: ObjectIdentifier = oid("1.2.840.10045.1.1");
-pub(crate) const BINARY_FIELD: ObjectIdentifier = oid("1.2.840.10045.1.2");
-pub(crate) const NORMAL_BASIS: ObjectIdentifier = oid("1.2.840.10045.1.2.3.1");
-pub(crate) const TRINOMIAL: ObjectIdentifier = oid("1.2.840.10045.1.2.3.2");
-pub(crate) const PENTANOMIAL: ObjectIdentifier = oid("1.2.840.10045.1.2.3.3");
+pub(crate) const PRIME_FIELD: ObjectIdentifier = known("1.2.840.10045.1.1");
+pub(crate) const BINARY_FIELD: ObjectIdentifier = known("1.2.840.10045.1.2");
+pub(crate) const NORMAL_BASIS: ObjectIdentifier = known("1.2.840.10045.1.2.3.1");
+pub(crate) const TRINOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.2");
+pub(crate) const PENTANOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.3");
 
 /// Algorithms that are refused by name. A row covers the identifiers below it too.
 #[rustfmt::skip]

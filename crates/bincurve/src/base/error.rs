@@ -5,6 +5,8 @@ use core::fmt;
 use bincurve_arith::ParamError;
 use der::asn1::ObjectIdentifier;
 
+use super::oid::Oid;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
@@ -177,7 +179,12 @@ impl Error {
     }
 
     pub(crate) fn unknown_oid(what: &'static str, oid: &ObjectIdentifier) -> Self {
-        let oid = Oid(*oid);
+        Self::unknown_oid_bytes(what, oid.as_bytes())
+    }
+
+    /// From the content of an OBJECT IDENTIFIER of any size.
+    pub(crate) fn unknown_oid_bytes(what: &'static str, content: &[u8]) -> Self {
+        let oid = Oid::new(content);
         Self::UnknownOid { what, oid }
     }
 
@@ -298,13 +305,3 @@ impl core::error::Error for Error {}
 
 /// The hashes of this build, for a message. Their table gives it `Display`.
 pub(crate) struct HashNames;
-
-/// An ASN.1 object identifier. It displays in dotted form.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Oid(ObjectIdentifier);
-
-impl fmt::Display for Oid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}

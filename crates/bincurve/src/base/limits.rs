@@ -7,6 +7,15 @@ pub const MAX_FILE_LEN: usize = 1 << 20;
 /// The number of keys, certificates and other blocks in one file.
 pub const MAX_BLOCKS: usize = 64;
 
+/// The length of a chain or a bundle of certificates, in bytes.
+pub const MAX_BUNDLE_LEN: usize = 64 << 20;
+
+/// The number of certificates and revocation lists in one bundle.
+pub const MAX_BUNDLE_COUNT: usize = 10_000;
+
+/// The length of a file of revocation lists, in bytes.
+pub const MAX_CRL_LEN: usize = 256 << 20;
+
 /// The degree m of a field.
 pub const MAX_DEGREE: usize = bincurve_arith::MAX_DEGREE;
 

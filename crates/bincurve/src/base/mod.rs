@@ -5,4 +5,5 @@ pub(crate) mod bytes;
 pub(crate) mod error;
 #[cfg(feature = "key-files")]
 pub mod limits;
+pub(crate) mod oid;
 pub(crate) mod random;

@@ -220,12 +220,8 @@ impl Context<'_> {
 
     fn verify(&self, info: &SignerInfo, certificate: &Certificate, out: &mut Signer) -> Result<()> {
         let hash = *out.hash.insert(hash(&info.digest_algorithm)?);
-        let algorithm = match info.signature_algorithm {
-            // Older signers name only the kind of key.
-            oids::EC_PUBLIC_KEY => SignatureAlgorithm::Ecdsa(hash),
-            oid => SignatureAlgorithm::of(&oid)?,
-        };
-        let key = certificate.public_key(self.options)?;
+        let algorithm = SignatureAlgorithm::of_signer(&info.signature_algorithm, hash)?;
+        let key = certificate.verifying_key(self.options)?;
         let signed = |digest: &[u8]| match algorithm.verify(&key, digest, info.signature) {
             Err(Error::InvalidSignature) => Ok(false),
             result => result.map(|()| true),

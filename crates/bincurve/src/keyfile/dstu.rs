@@ -11,16 +11,15 @@ use crate::base::bytes::Buffer;
 use crate::scheme::dstu::{ByteOrder, PublicKey, SecretKey, Signature};
 use crate::text::chars::{is, layout, prefix_mask};
 use crate::text::pem;
-use crate::{Error, Hash, Key, LoadOptions, PointForm, Result, SaveOptions, SecretFormat};
+use crate::{Error, Key, LoadOptions, PointForm, Result, SaveOptions, SecretFormat};
 
 pub(super) const NORMAL_BASIS: Error = Error::Unsupported {
     what: "DSTU 4145 in a normal basis",
 };
 
-/// What an algorithm identifier says. Keys and signatures use the same ones.
+/// What the algorithm identifier of a key says. Those of signatures serve as such too.
 #[derive(Clone, Copy)]
 pub(crate) struct Suite {
-    pub hash: Hash,
     pub order: ByteOrder,
 }
 
@@ -29,33 +28,15 @@ const BIG: &str = "1.2.804.2.1.1.1.1.3.1.1.1.1";
 
 impl Suite {
     pub fn of(oid: &ObjectIdentifier) -> Option<Self> {
-        let (hash, order) = match oid.to_string().as_str() {
-            LITTLE => (Hash::Gost34311, ByteOrder::Little),
-            BIG => (Hash::Gost34311, ByteOrder::Big),
-            "1.2.804.2.1.1.1.1.3.6.1.1" => (Hash::Kupyna256, ByteOrder::Little),
-            "1.2.804.2.1.1.1.1.3.6.2.1" => (Hash::Kupyna384, ByteOrder::Little),
-            "1.2.804.2.1.1.1.1.3.6.3.1" => (Hash::Kupyna512, ByteOrder::Little),
+        let order = match oid.to_string().as_str() {
+            BIG => ByteOrder::Big,
+            LITTLE
+            | "1.2.804.2.1.1.1.1.3.6.1.1"
+            | "1.2.804.2.1.1.1.1.3.6.2.1"
+            | "1.2.804.2.1.1.1.1.3.6.3.1" => ByteOrder::Little,
             _ => return None,
         };
-        Some(Self { hash, order })
-    }
-
-    /// Such as `dstu4145-with-gost34311`.
-    pub fn name(self) -> String {
-        match self.order {
-            ByteOrder::Little => alloc::format!("dstu4145-with-{}", self.hash),
-            ByteOrder::Big => alloc::format!("dstu4145-big-endian-with-{}", self.hash),
-        }
-    }
-
-    /// Checks the signature of a certificate or a CMS signer, which may be bare or wrapped.
-    pub fn verify(self, key: &PublicKey, digest: &[u8], signature: &[u8]) -> Result<()> {
-        let mut readings = both_forms(signature, self.order).peekable();
-        if readings.peek().is_none() {
-            Signature::from_raw(signature, self.order)?;
-        }
-        let valid = readings.any(|signature| key.verify_digest(digest, &signature).is_ok());
-        valid.then_some(()).ok_or(Error::InvalidSignature)
+        Some(Self { order })
     }
 
     /// The key in the BIT STRING of a SubjectPublicKeyInfo.

@@ -63,9 +63,14 @@ impl Block {
 
 /// Takes the armour off a file. The result has at least one block.
 pub(crate) fn blocks(data: &[u8]) -> Result<Vec<Block>> {
+    blocks_up_to(data, limits::MAX_BLOCKS)
+}
+
+/// As [`blocks`], with another limit on their number.
+pub(super) fn blocks_up_to(data: &[u8], most: usize) -> Result<Vec<Block>> {
     if let Some(text) = narrow(data, chars::is_plain_text) {
         return if has_armour(&text) {
-            pem_blocks(&text)
+            pem_blocks(&text, most)
         } else {
             Ok(vec![unarmoured(&text)?])
         };
@@ -74,7 +79,7 @@ pub(crate) fn blocks(data: &[u8]) -> Result<Vec<Block>> {
     let long_der =
         matches!(*data, [tag, length, ..] if layout(is(tag, 0x30) & within(length, 0x80, 0x84)));
     match narrow(data, |text| !long_der && has_armour(text)) {
-        Some(text) => pem_blocks(&text),
+        Some(text) => pem_blocks(&text, most),
         None => Ok(vec![Block::bare(data.to_vec().into(), Encoding::Binary)]),
     }
 }
@@ -109,7 +114,7 @@ fn has_armour(text: &[u8]) -> bool {
     find(text, BEGIN).is_some()
 }
 
-fn pem_blocks(mut text: &[u8]) -> Result<Vec<Block>> {
+fn pem_blocks(mut text: &[u8], most: usize) -> Result<Vec<Block>> {
     let mut blocks = Vec::new();
     while let Some(start) = find(text, BEGIN) {
         text = &text[start + BEGIN.len()..];
@@ -126,7 +131,7 @@ fn pem_blocks(mut text: &[u8]) -> Result<Vec<Block>> {
             return Err(Error::malformed("PEM", "its BEGIN and END lines differ"));
         }
         blocks.push(pem_block(label, &body[..len])?);
-        check_count(blocks.len())?;
+        check_count(blocks.len(), most)?;
         text = rest;
     }
     if blocks.is_empty() {
@@ -135,9 +140,9 @@ fn pem_blocks(mut text: &[u8]) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-pub(crate) fn check_count(blocks: usize) -> Result<()> {
+pub(crate) fn check_count(blocks: usize, most: usize) -> Result<()> {
     let what = "the number of keys and certificates in the file";
-    Error::check_limit(what, limits::MAX_BLOCKS as u64, blocks as u64)
+    Error::check_limit(what, most as u64, blocks as u64)
 }
 
 fn pem_block(label: String, mut body: &[u8]) -> Result<Block> {

@@ -5,12 +5,14 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::armour::{self, Block, Encoding};
-use crate::asn1::{BIT_STRING, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context};
+use super::{ber, coordinates, foreign, p7b};
+use crate::asn1::{BIT_STRING, ENUMERATED, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context};
 use crate::base::bytes::{Buffer, MAX_LEN};
-use crate::base::limits::check_file_len;
+use crate::base::limits::{MAX_BLOCKS, MAX_BUNDLE_COUNT, MAX_FILE_LEN};
 use crate::keyfile::encryption;
 use crate::text::chars::{self, is, layout, strip_prefix, within};
 use crate::text::hex;
+use crate::text::pem::find;
 use crate::{Curve, Error, LoadOptions, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +50,8 @@ impl Kind {
             Self::Spki | Self::RawPoint => 1,
             Self::ForeignKey(_) => 2,
             Self::Certificate => 3,
-            Self::Other(_) => 5,
+            _ if [REQUEST, CRL].contains(self) => 5,
+            Self::Other(_) => 6,
             _ => 4,
         }
     }
@@ -74,10 +77,12 @@ pub(crate) struct Item {
     pub bytes: Buffer,
     pub encoding: Encoding,
     pub was_encrypted: bool,
+    /// Whether it came out of a `.p7b`.
+    pub bundled: bool,
 }
 
 impl Item {
-    fn new(kind: Kind, bytes: &[u8], encoding: Encoding) -> Self {
+    pub fn new(kind: Kind, bytes: &[u8], encoding: Encoding) -> Self {
         let mut bytes = Buffer::new(bytes.to_vec());
         if !kind.is_secret() {
             // Declassified: nothing secret is read from any other kind.
@@ -85,6 +90,7 @@ impl Item {
         }
         Self {
             was_encrypted: kind.is_locked(),
+            bundled: false,
             kind,
             bytes,
             encoding,
@@ -101,6 +107,10 @@ impl Item {
             _ => return Ok(()),
         };
         // One wrong password in 256 gives valid padding, and then noise.
+        let plain = match ber::rewrite(&plain) {
+            Ok((der, [])) => der,
+            _ => plain.clone(),
+        };
         let is_key = Reader::whole_sequence(&plain, "key").and_then(|_| classify(&plain));
         match is_key {
             Ok(kind @ (Kind::Pkcs8 | Kind::Sec1)) => (self.kind, self.bytes) = (kind, plain),
@@ -115,55 +125,121 @@ impl Item {
 ///
 /// With a curve, a file that is not DER is a raw key.
 pub(crate) fn items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
-    read_items(data, curve, raw_key)
+    read_items(data, curve, raw_key, KEY_FILE)
+}
+
+/// As [`items`], for a file of many certificates or revocation lists, and of up to `len` bytes.
+pub(crate) fn bundle_items(data: &[u8], len: usize) -> Result<Vec<Item>> {
+    let count = MAX_BUNDLE_COUNT;
+    read_items(data, None, raw_key, Limits { len, count })
 }
 
 /// As [`items`], where a public key is wanted, so that a raw key can only be a point.
 pub(crate) fn public_items(data: &[u8], curve: Option<&Curve>) -> Result<Vec<Item>> {
-    read_items(data, curve, |block, curve| match raw_key(block, curve) {
+    let raw_kind: RawKind = |block, curve| match raw_key(block, curve) {
         _ if block.odd => Err(hex::ODD),
         Ok(None) => Ok(None),
         _ => Ok(Some(Kind::RawPoint)),
-    })
+    };
+    read_items(data, curve, raw_kind, KEY_FILE)
 }
 
 /// Says which kind of raw key a block is, if it is one.
 type RawKind = fn(&Block, &Curve) -> Result<Option<Kind>>;
 
-fn read_items(data: &[u8], curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
-    check_file_len(data)?;
-    let mut items = Vec::new();
-    for block in armour::blocks(data)? {
-        items.extend(match &block.label {
-            Some(label) => labelled(label, &block)?,
-            None => unlabelled(&block, curve, raw_kind)?,
-        });
-        armour::check_count(items.len())?;
-    }
-    items.sort_by_key(|item| item.kind.rank());
-    Ok(items)
+/// The most bytes and items that a file may have.
+#[derive(Clone, Copy)]
+struct Limits {
+    len: usize,
+    count: usize,
 }
 
-fn labelled(label: &str, block: &Block) -> Result<Vec<Item>> {
+const KEY_FILE: Limits = Limits {
+    len: MAX_FILE_LEN,
+    count: MAX_BLOCKS,
+};
+
+fn read_items(
+    data: &[u8],
+    curve: Option<&Curve>,
+    raw_kind: RawKind,
+    limits: Limits,
+) -> Result<Vec<Item>> {
+    let read = || {
+        Error::check_limit(
+            "the file's size in bytes",
+            limits.len as u64,
+            data.len() as u64,
+        )?;
+        let mut items = Vec::new();
+        for block in armour::blocks_up_to(data, limits.count)? {
+            let found = match &block.label {
+                Some(label) => labelled(label, &block, limits.count)?,
+                None => unlabelled(&block, curve, raw_kind, limits.count)?,
+            };
+            for item in found {
+                items.extend(unbundle(item)?);
+                armour::check_count(items.len(), limits.count)?;
+            }
+        }
+        items.sort_by_key(|item| item.kind.rank());
+        Ok(items)
+    };
+    read().or_else(|error| {
+        let kind = Kind::Other(foreign::name(data).ok_or(error)?);
+        Ok(vec![Item::new(kind, &[], Encoding::Binary)])
+    })
+}
+
+/// What a `.p7b` holds, or else the item itself.
+fn unbundle(mut item: Item) -> Result<Vec<Item>> {
+    if item.kind == CMS {
+        match p7b::open(&item, false)? {
+            Some(inside) if inside.is_empty() => {
+                item.kind = Kind::Other("a bundle with nothing in it")
+            }
+            Some(inside) => return Ok(inside),
+            None => {}
+        }
+    }
+    Ok(vec![item])
+}
+
+fn labelled(label: &str, block: &Block, most: usize) -> Result<Vec<Item>> {
     let kind = match (label, &block.dek_info) {
         ("RSA PRIVATE KEY" | "RSA PUBLIC KEY", _) => Kind::ForeignKey("RSA keys"),
         ("DSA PRIVATE KEY", _) => Kind::ForeignKey("DSA keys"),
         ("OPENSSH PRIVATE KEY", _) => Kind::ForeignKey("SSH keys"),
-        ("PKCS7" | "CMS", _) => CMS,
+        ("PKCS7" | "CMS", _) => message_kind(&block.der),
         ("DH PARAMETERS" | "DSA PARAMETERS", _) => Kind::Other("DH or DSA parameters"),
         _ if label.starts_with("PGP ") => Kind::Other("OpenPGP data"),
         (_, Some(info)) => Kind::EncryptedPem(info.clone()),
         // OpenSSL's trust settings follow the certificate.
         ("TRUSTED CERTIFICATE", _) => {
-            return structures(Reader::new(&block.der, "DER").element()?, block.encoding);
+            return structures(
+                Reader::new(&block.der, "DER").element()?,
+                block.encoding,
+                most,
+            );
         }
-        _ => return structures(&block.der, block.encoding),
+        _ => return structures(&block.der, block.encoding, most),
     };
     Ok(vec![Item::new(kind, &block.der, block.encoding)])
 }
 
-fn unlabelled(block: &Block, curve: Option<&Curve>, raw_kind: RawKind) -> Result<Vec<Item>> {
+fn unlabelled(
+    block: &Block,
+    curve: Option<&Curve>,
+    raw_kind: RawKind,
+    most: usize,
+) -> Result<Vec<Item>> {
     let bytes = &block.der[..];
+    if let Some(curve) = curve
+        && !starts_as_der(bytes)
+        && let Some(point) = coordinates::to_sec1(curve, bytes)?
+    {
+        return Ok(vec![Item::new(Kind::RawPoint, &point, block.encoding)]);
+    }
     if let Some(curve) = curve
         && let Some(kind) = raw_kind(block, curve)?
     {
@@ -173,7 +249,7 @@ fn unlabelled(block: &Block, curve: Option<&Curve>, raw_kind: RawKind) -> Result
         let what = "Java key stores; export the key with keytool and openssl pkcs12";
         return Err(Error::Unsupported { what });
     }
-    let found = structures(bytes, block.encoding);
+    let found = structures(bytes, block.encoding, most);
     let could_be_raw = curve.is_none() && bytes.len() <= 2 * MAX_LEN + 3;
     match found {
         Ok(_) if block.odd => Err(hex::ODD),
@@ -248,7 +324,7 @@ fn raw_key(block: &Block, curve: &Curve) -> Result<Option<Kind>> {
         Ok(Some(Kind::RawPoint))
     } else if starts_as_der(&block.der)
         || block.encoding == Encoding::Base64
-        || structures(&block.der, block.encoding).is_ok()
+        || structures(&block.der, block.encoding, MAX_BLOCKS).is_ok()
     {
         Ok(None)
     } else if len > width && layout(within(block.der[0], 2, 7)) {
@@ -261,9 +337,9 @@ fn raw_key(block: &Block, curve: &Curve) -> Result<Option<Kind>> {
 }
 
 /// Splits DER structures that follow one another, as from `openssl ecparam -genkey -outform DER`.
-fn structures(bytes: &[u8], encoding: Encoding) -> Result<Vec<Item>> {
+fn structures(bytes: &[u8], encoding: Encoding, most: usize) -> Result<Vec<Item>> {
     if strip_prefix(bytes, &[SEQUENCE, 0x80, OID]).is_some() {
-        return Ok(vec![Item::new(CMS, bytes, encoding)]);
+        return Ok(vec![Item::new(message_kind(bytes), bytes, encoding)]);
     }
     let mut reader = Reader::new(bytes, "DER");
     let mut items = Vec::new();
@@ -275,9 +351,8 @@ fn structures(bytes: &[u8], encoding: Encoding) -> Result<Vec<Item>> {
                 _ => "it has extra data at its end",
             }));
         }
-        let element = reader.element()?;
-        items.push(Item::new(classify(element)?, element, encoding));
-        armour::check_count(items.len())?;
+        items.push(structure(&mut reader, encoding)?);
+        armour::check_count(items.len(), most)?;
         // An editor adds a newline, and a smart card's file is padded with zeros.
         if chars::all(reader.rest(), |byte| chars::is_space(byte) | is(byte, 0)) {
             return Ok(items);
@@ -285,7 +360,37 @@ fn structures(bytes: &[u8], encoding: Encoding) -> Result<Vec<Item>> {
     }
 }
 
-const CMS: Kind = Kind::Other("a CMS or PKCS#7 message");
+/// The next structure. A key may be in BER, but what is signed, and a signature, may not.
+fn structure(reader: &mut Reader, encoding: Encoding) -> Result<Item> {
+    let is_key = |kind: &Kind| kind.is_secret() || matches!(kind, Kind::Spki | Kind::Parameters);
+    let bytes = reader.rest();
+    let strict = reader.element().and_then(|der| Ok((classify(der)?, der)));
+    if strict.as_ref().ok().is_none_or(|(kind, _)| is_key(kind))
+        && let Ok((der, rest)) = ber::rewrite(bytes)
+        && let Some(kind) = classify(&der).ok().filter(is_key)
+    {
+        *reader = Reader::new(rest, "DER");
+        return Ok(Item::new(kind, &der, encoding));
+    }
+    strict.map(|(kind, der)| Item::new(kind, der, encoding))
+}
+
+pub(crate) const CMS: Kind = Kind::Other("a CMS or PKCS#7 message");
+pub(crate) const REQUEST: Kind = Kind::Other("a certificate request");
+pub(crate) const CRL: Kind = Kind::Other("a revocation list");
+const OCSP: Kind = Kind::Other("an OCSP response");
+
+/// Tells an envelope from other messages, by the identifier that follows the first length.
+fn message_kind(ber: &[u8]) -> Kind {
+    const ENVELOPED_DATA: &[u8] = b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x03";
+    match find(
+        &ber[..ber.len().min(6 + ENVELOPED_DATA.len())],
+        ENVELOPED_DATA,
+    ) {
+        Some(_) => Kind::Other("an enveloped message"),
+        None => CMS,
+    }
+}
 
 /// The tags of the first fields of a SEQUENCE.
 fn tags(mut fields: Reader) -> Result<Vec<u8>> {
@@ -295,6 +400,11 @@ fn tags(mut fields: Reader) -> Result<Vec<u8>> {
         tags.push(tag);
     }
     Ok(tags)
+}
+
+/// A status, and then a CMS message.
+fn is_time_stamp_reply(mut fields: Reader) -> Result<bool> {
+    Ok(fields.sequence()?.peek() == Some(INTEGER) && fields.sequence()?.peek() == Some(OID))
 }
 
 fn classify(element: &[u8]) -> Result<Kind> {
@@ -311,10 +421,9 @@ fn classify(element: &[u8]) -> Result<Kind> {
         [SEQUENCE, BIT_STRING] => Kind::Spki,
         [INTEGER, SEQUENCE, SEQUENCE, OCTET_STRING, ..] => Kind::Parameters,
         [SEQUENCE, SEQUENCE, BIT_STRING] => match tags(fields.sequence()?)?[..] {
-            [INTEGER, SEQUENCE, SEQUENCE, TAGGED] => Kind::Other("a certificate request"),
-            [INTEGER, SEQUENCE, SEQUENCE, 0x17 | 0x18, ..] | [SEQUENCE, ..] => {
-                Kind::Other("a revocation list")
-            }
+            [INTEGER, SEQUENCE, SEQUENCE, TAGGED] | [INTEGER, SEQUENCE, SEQUENCE] => REQUEST,
+            [INTEGER, SEQUENCE, SEQUENCE, 0x17 | 0x18, ..] | [SEQUENCE, ..] => CRL,
+            [0xa1 | 0xa2, ..] | [TAGGED, 0xa1 | 0xa2, ..] => OCSP,
             _ => Kind::Certificate,
         },
         [INTEGER, INTEGER] if fields.take(INTEGER)?.len() <= MAX_LEN + 1 => Kind::Signature,
@@ -323,7 +432,11 @@ fn classify(element: &[u8]) -> Result<Kind> {
         [INTEGER, SEQUENCE] | [INTEGER, SEQUENCE, SEQUENCE] => {
             Kind::ForeignKey("PKCS#12 files; extract the key with openssl pkcs12")
         }
-        [OID, TAGGED] => CMS,
+        [OID, TAGGED] => message_kind(element),
+        [ENUMERATED] | [ENUMERATED, TAGGED] | [SEQUENCE, SEQUENCE, BIT_STRING, TAGGED] => OCSP,
+        [SEQUENCE, SEQUENCE] if is_time_stamp_reply(fields.clone())? => {
+            Kind::Other("a time-stamp server's reply")
+        }
         _ => return Err(reader.error("it is not a key, a certificate or a signature")),
     })
 }

@@ -79,6 +79,16 @@ impl KeyFile {
         if count(|kind| matches!(kind, Kind::ForeignKey(_))) > 0 || count(Kind::is_locked) > 2 {
             return Err(Error::SeveralKeys);
         }
+        let (encoding, encrypted) = (items[0].encoding, items[0].was_encrypted);
+        if format == KeyFormat::Certificate {
+            let key = chain_key(&super::certificates::certificates(items)?, options)?;
+            return Ok(Self {
+                key,
+                format,
+                encoding,
+                encrypted,
+            });
+        }
         items.iter_mut().try_for_each(|item| item.unlock(options))?;
         let key = match load(&items[0], options) {
             // An EC PARAMETERS block serves a key that has none of its own.
@@ -89,8 +99,8 @@ impl KeyFile {
         Ok(Self {
             key,
             format,
-            encoding: items[0].encoding,
-            encrypted: items[0].was_encrypted,
+            encoding,
+            encrypted,
         })
     }
 
@@ -128,6 +138,19 @@ impl KeyFile {
     }
 }
 
+/// The key of a chain's leaf, or the one key that all the certificates have.
+fn chain_key(chain: &[Certificate], options: &LoadOptions) -> Result<Key> {
+    let leaf = Certificate::leaf(chain).or_else(|error| {
+        let key = chain[0].verifying_key(options)?;
+        chain
+            .iter()
+            .all(|each| each.has_key(&key))
+            .then_some(&chain[0])
+            .ok_or(error)
+    });
+    leaf?.public_key(options)
+}
+
 fn with_parameters<'a>(items: &[Item], options: &LoadOptions<'a>) -> Result<LoadOptions<'a>> {
     let mut options = options.clone();
     for item in items.iter().filter(|item| item.kind == Kind::Parameters) {
@@ -141,8 +164,7 @@ fn with_parameters<'a>(items: &[Item], options: &LoadOptions<'a>) -> Result<Load
 fn check_unambiguous(key: &Key, items: &[Item], options: &LoadOptions) -> Result<()> {
     let matches = |item: &Item| load(item, options).is_ok_and(|other| key.is_same_pair(&other));
     let others = (items[1..].iter()).filter(|item| KeyFormat::of(&item.kind).is_some());
-    let (chain, keys): (Vec<_>, Vec<_>) = others
-        .partition(|item| item.kind == Kind::Certificate && items[0].kind != Kind::Certificate);
+    let (chain, keys): (Vec<_>, Vec<_>) = others.partition(|item| item.kind == Kind::Certificate);
     if keys.into_iter().all(matches) && (chain.is_empty() || chain.into_iter().any(matches)) {
         return Ok(());
     }

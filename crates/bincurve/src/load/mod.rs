@@ -7,9 +7,15 @@
 #[cfg(feature = "key-files")]
 pub(crate) mod armour;
 #[cfg(feature = "key-files")]
+mod ber;
+#[cfg(feature = "key-files")]
 mod certificates;
+#[cfg(feature = "key-files")]
+pub(crate) mod coordinates;
 #[cfg(all(feature = "key-files", feature = "dstu"))]
 mod dstu;
+#[cfg(feature = "key-files")]
+pub(crate) mod foreign;
 pub(crate) mod hex;
 #[cfg(feature = "key-files")]
 pub(crate) mod item;
@@ -19,5 +25,7 @@ pub(crate) mod keys;
 mod message;
 #[cfg(all(feature = "std", feature = "key-files"))]
 mod mime;
+#[cfg(feature = "key-files")]
+mod p7b;
 #[cfg(feature = "key-files")]
 pub(crate) mod signature;

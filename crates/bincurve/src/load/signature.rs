@@ -35,8 +35,16 @@ fn is_octet_string(bytes: &[u8]) -> bool {
     reader.take(OCTET_STRING).is_ok() && reader.finish().is_ok()
 }
 
+/// r then s, each as wide as the field, which on some curves is a byte wider than n.
+fn from_wide(curve: &Curve, raw: &[u8]) -> Option<Signature> {
+    let (r, s) = raw.split_at_checked(curve.field_len())?;
+    let signature = Signature::from_integers(r, s).ok()?;
+    (s.len() == r.len() && signature.to_raw(curve).is_ok()).then_some(signature)
+}
+
 impl Signature {
-    /// Reads a file that holds a DER or a raw signature, in binary, hex or base64.
+    /// Reads a file that holds a DER or a raw signature, in binary, hex or base64. The halves of
+    /// a raw one may be as wide as n or as the field.
     ///
     /// This is for tools whose users may not know the encoding. A protocol should state one, and
     /// call [`from_der`](Self::from_der) or [`from_raw`](Self::from_raw).
@@ -51,7 +59,12 @@ impl Signature {
         if let Some(signature) = candidates().find_map(|der| Self::from_der(der).ok()) {
             return Ok((signature, SignatureFormat::Der));
         }
-        if let Some(signature) = candidates().find_map(|raw| Self::from_raw(curve, raw).ok()) {
+        let raw = |raw| {
+            Self::from_raw(curve, raw)
+                .ok()
+                .or_else(|| from_wide(curve, raw))
+        };
+        if let Some(signature) = candidates().find_map(raw) {
             return Ok((signature, SignatureFormat::Raw));
         }
         match items(file, None) {
@@ -90,7 +103,13 @@ impl SignatureFile {
     /// and none is given, both count.
     pub fn read(file: &[u8], key: &VerifyingKey, order: Option<ByteOrder>) -> Result<Self> {
         let readings = match (key, order) {
-            (VerifyingKey::Ecdsa(key), _) => alloc::vec![Signature::detect(key.curve(), file)?.0],
+            (VerifyingKey::Ecdsa(key), _) => {
+                let first = Signature::detect(key.curve(), file)?.0;
+                // A narrow signature and its line end can pass for a wide one.
+                let narrow = (file.strip_suffix(b"\r\n"))
+                    .and_then(|raw| Signature::from_raw(key.curve(), raw).ok());
+                [first].into_iter().chain(narrow).collect()
+            }
             #[cfg(feature = "dstu")]
             (VerifyingKey::Dstu4145(_), order) => {
                 let readings = crate::scheme::dstu::Signature::readings(file, order)?;

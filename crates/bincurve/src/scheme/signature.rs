@@ -27,7 +27,11 @@ impl Signature {
     /// Reads r then s, each big-endian and as wide as n (IEEE P1363).
     pub fn from_raw(curve: &Curve, raw: &[u8]) -> Result<Self> {
         let len = curve.order_len();
-        Error::check_length("a raw signature on this curve", 2 * len, raw.len())?;
+        let what = match raw.len() == 2 * curve.field_len() {
+            true => "a raw signature, whose r and s are as wide as n and not as the field,",
+            false => "a raw signature on this curve",
+        };
+        Error::check_length(what, 2 * len, raw.len())?;
         Self::from_integers(&raw[..len], &raw[len..])
     }
 

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::bytes::Buffer;
+use crate::base::bytes::{Buffer, wipe};
 use crate::text::chars::{is, is_space, layout, strip_prefix, within};
 use crate::{Error, Result};
 
@@ -49,6 +49,13 @@ pub(crate) fn decode(mut text: &[u8]) -> Result<Buffer> {
     let mut out = Buffer::new(Vec::with_capacity(text.len()));
     let (mut pending, mut bits, mut padded) = (0u16, 0, false);
     while let Some((&byte, rest)) = text.split_first() {
+        if bits == 0
+            && !padded
+            && let Some(rest) = decode_run(text, &mut out)
+        {
+            text = rest;
+            continue;
+        }
         text = rest;
         let (value, valid) = value(byte);
         if layout(valid) {
@@ -74,6 +81,24 @@ pub(crate) fn decode(mut text: &[u8]) -> Result<Buffer> {
         return Err(Error::malformed("base64", "it is cut short"));
     }
     Ok(out)
+}
+
+/// Decodes the first 32 characters at once, if all are digits, and returns the rest.
+fn decode_run<'a>(text: &'a [u8], out: &mut Vec<u8>) -> Option<&'a [u8]> {
+    let (run, rest) = text.split_first_chunk::<32>()?;
+    let (mut values, mut valid) = ([0; 32], 0xff);
+    for (slot, &byte) in values.iter_mut().zip(run) {
+        let (value, is_digit) = value(byte);
+        (*slot, valid) = (value, valid & is_digit);
+    }
+    let rest = layout(valid).then(|| {
+        for [a, b, c, d] in values.as_chunks().0 {
+            out.extend_from_slice(&[a << 2 | b >> 4, b << 4 | c >> 2, c << 6 | d]);
+        }
+        rest
+    });
+    wipe(&mut values);
+    rest
 }
 
 /// What follows `\n` or `\r` written as two characters, as in JSON and environment files.

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::base64;
-use super::chars::{self, layout, prefix_mask, strip_prefix, within};
+use super::chars::{self, is, layout, prefix_mask, strip_prefix, within};
 use crate::base::bytes::{Buffer, public};
 use crate::{Error, Result};
 
@@ -14,9 +14,27 @@ pub(crate) const END: &[u8] = b"-----END ";
 const DASHES: &[u8] = b"-----";
 const MAX_LABEL_LEN: usize = 48;
 
-/// Where `marker` first stands. Nothing else about the text is revealed.
+/// Where `marker` first stands. Nothing is revealed but where its first five bytes stand.
 pub(crate) fn find(text: &[u8], marker: &[u8]) -> Option<usize> {
-    (text.windows(marker.len())).position(|window| layout(prefix_mask(window, marker)))
+    // A bundle is long, so a run of places is first tested at once, by the marker's first bytes.
+    const RUN: usize = 64;
+    let probe = &marker[..marker.len().min(DASHES.len())];
+    let may_hold = |start: usize| {
+        let Some(run) = text.get(start..start + RUN + probe.len()) else {
+            return true;
+        };
+        let mut differences = [0; RUN];
+        for (shift, wanted) in probe.iter().enumerate() {
+            (differences.iter_mut().zip(&run[shift..]))
+                .for_each(|(sum, byte)| *sum |= byte ^ wanted);
+        }
+        layout(differences.iter().fold(0, |any, &sum| any | is(sum, 0)))
+    };
+    let runs = (0..text.len())
+        .step_by(RUN)
+        .filter(|&start| may_hold(start));
+    (runs.flat_map(|start| start..text.len().min(start + RUN)))
+        .find(|&at| layout(prefix_mask(&text[at..], marker)))
 }
 
 /// Splits `LABEL-----rest`.

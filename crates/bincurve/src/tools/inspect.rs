@@ -5,11 +5,13 @@ use alloc::vec::Vec;
 use crate::asn1::{OID, SEQUENCE};
 use crate::keyfile::read::{PrivateKeyInfo, is_ec, split_spki};
 use crate::keyfile::{parameters, sec1};
+use crate::load::coordinates::is_misordered;
 use crate::load::item::{Item, Kind, items};
+use crate::load::keys::load;
 use crate::load::signature::signature_bytes;
 use crate::{
-    Certificate, Curve, Error, KeyFile, KeyFormat, LoadOptions, PointForm, Result, Signature,
-    SignatureFormat, Value,
+    ByteOrder, Certificate, Curve, Error, KeyFile, KeyFormat, LoadOptions, PointForm, Result,
+    Signature, SignatureFormat, Value, VerifyingKey,
 };
 
 /// What a file holds, from [`inspect`]. It has no secret in it.
@@ -21,7 +23,8 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// `private key`, `public key`, `certificate`, `zigbee certificate`, `curve parameters` or `signature`.
+    /// Such as `private key`, `public key`, `certificate`, `certificate bundle`,
+    /// `certificate request`, `revocation list`, `zigbee certificate`, `curve parameters` or `signature`.
     pub fn kind(&self) -> &'static str {
         self.kind
     }
@@ -45,6 +48,15 @@ impl Inspection {
         };
         inspection.problem = describe(&mut inspection).err();
         inspection
+    }
+
+    /// As a part of another description: its kind, its fields and its problem.
+    pub(crate) fn to_value(&self) -> Value {
+        let problem = self.problem.as_ref().map_or(Value::Null, Value::text);
+        let fields = [("kind", Value::text(self.kind))]
+            .into_iter()
+            .chain(self.fields.clone());
+        Value::Record(fields.chain([("problem", problem)]).collect())
     }
 
     /// Adds a field, unless it is there already.
@@ -97,7 +109,7 @@ impl Inspection {
         Ok(())
     }
 
-    fn spki(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
+    pub(super) fn spki(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
         let (algorithm, point) = split_spki(der)?;
         if is_ec(&algorithm) {
             self.parameters(algorithm.parameters, options)?;
@@ -108,19 +120,14 @@ impl Inspection {
         Ok(())
     }
 
-    fn certificate(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
-        let certificate = Certificate::from_der(der)?;
-        self.push("subject", Value::Text(certificate.subject()));
-        self.push("issuer", Value::Text(certificate.issuer()));
-        self.push("serial_number", Value::hex(certificate.serial_number()));
-        self.push("not_before", Value::Text(certificate.not_before()));
-        self.push("not_after", Value::Text(certificate.not_after()));
-        let algorithm = certificate.signature_algorithm();
-        self.push("signature_algorithm", Value::Text(algorithm));
-        if let Some(id) = certificate.subject_key_identifier() {
-            self.push("subject_key_identifier", Value::hex(id));
+    pub(crate) fn public_key(&mut self, key: &VerifyingKey) {
+        self.curve(key.curve());
+        let point = key.to_point().to_bytes(PointForm::Uncompressed);
+        self.push("public_key", Value::hex(&point));
+        if key.scheme().has_byte_order() {
+            let compressed = key.to_bytes(PointForm::Compressed, ByteOrder::Little);
+            self.push("compressed_public_key", Value::hex(&compressed));
         }
-        self.spki(certificate.key_der(), options)
     }
 
     /// Describes the first item from its outside in, so that a fault leaves the most to show.
@@ -144,19 +151,11 @@ impl Inspection {
             }
             Kind::Sec1 => self.sec1(&[], &item.bytes, options)?,
             Kind::Spki => self.spki(&item.bytes, options)?,
-            Kind::Certificate => self.certificate(&item.bytes, options)?,
+            Kind::Certificate => self.certificate(&Certificate::from_der(&item.bytes)?, options)?,
             Kind::RawPoint => self.point(&item.bytes),
             _ => {}
         }
-        let key = KeyFile::choose(items, options)?.into_key();
-        self.curve(key.curve());
-        let point = key.public_bytes(PointForm::Uncompressed);
-        self.push("public_key", Value::hex(&point));
-        #[cfg(feature = "dstu")]
-        if let crate::Key::DstuPublic(key) = key.into_public() {
-            let compressed = key.to_bytes(crate::ByteOrder::Little);
-            self.push("compressed_public_key", Value::hex(&compressed));
-        }
+        self.public_key(&KeyFile::choose(items, options)?.key().verifying_key());
         Ok(())
     }
 
@@ -183,27 +182,43 @@ impl Inspection {
     }
 }
 
-/// Describes a key, a certificate, curve parameters or a signature, and says whether it can be
-/// used. Fails only if the file is none of these.
+/// Describes a file if it is of its kind, and otherwise gives `None`.
+type Describer = fn(&[u8], &LoadOptions) -> Option<Result<Inspection>>;
+
+/// The kinds of file that have a module of their own, in the order that they are tried.
+const DESCRIBERS: &[Describer] = &[
+    #[cfg(feature = "zigbee")]
+    |data, options| super::zigbee::inspect(data, options).map(Ok),
+    #[cfg(feature = "dstu")]
+    |data, options| super::dstu::inspect_signature(data, options).map(Ok),
+    super::certificates::describe,
+];
+
+/// Describes a key, a certificate, a signature or any other file that bincurve reads, and says
+/// whether it can be used. Fails only if the file is none of these.
 ///
 /// A raw key or signature is recognised only with [`LoadOptions::curve`].
 pub fn inspect(data: &[u8], options: &LoadOptions) -> Result<Inspection> {
     let found = items(data, options.curve.as_ref());
     // The other readers would take a raw private key's first bytes for a tag and a length, and
-    // branch on them.
-    if !(found.as_ref()).is_ok_and(|items| items[0].kind == Kind::RawScalar) {
-        #[cfg(feature = "zigbee")]
-        if let Some(certificate) = super::zigbee::inspect(data, options) {
-            return Ok(certificate);
-        }
-        #[cfg(feature = "dstu")]
-        if let Some(signature) = super::dstu::inspect_signature(data, options) {
-            return Ok(signature);
-        }
+    // branch on them. A point that lies on the curve is no signature either, whatever its length.
+    let is_raw_key = match found.as_deref() {
+        Ok([item, ..]) if item.kind == Kind::RawPoint => load(item, options).is_ok(),
+        Ok(items) => items[0].kind == Kind::RawScalar,
+        Err(error) if is_misordered(error) => return Err(error.clone()),
+        Err(_) => false,
+    };
+    if !is_raw_key
+        && let Some(description) = DESCRIBERS
+            .iter()
+            .find_map(|describe| describe(data, options))
+    {
+        return description;
     }
     let signature = || Inspection::of("signature", |out| out.signature(data, options));
     // A raw signature may start as a point does, but it has a length of its own.
-    let is_other = (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
+    let is_other =
+        is_raw_key || (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
     if !is_other && (options.curve.iter()).any(|curve| Signature::detect(curve, data).is_ok()) {
         return Ok(signature());
     }

@@ -1,5 +1,6 @@
 //! Help for a person: what a file holds, and why a signature fails.
 
+pub(crate) mod certificates;
 #[cfg(feature = "dstu")]
 mod dstu;
 pub(crate) mod explain;

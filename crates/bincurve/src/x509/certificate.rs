@@ -1,239 +1,321 @@
-//! X.509 certificates (RFC 5280): their key, their signature and enough to recognise them.
+//! X.509 certificates (RFC 5280).
 
-use alloc::format;
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::ops::{Range, RangeInclusive};
 
-use super::algorithm::SignatureAlgorithm;
-use crate::asn1::{Algorithm, BOOLEAN, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, SET, context};
-use crate::base::limits::check_file_len;
-use crate::keyfile::read;
-use crate::{Key, LoadOptions, Result};
+use once_cell::race::OnceBox;
+
+use super::signed::span;
+use super::{Extensions, KeyUsage, Name, Signed};
+use crate::asn1::{GENERALIZED_TIME, INTEGER, Reader, UTC_TIME, context, string};
+use crate::keyfile::read::{spki, split_spki};
+use crate::{Error, Key, LoadOptions, Result, Time, VerifyingKey, limits};
 
 const WHAT: &str = "certificate";
 
-/// An X.509 certificate with any kind of key.
+/// An X.509 certificate with any kind of key. It is cheap to clone.
 ///
 /// Nothing here checks dates, extensions, chains or revocation.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Certificate {
-    der: Vec<u8>,
-    tbs: Vec<u8>,
-    serial_number: Vec<u8>,
-    algorithm: Vec<u8>,
-    issuer: Vec<u8>,
-    subject: Vec<u8>,
-    validity: [String; 2],
-    key: Vec<u8>,
-    extensions: Vec<u8>,
-    signature: Vec<u8>,
+#[derive(Clone)]
+pub struct Certificate(Arc<Fields>);
+
+/// Ranges are within the certificate's DER. The extensions and the key are decoded at their first
+/// use, which for most certificates of a bundle never comes.
+struct Fields {
+    signed: Signed,
+    version: u8,
+    serial_number: Range<usize>,
+    issuer: Name,
+    subject: Name,
+    /// Each end, or its text if that is no date.
+    validity: [Result<Time, String>; 2],
+    key_der: Range<usize>,
+    extensions_der: Range<usize>,
+    extensions: OnceBox<Extensions>,
+    /// The key under the default options.
+    key: OnceBox<Result<VerifyingKey>>,
+    /// The key, if that needed leave for a custom curve.
+    custom_key: OnceBox<Result<VerifyingKey>>,
+}
+
+fn read_time(reader: &mut Reader) -> Result<Result<Time, String>> {
+    let Ok((tag @ (UTC_TIME | GENERALIZED_TIME), text)) = reader.any() else {
+        return Err(reader.error("a date is missing"));
+    };
+    Ok(Time::from_asn1(tag, text).ok_or_else(|| string::escape(&String::from_utf8_lossy(text))))
 }
 
 impl Certificate {
     /// Reads a certificate in DER, with nothing after it.
     pub fn from_der(der: &[u8]) -> Result<Self> {
-        check_file_len(der)?;
-        let mut outer = Reader::whole_sequence(der, WHAT)?;
-        let (tbs, algorithm) = (outer.element()?, outer.element()?);
-        let signature = outer.bit_string()?;
-        outer.finish()?;
-        Reader::new(algorithm, WHAT).algorithm()?;
-
-        let mut fields = Reader::whole_sequence(tbs, WHAT)?;
-        let _version = fields.optional(context(0))?;
+        let what = "the certificate's size in bytes";
+        Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
+        let signed = Signed::parse_exact(der, WHAT)?;
+        let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
+        let version = match fields.optional(context(0))? {
+            Some(&[INTEGER, 1, number @ 1..=2]) => number + 1,
+            _ => 1,
+        };
         let serial_number = fields.take(INTEGER)?;
-        if fields.element()? != algorithm {
+        if fields.element()? != signed.algorithm_der() {
             return Err(fields.error("it names two different signature algorithms"));
         }
         let (issuer, mut validity) = (fields.element()?, fields.sequence()?);
         let (subject, key) = (fields.element()?, fields.element()?);
         let _unique_ids = (fields.optional(0x81)?, fields.optional(0x82)?);
-        let extensions = fields.optional(context(3))?.unwrap_or_default();
+        let extensions = fields.optional(context(3))?.unwrap_or(fields.rest());
         fields.finish()?;
-        name(issuer).and(name(subject))?;
-        Ok(Self {
-            der: der.to_vec(),
-            tbs: tbs.to_vec(),
-            serial_number: serial_number.to_vec(),
-            algorithm: algorithm.to_vec(),
-            issuer: issuer.to_vec(),
-            subject: subject.to_vec(),
-            validity: [time(&mut validity)?, time(&mut validity)?],
-            key: key.to_vec(),
-            extensions: extensions.to_vec(),
-            signature: signature.to_vec(),
-        })
+        Ok(Self(Arc::new(Fields {
+            version,
+            serial_number: span(signed.der(), serial_number),
+            issuer: Name::read(issuer, WHAT)?,
+            subject: Name::read(subject, WHAT)?,
+            validity: [read_time(&mut validity)?, read_time(&mut validity)?],
+            key_der: span(signed.der(), key),
+            extensions_der: span(signed.der(), extensions),
+            extensions: OnceBox::new(),
+            key: OnceBox::new(),
+            custom_key: OnceBox::new(),
+            signed,
+        })))
+    }
+
+    /// The certificate of a chain that issued none of the others, in whatever order they are.
+    pub fn leaf(chain: &[Self]) -> Result<&Self> {
+        let distinct: BTreeMap<_, _> = chain.iter().map(|each| (each.as_der(), each)).collect();
+        // Who issued something: by name and key identifier, and by name alone. A certificate in
+        // its own name issued another only if that one names a key which is not its own.
+        let (mut by_key, mut by_name) = (BTreeSet::new(), BTreeSet::new());
+        for child in distinct.values() {
+            let key = child.readable().authority_key_identifier.as_deref();
+            let own = key.is_none() || key == child.subject_key_identifier();
+            if !(child.is_self_issued() && own) {
+                by_key.insert((child.issuer_name(), key));
+                by_name.insert(child.issuer_name());
+            }
+        }
+        let issued = |each: &Self| match (each.subject_name(), each.subject_key_identifier()) {
+            (name, None) => by_name.contains(name),
+            (name, key) => by_key.contains(&(name, key)) || by_key.contains(&(name, None)),
+        };
+        let mut leaves =
+            (distinct.values().copied()).filter(|each| distinct.len() == 1 || !issued(each));
+        match (leaves.next(), leaves.next()) {
+            (Some(leaf), None) => Ok(leaf),
+            _ if chain.is_empty() => Err(Error::WrongKind {
+                expected: "a certificate",
+                found: "a bundle that has none",
+            }),
+            _ => Err(Error::SeveralKeys),
+        }
     }
 
     /// The certificate in DER.
     pub fn as_der(&self) -> &[u8] {
-        &self.der
+        self.0.signed.der()
+    }
+
+    /// The certificate in PEM.
+    pub fn to_pem(&self) -> String {
+        self.0.signed.to_pem("CERTIFICATE")
     }
 
     /// The subject's name, as in `C=UA, CN=Example`, for display. Control characters are escaped.
     pub fn subject(&self) -> String {
-        name(&self.subject).unwrap_or_default()
+        self.0.subject.to_string()
     }
 
     /// The issuer's name, written as the subject's is.
     pub fn issuer(&self) -> String {
-        name(&self.issuer).unwrap_or_default()
+        self.0.issuer.to_string()
+    }
+
+    /// The subject's name, with its attributes.
+    pub fn subject_name(&self) -> &Name {
+        &self.0.subject
+    }
+
+    /// The issuer's name, with its attributes.
+    pub fn issuer_name(&self) -> &Name {
+        &self.0.issuer
     }
 
     /// The start of validity, as in `2024-01-31T12:00:00Z`.
     pub fn not_before(&self) -> String {
-        self.validity[0].clone()
+        (self.0.validity[0].as_ref()).map_or_else(String::clone, Time::to_string)
     }
 
     /// The end of validity, written as its start is.
     pub fn not_after(&self) -> String {
-        self.validity[1].clone()
+        (self.0.validity[1].as_ref()).map_or_else(String::clone, Time::to_string)
+    }
+
+    /// The first and the last second of validity. Fails if either is not a real date.
+    pub fn validity(&self) -> Result<RangeInclusive<Time>> {
+        match self.0.validity {
+            [Ok(start), Ok(end)] => Ok(start..=end),
+            _ => Err(Error::malformed(WHAT, "a date cannot be read")),
+        }
     }
 
     /// The content of the serial number's INTEGER.
     pub fn serial_number(&self) -> &[u8] {
-        &self.serial_number
+        &self.as_der()[self.0.serial_number.clone()]
     }
 
     /// The signature algorithm: a name such as `ecdsa-with-sha256`, or else a dotted OID.
     pub fn signature_algorithm(&self) -> String {
-        let oid = self.algorithm().oid;
-        SignatureAlgorithm::of(&oid).map_or_else(|_| oid.to_string(), SignatureAlgorithm::name)
+        self.0.signed.algorithm_name()
+    }
+
+    /// A person's Ukrainian tax number, РНОКПП. It may be a passport's number, or empty.
+    pub fn rnokpp(&self) -> Option<&str> {
+        self.readable().rnokpp.as_deref()
+    }
+
+    /// An organisation's code in Ukraine's register, ЄДРПОУ.
+    pub fn edrpou(&self) -> Option<&str> {
+        self.readable().edrpou.as_deref()
+    }
+
+    /// What its key usage and extended key usage list: `sign`, `key-agreement`,
+    /// `sign-certificates`, `sign-crls`, `time-stamping`, `ocsp`, `seal` and the like, or a dotted
+    /// OID. A certificate without those extensions lists nothing, and is not limited by them.
+    pub fn usages(&self) -> Vec<String> {
+        self.readable().usages()
+    }
+
+    /// Whether its basic constraints make it a certification authority.
+    pub fn is_ca(&self) -> bool {
+        (self.extensions()).is_ok_and(|all| all.basic_constraints.is_some_and(|basic| basic.ca))
     }
 
     /// The subject's public key.
     pub fn public_key(&self, options: &LoadOptions) -> Result<Key> {
-        read::spki(&self.key, options)
+        self.verifying_key(options).map(Key::from)
     }
 
-    /// Whether this certificate's issuer is, byte for byte, the subject of `issuer`.
+    /// The subject's public key. It is decoded once, however often it is asked for.
+    pub fn verifying_key(&self, options: &LoadOptions) -> Result<VerifyingKey> {
+        let decode = |options: &LoadOptions| Ok(spki(self.key_der(), options)?.verifying_key());
+        if options.curve.is_some() {
+            return decode(options);
+        }
+        match self
+            .0
+            .key
+            .get_or_init(|| Box::new(decode(&LoadOptions::new())))
+        {
+            Err(Error::CustomCurve) if options.allow_custom_curve => {
+                (self.0.custom_key.get_or_init(|| Box::new(decode(options)))).clone()
+            }
+            key => key.clone(),
+        }
+    }
+
+    /// Whether this is the subject's key.
+    pub fn has_key(&self, key: &VerifyingKey) -> bool {
+        let options = LoadOptions::new().allow_custom_curve(key.curve().is_custom());
+        self.verifying_key(&options).is_ok_and(|own| own == *key)
+    }
+
+    /// Whether this certificate's issuer is the subject of `issuer`, as [`Name`]s compare.
     pub fn names_issuer(&self, issuer: &Certificate) -> bool {
-        self.issuer == issuer.subject
+        self.0.issuer == issuer.0.subject
     }
 
     /// Checks that `issuer` signed this certificate, and nothing else about it.
     pub fn verify_signature(&self, issuer: &Key) -> Result<()> {
-        let algorithm = SignatureAlgorithm::of(&self.algorithm().oid)?;
-        let digest = algorithm.hash().digest(&self.tbs)?;
-        algorithm.verify(issuer, &digest, &self.signature)
+        self.0.signed.verify(&issuer.verifying_key())
     }
 
-    pub(crate) fn algorithm(&self) -> Algorithm<'_> {
-        let algorithm = Reader::new(&self.algorithm, WHAT).algorithm();
-        algorithm.expect("it was checked when the certificate was read")
+    pub(crate) fn signed(&self) -> &Signed {
+        &self.0.signed
     }
 
+    /// 1, 2 or 3.
+    pub(crate) fn version(&self) -> u8 {
+        self.0.version
+    }
+
+    /// The extensions that could be read, for showing and for finding certificates.
+    pub(crate) fn readable(&self) -> &Extensions {
+        let der = &self.as_der()[self.0.extensions_der.clone()];
+        (self.0.extensions).get_or_init(|| Box::new(Extensions::read(der)))
+    }
+
+    /// The extensions, for deciding what is allowed. Fails if one that could limit that is faulty.
+    pub(crate) fn extensions(&self) -> Result<&Extensions> {
+        let extensions = self.readable();
+        extensions.defect.clone().map_or(Ok(extensions), Err)
+    }
+
+    /// The SubjectPublicKeyInfo.
     pub(crate) fn key_der(&self) -> &[u8] {
-        &self.key
+        &self.as_der()[self.0.key_der.clone()]
+    }
+
+    /// The bytes of the key's BIT STRING, or none if it is malformed.
+    pub(crate) fn key_bits(&self) -> &[u8] {
+        split_spki(self.key_der()).map_or(&[], |parts| parts.1)
     }
 
     pub(crate) fn issuer_der(&self) -> &[u8] {
-        &self.issuer
+        self.0.issuer.as_der()
     }
 
     pub(crate) fn subject_key_identifier(&self) -> Option<&[u8]> {
-        // 2.5.29.14.
-        const ID: &[u8] = &[0x55, 0x1d, 0x0e];
-        let mut extensions = Reader::whole_sequence(&self.extensions, WHAT).ok()?;
-        loop {
-            let mut extension = extensions.sequence().ok()?;
-            if extension.take(OID).ok()? == ID {
-                let _critical = extension.optional(BOOLEAN).ok()?;
-                return extension.nested(OCTET_STRING).ok()?.take(OCTET_STRING).ok();
-            }
-        }
+        self.readable().subject_key_identifier.as_deref()
+    }
+
+    pub(crate) fn is_self_issued(&self) -> bool {
+        self.names_issuer(self)
+    }
+
+    /// Whether `child` names this issuer, and this key where both have an identifier.
+    pub(crate) fn may_have_issued(&self, child: &Self) -> bool {
+        let wanted = || child.readable().authority_key_identifier.as_deref();
+        child.names_issuer(self)
+            && (self.subject_key_identifier().zip(wanted()))
+                .is_none_or(|(own, wanted)| own == wanted)
+    }
+
+    /// Whether its key usage has any of these bits, or is absent.
+    pub(crate) fn allows(&self, usage: KeyUsage) -> bool {
+        (self.extensions()).is_ok_and(|all| all.key_usage.is_none_or(|bits| bits.allows(usage)))
+    }
+
+    pub(crate) fn may_sign(&self) -> bool {
+        self.allows(KeyUsage::SIGN)
+    }
+
+    pub(crate) fn may_agree(&self) -> bool {
+        self.allows(KeyUsage::KEY_AGREEMENT)
+    }
+}
+
+impl PartialEq for Certificate {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.as_der() == other.as_der()
+    }
+}
+
+impl Eq for Certificate {}
+
+impl Hash for Certificate {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_der().hash(state);
     }
 }
 
 impl fmt::Debug for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Certificate({})", self.subject())
-    }
-}
-
-/// Reads a UTCTime or a GeneralizedTime, and writes it as RFC 3339 does.
-fn time(reader: &mut Reader) -> Result<String> {
-    let tag = reader.peek().unwrap_or(SEQUENCE);
-    let text = String::from_utf8_lossy(reader.take(tag)?);
-    let century = match tag {
-        0x17 if text.as_ref() < "50" => "20",
-        0x17 => "19",
-        0x18 => "",
-        _ => return Err(reader.error("a date is missing")),
-    };
-    let t = format!("{century}{text}");
-    if t.len() != 15 || !t.is_ascii() || !t.ends_with('Z') {
-        // Old certificates leave out seconds or give a zone. They are shown as they are.
-        return Ok(t.escape_default().collect());
-    }
-    let [month, day, hour, minute, second] = [4, 6, 8, 10, 12].map(|i| &t[i..i + 2]);
-    let date = format!("{}-{month}-{day}T{hour}:{minute}:{second}Z", &t[..4]);
-    Ok(date.escape_default().collect())
-}
-
-/// A Name, in the order that it is stored in.
-fn name(der: &[u8]) -> Result<String> {
-    let mut out = String::new();
-    let mut parts = Reader::whole_sequence(der, WHAT)?;
-    while parts.peek().is_some() {
-        let mut set = parts.nested(SET)?;
-        let mut separator = if out.is_empty() { "" } else { ", " };
-        while set.peek().is_some() {
-            let mut attribute = set.sequence()?;
-            // An identifier with an arc of more than 32 bits is legal, though it cannot be shown.
-            let oid = attribute
-                .clone()
-                .oid()
-                .map_or("?".into(), |oid| oid.to_string());
-            attribute.take(OID)?;
-            let _ = write!(out, "{separator}{}=", attribute_name(&oid));
-            let tag = attribute.peek().unwrap_or(SEQUENCE);
-            for c in string(tag, attribute.take(tag)?).chars() {
-                match c {
-                    ',' | '+' | '\\' => out.extend(['\\', c]),
-                    // Escapes what could move a terminal's cursor or reorder the text.
-                    '"' | '\'' => out.push(c),
-                    _ => out.extend(c.escape_debug()),
-                }
-            }
-            separator = "+";
-        }
-    }
-    Ok(out)
-}
-
-fn attribute_name(oid: &str) -> &str {
-    match oid {
-        "2.5.4.3" => "CN",
-        "2.5.4.4" => "SN",
-        "2.5.4.5" => "serialNumber",
-        "2.5.4.6" => "C",
-        "2.5.4.7" => "L",
-        "2.5.4.8" => "ST",
-        "2.5.4.9" => "street",
-        "2.5.4.10" => "O",
-        "2.5.4.11" => "OU",
-        "2.5.4.12" => "title",
-        "2.5.4.42" => "GN",
-        "2.5.4.97" => "organizationIdentifier",
-        "0.9.2342.19200300.100.1.1" => "UID",
-        "0.9.2342.19200300.100.1.25" => "DC",
-        "1.2.840.113549.1.9.1" => "emailAddress",
-        other => other,
-    }
-}
-
-/// The text of an ASN.1 string.
-fn string(tag: u8, bytes: &[u8]) -> String {
-    const TELETEX: u8 = 0x14;
-    const BMP: u8 = 0x1e;
-    match tag {
-        TELETEX => bytes.iter().copied().map(char::from).collect(),
-        BMP => {
-            let units = bytes.as_chunks().0.iter().copied().map(u16::from_be_bytes);
-            String::from_utf16_lossy(&units.collect::<Vec<_>>())
-        }
-        _ => String::from_utf8_lossy(bytes).into_owned(),
+        write!(f, "Certificate({})", self.0.subject)
     }
 }

@@ -1,4 +1,50 @@
-//! Certificates and names. Nothing here decides on trust.
+//! Certificates, requests and revocation lists (RFC 5280 and RFC 2986): reading and making them.
+//!
+//! Nothing here decides whether a certificate is to be trusted.
+//!
+//! ```
+//! use bincurve::x509::{CertificateBuilder, CrlBuilder, Request};
+//! use bincurve::{Curve, LoadOptions, OsRandom, SecretKey, SigningKey, Time};
+//!
+//! let now: Time = "2025-01-31".parse()?;
+//! let year = now..=now.plus_days(365);
+//! let ca_key = SigningKey::from(SecretKey::generate(&Curve::K283)?);
+//! let ca = CertificateBuilder::new(&"CN=Test CA".parse()?, &ca_key.verifying_key(), year.clone())
+//!     .ca(None)
+//!     .self_signed(&ca_key, &mut OsRandom)?;
+//!
+//! let key = SigningKey::from(SecretKey::generate(&Curve::K283)?);
+//! let request = Request::new(&"C=UA, CN=Example".parse()?, &key, None)?;
+//! let certificate = CertificateBuilder::for_request(&request, &LoadOptions::new(), year)?
+//!     .issue(&ca, &ca_key, &mut OsRandom)?;
+//!
+//! let crl = CrlBuilder::new(now, Some(now.plus_days(7)))
+//!     .revoke(certificate.serial_number(), now, None)
+//!     .issue(&ca, &ca_key)?;
+//! assert!(crl.find(certificate.serial_number()).is_some());
+//! # Ok::<(), bincurve::Error>(())
+//! ```
 
 pub(crate) mod algorithm;
+mod builder;
 pub(crate) mod certificate;
+mod crl;
+mod crl_builder;
+pub(crate) mod extensions;
+mod issuing;
+mod name;
+mod prepare;
+mod request;
+mod revocation;
+mod signed;
+
+pub(crate) use self::algorithm::{SignatureAlgorithm, key_identifier};
+pub use self::builder::{CertificateBuilder, Usage};
+pub use self::certificate::Certificate;
+pub use self::crl::Crl;
+pub use self::crl_builder::CrlBuilder;
+pub(crate) use self::extensions::{Extensions, KeyUsage};
+pub use self::name::{Attribute, Name};
+pub use self::request::Request;
+pub use self::revocation::{Reason, Revocation};
+pub(crate) use self::signed::Signed;
