@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use bincurve::{ByteOrder, Curve, Hash, PointForm};
+use bincurve::{ByteOrder, Cipher, Curve, Hash, PointForm};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 /// Parses as the library does, which takes more spellings than are listed.
@@ -21,6 +21,11 @@ pub fn curve() -> Choice<Curve> {
 
 pub fn hash() -> Choice<Hash> {
     let names = || Hash::ALL.iter().map(|hash| hash.name()).collect();
+    Choice(names, PhantomData)
+}
+
+pub fn cipher() -> Choice<Cipher> {
+    let names = || Cipher::ALL.iter().map(|cipher| cipher.name()).collect();
     Choice(names, PhantomData)
 }
 

@@ -82,6 +82,9 @@ impl From<Error> for Failure {
                 found: "a certificate request",
                 ..
             } => failure.hint("`openssl req -in FILE -pubkey -noout` prints its public key"),
+            Error::KeyPasswordRequired => failure.hint(
+                "give it with --key-password-file FILE or --key-password-env NAME, or run at a terminal",
+            ),
             Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
             _ => failure,
         }

@@ -77,10 +77,15 @@ impl Input {
 
     /// Reads a key, a certificate, a signature or another small file.
     pub fn read(&self) -> Result<Zeroizing<Vec<u8>>> {
+        self.read_up_to(MAX_FILE_LEN)
+    }
+
+    /// Reads a file of at most `limit` bytes.
+    pub fn read_up_to(&self, limit: usize) -> Result<Zeroizing<Vec<u8>>> {
         let (reader, len) = self.open()?;
-        let data = read_small(reader, len).about(self)?;
-        if data.len() > MAX_FILE_LEN {
-            let message = format!("the file's length in bytes is over the limit of {MAX_FILE_LEN}");
+        let data = read_limited(reader, len, limit).about(self)?;
+        if data.len() > limit {
+            let message = format!("the file's length in bytes is over the limit of {limit}");
             return Err(Failure::unusable(message).about(self));
         }
         Ok(data)
@@ -130,14 +135,21 @@ pub fn was_read(path: &Path) -> bool {
 }
 
 /// Reads to the end, or until there is more than [`MAX_FILE_LEN`].
-///
+pub fn read_small(reader: impl Read, expected: Option<u64>) -> io::Result<Zeroizing<Vec<u8>>> {
+    read_limited(reader, expected, MAX_FILE_LEN)
+}
+
 /// `read_to_end` would leave copies of a private key in the buffers that it outgrows.
-pub fn read_small(mut reader: impl Read, expected: Option<u64>) -> io::Result<Zeroizing<Vec<u8>>> {
+fn read_limited(
+    mut reader: impl Read,
+    expected: Option<u64>,
+    limit: usize,
+) -> io::Result<Zeroizing<Vec<u8>>> {
     // Standard input keeps no copy of a read that is larger than its own buffer.
     let room = room_for(expected, 16 << 10);
     let mut data = Zeroizing::new(Vec::new());
     let mut len = 0;
-    while len <= MAX_FILE_LEN {
+    while len <= limit {
         if data.len() - len < room {
             let mut larger = Zeroizing::new(vec![0; 2 * (len + room)]);
             larger[..len].copy_from_slice(&data[..len]);

@@ -1,12 +1,15 @@
 //! Loading the keys that the command line names.
 
-use bincurve::{Curve, Error, KeyFile, KeyFormat, LoadOptions, PublicKey, SecretKey, VerifyingKey};
+use bincurve::{
+    Certificate, Curve, Error, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey, Purpose,
+    SecretKey, SigningKey, VerifyingKey,
+};
 use clap::Args;
 
 use crate::choices;
 use crate::failure::{About, Failure, ONE_CURVE, Result, warn};
 use crate::input::Input;
-use crate::password::PasswordSource;
+use crate::password::{KeyPassword, Password, PasswordSource};
 use crate::zigbee;
 
 /// The options of every command that reads a key. Flatten it last, as it starts a heading.
@@ -19,8 +22,13 @@ pub struct KeyOptions {
     /// Accept explicit parameters that match no named curve, if they pass validation
     #[arg(long)]
     allow_custom_curve: bool,
+    /// Pick one of a file's keys: by its number, its name, or 8 or more digits of its identifier
+    #[arg(long, value_name = "E")]
+    pub entry: Option<String>,
     #[command(flatten)]
     pub password: PasswordSource,
+    #[command(flatten)]
+    key_password: KeyPassword,
 }
 
 impl KeyOptions {
@@ -33,18 +41,64 @@ impl KeyOptions {
         }
     }
 
-    /// Reads `file` with `parse`, and again with the password if that asks for one.
+    /// Calls `parse` on the bytes of `file`, and again with each password that it asks for.
+    pub fn open<T>(
+        &self,
+        file: &Input,
+        data: &[u8],
+        parse: impl Fn(&LoadOptions) -> T,
+        problem: impl Fn(&T) -> Option<&Error>,
+    ) -> Result<T> {
+        let sources = [&self.password, self.key_password.source()];
+        let ask =
+            |which: usize| sources[which].to_open(format!("{}{file}", ["", "the key in "][which]));
+        let mut passwords: [Option<Password>; 2] = [None, None];
+        // With no password a store is tried with the empty one, which takes as long as the right one.
+        for which in [0, 1] {
+            if sources[which].is_given() && KeyStore::detect(data).is_some() {
+                passwords[which] = ask(which)?;
+            }
+        }
+        loop {
+            let mut options = self.load_options().entry(self.entry.as_deref());
+            if let Some(password) = &passwords[0] {
+                options = options.password(password);
+            }
+            if let Some(password) = &passwords[1] {
+                options = options.key_password(password);
+            }
+            let parsed = parse(&options);
+            let which = match problem(&parsed) {
+                Some(Error::PasswordRequired) if passwords[0].is_none() => 0,
+                Some(Error::KeyPasswordRequired) if passwords[1].is_none() => 1,
+                _ => return Ok(parsed),
+            };
+            match ask(which)? {
+                None => return Ok(parsed),
+                given => passwords[which] = given,
+            }
+        }
+    }
+
+    /// Reads `file` with `parse`. If it is unclear which key is meant, the failure lists them.
     pub fn load<T>(
         &self,
         file: &Input,
         parse: impl Fn(&[u8], &LoadOptions) -> bincurve::Result<T>,
     ) -> Result<T> {
         let data = file.read()?;
-        let mut loaded = parse(&data, &self.load_options());
-        if matches!(loaded, Err(Error::PasswordRequired))
-            && let Some(password) = self.password.to_open(file)?
-        {
-            loaded = parse(&data, &self.load_options().password(&password));
+        let attempt = |options: &LoadOptions| {
+            let loaded = parse(&data, options);
+            let is_unclear = matches!(loaded, Err(Error::EntryRequired | Error::UnknownEntry));
+            let whole = is_unclear.then(|| KeyStore::load(&data, &options.clone().entry(None)));
+            (loaded, whole.and_then(|store| store.ok()))
+        };
+        let (loaded, whole) =
+            self.open(file, &data, attempt, |(loaded, _)| loaded.as_ref().err())?;
+        if let (Err(error), Some(store)) = (&loaded, whole) {
+            return Err(Failure::from(error.clone())
+                .about(file)
+                .hint(entries(&store)));
         }
         if matches!(loaded, Err(Error::CurveRequired)) && zigbee::parse(&data).is_ok() {
             let failure = Failure::unusable("expected a key, found a Zigbee certificate");
@@ -66,9 +120,70 @@ impl KeyOptions {
         })
     }
 
+    /// The one key of a file, which `certificates` may choose among several.
+    pub fn file(
+        &self,
+        file: &Input,
+        certificates: &[Certificate],
+        purpose: Purpose,
+    ) -> Result<KeyFile> {
+        let found = self.load(file, |data, options| {
+            KeyFile::read_certified(data, &options.clone().purpose(purpose), certificates)
+        })?;
+        let key = found.key().verifying_key();
+        if !certificates.is_empty() && !certificates.iter().any(|each| each.has_key(&key)) {
+            return Err(Failure::unusable("no certificate of --cert is for this key").about(file));
+        }
+        if found.format() == KeyFormat::Pkcs8 && found.other_keys() > 0 && certificates.is_empty() {
+            self.warn_of_second_key(file);
+        }
+        if found.is_unchecked() {
+            warn_of_no_mac(file);
+        }
+        Ok(found)
+    }
+
+    /// Every private key of a file, or only that of `--entry`, and its certificates.
+    pub fn store(&self, file: &Input) -> Result<KeyStore> {
+        self.load(file, KeyStore::load)
+            .inspect(|store| check_mac(file, store))
+    }
+
+    /// The private key that `--entry` or the certificates pick, and the file's own certificates.
+    pub fn pick(
+        &self,
+        file: &Input,
+        certificates: &[Certificate],
+        purpose: Purpose,
+    ) -> Result<(SigningKey, Vec<Certificate>)> {
+        let (key, store) = self.load(file, |data, options| {
+            let store = KeyStore::load(data, options)?;
+            Ok((store.select(None, certificates, purpose)?.clone(), store))
+        })?;
+        check_mac(file, &store);
+        if store.format() == Some(KeyFormat::Pkcs8)
+            && store.keys().len() + store.skipped().len() > 1
+            && store.certificate_of(&key, certificates, purpose).is_none()
+        {
+            self.warn_of_second_key(file);
+        }
+        Ok((key.key().clone(), store.certificates().to_vec()))
+    }
+
+    fn warn_of_second_key(&self, file: &Input) {
+        if self.entry.is_none() {
+            warn(format!(
+                "{file}: only the first of its keys is used; --entry 2 gives the second key, and \
+                 `bincurve convert --to pkcs12` keeps both"
+            ));
+        }
+    }
+
     /// A private key for ECDSA or key agreement.
-    pub fn secret(&self, file: &Input) -> Result<SecretKey> {
-        self.load(file, SecretKey::load_with)
+    pub fn secret(&self, file: &Input, purpose: Purpose) -> Result<SecretKey> {
+        self.load(file, |data, options| {
+            SecretKey::load_with(data, &options.clone().purpose(purpose))
+        })
     }
 
     /// The other party's public key, which must be on `curve` and so may be raw.
@@ -108,6 +223,36 @@ impl KeyOptions {
             ));
         }
     }
+}
+
+/// The keys of a store, as a hint.
+fn entries(store: &KeyStore) -> String {
+    let mut text = String::from("pick one with --entry:");
+    for key in store.keys() {
+        let identifier = bincurve::hex::encode(&key.identifier().unwrap_or_default());
+        let identifier = String::from_utf8_lossy(&identifier);
+        text += &format!(
+            "\n  {}  {}  {identifier:.16}",
+            key.entry(),
+            key.key().curve()
+        );
+        text.extend(key.name().map(|name| format!("  {name:?}")));
+        let certificate = store.certificate_of(key, &[], Purpose::Any);
+        text.extend(certificate.map(|certificate| format!("  {}", certificate.subject())));
+    }
+    text
+}
+
+fn check_mac(file: &Input, store: &KeyStore) {
+    if store.format() == Some(KeyFormat::Pkcs12) && store.integrity().is_none() {
+        warn_of_no_mac(file);
+    }
+}
+
+fn warn_of_no_mac(file: &Input) {
+    warn(format!(
+        "{file}: the store has no MAC, so its integrity cannot be checked"
+    ));
 }
 
 /// The error for a file whose key is not the private key that is needed.

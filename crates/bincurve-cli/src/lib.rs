@@ -5,6 +5,7 @@
 
 mod atomic;
 mod byte_order;
+mod certificates;
 mod choices;
 mod commands;
 mod failure;

@@ -20,10 +20,10 @@ pub type Password = Zeroizing<Vec<u8>>;
 /// The options `--password-file` and `--password-env`.
 #[derive(Args)]
 pub struct PasswordSource {
-    /// Take the key's password from the first line of FILE [default: ask]
+    /// Take the password of the key or store from the first line of FILE [default: ask]
     #[arg(long, value_name = "FILE", conflicts_with = "password_env")]
     password_file: Option<Input>,
-    /// Take the key's password from the environment variable NAME
+    /// Take the password of the key or store from the environment variable NAME
     #[arg(long, value_name = "NAME")]
     password_env: Option<OsString>,
     /// The file may be a pipe, which can be read only once.
@@ -44,7 +44,7 @@ impl PasswordSource {
         }
     }
 
-    fn is_given(&self) -> bool {
+    pub fn is_given(&self) -> bool {
         self.password_file.is_some() || self.password_env.is_some()
     }
 
@@ -58,15 +58,16 @@ impl PasswordSource {
     }
 
     /// The password to encrypt a key with.
-    fn to_encrypt(&self) -> Result<Password> {
+    fn to_encrypt(&self, option: &str) -> Result<Password> {
         let ask = |question| {
-            let missing = || Failure::unusable("--encrypt needs a password").hint(HOW_TO_GIVE);
+            let missing =
+                || Failure::unusable(format!("{option} needs a password")).hint(HOW_TO_GIVE);
             prompt(question)?.ok_or_else(missing)
         };
         let password = self.given()?.map_or_else(|| ask("New password: "), Ok)?;
         if password.is_empty() {
             let failure = Failure::unusable("the password is empty, and would protect nothing");
-            return Err(failure.hint("give another, or leave out --encrypt"));
+            return Err(failure.hint(format!("give another, or leave out {option}")));
         }
         if !self.is_given() && ask("The same again: ")? != password {
             return Err(Failure::unusable(
@@ -87,6 +88,26 @@ impl PasswordSource {
     }
 }
 
+/// The options `--key-password-file` and `--key-password-env`.
+#[derive(Args)]
+pub struct KeyPassword {
+    /// As --password-file, for a key whose password differs from its store's
+    #[arg(long, value_name = "FILE", conflicts_with = "key_password_env")]
+    key_password_file: Option<Input>,
+    /// As --password-env, for a key whose password differs from its store's
+    #[arg(long, value_name = "NAME")]
+    key_password_env: Option<OsString>,
+    #[arg(skip)]
+    source: OnceCell<PasswordSource>,
+}
+
+impl KeyPassword {
+    pub fn source(&self) -> &PasswordSource {
+        let (file, env) = (&self.key_password_file, &self.key_password_env);
+        (self.source).get_or_init(|| PasswordSource::new(file.clone(), env.clone()))
+    }
+}
+
 /// The option `--encrypt` of a command that makes a private key, and reads none.
 #[derive(Args)]
 pub struct Encrypt {
@@ -103,7 +124,9 @@ impl Encrypt {
             let failure = Failure::unusable("a password is given, but the key would not use it");
             return Err(failure.hint("add --encrypt"));
         }
-        self.encrypt.then(|| self.source.to_encrypt()).transpose()
+        self.encrypt
+            .then(|| self.source.to_encrypt("--encrypt"))
+            .transpose()
     }
 }
 
@@ -114,23 +137,39 @@ pub struct Reencrypt {
     #[arg(long)]
     pub encrypt: bool,
     /// Encrypt with the first line of FILE [default: as --password-file or --password-env, or ask]
-    #[arg(long, value_name = "FILE", requires = "encrypt")]
+    #[arg(long, value_name = "FILE")]
     new_password_file: Option<Input>,
     /// Encrypt with the value of the environment variable NAME
-    #[arg(long, value_name = "NAME", requires = "encrypt")]
+    #[arg(long, value_name = "NAME")]
     #[arg(conflicts_with = "new_password_file")]
     new_password_env: Option<OsString>,
 }
 
 impl Reencrypt {
+    /// Refuses a new password that would not be used.
+    pub fn check(&self) -> Result {
+        if !self.encrypt && (self.new_password_file.is_some() || self.new_password_env.is_some()) {
+            let failure = Failure::unusable("a new password is given, but not --encrypt");
+            return Err(failure.hint("add --encrypt"));
+        }
+        Ok(())
+    }
+
     /// `old` is what opens the command's inputs.
     pub fn password(&self, old: &PasswordSource) -> Result<Option<Password>> {
+        self.check()?;
+        self.encrypt
+            .then(|| self.required(old, "--encrypt"))
+            .transpose()
+    }
+
+    /// The password to write with, which `option` makes necessary.
+    pub fn required(&self, old: &PasswordSource, option: &str) -> Result<Password> {
         let new = PasswordSource::new(
             self.new_password_file.clone(),
             self.new_password_env.clone(),
         );
-        let source = if new.is_given() { &new } else { old };
-        self.encrypt.then(|| source.to_encrypt()).transpose()
+        if new.is_given() { &new } else { old }.to_encrypt(option)
     }
 
     /// To be called once a private key is written.

@@ -61,6 +61,9 @@ pub mod x509;
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
 
+#[cfg(feature = "ciphers")]
+mod store;
+
 #[cfg(feature = "alloc")]
 mod load;
 
@@ -88,7 +91,9 @@ pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
-pub use self::load::{armour::Encoding, keys::KeyFile, keys::KeyFormat, signature::SignatureFile};
+pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "key-files")]
+pub use self::load::{armour::Encoding, keys::KeyFile, signature::SignatureFile};
 #[cfg(feature = "custom-curves")]
 pub use self::math::curve::CurveParameters;
 pub use self::math::curve::{Curve, Standing};
@@ -109,6 +114,8 @@ pub use self::scheme::signature::Signature;
 #[cfg(feature = "zigbee")]
 pub use self::scheme::zigbee;
 pub use self::scheme::{ecqv, mqv};
+#[cfg(feature = "ciphers")]
+pub use self::store::{KeyStore, SkippedKey, StoredKey};
 #[cfg(feature = "key-files")]
 pub use self::text::value::Value;
 #[cfg(feature = "key-files")]

@@ -53,7 +53,31 @@ fn main() -> Result {
     }
     openssl_files(corpus, rng)?;
     zigbee_files(corpus, rng)?;
+    stores(corpus)?;
     text(corpus)
+}
+
+/// After `openssl_files`, which leaves `key.pem`.
+fn stores(corpus: &mut Corpus) -> Result {
+    let certificate = openssl("req -x509 -key key.pem -subj /CN=a", b"");
+    let both = [fs::read("key.pem")?, certificate].concat();
+    fs::write("both.pem", both)?;
+    for options in [
+        "-keypbe NONE -certpbe NONE",
+        "-certpbe aes-128-cbc",
+        "-legacy",
+    ] {
+        let export = "pkcs12 -export -in both.pem -name a -nomac -noiter -passout pass:password";
+        corpus.add("stores", &[], &openssl(&format!("{export} {options}"), b""))?;
+    }
+    // A JKS with one empty certificate, and a Key-6.dat of one block. Neither has a right MAC.
+    let jks = [
+        b"feedfeed00000002000000010000000200016100000000000000000001580000000230 00".as_slice(),
+        &[b'0'; 40],
+    ];
+    corpus.add("stores", &[], &hex::decode(&jks.concat())?)?;
+    let iit = b"30243018060c2b0601040181974601010102300804040000000004000408 0000000000000000";
+    corpus.add("stores", &[], &hex::decode(iit)?)
 }
 
 fn each_curve(corpus: &mut Corpus, rng: &mut Seeded, index: u8, curve: &Curve) -> Result {

@@ -1,5 +1,6 @@
 use bincurve::{
-    KeyFile, PointForm, SaveOptions, Scheme, SecretFormat, SigningKey, VerifyingKey, Zeroizing,
+    Certificate, Cipher, KeyFormat, KeyStore, PointForm, Purpose, SaveOptions, Scheme,
+    SecretFormat, SigningKey, VerifyingKey, Zeroizing,
 };
 use clap::{Args, ValueEnum};
 
@@ -11,15 +12,27 @@ use crate::keys::{self, KeyOptions};
 use crate::output::{self, Content, Output};
 use crate::password::{Reencrypt, protect};
 
-/// Write a key in another format
+/// Write a key or a key store in another format, or take out certificates
 #[derive(Args)]
 pub struct Convert {
-    /// The file of the key or certificate; - is standard input
+    /// The file of the key, key store or certificates; - is standard input
     #[arg(default_value = "-")]
     key: Input,
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Format,
+    /// Certificates to put in a PKCS#12 file, or else to pick a key by; it may be repeated
+    #[arg(long, value_name = "CERT")]
+    cert: Vec<Input>,
+    /// The cipher to encrypt with [default: aes, but gost for DSTU 4145 keys in PKCS#12]
+    #[arg(long, value_parser = choices::cipher())]
+    cipher: Option<Cipher>,
+    /// The rounds of the password's hash [default: 600000 with aes, else 10000]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+    /// The friendly name of the key in a PKCS#12 file, which Java takes as its alias
+    #[arg(long)]
+    name: Option<String>,
     /// Write DER in place of PEM
     #[arg(long)]
     der: bool,
@@ -49,12 +62,22 @@ enum Format {
     Spki,
     /// Hex: the scalar of a private key, or the point of a public key
     Raw,
+    /// A key store (.p12, .pfx) under a password, with every key and certificate
+    Pkcs12,
+    /// The certificates of a store, a bundle or a signed message, in PEM
+    Certs,
 }
 
 impl Convert {
     pub fn run(self) -> Result {
         self.check_options()?;
-        let file = self.keys.load(&self.key, KeyFile::read)?;
+        let certificates = crate::certificates::load_all(&self.cert)?;
+        match self.to {
+            Format::Pkcs12 => return self.store(certificates),
+            Format::Certs => return self.certificates(),
+            _ => {}
+        }
+        let file = self.keys.file(&self.key, &certificates, Purpose::Any)?;
         let key = file.key().signing_key().filter(|_| self.to != Format::Spki);
         let (content, bytes) = match key {
             Some(key) => (Content::PrivateKey, self.private(&key)?),
@@ -68,16 +91,113 @@ impl Convert {
             ),
         };
         self.output.write(content, &bytes)?;
+        // Reading has already warned of a second key in PKCS#8.
+        let is_said = file.format() == KeyFormat::Pkcs8 && certificates.is_empty();
+        if file.other_keys() > 0 && self.keys.entry.is_none() && !is_said {
+            let (key, count) = (&self.key, file.other_keys() + 1);
+            warn(format!(
+                "{key}: only one of its {count} keys is written; --entry picks another"
+            ));
+        }
         if content == Content::PrivateKey {
             self.protection.warn_if_dropped(&self.keys.password);
         }
         Ok(())
     }
 
+    fn store(&self, certificates: Vec<Certificate>) -> Result {
+        let found = self.keys.store(&self.key)?;
+        let Some(first) = found.keys().first() else {
+            return found
+                .select(None, &[], Purpose::Any)
+                .map(drop)
+                .about(&self.key);
+        };
+        let is_certified = |key| {
+            let key = bincurve::StoredKey::key(key).verifying_key();
+            certificates
+                .iter()
+                .any(|certificate| certificate.has_key(&key))
+        };
+        let has_own = |key| found.certificate_of(key, &[], Purpose::Any).is_some();
+        // An issuer's certificate alone may complete a chain that the store has begun.
+        if !certificates.is_empty()
+            && !found
+                .keys()
+                .iter()
+                .any(|key| is_certified(key) || has_own(key))
+        {
+            return Err(
+                Failure::unusable("no certificate of --cert is for any of its keys")
+                    .about(&self.key),
+            );
+        }
+        if self.name.is_some() && found.keys().len() > 1 {
+            let failure = Failure::unusable("--name names one key, and the file has several");
+            return Err(failure.about(&self.key).hint("pick one with --entry"));
+        }
+        let mut store = KeyStore::new();
+        for key in found.keys() {
+            store.add_key(key.key().clone(), self.name.as_deref().or(key.name()));
+        }
+        for certificate in found.certificates().iter().chain(&certificates) {
+            store.add_certificate(certificate.clone());
+        }
+        let options = self.options(first.key().scheme())?;
+        let password = self
+            .protection
+            .required(&self.keys.password, "--to pkcs12")?;
+        let bytes = store
+            .to_pkcs12(&options.password(&password))
+            .about(&self.key)?;
+        self.output.write(Content::PrivateKey, &bytes)?;
+        for key in found.skipped() {
+            warn(format!(
+                "{}: key {} is not written: {}",
+                self.key,
+                key.entry(),
+                key.reason()
+            ));
+        }
+        Ok(())
+    }
+
+    fn certificates(&self) -> Result {
+        let data = self.key.read_up_to(bincurve::limits::MAX_BUNDLE_LEN)?;
+        let parse = |options: &bincurve::LoadOptions| KeyStore::load_certificates(&data, options);
+        let found = self
+            .keys
+            .open(&self.key, &data, parse, |found| found.as_ref().err())?;
+        let found = found.about(&self.key)?;
+        if found.is_empty() {
+            let failure = Failure::unusable("the file holds no certificate").about(&self.key);
+            return Err(failure.hint("the CA that issued a key gives out its certificate"));
+        }
+        let pem: String = found.iter().map(Certificate::to_pem).collect();
+        self.output.write(Content::PublicKey, pem.as_bytes())
+    }
+
     /// Refuses an option that the format would have to ignore.
     fn check_options(&self) -> Result {
         let encrypt = self.protection.encrypt;
+        if self.to != Format::Pkcs12 {
+            self.protection.check()?;
+        }
+        let is_tuned = self.cipher.is_some() || self.rounds.is_some();
+        let is_about_keys = self.explicit
+            || self.byte_order.is_given()
+            || self.point_form != PointForm::Uncompressed
+            || self.keys.entry.is_some()
+            || !self.cert.is_empty();
         let clash = match self.to {
+            Format::Pkcs12 => return self.output.check(Content::PrivateKey),
+            _ if self.name.is_some() => "--name needs --to pkcs12",
+            _ if is_tuned && !(encrypt && self.to == Format::Pkcs8) => {
+                "--cipher and --rounds need --to pkcs12, or --to pkcs8 with --encrypt"
+            }
+            Format::Certs if encrypt || self.der || is_about_keys => {
+                "--to certs writes every certificate in PEM, and takes no option about keys or DER"
+            }
             Format::Raw if self.der => "--to raw is hex, so --der does not apply",
             Format::Raw if self.explicit => "--to raw has no curve, so --explicit does not apply",
             Format::Raw if self.byte_order.is_given() => {
@@ -98,7 +218,13 @@ impl Convert {
             return Err(Failure::unusable(message).about(&self.key));
         }
         let options = SaveOptions::new().point_form(self.point_form);
-        let options = options.byte_order(self.byte_order.get(scheme)?);
+        let mut options = options.byte_order(self.byte_order.get(scheme)?);
+        if let Some(cipher) = self.cipher {
+            options = options.cipher(cipher);
+        }
+        if let Some(rounds) = self.rounds {
+            options = options.rounds(rounds);
+        }
         Ok(options.explicit_parameters(self.explicit))
     }
 
@@ -117,7 +243,7 @@ impl Convert {
         let format = match self.to {
             Format::Raw => return self.raw_scalar(&key.to_bytes()),
             Format::Sec1 => SecretFormat::Sec1,
-            Format::Pkcs8 | Format::Spki => SecretFormat::Pkcs8,
+            _ => SecretFormat::Pkcs8,
         };
         let options = self.options(key.scheme())?;
         let password = self.protection.password(&self.keys.password)?;

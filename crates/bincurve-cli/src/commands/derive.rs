@@ -27,7 +27,9 @@ pub struct Derive {
 
 impl Derive {
     pub fn run(self) -> Result {
-        let key = self.keys.secret(&self.key)?;
+        let key = self
+            .keys
+            .secret(&self.key, bincurve::Purpose::KeyAgreement)?;
         let peer = self.keys.peer(&self.peer, key.curve())?;
         let secret = match self.cofactor {
             true => key.derive_cofactor(&peer),

@@ -165,7 +165,7 @@ fn integer<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
 impl Issue {
     fn run(self) -> Result {
         check_file(&self.output, Content::PublicKey, self.force)?;
-        let ca = self.keys.secret(&self.ca)?;
+        let ca = self.keys.secret(&self.ca, bincurve::Purpose::Sign)?;
         check_suite(ca.curve()).about(&self.ca)?;
         let request = self.keys.peer(&self.request, ca.curve())?;
         let fields = match *ca.curve() == Curve::K163 {

@@ -27,13 +27,12 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result {
-        let (data, options) = (self.file.read()?, self.keys.load_options());
-        let mut found = bincurve::inspect(&data, &options).about(&self.file)?;
-        if found.problem() == Some(&Error::PasswordRequired)
-            && let Some(password) = self.keys.password.to_open(&self.file)?
-        {
-            found = bincurve::inspect(&data, &options.password(&password)).about(&self.file)?;
-        }
+        let data = self.file.read_up_to(bincurve::limits::MAX_BUNDLE_LEN)?;
+        let inspect = |options: &bincurve::LoadOptions| bincurve::inspect(&data, options);
+        let found = (self.keys).open(&self.file, &data, inspect, |found| {
+            found.as_ref().ok()?.problem()
+        })?;
+        let found = found.about(&self.file)?;
         let record = describe(&found);
         match self.json {
             true => {
@@ -53,7 +52,14 @@ fn describe(found: &Inspection) -> Record {
     let valid = match found.problem() {
         None => Some(true),
         // The key was not checked, so it may well be sound.
-        Some(Error::PasswordRequired | Error::WrongPassword | Error::CustomCurve) => None,
+        Some(
+            Error::PasswordRequired
+            | Error::WrongPassword
+            | Error::KeyPasswordRequired
+            | Error::WrongKeyPassword
+            | Error::UnknownEntry
+            | Error::CustomCurve,
+        ) => None,
         Some(_) => Some(false),
     };
     record.with("valid", valid)

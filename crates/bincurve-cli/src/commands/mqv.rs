@@ -31,7 +31,9 @@ pub struct Mqv {
 
 impl Mqv {
     pub fn run(self) -> Result {
-        let key = self.keys.secret(&self.key)?;
+        let key = self
+            .keys
+            .secret(&self.key, bincurve::Purpose::KeyAgreement)?;
         let ephemeral = self.keys.secret_on(&self.ephemeral, key.curve())?;
         let peer = self.keys.peer(&self.peer, key.curve())?;
         let peer_ephemeral = self.keys.peer(&self.peer_ephemeral, key.curve())?;

@@ -1,4 +1,4 @@
-use bincurve::{Key, SaveOptions};
+use bincurve::{Purpose, SaveOptions};
 use clap::Args;
 
 use crate::byte_order::ByteOrderOption;
@@ -24,7 +24,11 @@ pub struct Pubkey {
 impl Pubkey {
     pub fn run(self) -> Result {
         self.output.check(Content::PublicKey)?;
-        let key = self.keys.load(&self.key, Key::load_with)?.verifying_key();
+        let key = self
+            .keys
+            .file(&self.key, &[], Purpose::Any)?
+            .key()
+            .verifying_key();
         let pem = key.to_pem(&SaveOptions::new().byte_order(self.byte_order.get(key.scheme())?))?;
         self.output.write(Content::PublicKey, pem.as_bytes())
     }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bincurve::{KeyFile, SignOptions, SignatureFormat};
+use bincurve::{Purpose, SignOptions, SignatureFormat};
 use clap::{Args, ValueEnum};
 
 use crate::byte_order::ByteOrderOption;
@@ -13,9 +13,12 @@ use crate::output::{self, Content};
 /// Sign a file
 #[derive(Args)]
 pub struct Sign {
-    /// The file of the private key
+    /// The file of the private key, or a key store
     #[arg(long)]
     key: Input,
+    /// A certificate that picks the key, where the file has several
+    #[arg(long, value_name = "CERT")]
+    cert: Vec<Input>,
     /// Write the signature to SIG, whole or not at all; - is standard output
     #[arg(short, long, value_name = "SIG")]
     output: PathBuf,
@@ -42,7 +45,11 @@ enum SigFormat {
 
 impl Sign {
     pub fn run(self) -> Result {
-        let file = self.keys.load(&self.key, KeyFile::read)?;
+        let file = self.keys.file(
+            &self.key,
+            &crate::certificates::load_all(&self.cert)?,
+            Purpose::Sign,
+        )?;
         let content = Content::Signature(file.key().curve());
         output::check(&self.output, content, self.force)?;
         let key = file.key().signing_key();

@@ -10,4 +10,5 @@ mod output;
 mod promised;
 mod refusals;
 mod signatures;
+mod stores;
 mod zigbee;

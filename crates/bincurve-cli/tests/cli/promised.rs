@@ -17,7 +17,14 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("pubkey", &["--byte-order=", OUTPUT, KEYS, PASSWORD]),
     (
         "sign",
-        &["--key= --sig-format=", MESSAGE, OUTPUT, KEYS, PASSWORD],
+        &[
+            "--key= --sig-format=",
+            "--cert=",
+            MESSAGE,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
     ),
     (
         "verify",
@@ -32,6 +39,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
         "convert",
         &[
             "--to= --der --point-form= --explicit --byte-order=",
+            "--cert= --cipher= --rounds= --name=",
             REENCRYPT,
             OUTPUT,
             KEYS,
@@ -107,7 +115,10 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("lab table", &["--seconds= --json"]),
 ];
 const OUTPUT: &str = "-o --output= --force";
-const KEYS: &str = "--curve= --allow-custom-curve";
+const KEYS: &str = concat!(
+    "--curve= --allow-custom-curve",
+    " --entry= --key-password-file= --key-password-env="
+);
 const PASSWORD: &str = "--password-file= --password-env=";
 const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
 const MESSAGE: &str = "--hash= --prehashed --byte-order=";

@@ -34,7 +34,8 @@ const FOREIGN: &[(&str, &str)] = &[
     ("1.2.410.200046.1.1", "the cipher ARIA"),
     ("1.2.392.200011.61.1.1.1", "the cipher Camellia"),
     ("2.16.840.1.101.3.4.1", "AES in a mode other than CBC"),
-    ("1.3.6.1.4.1.42.2.17.1.1", "keys encrypted for a Java key store"),
+    ("1.3.6.1.4.1.42.2.17.1.1", "a key that was taken out of a Java key store still encrypted"),
+    #[cfg(not(feature = "ciphers"))]
     ("1.3.6.1.4.1.19398.1.1.1.2", "IIT's encrypted key containers (Key-6.dat)"),
     ("1.2.804.2.1.1.1.1.1", "GOST 28147 or Kalyna in this mode or size"),
     ("1.2.804.2.1.1.1.1.3.1.2", "DSTU 4145 in a normal basis"),

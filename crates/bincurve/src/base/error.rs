@@ -152,6 +152,14 @@ pub enum Error {
     },
     /// The random generator failed.
     Random,
+    /// A file holds several keys, and neither the caller nor a certificate picks one.
+    EntryRequired,
+    /// No key of the file has this number, name or identifier.
+    UnknownEntry,
+    /// A store's password is right, but a key in it has another, which was not given.
+    KeyPasswordRequired,
+    /// The password that was given for a key in a store does not decrypt it.
+    WrongKeyPassword,
 }
 
 impl Error {
@@ -296,6 +304,16 @@ impl fmt::Display for Error {
             Self::LimitExceeded { what, limit } => {
                 write!(f, "{what} is over the limit of {limit}")
             }
+            Self::EntryRequired => {
+                f.write_str("the file holds several different keys, and nothing picks one of them")
+            }
+            Self::UnknownEntry => {
+                f.write_str("no key of the file has that number, name or identifier")
+            }
+            Self::KeyPasswordRequired => f.write_str(
+                "the store's password is right, but a key in it needs a password of its own",
+            ),
+            Self::WrongKeyPassword => f.write_str("the key's own password is wrong"),
             Self::Random => f.write_str("the random generator failed"),
         }
     }

@@ -31,6 +31,15 @@ pub const MAX_SCRYPT_MEMORY: u64 = 257 << 20;
 /// Each of scrypt's two kinds of work: its mixing, N r p, and the blocks that it hashes.
 pub const MAX_SCRYPT_WORK: u64 = 1 << 23;
 
+/// The sum of the iteration counts in one key store. A unit of scrypt's work counts as one.
+pub const MAX_STORE_ROUNDS: u64 = 20_000_000;
+
+/// The keys, certificates and other entries of one key store.
+pub const MAX_STORE_ENTRIES: usize = 1024;
+
+/// How deep the lists of bags in a PKCS#12 file may nest.
+pub const MAX_STORE_DEPTH: u64 = 8;
+
 /// The bytes of a CMS message that are held in memory: all of one in text, and the certificates
 /// and signatures of one in DER or BER.
 pub const MAX_CMS_LEN: usize = 128 << 20;

@@ -7,7 +7,6 @@ mod kmac;
 #[cfg(feature = "zigbee")]
 pub(crate) mod mmo;
 #[cfg(feature = "ciphers")]
-#[allow(dead_code)]
 pub(crate) mod password;
 
 use core::fmt;

@@ -66,6 +66,10 @@ impl Key {
         self.verifying_key().to_point().to_bytes(form)
     }
 
+    pub(crate) fn into_signing_key(self) -> crate::Result<SigningKey> {
+        (self.signing_key()).ok_or_else(|| self.instead_of("a private key"))
+    }
+
     /// The error for finding this key where another kind is needed.
     pub(crate) fn instead_of(&self, expected: &'static str) -> Error {
         let found = match self {
@@ -102,6 +106,44 @@ impl From<VerifyingKey> for Key {
             VerifyingKey::Ecdsa(key) => Self::Public(key),
             #[cfg(feature = "dstu")]
             VerifyingKey::Dstu4145(key) => Self::DstuPublic(key),
+        }
+    }
+}
+
+/// The structure that holds a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum KeyFormat {
+    /// PKCS#8: `PRIVATE KEY` or `ENCRYPTED PRIVATE KEY`.
+    Pkcs8,
+    /// SEC 1: `EC PRIVATE KEY`.
+    Sec1,
+    /// SubjectPublicKeyInfo: `PUBLIC KEY`.
+    Spki,
+    /// An X.509 certificate.
+    Certificate,
+    /// A bare scalar or point.
+    Raw,
+    /// A PKCS#12 store: `.p12` or `.pfx`.
+    Pkcs12,
+    /// A Java key store.
+    Jks,
+    /// IIT's store, `Key-6.dat`.
+    Iit,
+}
+
+impl KeyFormat {
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pkcs8 => "pkcs8",
+            Self::Sec1 => "sec1",
+            Self::Spki => "spki",
+            Self::Certificate => "certificate",
+            Self::Raw => "raw",
+            Self::Pkcs12 => "pkcs12",
+            Self::Jks => "jks",
+            Self::Iit => "iit",
         }
     }
 }

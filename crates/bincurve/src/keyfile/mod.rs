@@ -5,7 +5,6 @@ pub(crate) mod dstu;
 #[cfg(feature = "dstu")]
 pub(crate) mod dstu_parameters;
 #[cfg(feature = "ciphers")]
-#[allow(dead_code)]
 pub(crate) mod encryption;
 pub(crate) mod key;
 pub(crate) mod options;

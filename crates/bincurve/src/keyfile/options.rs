@@ -4,10 +4,26 @@ use core::fmt;
 
 use crate::{Curve, Error, Result};
 
+/// What a key is wanted for. Among several, their certificates' key usage then chooses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// Anything: only having a certificate counts.
+    #[default]
+    Any,
+    /// Signing.
+    Sign,
+    /// Key agreement, and so envelopes.
+    KeyAgreement,
+}
+
 /// What a caller knows about a key file, and allows in it.
 #[derive(Clone, Default)]
 pub struct LoadOptions<'a> {
     pub(crate) password: Option<&'a [u8]>,
+    pub(crate) key_password: Option<&'a [u8]>,
+    pub(crate) entry: Option<&'a str>,
+    pub(crate) purpose: Purpose,
     pub(crate) curve: Option<Curve>,
     pub(crate) allow_custom_curve: bool,
 }
@@ -22,6 +38,28 @@ impl<'a> LoadOptions<'a> {
     #[must_use]
     pub fn password(mut self, password: &'a [u8]) -> Self {
         self.password = Some(password);
+        self
+    }
+
+    /// The password of a key in a store, where it differs from the store's.
+    #[must_use]
+    pub fn key_password(mut self, password: &'a [u8]) -> Self {
+        self.key_password = Some(password);
+        self
+    }
+
+    /// Picks one of a file's private keys: by its number, from 1; failing that, by its name, or by
+    /// eight or more hex digits from the start of its key identifier.
+    #[must_use]
+    pub fn entry(mut self, entry: impl Into<Option<&'a str>>) -> Self {
+        self.entry = entry.into();
+        self
+    }
+
+    /// What the key is wanted for, where one key is read from a store of several.
+    #[must_use]
+    pub fn purpose(mut self, purpose: Purpose) -> Self {
+        self.purpose = purpose;
         self
     }
 

@@ -26,7 +26,7 @@ impl SigningKey {
             (SecretFormat::Sec1, None) => Key::Secret(ec_secret_key(&[], der, options)?),
             (SecretFormat::Sec1, Some(_)) => return Err(super::save::NO_ENCRYPTED_SEC1),
         };
-        private(&key)
+        key.into_signing_key()
     }
 
     /// Reads one PEM block with no text around it and no headers. Its label, `PRIVATE KEY`,
@@ -34,7 +34,7 @@ impl SigningKey {
     pub fn from_pem(text: &[u8], options: &LoadOptions) -> Result<Self> {
         check_file_len(text)?;
         let (label, der) = pem::read(text)?;
-        private(&match label.as_str() {
+        let key = match label.as_str() {
             "PRIVATE KEY" => pkcs8(&der, options)?,
             "ENCRYPTED PRIVATE KEY" => encrypted_pkcs8(&der, options)?,
             "EC PRIVATE KEY" => Key::Secret(ec_secret_key(&[], &der, options)?),
@@ -44,7 +44,8 @@ impl SigningKey {
                     "its label is not that of a private key",
                 ));
             }
-        })
+        };
+        key.into_signing_key()
     }
 }
 
@@ -65,10 +66,6 @@ impl VerifyingKey {
     }
 }
 
-fn private(key: &Key) -> Result<SigningKey> {
-    (key.signing_key()).ok_or_else(|| key.instead_of("a private key"))
-}
-
 fn encrypted_pkcs8(der: &[u8], options: &LoadOptions) -> Result<Key> {
     let plain = encryption::decrypt_pkcs8(der, options.password)?;
     // One wrong password in 256 gives valid padding, and then noise.
@@ -80,6 +77,8 @@ fn encrypted_pkcs8(der: &[u8], options: &LoadOptions) -> Result<Key> {
 pub(crate) struct PrivateKeyInfo<'a> {
     algorithm: Vec<u8>,
     pub private: &'a [u8],
+    /// One after another. They may be secret.
+    pub attributes: &'a [u8],
     pub public: Option<Vec<u8>>,
 }
 
@@ -93,13 +92,14 @@ impl<'a> PrivateKeyInfo<'a> {
         }
         let algorithm = public(fields.element()?);
         let private = fields.take(OCTET_STRING)?;
-        let _attributes = fields.optional(context(0))?;
+        let attributes = fields.optional(context(0))?.unwrap_or_default();
         // [1] IMPLICIT BIT STRING, whose first byte counts the unused bits.
         let public = (fields.optional(0x81)?).map(|bits| public(bits.get(1..).unwrap_or_default()));
         fields.finish()?;
         Ok(Self {
             algorithm,
             private,
+            attributes,
             public,
         })
     }

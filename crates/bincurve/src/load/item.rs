@@ -13,7 +13,7 @@ use crate::keyfile::encryption;
 use crate::text::chars::{self, is, layout, strip_prefix, within};
 use crate::text::hex;
 use crate::text::pem::find;
-use crate::{Curve, Error, LoadOptions, Result};
+use crate::{Curve, Error, KeyFormat, LoadOptions, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     /// With its `DEK-Info` header.
     EncryptedPem(String),
     RawScalar,
+    /// Of this format.
+    Store(KeyFormat),
     Spki,
     RawPoint,
     Certificate,
@@ -36,7 +38,10 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub fn is_secret(&self) -> bool {
-        matches!(self, Self::Pkcs8 | Self::Sec1 | Self::RawScalar) || self.is_locked()
+        matches!(
+            self,
+            Self::Pkcs8 | Self::Sec1 | Self::RawScalar | Self::Store(_)
+        ) || self.is_locked()
     }
 
     pub fn is_locked(&self) -> bool {
@@ -62,6 +67,7 @@ impl Kind {
             Self::ForeignKey(what) => return Error::Unsupported { what },
             Self::Other(what) => what,
             Self::Spki | Self::RawPoint => "a public key",
+            Self::Store(_) => "a key store (PKCS#12, JKS or Key-6.dat)",
             Self::Certificate => "a certificate",
             Self::Parameters => "curve parameters alone",
             Self::Signature => "a signature",
@@ -70,6 +76,11 @@ impl Kind {
         Error::WrongKind { expected, found }
     }
 }
+
+#[cfg(not(feature = "ciphers"))]
+pub(super) const NO_STORES: Error = Error::Unsupported {
+    what: "key stores in a build without the `ciphers` feature",
+};
 
 /// One structure from a file.
 pub(crate) struct Item {
@@ -173,6 +184,14 @@ fn read_items(
         )?;
         let mut items = Vec::new();
         for block in armour::blocks_up_to(data, limits.count)? {
+            #[cfg(feature = "ciphers")]
+            // A raw key may start with any bytes.
+            if let Some(format) = super::stores::format(&block.der)
+                && (curve.is_none() || block.der.len() > 2 * MAX_LEN + 3)
+            {
+                items.push(Item::new(Kind::Store(format), &block.der, block.encoding));
+                continue;
+            }
             let found = match &block.label {
                 Some(label) => labelled(label, &block, limits.count)?,
                 None => unlabelled(&block, curve, raw_kind, limits.count)?,
@@ -245,8 +264,12 @@ fn unlabelled(
     {
         return Ok(vec![Item::new(kind, bytes, block.encoding)]);
     }
+    #[cfg(not(feature = "ciphers"))]
     if strip_prefix(bytes, b"\xfe\xed\xfe\xed").is_some() {
-        let what = "Java key stores; export the key with keytool and openssl pkcs12";
+        return Err(NO_STORES);
+    }
+    if strip_prefix(bytes, b"\xce\xce\xce\xce").is_some() {
+        let what = "JCEKS key stores; `keytool -importkeystore` makes PKCS#12 of one";
         return Err(Error::Unsupported { what });
     }
     let found = structures(bytes, block.encoding, most);
@@ -430,7 +453,10 @@ fn classify(element: &[u8]) -> Result<Kind> {
         [INTEGER, INTEGER, _, _, _, _] => Kind::ForeignKey("DSA keys"),
         [INTEGER, INTEGER, ..] => Kind::ForeignKey("RSA keys"),
         [INTEGER, SEQUENCE] | [INTEGER, SEQUENCE, SEQUENCE] => {
-            Kind::ForeignKey("PKCS#12 files; extract the key with openssl pkcs12")
+            Kind::ForeignKey(match cfg!(feature = "ciphers") {
+                true => "PKCS#12 files with this version or content type",
+                false => "key stores in a build without the `ciphers` feature",
+            })
         }
         [OID, TAGGED] => message_kind(element),
         [ENUMERATED] | [ENUMERATED, TAGGED] | [SEQUENCE, SEQUENCE, BIT_STRING, TAGGED] => OCSP,

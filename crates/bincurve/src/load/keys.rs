@@ -6,42 +6,16 @@ use super::item::{Item, Kind, items, public_items};
 use crate::keyfile::parameters;
 use crate::keyfile::read::{ec_secret_key, pkcs8, spki};
 use crate::{
-    Certificate, Encoding, Error, Key, LoadOptions, PublicKey, Result, Scheme, SecretKey,
-    SigningKey, VerifyingKey,
+    Certificate, Encoding, Error, Key, KeyFormat, LoadOptions, PublicKey, Result, Scheme,
+    SecretKey, SigningKey, VerifyingKey,
 };
 
-/// The structure that holds a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum KeyFormat {
-    /// PKCS#8: `PRIVATE KEY` or `ENCRYPTED PRIVATE KEY`.
-    Pkcs8,
-    /// SEC 1: `EC PRIVATE KEY`.
-    Sec1,
-    /// SubjectPublicKeyInfo: `PUBLIC KEY`.
-    Spki,
-    /// An X.509 certificate.
-    Certificate,
-    /// A bare scalar or point.
-    Raw,
-}
-
 impl KeyFormat {
-    /// One lower-case word.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pkcs8 => "pkcs8",
-            Self::Sec1 => "sec1",
-            Self::Spki => "spki",
-            Self::Certificate => "certificate",
-            Self::Raw => "raw",
-        }
-    }
-
     pub(crate) fn of(kind: &Kind) -> Option<Self> {
         match kind {
             Kind::Pkcs8 | Kind::EncryptedPkcs8 => Some(Self::Pkcs8),
             Kind::Sec1 | Kind::EncryptedPem(_) => Some(Self::Sec1),
+            Kind::Store(format) => Some(*format),
             Kind::Spki => Some(Self::Spki),
             Kind::Certificate => Some(Self::Certificate),
             Kind::RawScalar | Kind::RawPoint => Some(Self::Raw),
@@ -57,6 +31,8 @@ pub struct KeyFile {
     format: KeyFormat,
     encoding: Encoding,
     encrypted: bool,
+    other_keys: usize,
+    unchecked: bool,
 }
 
 impl KeyFile {
@@ -70,8 +46,65 @@ impl KeyFile {
         Self::choose(&mut public_items(data, options.curve.as_ref())?, options)
     }
 
-    /// Loads the first item, and checks that the others do not make the file ambiguous.
+    /// As [`read`](Self::read), where `certificates` choose among several keys, as they do in
+    /// [`KeyStore::select`](crate::KeyStore::select).
+    #[cfg(feature = "ciphers")]
+    pub fn read_certified(
+        data: &[u8],
+        options: &LoadOptions,
+        certificates: &[Certificate],
+    ) -> Result<Self> {
+        Self::select(
+            &mut items(data, options.curve.as_ref())?,
+            options,
+            certificates,
+        )
+    }
+
+    /// Loads the key that the file is about.
     pub(crate) fn choose(items: &mut [Item], options: &LoadOptions) -> Result<Self> {
+        #[cfg(feature = "ciphers")]
+        return Self::select(items, options, &[]);
+        #[cfg(not(feature = "ciphers"))]
+        match options.entry {
+            Some(_) => Err(super::item::NO_STORES),
+            None => Self::sole(items, options),
+        }
+    }
+
+    #[cfg(feature = "ciphers")]
+    fn select(
+        items: &mut [Item],
+        options: &LoadOptions,
+        certificates: &[Certificate],
+    ) -> Result<Self> {
+        let is_picked = options.entry.is_some() || !certificates.is_empty();
+        if !(matches!(items[0].kind, Kind::Store(_)) || is_picked && items[0].kind.is_secret()) {
+            let mut file = Self::sole(items, options)?;
+            if items[0].kind == Kind::Pkcs8 {
+                file.other_keys = crate::store::iit::second_key(&items[0].bytes, options)
+                    .iter()
+                    .len();
+            }
+            return Ok(file);
+        }
+        let store = crate::KeyStore::of_items(items, options)?.narrowed(options.entry)?;
+        Ok(Self {
+            key: store
+                .select(None, certificates, options.purpose)?
+                .key()
+                .clone()
+                .into(),
+            format: store.format().unwrap_or(KeyFormat::Pkcs8),
+            encoding: items[0].encoding,
+            encrypted: store.encrypted,
+            other_keys: store.entries - 1,
+            unchecked: store.format() == Some(KeyFormat::Pkcs12) && store.integrity().is_none(),
+        })
+    }
+
+    /// Loads the first item, and checks that the others do not make the file ambiguous.
+    pub(super) fn sole(items: &mut [Item], options: &LoadOptions) -> Result<Self> {
         let format =
             KeyFormat::of(&items[0].kind).ok_or_else(|| items[0].kind.instead_of("a key"))?;
         // Each locked copy would cost a password hash, and nobody keeps many of one key.
@@ -87,6 +120,8 @@ impl KeyFile {
                 format,
                 encoding,
                 encrypted,
+                other_keys: 0,
+                unchecked: false,
             });
         }
         items.iter_mut().try_for_each(|item| item.unlock(options))?;
@@ -101,6 +136,8 @@ impl KeyFile {
             format,
             encoding,
             encrypted,
+            other_keys: 0,
+            unchecked: false,
         })
     }
 
@@ -112,6 +149,11 @@ impl KeyFile {
     /// The key, by value.
     pub fn into_key(self) -> Key {
         self.key
+    }
+
+    /// The private key, if the file held one.
+    pub fn into_signing_key(self) -> Result<SigningKey> {
+        self.into_secret()?.into_signing_key()
     }
 
     pub(crate) fn into_secret(self) -> Result<Key> {
@@ -130,6 +172,16 @@ impl KeyFile {
     /// How the file wrote that structure.
     pub fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// How many more private keys the file holds, such as one that hides in PKCS#8's attributes.
+    pub fn other_keys(&self) -> usize {
+        self.other_keys
+    }
+
+    /// Whether it is from a PKCS#12 file that was written without a MAC.
+    pub fn is_unchecked(&self) -> bool {
+        self.unchecked
     }
 
     /// Whether the key was under a password.
@@ -218,8 +270,7 @@ impl Key {
 impl SigningKey {
     /// Reads a private key of any scheme, from the files that [`SecretKey::load_with`] takes.
     pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        let key = Key::load_secret(data, options)?;
-        (key.signing_key()).ok_or_else(|| key.instead_of("a private key"))
+        Key::load_secret(data, options)?.into_signing_key()
     }
 }
 

@@ -29,3 +29,5 @@ mod mime;
 mod p7b;
 #[cfg(feature = "key-files")]
 pub(crate) mod signature;
+#[cfg(feature = "ciphers")]
+mod stores;

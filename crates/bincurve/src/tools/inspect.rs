@@ -155,6 +155,13 @@ impl Inspection {
             Kind::RawPoint => self.point(&item.bytes),
             _ => {}
         }
+        #[cfg(feature = "ciphers")]
+        if items[0].kind.is_secret()
+            && let Ok(store) = crate::KeyStore::of_items(items, options)
+            && store.entries > 1
+        {
+            self.push("keys", super::stores::keys(&store)?);
+        }
         self.public_key(&KeyFile::choose(items, options)?.key().verifying_key());
         Ok(())
     }
@@ -187,6 +194,8 @@ type Describer = fn(&[u8], &LoadOptions) -> Option<Result<Inspection>>;
 
 /// The kinds of file that have a module of their own, in the order that they are tried.
 const DESCRIBERS: &[Describer] = &[
+    #[cfg(feature = "ciphers")]
+    super::stores::describe,
     #[cfg(feature = "zigbee")]
     |data, options| super::zigbee::inspect(data, options).map(Ok),
     #[cfg(feature = "dstu")]

@@ -5,5 +5,7 @@ pub(crate) mod certificates;
 mod dstu;
 pub(crate) mod explain;
 pub(crate) mod inspect;
+#[cfg(feature = "ciphers")]
+mod stores;
 #[cfg(feature = "zigbee")]
 mod zigbee;

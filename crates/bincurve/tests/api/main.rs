@@ -10,6 +10,7 @@ mod explain;
 mod key_files;
 mod openssl;
 mod stored;
+mod stores;
 mod surface;
 mod traits;
 mod vectors;

@@ -412,3 +412,60 @@ const _: fn(dstu::ByteOrder, zigbee::Role) = |order, role| {
     }
     let _: &dyn Random = &Own;
 };
+
+// Key stores.
+items! {
+    Cipher::ALL: &[Cipher];
+    Cipher::name: fn(Cipher) -> &'static str;
+    KeyStore::new: fn() -> KeyStore;
+    KeyStore::load: fn(&[u8], &LoadOptions) -> Result<KeyStore>;
+    KeyStore::load_certificates: fn(&[u8], &LoadOptions) -> Result<Vec<Certificate>>;
+    KeyStore::detect: fn(&[u8]) -> Option<KeyFormat>;
+    KeyStore::add_key: fn(&mut KeyStore, SigningKey, Option<&str>);
+    KeyStore::add_certificate: fn(&mut KeyStore, Certificate);
+    KeyStore::keys: fn(&KeyStore) -> &[StoredKey];
+    KeyStore::skipped: fn(&KeyStore) -> &[SkippedKey];
+    KeyStore::certificates: fn(&KeyStore) -> &[Certificate];
+    KeyStore::format: fn(&KeyStore) -> Option<KeyFormat>;
+    KeyStore::integrity: fn(&KeyStore) -> Option<&str>;
+    KeyStore::select: for<'a> fn(&'a KeyStore, Option<&str>, &[Certificate], Purpose) -> Result<&'a StoredKey>;
+    KeyStore::certificate_of: for<'a> fn(&'a KeyStore, &StoredKey, &'a [Certificate], Purpose) -> Option<&'a Certificate>;
+    KeyStore::to_pkcs12: fn(&KeyStore, &SaveOptions) -> Result<Vec<u8>>;
+    KeyStore::to_pkcs12_with: fn(&KeyStore, &SaveOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    StoredKey::entry: fn(&StoredKey) -> usize;
+    StoredKey::name: fn(&StoredKey) -> Option<&str>;
+    StoredKey::key: fn(&StoredKey) -> &SigningKey;
+    StoredKey::identifier: fn(&StoredKey) -> Result<Vec<u8>>;
+    SkippedKey::entry: fn(&SkippedKey) -> usize;
+    SkippedKey::name: fn(&SkippedKey) -> Option<&str>;
+    SkippedKey::reason: fn(&SkippedKey) -> &Error;
+    KeyFile::read_certified: fn(&[u8], &LoadOptions, &[Certificate]) -> Result<KeyFile>;
+    KeyFile::into_signing_key: fn(KeyFile) -> Result<SigningKey>;
+    KeyFile::other_keys: fn(&KeyFile) -> usize;
+    KeyFile::is_unchecked: fn(&KeyFile) -> bool;
+    LoadOptions::key_password: fn(LoadOptions<'static>, &'static [u8]) -> LoadOptions<'static>;
+    LoadOptions::entry: fn(LoadOptions<'static>, &'static str) -> LoadOptions<'static>;
+    LoadOptions::purpose: fn(LoadOptions<'static>, Purpose) -> LoadOptions<'static>;
+    SaveOptions::cipher: fn(SaveOptions<'static>, Cipher) -> SaveOptions<'static>;
+    SaveOptions::rounds: fn(SaveOptions<'static>, u32) -> SaveOptions<'static>;
+    SigningKey::to_der_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    limits::MAX_STORE_ROUNDS: u64;
+    limits::MAX_STORE_ENTRIES: usize;
+    limits::MAX_STORE_DEPTH: u64;
+}
+
+traits! {
+    Cipher: Copy, Eq, hash::Hash, Display, FromStr;
+    Purpose: Copy, Default, Eq, hash::Hash;
+    KeyStore: Default, From<SigningKey>;
+    StoredKey: ;
+    SkippedKey: ;
+}
+
+variants! {
+    Cipher { Aes, Gost, Kalyna }
+    Purpose { Any, Sign, KeyAgreement }
+    KeyFormat { Pkcs12, Jks, Iit }
+    Error { EntryRequired, UnknownEntry, KeyPasswordRequired, WrongKeyPassword }
+}

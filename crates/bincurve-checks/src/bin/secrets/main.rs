@@ -6,6 +6,7 @@
 mod files;
 mod memcheck;
 mod operations;
+mod stores;
 
 use std::env;
 use std::hint::black_box;
@@ -70,6 +71,8 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
     operations::zigbee(rng)?;
     files::dstu(rng)?;
     files::text(rng)?;
+    stores::written(portable, rng)?;
+    stores::real(portable)?;
     if !portable {
         files::encrypted(rng)?;
     }

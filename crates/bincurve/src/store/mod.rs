@@ -1,0 +1,246 @@
+//! Files with several keys: PKCS#12, JKS, Key-6.dat, and PKCS#8 that hides a second key.
+
+pub(crate) mod iit;
+pub(crate) mod jks;
+pub(crate) mod pkcs12;
+mod select;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::base::bytes::Buffer;
+use crate::base::limits::MAX_STORE_ENTRIES;
+use crate::keyfile::read::{PrivateKeyInfo, pkcs8};
+use crate::text::chars;
+use crate::{Certificate, Error, KeyFormat, LoadOptions, Result, SigningKey, asn1, x509};
+
+/// The password decrypts what the store holds, so it is the file that is wrong.
+const DAMAGED: Error = Error::malformed(
+    "key store",
+    "it is damaged or has been altered: the password decrypts it, but its integrity check fails",
+);
+
+/// The private keys and the certificates of one file, in the file's order.
+///
+/// ```
+/// use bincurve::{Curve, KeyStore, LoadOptions, Purpose, SaveOptions, SecretKey};
+///
+/// let mut store = KeyStore::new();
+/// store.add_key(SecretKey::generate(&Curve::K283)?.into(), Some("first"));
+/// store.add_key(SecretKey::generate(&Curve::B233)?.into(), Some("second"));
+/// let file = store.to_pkcs12(&SaveOptions::new().password(b"secret").rounds(1000))?;
+///
+/// let store = KeyStore::load(&file, &LoadOptions::new().password(b"secret"))?;
+/// let key = store.select(Some("second"), &[], Purpose::Sign)?.key();
+/// assert_eq!(key.curve(), &Curve::B233);
+/// # Ok::<(), bincurve::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct KeyStore {
+    pub(crate) format: Option<KeyFormat>,
+    pub(crate) integrity: Option<String>,
+    /// Whether a key of the file was under a password.
+    pub(crate) encrypted: bool,
+    keys: Vec<StoredKey>,
+    skipped: Vec<SkippedKey>,
+    certificates: Vec<Certificate>,
+    /// The number of the last key, whether it is usable or not.
+    pub(crate) entries: usize,
+}
+
+/// A key of a [`KeyStore`].
+#[derive(Clone, Debug)]
+pub struct StoredKey {
+    entry: usize,
+    name: Option<String>,
+    key: SigningKey,
+    /// Whether it was in the attributes of the key before it.
+    hidden: bool,
+}
+
+/// A key of a [`KeyStore`] that cannot be used, such as one for RSA.
+#[derive(Clone, Debug)]
+pub struct SkippedKey {
+    entry: usize,
+    name: Option<String>,
+    reason: Error,
+    hidden: bool,
+}
+
+impl KeyStore {
+    /// An empty store.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a key, as the next entry.
+    pub fn add_key(&mut self, key: SigningKey, name: Option<&str>) {
+        self.push(Ok(key), name.map(String::from), false);
+    }
+
+    /// Adds a certificate, unless the store has it.
+    pub fn add_certificate(&mut self, certificate: Certificate) {
+        if !self.certificates.contains(&certificate) {
+            self.certificates.push(certificate);
+        }
+    }
+
+    /// The keys that can be used.
+    pub fn keys(&self) -> &[StoredKey] {
+        &self.keys
+    }
+
+    /// The keys that were passed over.
+    pub fn skipped(&self) -> &[SkippedKey] {
+        &self.skipped
+    }
+
+    /// The certificates, of any algorithm.
+    pub fn certificates(&self) -> &[Certificate] {
+        &self.certificates
+    }
+
+    /// The format of the file that it was read from.
+    pub fn format(&self) -> Option<KeyFormat> {
+        self.format
+    }
+
+    /// The name of the integrity check that the file passed, such as `hmac-sha256`. Key files have
+    /// none, and nor has a PKCS#12 file that was written without a MAC.
+    pub fn integrity(&self) -> Option<&str> {
+        self.integrity.as_deref()
+    }
+
+    pub(crate) fn of(format: KeyFormat) -> Self {
+        let format = Some(format);
+        Self {
+            format,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn push(&mut self, key: Result<SigningKey>, name: Option<String>, hidden: bool) {
+        self.entries += 1;
+        let entry = self.entries;
+        match key {
+            Ok(key) => self.keys.push(StoredKey {
+                entry,
+                name,
+                key,
+                hidden,
+            }),
+            Err(reason) => self.skipped.push(SkippedKey {
+                entry,
+                name,
+                reason,
+                hidden,
+            }),
+        }
+    }
+
+    /// Adds the key of a PrivateKeyInfo, and any that hides in its attributes.
+    pub(crate) fn push_pkcs8(
+        &mut self,
+        der: Result<Buffer>,
+        name: Option<String>,
+        options: &LoadOptions,
+    ) {
+        let key = (der.as_ref().map_err(Clone::clone))
+            .and_then(|der| pkcs8(der, options)?.into_signing_key());
+        self.push(key, name, false);
+        if let Ok(der) = der {
+            self.push_hidden(&der, options);
+        }
+    }
+
+    pub(crate) fn push_hidden(&mut self, der: &[u8], options: &LoadOptions) {
+        if let Some(key) = iit::second_key(der, options) {
+            self.push(key, None, true);
+        }
+    }
+}
+
+impl From<SigningKey> for KeyStore {
+    fn from(key: SigningKey) -> Self {
+        let mut store = Self::new();
+        store.add_key(key, None);
+        store
+    }
+}
+
+impl StoredKey {
+    /// Its number among the file's keys, from 1.
+    pub fn entry(&self) -> usize {
+        self.entry
+    }
+
+    /// Its friendly name or alias, as the file has it. Escape it before it goes to a terminal.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The key.
+    pub fn key(&self) -> &SigningKey {
+        &self.key
+    }
+
+    /// The key identifier that its certificates usually have: the hash of its public key, by
+    /// GOST 34.311 for DSTU 4145 and by SHA-1 for the others.
+    pub fn identifier(&self) -> Result<Vec<u8>> {
+        x509::key_identifier(&self.key.verifying_key())
+    }
+}
+
+impl SkippedKey {
+    /// Its number among the file's keys, from 1.
+    pub fn entry(&self) -> usize {
+        self.entry
+    }
+
+    /// Its friendly name or alias, as the file has it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Why it cannot be used.
+    pub fn reason(&self) -> &Error {
+        &self.reason
+    }
+}
+
+/// The DER of a PrivateKeyInfo in BER, after which there may be zeros.
+fn key_info(plain: &[u8]) -> Result<Buffer> {
+    let (der, rest) = asn1::to_der(plain, "PKCS#8 private key")?;
+    PrivateKeyInfo::parse(&der)?;
+    check_end(rest).map(|()| der)
+}
+
+/// Checks that only padding or a line end follows a structure.
+fn check_end(rest: &[u8]) -> Result<()> {
+    let is_padding = chars::all(rest, |byte| chars::is(byte, 0) | chars::is_space(byte));
+    is_padding.then_some(()).ok_or(Error::malformed(
+        "key store",
+        "it has extra data at its end",
+    ))
+}
+
+fn check_entries(count: usize) -> Result<()> {
+    let what = "the number of keys and certificates in a key store";
+    Error::check_limit(what, MAX_STORE_ENTRIES as u64, count as u64)
+}
+
+/// The error for a password that fails a store's own check.
+fn wrong_password(options: &LoadOptions) -> Error {
+    match options.password {
+        Some(_) => Error::WrongPassword,
+        None => Error::PasswordRequired,
+    }
+}
+
+/// The error for a key that stays locked, in a store whose own password is right.
+fn wrong_key_password(options: &LoadOptions) -> Error {
+    match options.key_password {
+        Some(_) => Error::WrongKeyPassword,
+        None => Error::KeyPasswordRequired,
+    }
+}

@@ -1,0 +1,147 @@
+//! The structure of a file, as far as it can be read without a password.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{
+    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, KEY_BAG, NESTED_BAGS, SECRET_BAG,
+    SHROUDED_KEY_BAG, WHAT, X509_CERTIFICATE,
+};
+use crate::asn1::{self, OCTET_STRING, Reader, SET, context};
+use crate::base::bytes::{Buffer, public};
+use crate::base::limits::{MAX_STORE_DEPTH, MAX_STORE_ROUNDS};
+use crate::keyfile::encryption::locked_pkcs8;
+use crate::keyfile::encryption::scheme::Locked;
+use crate::store::{check_end, check_entries};
+use crate::{Error, Result};
+
+const PUBLIC_KEY_MODE: Error = Error::Unsupported {
+    what: "PKCS#12 files that are signed, or encrypted to a public key",
+};
+
+/// What a file holds. A key has its friendly name.
+pub(super) enum Bag {
+    Key(Buffer, Option<String>),
+    LockedKey(Locked, Option<String>),
+    Secret(Option<String>),
+    Certificate(Vec<u8>),
+    /// More bags.
+    LockedPart(Locked),
+}
+
+/// What the file has asked for so far.
+#[derive(Default)]
+pub(super) struct Budget {
+    rounds: u64,
+    entries: usize,
+}
+
+impl Budget {
+    pub fn spend(&mut self, rounds: u64) -> Result<()> {
+        self.rounds += rounds;
+        let what = "the sum of a key store's iteration counts";
+        Error::check_limit(what, MAX_STORE_ROUNDS, self.rounds)
+    }
+
+    pub fn count_entry(&mut self) -> Result<()> {
+        self.entries += 1;
+        check_entries(self.entries)
+    }
+}
+
+/// The bytes that the MAC covers, from the file's ContentInfo.
+pub(super) fn authenticated(mut info: Reader<'_>) -> Result<&[u8]> {
+    if info.oid()? != DATA {
+        return Err(PUBLIC_KEY_MODE);
+    }
+    let mut content = info.nested(context(0))?;
+    let octets = content.take(OCTET_STRING)?;
+    content.finish().and(info.finish()).map(|()| octets)
+}
+
+/// The DER of a structure in BER.
+fn whole(ber: &[u8]) -> Result<Buffer> {
+    let (der, rest) = asn1::to_der(ber, WHAT)?;
+    check_end(rest).map(|()| der)
+}
+
+/// The bags of an AuthenticatedSafe.
+pub(super) fn parts(content: &[u8], budget: &mut Budget) -> Result<Vec<Bag>> {
+    let der = whole(content)?;
+    let (mut parts, mut bags) = (Reader::whole_sequence(&der, WHAT)?, Vec::new());
+    while parts.peek().is_some() {
+        let mut info = parts.sequence()?;
+        match info.clone().oid()? {
+            ENCRYPTED_DATA => {
+                info.oid()?;
+                let locked = encrypted(info.nested(context(0))?.sequence()?)?;
+                budget.count_entry().and(budget.spend(locked.rounds()))?;
+                bags.push(Bag::LockedPart(locked));
+            }
+            _ => list(&whole(authenticated(info)?)?, 1, budget, &mut bags)?,
+        }
+    }
+    Ok(bags)
+}
+
+/// Reads an EncryptedData.
+fn encrypted(mut fields: Reader) -> Result<Locked> {
+    let _version = fields.small()?;
+    let mut info = fields.sequence()?;
+    let (_content_type, algorithm) = (info.oid()?, info.element()?);
+    let (tag, content) = info.any()?;
+    info.finish()?;
+    Locked::new(algorithm, &asn1::octets(tag, content, WHAT)?)
+}
+
+/// Adds the bags of a SafeContents. Those that hold neither a key nor a certificate are left out.
+pub(super) fn list(der: &[u8], depth: u64, budget: &mut Budget, bags: &mut Vec<Bag>) -> Result<()> {
+    Error::check_limit("the nesting of a key store's bags", MAX_STORE_DEPTH, depth)?;
+    let mut all = Reader::whole_sequence(der, WHAT)?;
+    while all.peek().is_some() {
+        budget.count_entry()?;
+        let mut fields = all.sequence()?;
+        let kind = Reader::new(&public(fields.element()?), WHAT)
+            .any_oid()?
+            .known();
+        let value = fields.take(context(0))?;
+        let name = friendly_name(&public(fields.optional(SET)?.unwrap_or_default()))?;
+        fields.finish()?;
+        match kind {
+            Some(KEY_BAG) => bags.push(Bag::Key(Buffer::new(value.to_vec()), name)),
+            Some(SHROUDED_KEY_BAG) => {
+                let locked = locked_pkcs8(value)?;
+                budget.spend(locked.rounds())?;
+                bags.push(Bag::LockedKey(locked, name));
+            }
+            Some(SECRET_BAG) => bags.push(Bag::Secret(name)),
+            Some(CERTIFICATE_BAG) => {
+                let mut bag = Reader::whole_sequence(value, WHAT)?;
+                if bag.oid()? == X509_CERTIFICATE {
+                    bags.push(Bag::Certificate(public(
+                        bag.nested(context(0))?.take(OCTET_STRING)?,
+                    )));
+                }
+            }
+            Some(NESTED_BAGS) => list(value, depth + 1, budget, bags)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn friendly_name(attributes: &[u8]) -> Result<Option<String>> {
+    let mut attributes = Reader::new(attributes, WHAT);
+    while attributes.peek().is_some() {
+        let mut fields = attributes.sequence()?;
+        if fields.any_oid()? == FRIENDLY_NAME {
+            let (tag, content) = fields.nested(SET)?.any()?;
+            // Some writers end it with a zero character.
+            let name = asn1::string::decode(tag, content).unwrap_or_default();
+            return Ok(
+                Some(name.trim_end_matches('\0').into()).filter(|name: &String| !name.is_empty())
+            );
+        }
+    }
+    Ok(None)
+}

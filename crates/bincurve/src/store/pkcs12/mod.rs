@@ -1,0 +1,161 @@
+//! PKCS#12 (RFC 7292), under a password.
+//!
+//! A file is parts, each plain or encrypted, and a MAC over them all. A part is a list of bags, and
+//! a key's bag is usually encrypted by itself.
+
+mod bags;
+mod integrity;
+mod write;
+
+use alloc::vec::Vec;
+
+use self::bags::{Bag, Budget};
+use self::integrity::Integrity;
+use super::{DAMAGED, KeyStore, check_end, key_info, wrong_key_password, wrong_password};
+use crate::asn1::{self, INTEGER, OID, ObjectIdentifier, Reader, SEQUENCE, known};
+use crate::base::bytes::Buffer;
+use crate::keyfile::encryption::scheme::{Locked, Password};
+use crate::text::chars::{layout, prefix_mask};
+use crate::{Certificate, Error, KeyFormat, LoadOptions, Result};
+
+const WHAT: &str = "PKCS#12 file";
+
+const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
+const ENCRYPTED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.6");
+const KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.1");
+const SHROUDED_KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.2");
+const CERTIFICATE_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.3");
+const SECRET_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.5");
+const NESTED_BAGS: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.6");
+const X509_CERTIFICATE: ObjectIdentifier = known("1.2.840.113549.1.9.22.1");
+const FRIENDLY_NAME: ObjectIdentifier = known("1.2.840.113549.1.9.20");
+const LOCAL_KEY_ID: ObjectIdentifier = known("1.2.840.113549.1.9.21");
+
+/// Whether the bytes start with version 3 and a content type, whatever the form of the two lengths
+/// around them. Only that answer is revealed.
+pub(crate) fn is_store(bytes: &[u8]) -> bool {
+    let at = |at: usize, prefix: &[u8]| prefix_mask(bytes.get(at..).unwrap_or_default(), prefix);
+    let content_type = [&[OID, 9], &DATA.as_bytes()[..8]].concat();
+    let mut found = 0;
+    for version in 2..=6 {
+        for second_length in 1..=5 {
+            let start = at(version, &[INTEGER, 1, 3, SEQUENCE]);
+            found |= start & at(version + 4 + second_length, &content_type);
+        }
+    }
+    layout(found & at(0, &[SEQUENCE]))
+}
+
+pub(crate) fn read(file: &[u8], options: &LoadOptions) -> Result<KeyStore> {
+    let (der, rest) = asn1::to_der(file, WHAT)?;
+    check_end(rest)?;
+    let mut fields = Reader::whole_sequence(&der, WHAT)?;
+    let _version = fields.small()?;
+    let content = bags::authenticated(fields.sequence()?)?;
+    let integrity = (fields.peek().map(|_| Integrity::parse(fields.element()?))).transpose()?;
+    fields.finish()?;
+
+    // All that shows is counted before any password is hashed.
+    let mut budget = Budget::default();
+    budget.spend(integrity.as_ref().map_or(0, Integrity::rounds))?;
+    let bags = bags::parts(content, &mut budget)?;
+
+    // No password stands for the empty one, which files are often written with.
+    let mut password = Password::new(options.password.unwrap_or_default());
+    if let Some(integrity) = &integrity
+        && !integrity.holds(&password, content)?
+    {
+        password = match password.variant() {
+            Some(variant) if integrity.holds(&variant, content)? => variant,
+            _ if options.password.is_some() && decrypts(&bags, &password) => return Err(DAMAGED),
+            _ => return Err(wrong_password(options)),
+        };
+    }
+    let mut opener = Opener {
+        store: KeyStore::of(KeyFormat::Pkcs12),
+        passwords: options
+            .key_password
+            .map(Password::new)
+            .into_iter()
+            .chain([password])
+            .collect(),
+        budget,
+        options,
+    };
+    opener.store.integrity = integrity.map(|integrity| integrity.name());
+    opener.add(bags).map(|()| opener.store)
+}
+
+/// Whether the password decrypts one of the first two things that are encrypted. One of them may
+/// be what is damaged.
+fn decrypts(bags: &[Bag], password: &Password) -> bool {
+    let locked = bags.iter().filter_map(|bag| match bag {
+        Bag::LockedKey(locked, _) | Bag::LockedPart(locked) => Some(locked),
+        _ => None,
+    });
+    locked
+        .take(2)
+        .any(|locked| open(locked, password).is_some())
+}
+
+/// Decrypts a key or a part, and tells it from the noise that a wrong password gives: either is
+/// a SEQUENCE that is well formed throughout.
+fn open(locked: &Locked, password: &Password) -> Option<Buffer> {
+    let plain = locked.open(password).ok()?;
+    let (der, rest) = asn1::to_der(&plain, WHAT).ok()?;
+    (Reader::whole_sequence(&der, WHAT).is_ok() && check_end(rest).is_ok()).then_some(der)
+}
+
+/// Decrypts bags into a store.
+struct Opener<'a> {
+    store: KeyStore,
+    /// The keys' password if there is one, and the store's.
+    passwords: Vec<Password<'a>>,
+    budget: Budget,
+    options: &'a LoadOptions<'a>,
+}
+
+impl Opener<'_> {
+    fn add(&mut self, bags: Vec<Bag>) -> Result<()> {
+        for bag in bags {
+            match bag {
+                Bag::Key(der, name) => self.store.push_pkcs8(Ok(der), name, self.options),
+                Bag::LockedKey(locked, name) => {
+                    let der = self.unlock(&locked, self.passwords.iter());
+                    self.store.encrypted = true;
+                    self.store
+                        .push_pkcs8(der.and_then(|der| key_info(&der)), name, self.options);
+                }
+                Bag::LockedPart(locked) => {
+                    let der = self.unlock(&locked, self.passwords.iter().rev())?;
+                    let (mut inner, had) = (Vec::new(), self.store.entries);
+                    bags::list(&der, 1, &mut self.budget, &mut inner)?;
+                    self.add(inner)?;
+                    self.store.encrypted |= self.store.entries > had;
+                }
+                Bag::Certificate(der) => self.store.add_certificate(Certificate::from_der(&der)?),
+                Bag::Secret(name) => {
+                    let what = "symmetric keys and other secrets in a key store";
+                    self.store
+                        .push(Err(Error::Unsupported { what }), name, false);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn unlock<'p>(
+        &self,
+        locked: &Locked,
+        mut passwords: impl Iterator<Item = &'p Password<'p>>,
+    ) -> Result<Buffer> {
+        passwords
+            .find_map(|password| open(locked, password))
+            .ok_or_else(|| {
+                match self.store.integrity.is_some() || self.options.key_password.is_some() {
+                    true => wrong_key_password(self.options),
+                    false => wrong_password(self.options),
+                }
+            })
+    }
+}
