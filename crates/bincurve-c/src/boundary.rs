@@ -43,7 +43,7 @@ pub(crate) unsafe fn input<'a>(data: *const u8, len: usize) -> Result<&'a [u8]> 
     Ok(unsafe { slice::from_raw_parts(data, len) })
 }
 
-unsafe fn name<'a>(text: *const c_char) -> Result<&'a str> {
+pub(crate) unsafe fn name<'a>(text: *const c_char) -> Result<&'a str> {
     check(text)?;
     // SAFETY: the pointer is not null, so it is a string. One that is not UTF-8 names nothing.
     Ok(unsafe { CStr::from_ptr(text) }.to_str().unwrap_or("?"))

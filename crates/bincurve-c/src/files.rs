@@ -16,7 +16,7 @@ fn is_pem(encoding: c_int) -> Result<bool> {
     choice(encoding, &[(BINCURVE_PEM, true), (BINCURVE_DER, false)])
 }
 
-unsafe fn optional<'a>(password: *const u8, len: usize) -> Result<Option<&'a [u8]>> {
+pub(crate) unsafe fn optional<'a>(password: *const u8, len: usize) -> Result<Option<&'a [u8]>> {
     // SAFETY: the caller's promise.
     let bytes = unsafe { input(password, len) }?;
     Ok((!password.is_null()).then_some(bytes))

@@ -19,6 +19,8 @@ mod files;
 pub mod keys;
 mod signing;
 mod status;
+#[cfg(feature = "hosted")]
+mod stores;
 #[cfg(feature = "zigbee")]
 mod zigbee;
 

@@ -53,6 +53,10 @@ pub const BINCURVE_RANDOM_FAILED: Status = 20;
 pub const BINCURVE_BAD_BACKEND: Status = 21;
 /// A fault in the library.
 pub const BINCURVE_INTERNAL_ERROR: Status = 22;
+/// No key of the file has this number, name or identifier.
+pub const BINCURVE_UNKNOWN_ENTRY: Status = 23;
+/// A store's password is right, but that of a key in it is missing or wrong.
+pub const BINCURVE_WRONG_KEY_PASSWORD: Status = 24;
 
 /// A status other than success, which `?` can make of the library's error.
 pub(crate) struct Failure(pub Status);
@@ -76,7 +80,9 @@ impl From<Error> for Failure {
             Malformed { .. } | InvalidParameters { .. } | CurveRequired => BINCURVE_MALFORMED,
             WrongKind { .. } => BINCURVE_WRONG_KIND,
             KeyMismatch | CertificateMismatch => BINCURVE_KEY_MISMATCH,
-            SeveralKeys => BINCURVE_SEVERAL_KEYS,
+            SeveralKeys | EntryRequired => BINCURVE_SEVERAL_KEYS,
+            UnknownEntry => BINCURVE_UNKNOWN_ENTRY,
+            KeyPasswordRequired | WrongKeyPassword => BINCURVE_WRONG_KEY_PASSWORD,
             PasswordRequired => BINCURVE_PASSWORD_REQUIRED,
             WrongPassword => BINCURVE_WRONG_PASSWORD,
             LimitExceeded { .. } | MessageTooLong => BINCURVE_LIMIT_EXCEEDED,
@@ -113,6 +119,8 @@ pub extern "C" fn bincurve_status_message(status: Status) -> *const c_char {
         BINCURVE_RANDOM_FAILED => c"the random generator failed",
         BINCURVE_BAD_BACKEND => c"BINCURVE_BACKEND names no back end that this CPU can run",
         BINCURVE_INTERNAL_ERROR => c"a fault in bincurve",
+        BINCURVE_UNKNOWN_ENTRY => c"no key of the file has that number, name or identifier",
+        BINCURVE_WRONG_KEY_PASSWORD => c"the key's own password is missing or wrong",
         _ => c"unknown status",
     };
     message.as_ptr()

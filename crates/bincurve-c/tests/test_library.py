@@ -17,7 +17,7 @@ PROTOTYPES = {
     name: [re.fullmatch(r"\s*(.*?)(\w+)", part).groups() for part in parameters.split(",")]
     for name, parameters in re.findall(r"bincurve_status bincurve_(\w+)\((.*?)\);", HEADER, re.S)
 }
-MAY_BE_NULL = {"password", "random", "random_context"}
+MAY_BE_NULL = {"entry", "key_password", "password", "random", "random_context"}
 DER, RAW, PEM = CODE["DER"], CODE["RAW"], CODE["PEM"]
 LITTLE, BIG, COMPRESSED = CODE["LITTLE_ENDIAN"], CODE["BIG_ENDIAN"], CODE["COMPRESSED"]
 LIBRARY = ctypes.CDLL(os.environ["BINCURVE_LIBRARY"])
@@ -134,6 +134,27 @@ def test_encrypted_key_from_openssl():
     )
 
 
+def test_stores():
+    def public(key):
+        return call("dstu_public_key_to_bytes", call("public_key_from_secret", key), LITTLE).hex()
+
+    two = (VECTORS / "ukraine/containers/two-passwords.jks").read_bytes()
+    assert public(call("store_key", two, b"123456", b"qwerty", "test")).startswith("0a9c68e5")
+    assert public(call("store_key", two, b"123456", b"qwerty", "2")).startswith("bfb8ebed")
+    call("store_key", two, b"123456", b"qwerty", "3", fails="UNKNOWN_ENTRY")
+    call("store_key", two, b"123456", b"qwerty", None, fails="SEVERAL_KEYS")
+    call("store_key", two, b"123456", None, "1", fails="WRONG_KEY_PASSWORD")
+    call("store_key", two, b"wrong", None, "1", fails="WRONG_PASSWORD")
+    one = (VECTORS / "ukraine/certs/jkurwa-40a0.cer").read_bytes()
+    pem = call("store_certificates", one, None)
+    assert public_of(pem) == public_of(one)
+    call("store_certificates", two, b"wrong", fails="WRONG_PASSWORD")
+
+
+def public_of(certificate):
+    return call("public_key_to_bytes", call("public_key_load", certificate), COMPRESSED)
+
+
 def test_bad_input():
     (key, own), (_, other) = pair("K-163"), pair("B-163")
     call("secret_key_generate", "K-284", None, fails="UNKNOWN_CURVE")
@@ -211,7 +232,7 @@ def test_issuing_and_zigbee_key_establishment():
 
 def test_each_status_has_its_own_message():
     LIBRARY.bincurve_status_message.restype = ctypes.c_char_p
-    statuses = range(-1, CODE["INTERNAL_ERROR"] + 1)
+    statuses = range(-1, CODE["WRONG_KEY_PASSWORD"] + 1)
     assert len({LIBRARY.bincurve_status_message(status) for status in statuses}) == len(statuses)
 
 

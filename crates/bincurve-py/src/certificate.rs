@@ -14,7 +14,7 @@ use crate::scheme::load_options;
 /// An X.509 certificate. Nothing here checks dates, extensions, chains or revocation.
 #[pyclass(module = "bincurve", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct Certificate(bincurve::Certificate);
+pub struct Certificate(pub bincurve::Certificate);
 
 #[pymethods]
 impl Certificate {

@@ -51,8 +51,11 @@ impl From<bincurve::Error> for Raised {
         let message = error.to_string();
         Self(match error {
             InvalidSignature => return Self::invalid_signature(message),
-            PasswordRequired | WrongPassword => PasswordError::new_err(message),
+            PasswordRequired | WrongPassword | KeyPasswordRequired | WrongKeyPassword => {
+                PasswordError::new_err(message)
+            }
             Unsupported { .. } | UnknownOid { .. } => UnsupportedError::new_err(message),
+            EntryRequired => Error::new_err(message + " (see KeyStore.select, or entry)"),
             CustomCurve => UnsupportedError::new_err(message + " (see allow_custom_curve)"),
             _ => Error::new_err(message),
         })

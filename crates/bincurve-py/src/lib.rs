@@ -19,6 +19,7 @@ mod lab;
 mod public_key;
 mod scheme;
 mod secret_key;
+mod store;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -61,6 +62,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<field::FieldElement>()?;
     module.add_class::<public_key::PublicKey>()?;
     module.add_class::<secret_key::SecretKey>()?;
+    module.add_class::<store::KeyStore>()?;
     batch::register(module)?;
     certificate::register(module)?;
     curve::register(module)?;

@@ -1,6 +1,6 @@
 //! Private keys.
 
-use bincurve::{SecretFormat, SigningKey, mqv};
+use bincurve::{KeyFile, KeyFormat, SecretFormat, SigningKey, mqv};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
@@ -8,9 +8,10 @@ use pyo3::types::{PyBytes, PyType};
 use crate::contents::Contents;
 use crate::convert::{Data, Integer, Text, choice, hashing, int};
 use crate::curve::{Curve, CurveOrName};
-use crate::error::Result;
+use crate::error::{Raised, Result};
 use crate::public_key::PublicKey;
 use crate::scheme::{Signing, choose, load_options, save_options};
+use crate::store::{Entry, NO_MAC, encryption_options, store_options, warn};
 
 /// A private key: for ECDSA and key agreement, or for DSTU 4145.
 ///
@@ -47,7 +48,12 @@ impl SecretKey {
         format: &str,
         password: Option<Text<'_>>,
         mut options: bincurve::SaveOptions<'_>,
+        (cipher, rounds): (Option<&str>, Option<u32>),
     ) -> Result<Bound<'py, PyBytes>> {
+        if password.is_none() && (cipher.is_some() || rounds.is_some()) {
+            return Err(Raised::unusable("cipher and rounds need a password"));
+        }
+        options = encryption_options(options, cipher, rounds)?;
         let formats = [("pkcs8", SecretFormat::Pkcs8), ("sec1", SecretFormat::Sec1)];
         let format = choice("key format", format, &formats)?;
         let options = match &password {
@@ -78,22 +84,41 @@ impl SecretKey {
         )?))
     }
 
-    /// Reads the content of a PKCS#8 or SEC 1 key file, in PEM or DER.
+    /// Reads the content of a PKCS#8 or SEC 1 key file, in PEM or DER, or one key of a store.
+    /// `entry` and `key_password` are as in `KeyStore.load`.
     ///
     /// With `curve` it may be a raw scalar, in binary or hex, and a file on another curve is
     /// refused. Explicit parameters that match no named curve need `allow_custom_curve`.
     #[classmethod]
-    #[pyo3(signature = (data, password = None, *, curve = None, allow_custom_curve = false))]
+    #[pyo3(signature = (
+        data, password = None, *, curve = None, allow_custom_curve = false,
+        entry = None, key_password = None
+    ))]
     fn load(
         class: &Bound<'_, PyType>,
         data: Contents<'_>,
         password: Option<Text<'_>>,
         curve: Option<CurveOrName>,
         allow_custom_curve: bool,
+        entry: Option<Entry>,
+        key_password: Option<Text<'_>>,
     ) -> Result<Self> {
-        let options = load_options(&password, curve, allow_custom_curve);
-        let load = || data.parse(|data| SigningKey::load(data, &options));
-        Ok(Self(class.py().detach(load)?))
+        let (py, options) = (
+            class.py(),
+            load_options(&password, curve, allow_custom_curve),
+        );
+        let options = store_options(options, &entry, &key_password);
+        let file = py.detach(|| data.parse(|data| KeyFile::read(data, &options)))?;
+        if file.format() == KeyFormat::Pkcs8 && file.other_keys() > 0 && entry.is_none() {
+            warn(
+                py,
+                "the file hides a second key, which entry=2 or KeyStore.load gives",
+            )?;
+        }
+        if file.is_unchecked() {
+            warn(py, NO_MAC)?;
+        }
+        Ok(Self(file.into_signing_key()?))
     }
 
     /// The key whose scalar, from 1 to n - 1, has these big-endian bytes.
@@ -148,8 +173,11 @@ impl SecretKey {
     }
 
     /// The key in DER, as "pkcs8" or "sec1", and encrypted if there is a password.
+    ///
+    /// For PKCS#8, `cipher` is "aes" (the default), "gost" or "kalyna".
     #[pyo3(signature = (
-        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None,
+        cipher = None, rounds = None
     ))]
     fn to_der<'py>(
         &self,
@@ -159,14 +187,17 @@ impl SecretKey {
         point_form: Option<&str>,
         explicit: bool,
         byte_order: Option<&str>,
+        cipher: Option<&str>,
+        rounds: Option<u32>,
     ) -> Result<Bound<'py, PyBytes>> {
         let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
-        self.save(py, false, format, password, options)
+        self.save(py, false, format, password, options, (cipher, rounds))
     }
 
     /// As `to_der`, in PEM.
     #[pyo3(signature = (
-        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None
+        *, password = None, format = "pkcs8", point_form = None, explicit = false, byte_order = None,
+        cipher = None, rounds = None
     ))]
     fn to_pem<'py>(
         &self,
@@ -176,9 +207,11 @@ impl SecretKey {
         point_form: Option<&str>,
         explicit: bool,
         byte_order: Option<&str>,
+        cipher: Option<&str>,
+        rounds: Option<u32>,
     ) -> Result<Bound<'py, PyBytes>> {
         let options = save_options(self.0.scheme(), point_form, explicit, byte_order)?;
-        self.save(py, true, format, password, options)
+        self.save(py, true, format, password, options, (cipher, rounds))
     }
 
     /// Signs a message, or with `prehashed` its digest.

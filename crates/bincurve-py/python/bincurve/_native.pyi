@@ -9,6 +9,7 @@ _Scheme: TypeAlias = Literal["ecdsa", "dstu4145"]
 _PointForm: TypeAlias = Literal["uncompressed", "compressed", "hybrid"]
 _ByteOrder: TypeAlias = Literal["little", "big"]
 _KeyFormat: TypeAlias = Literal["pkcs8", "sec1"]
+_StoreCipher: TypeAlias = Literal["aes", "gost", "kalyna"]
 _SignatureFormat: TypeAlias = Literal["der", "raw"]
 
 __version__: str
@@ -169,6 +170,54 @@ class PublicKey:
     ) -> None: ...
 
 @final
+class KeyStore:
+    def __new__(
+        cls,
+        keys: Iterable[SecretKey],
+        certificates: Iterable[Certificate | _Text] | None = None,
+        *,
+        names: Sequence[str | None] | None = None,
+    ) -> KeyStore: ...
+    @classmethod
+    def load(
+        cls,
+        data: _Text,
+        password: _Text | None = None,
+        *,
+        key_password: _Text | None = None,
+        entry: int | str | None = None,
+        curve: _Curve | None = None,
+        allow_custom_curve: bool = False,
+    ) -> KeyStore: ...
+    @property
+    def keys(self) -> list[SecretKey]: ...
+    @property
+    def names(self) -> list[str | None]: ...
+    @property
+    def key_identifiers(self) -> list[bytes]: ...
+    @property
+    def skipped(self) -> list[tuple[int, str | None, str]]: ...
+    @property
+    def certificates(self) -> list[Certificate]: ...
+    @property
+    def format(self) -> str | None: ...
+    def select(
+        self,
+        entry: int | str | None = None,
+        *,
+        certificates: Iterable[Certificate | _Text] | None = None,
+        purpose: Literal["sign", "key-agreement", "any"] = "sign",
+    ) -> SecretKey: ...
+    def to_pkcs12(
+        self,
+        password: _Text,
+        *,
+        cipher: _StoreCipher | None = None,
+        rounds: int | None = None,
+        explicit: bool = False,
+    ) -> bytes: ...
+
+@final
 class SecretKey:
     @classmethod
     def generate(cls, curve: _Curve, scheme: _Scheme | None = None) -> SecretKey: ...
@@ -180,6 +229,8 @@ class SecretKey:
         *,
         curve: _Curve | None = None,
         allow_custom_curve: bool = False,
+        entry: int | str | None = None,
+        key_password: _Text | None = None,
     ) -> SecretKey: ...
     @classmethod
     def from_bytes(
@@ -204,6 +255,8 @@ class SecretKey:
         point_form: _PointForm | None = None,
         explicit: bool = False,
         byte_order: _ByteOrder | None = None,
+        cipher: _StoreCipher | None = None,
+        rounds: int | None = None,
     ) -> bytes: ...
     def to_pem(
         self,
@@ -213,6 +266,8 @@ class SecretKey:
         point_form: _PointForm | None = None,
         explicit: bool = False,
         byte_order: _ByteOrder | None = None,
+        cipher: _StoreCipher | None = None,
+        rounds: int | None = None,
     ) -> bytes: ...
     def sign(
         self,

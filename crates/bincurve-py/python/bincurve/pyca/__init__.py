@@ -44,10 +44,12 @@ from ._files import (
     certificate_public_key,
     load_der_private_key,
     load_der_public_key,
+    load_key_and_certificates,
     load_pem_private_key,
     load_pem_public_key,
     verify_directly_issued_by,
 )
+from ._install import install
 from ._keys import (
     EllipticCurvePrivateNumbers,
     EllipticCurvePublicKey,
@@ -82,8 +84,10 @@ __all__ = [
     "from_encoded_point",
     "generate_private_key",
     "get_curve_for_oid",
+    "install",
     "load_der_private_key",
     "load_der_public_key",
+    "load_key_and_certificates",
     "load_pem_private_key",
     "load_pem_public_key",
     "verify_directly_issued_by",

@@ -4,6 +4,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509 import ObjectIdentifier
 
 from .._native import Curve
+from . import _original
 
 
 class BinaryCurve(ec.EllipticCurve):
@@ -90,7 +91,7 @@ def get_curve_for_oid(oid: ObjectIdentifier) -> type[ec.EllipticCurve]:
     for name, curve in CURVES.items():
         if _oid(name) == oid:
             return curve
-    return ec.get_curve_for_oid(oid)
+    return _original.get_curve_for_oid(oid)
 
 
 def is_binary(curve: object) -> bool:

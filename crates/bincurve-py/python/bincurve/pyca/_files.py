@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives.asymmetric.types import (
 )
 
 from .. import _native
+from . import _original
 from ._curves import CURVES, is_binary
 from ._keys import PrivateKey, PublicKey, adopt_public, derive_private_key
 
@@ -80,7 +81,7 @@ def load_pem_private_key(
     """A private key of any type, from PEM."""
     try:
         key: PrivateKeyTypes = _adopt(
-            serialization.load_pem_private_key(
+            _original.load_pem_private_key(
                 memoryview(data),
                 password,
                 unsafe_skip_rsa_key_validation=unsafe_skip_rsa_key_validation,
@@ -102,7 +103,7 @@ def load_der_private_key(
     """A private key of any type, from DER."""
     try:
         key: PrivateKeyTypes = _adopt(
-            serialization.load_der_private_key(
+            _original.load_der_private_key(
                 memoryview(data),
                 password,
                 unsafe_skip_rsa_key_validation=unsafe_skip_rsa_key_validation,
@@ -116,7 +117,7 @@ def load_der_private_key(
 def load_pem_public_key(data: bytes, backend: object = None) -> PublicKeyTypes:
     """A public key of any type, from PEM."""
     try:
-        key: PublicKeyTypes = _adopt(serialization.load_pem_public_key(data))
+        key: PublicKeyTypes = _adopt(_original.load_pem_public_key(data))
     except UnsupportedAlgorithm as refusal:
         return _load_public(_first_block(data, b"PUBLIC KEY"), refusal)
     return key
@@ -125,16 +126,54 @@ def load_pem_public_key(data: bytes, backend: object = None) -> PublicKeyTypes:
 def load_der_public_key(data: bytes, backend: object = None) -> PublicKeyTypes:
     """A public key of any type, from DER."""
     try:
-        key: PublicKeyTypes = _adopt(serialization.load_der_public_key(data))
+        key: PublicKeyTypes = _adopt(_original.load_der_public_key(data))
     except UnsupportedAlgorithm as refusal:
         return _load_public(data, refusal)
     return key
 
 
+def load_key_and_certificates(
+    data: Buffer, password: bytes | None, backend: object = None
+) -> tuple[PrivateKeyTypes | None, x509.Certificate | None, list[x509.Certificate]]:
+    """The first key of a PKCS#12 file, that key's certificate, and the other certificates."""
+    try:
+        found, certificate, others = _original.load_key_and_certificates(bytes(data), password)
+    except UnsupportedAlgorithm as refusal:
+        try:
+            store = _native.KeyStore.load(data, password)
+        except _native.UnsupportedError:
+            raise refusal from None
+        keys = [key for key in store.keys if key.scheme == "ecdsa" and key.curve.name in CURVES]
+        if not keys:
+            raise
+        return _pair(keys[0], store.certificates)
+    return _adopt(found), certificate, others
+
+
+def _pair(
+    key: _native.SecretKey, certificates: list[_native.Certificate]
+) -> tuple[PrivateKey, x509.Certificate | None, list[x509.Certificate]]:
+    own, others = None, []
+    for certificate in certificates:
+        theirs = x509.load_der_x509_certificate(certificate.to_der())
+        if own is None and _has_key(certificate, key):
+            own = theirs
+        else:
+            others.append(theirs)
+    return PrivateKey(key), own, others
+
+
+def _has_key(certificate: _native.Certificate, key: _native.SecretKey) -> bool:
+    try:
+        return certificate.public_key() == key.public_key()
+    except _native.Error:
+        return False
+
+
 def certificate_public_key(cert: x509.Certificate) -> CertificatePublicKeyTypes:
     """What `cert.public_key()` gave in version 45."""
     try:
-        key: CertificatePublicKeyTypes = _adopt(cert.public_key())
+        key: CertificatePublicKeyTypes = _adopt(_original.certificate_public_key(cert))
     except UnsupportedAlgorithm as refusal:
         return _load_public(cert.public_bytes(serialization.Encoding.DER), refusal)
     return key
@@ -148,7 +187,7 @@ def verify_directly_issued_by(cert: x509.Certificate, issuer: x509.Certificate) 
     """
     key = certificate_public_key(issuer)
     if not isinstance(key, PublicKey):
-        return cert.verify_directly_issued_by(issuer)
+        return _original.verify_directly_issued_by(cert, issuer)
     ours = _native.Certificate.load(cert.public_bytes(serialization.Encoding.DER))
     if cert.issuer.public_bytes() != issuer.subject.public_bytes():
         raise ValueError("Issuer certificate subject does not match certificate issuer.")

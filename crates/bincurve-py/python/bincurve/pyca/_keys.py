@@ -18,6 +18,7 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from .. import _native
+from . import _original
 from ._curves import CURVES, is_binary
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class EllipticCurvePublicKey(ec.EllipticCurvePublicKey, metaclass=_StandIn):
     def from_encoded_point(cls, curve: ec.EllipticCurve, data: bytes) -> ec.EllipticCurvePublicKey:
         """The key with this compressed or uncompressed point."""
         if not is_binary(curve):
-            return ec.EllipticCurvePublicKey.from_encoded_point(curve, data)
+            return _original.from_encoded_point(curve, data)
         _check_type("data", data, bytes)
         if data[:1] not in (b"\2", b"\3", b"\4"):
             raise ValueError("Unsupported elliptic curve point type")
@@ -221,7 +222,7 @@ class EllipticCurvePublicNumbers(metaclass=_StandIn):
     _fields: tuple[int, int, ec.EllipticCurve]
 
     def __new__(cls, x: int, y: int, curve: ec.EllipticCurve) -> Any:
-        original = ec.EllipticCurvePublicNumbers(x, y, curve)
+        original = _original.EllipticCurvePublicNumbers(x, y, curve)
         if not is_binary(curve):
             return original
         self = super().__new__(cls)
@@ -270,7 +271,7 @@ class EllipticCurvePrivateNumbers(metaclass=_StandIn):
         _check_type("private_value", private_value, int)
         _check_type("public_numbers", public_numbers, EllipticCurvePublicNumbers)
         if not is_binary(public_numbers.curve):
-            return ec.EllipticCurvePrivateNumbers(private_value, public_numbers)
+            return _original.EllipticCurvePrivateNumbers(private_value, public_numbers)
         self = super().__new__(cls)
         self._private_value, self._public_numbers = private_value, public_numbers
         return self
@@ -308,7 +309,7 @@ def generate_private_key(
 ) -> ec.EllipticCurvePrivateKey:
     """A new key on any curve."""
     if not is_binary(curve):
-        return ec.generate_private_key(curve)
+        return _original.generate_private_key(curve)
     return PrivateKey(_native.SecretKey.generate(curve.name))
 
 
@@ -317,6 +318,6 @@ def derive_private_key(
 ) -> ec.EllipticCurvePrivateKey:
     """The key with this scalar, on any curve."""
     if not is_binary(curve):
-        return ec.derive_private_key(private_value, curve)
+        return _original.derive_private_key(private_value, curve)
     _check_type("private_value", private_value, int)
     return PrivateKey(_native.SecretKey.from_int(curve.name, private_value))
