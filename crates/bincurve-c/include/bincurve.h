@@ -233,6 +233,16 @@ typedef struct {
  */
 #define BINCURVE_INTERNAL_ERROR 22
 
+/**
+ * No key of the file has this number, name or identifier.
+ */
+#define BINCURVE_UNKNOWN_ENTRY 23
+
+/**
+ * A store's password is right, but that of a key in it is missing or wrong.
+ */
+#define BINCURVE_WRONG_KEY_PASSWORD 24
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -553,6 +563,35 @@ bincurve_status bincurve_public_key_curve(const bincurve_public_key *key,
  * A static message for any status. Never null.
  */
 const char *bincurve_status_message(bincurve_status status);
+
+/**
+ * Reads one key of a PKCS#12, JKS, Key-6.dat or PKCS#8 file, and checks the file's integrity.
+ *
+ * `entry` is the key's number from "1", its name, or eight or more hex digits of its identifier.
+ * Past the last number the status is BINCURVE_UNKNOWN_ENTRY. If `entry` is null, it is the only
+ * key, or the one that the store's certificates allow to sign. `key_password` is null unless it
+ * differs from `password`, which may be null too. Not in firmware.
+ */
+bincurve_status bincurve_store_key(bincurve_secret_key *key,
+                                   const uint8_t *file,
+                                   size_t file_len,
+                                   const uint8_t *password,
+                                   size_t password_len,
+                                   const uint8_t *key_password,
+                                   size_t key_password_len,
+                                   const char *entry);
+
+/**
+ * Writes the certificates of a store or a bundle in PEM, with no zero byte after them. There may
+ * be none. `password` may be null. Not in firmware.
+ */
+bincurve_status bincurve_store_certificates(const uint8_t *file,
+                                            size_t file_len,
+                                            const uint8_t *password,
+                                            size_t password_len,
+                                            uint8_t *out,
+                                            size_t out_size,
+                                            size_t *out_len);
 
 /**
  * Runs Zigbee's key establishment, as BINCURVE_INITIATOR or BINCURVE_RESPONDER. `key` must be the

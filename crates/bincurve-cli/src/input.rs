@@ -85,7 +85,7 @@ impl Input {
         let (reader, len) = self.open()?;
         let data = read_limited(reader, len, limit).about(self)?;
         if data.len() > limit {
-            let message = format!("the file's length in bytes is over the limit of {limit}");
+            let message = format!("the file's size in bytes is over the limit of {limit}");
             return Err(Failure::unusable(message).about(self));
         }
         Ok(data)

@@ -104,7 +104,7 @@ fn unusable_files_are_named() {
     dir.write("huge", vec![b' '; 3 << 20]);
     dir.refused(
         "inspect huge",
-        "huge: the file's length in bytes is over the limit",
+        "huge: the file's size in bytes is over the limit",
     );
     dir.write(
         "two",

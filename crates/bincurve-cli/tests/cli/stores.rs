@@ -150,7 +150,7 @@ fn stores_pass_both_ways_with_openssl() {
         "-legacy -descert -nomaciter",
         "-legacy -keypbe PBE-SHA1-RC4-128 -certpbe PBE-SHA1-2DES -macalg md5",
         "-keypbe NONE -certpbe NONE -macalg sha512",
-        "-keypbe aes-128-cbc -certpbe des3 -macalg sha384",
+        "-keypbe aes-128-cbc -certpbe des-ede3-cbc -macalg sha384",
     ] {
         dir.openssl(&format!("{export} -iter 3 {options}"));
         assert_eq!(

@@ -130,3 +130,27 @@ fn implicit_certificates_give_their_keys() {
         assert_eq!(certificate.extract(ca).unwrap(), *key.public_key());
     }
 }
+
+#[test]
+fn stores_hold_their_keys_and_certificates() {
+    for (name, data) in files("stores", 5) {
+        let store = bincurve::KeyStore::load(&data, &options(&name)).expect(&name);
+        let [stored] = store.keys() else {
+            panic!("{name}: {store:?}");
+        };
+        let curve = curve_of(&name);
+        assert_eq!(
+            stored.key().to_bytes(),
+            SecretKey::from_bytes(&curve, SCALAR).unwrap().to_bytes()
+        );
+        assert_eq!(stored.key().curve(), &curve);
+        let certified = store
+            .certificate_of(stored, &[], bincurve::Purpose::Any)
+            .is_some();
+        let is_store = name.ends_with(".p12");
+        assert_eq!(
+            (stored.name(), certified),
+            (is_store.then_some("stored"), is_store)
+        );
+    }
+}

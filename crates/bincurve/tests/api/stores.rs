@@ -101,7 +101,7 @@ fn every_real_container_gives_the_keys_that_its_readme_lists() {
 #[test]
 fn damage_to_a_real_container_is_told_from_a_wrong_password() {
     for (name, password, places) in [
-        ("iit-Key-6.dat", "tect4", [28, 40, 700]),
+        ("iit-Key-6.dat", "tect4", [25, 41, 700]),
         ("iit-Key-6.pfx", "testplat2021", [280, 900, 1190]),
         ("jdk-cyrillic.jks", "Пароль-ґї1", [300, 2000, 3279]),
     ] {

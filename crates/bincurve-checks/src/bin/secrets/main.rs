@@ -1,7 +1,7 @@
 //! Runs each operation on secrets that are marked as undefined memory, so that Valgrind reports any
 //! branch or address that depends on one.
 //!
-//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [planted-branch|planted-index]`
+//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
 
 mod files;
 mod memcheck;
@@ -38,6 +38,7 @@ fn main() -> Result<()> {
     let rng = &mut Marked(Seeded::new(9));
     match env::args().nth(1).as_deref() {
         None => check_all(backend, rng),
+        Some("stores") => stores::check(backend == "portable", rng),
         Some(leak) => plant(leak, rng),
     }
 }
@@ -71,8 +72,7 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
     operations::zigbee(rng)?;
     files::dstu(rng)?;
     files::text(rng)?;
-    stores::written(portable, rng)?;
-    stores::real(portable)?;
+    stores::check(portable, rng)?;
     if !portable {
         files::encrypted(rng)?;
     }

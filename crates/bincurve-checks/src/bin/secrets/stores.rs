@@ -7,8 +7,13 @@ use bincurve_checks::Seeded;
 
 use crate::memcheck::{Marked, marked, open, open_part};
 
+pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
+    written(portable, rng)?;
+    real(portable)
+}
+
 /// Without byte shuffles, which the portable back end leaves out, Kalyna and Kupyna index tables.
-pub fn written(portable: bool, rng: &mut Marked) -> Result<()> {
+fn written(portable: bool, rng: &mut Marked) -> Result<()> {
     let key = SigningKey::generate_with(Scheme::Dstu4145, &"dstu4145-m257-pb".parse()?, rng)?;
     let (password, wrong) = (marked("Пароль-1".as_bytes()), marked("Пароль-2".as_bytes()));
     for &cipher in Cipher::ALL
@@ -37,7 +42,7 @@ pub fn written(portable: bool, rng: &mut Marked) -> Result<()> {
 }
 
 /// The formats that are only read, each with a second key in the attributes of its first.
-pub fn real(portable: bool) -> Result<()> {
+fn real(portable: bool) -> Result<()> {
     let files = [
         ("two-passwords.jks", "123456"),
         ("iit-Key-6.dat", "tect4"),
