@@ -63,7 +63,9 @@ def faults(source: Path) -> Iterator[str]:
     defined: dict[tuple[str, str], int] = {}
     for file, text in files.items():
         rank = layers.index(file.parts[0])
-        for owner, body in re.findall(r"(?ms)^impl(?:<[^\n]*?>)? (\w+)(?:<[^\n]*>)? \{(.*?)^\}", text):
+        for owner, body in re.findall(
+            r"(?ms)^impl(?:<[^\n]*?>)? (\w+)(?:<[^\n]*>)? \{(.*?)^\}", text
+        ):
             for function in re.findall(r"\bfn (\w+)", body):
                 defined[owner, function] = min(rank, defined.get((owner, function), rank))
 

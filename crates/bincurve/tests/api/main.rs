@@ -9,6 +9,7 @@ mod dstu_documents;
 mod explain;
 mod key_files;
 mod openssl;
+mod schemes;
 mod stored;
 mod stores;
 mod surface;

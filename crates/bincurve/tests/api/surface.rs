@@ -384,6 +384,73 @@ variants! {
     zigbee::Role { Initiator, Responder }
 }
 
+items! {
+    Scheme::ALL: &[Scheme];
+    Scheme::for_curve: fn(&Curve) -> Scheme;
+    Scheme::name: fn(Scheme) -> &'static str;
+    Scheme::default_hash: fn(Scheme) -> Hash;
+    Scheme::has_byte_order: fn(Scheme) -> bool;
+    Scheme::check_digest: fn(Scheme, Option<Hash>, &[u8]) -> Result<()>;
+    SignOptions::new: fn() -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Hash) -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Option<Hash>) -> SignOptions;
+    SignOptions::prehashed: fn(SignOptions, bool) -> SignOptions;
+    SignOptions::format: fn(SignOptions, SignatureFormat) -> SignOptions;
+    SignOptions::byte_order: fn(SignOptions, ByteOrder) -> SignOptions;
+    SigningKey::generate: fn(Scheme, &Curve) -> Result<SigningKey>;
+    SigningKey::generate_with: fn(Scheme, &Curve, &mut dyn Random) -> Result<SigningKey>;
+    SigningKey::from_bytes: fn(Scheme, &Curve, &[u8]) -> Result<SigningKey>;
+    SigningKey::from_der: fn(&[u8], SecretFormat, &LoadOptions) -> Result<SigningKey>;
+    SigningKey::from_pem: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::load: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::to_bytes: fn(&SigningKey) -> SecretBytes;
+    SigningKey::to_der: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::scheme: fn(&SigningKey) -> Scheme;
+    SigningKey::curve: fn(&SigningKey) -> &Curve;
+    SigningKey::verifying_key: fn(&SigningKey) -> VerifyingKey;
+    SigningKey::as_ecdsa: fn(&SigningKey) -> Result<&SecretKey>;
+    SigningKey::sign: fn(&SigningKey, &[u8], &SignOptions) -> Result<Bytes>;
+    SigningKey::sign_with: fn(&SigningKey, &[u8], &SignOptions, &mut dyn Random) -> Result<Bytes>;
+    VerifyingKey::new: fn(Scheme, PublicKey) -> Result<VerifyingKey>;
+    VerifyingKey::from_bytes: fn(Scheme, &Curve, &[u8], ByteOrder) -> Result<VerifyingKey>;
+    VerifyingKey::from_der: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::from_pem: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::load: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::to_bytes: fn(&VerifyingKey, PointForm, ByteOrder) -> Bytes;
+    VerifyingKey::to_der: fn(&VerifyingKey, &SaveOptions) -> Result<Vec<u8>>;
+    VerifyingKey::to_pem: fn(&VerifyingKey, &SaveOptions) -> Result<String>;
+    VerifyingKey::scheme: fn(&VerifyingKey) -> Scheme;
+    VerifyingKey::curve: fn(&VerifyingKey) -> &Curve;
+    VerifyingKey::x: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::y: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::to_point: fn(&VerifyingKey) -> Point;
+    VerifyingKey::as_ecdsa: fn(&VerifyingKey) -> Result<&PublicKey>;
+    VerifyingKey::verify: fn(&VerifyingKey, &[u8], &[u8], &SignOptions) -> Result<()>;
+    VerifyingKey::verify_many: fn(&[(&VerifyingKey, &[u8], &[u8])], &SignOptions) -> Vec<Result<()>>;
+    Key::signing_key: fn(&Key) -> Option<SigningKey>;
+    Key::verifying_key: fn(&Key) -> VerifyingKey;
+    SignatureFile::read: fn(&[u8], &VerifyingKey, Option<ByteOrder>) -> Result<SignatureFile>;
+    SignatureFile::verify_prehashed: fn(&SignatureFile, Option<Hash>, &[u8]) -> Result<()>;
+    Explainer::explain_file: fn(Explainer, &SignatureFile) -> Option<Explanation>;
+    Value::to_json: fn(&Value) -> String;
+}
+
+traits! {
+    Scheme: Copy, Eq, hash::Hash, Display, FromStr;
+    SignOptions: Copy, Default;
+    SigningKey: From<SecretKey>, From<dstu::SecretKey>, Into<Key>;
+    VerifyingKey: Eq, hash::Hash, From<PublicKey>, From<dstu::PublicKey>, Into<Key>;
+    SignatureFile: ;
+}
+
+variants! {
+    Scheme { Ecdsa, Dstu4145 }
+    SigningKey { Ecdsa { 0: SecretKey }, Dstu4145 { 0: dstu::SecretKey } }
+    VerifyingKey { Ecdsa { 0: PublicKey }, Dstu4145 { 0: dstu::PublicKey } }
+    Value { Null, List { 0: Vec<Value> }, Record { 0: Vec<(&'static str, Value)> } }
+}
+
 /// What a function pointer cannot show: iterators, arguments of several types, and `const fn`.
 const _: fn(&Curve, &Field, &dstu::SecretKey) -> Result<()> = |curve, field, key| {
     let _: Vec<Curve> = Curve::all().collect();
