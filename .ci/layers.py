@@ -39,7 +39,7 @@ def paths(tokens: list[str], prefix: list[str]) -> Iterator[list[str]]:
 def mentions(text: str, start: str) -> Iterator[tuple[int, list[str]]]:
     """Each path that begins with the pattern `start`, and its line."""
     for found in re.finditer(rf"(?<![\w:])(?:{start})::", text):
-        tokens = TOKEN.findall(text[found.start() :].partition(";")[0]) + [";"]
+        tokens = [*TOKEN.findall(text[found.start() :].partition(";")[0]), ";"]
         for path in paths(tokens, []):
             yield text.count("\n", 0, found.start()) + 1, path
 
