@@ -40,6 +40,20 @@ pub(crate) fn malformed<T>(reason: &'static str) -> Result<T> {
     Err(Error::malformed(WHAT, reason).into())
 }
 
+/// The error of the stream outside, and that of the message inside.
+pub(crate) fn split_fault<T>(result: Result<T>) -> io::Result<crate::Result<T>> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Fault::Format(error)) => Ok(Err(error)),
+        Err(Fault::Io(error)) => Err(error),
+    }
+}
+
+/// The result of reading from a slice into memory, which only the message can make fail.
+pub(crate) fn in_memory<T>(result: Result<T>) -> crate::Result<T> {
+    split_fault(result).unwrap_or(Err(Error::malformed(WHAT, "it does not fit in memory")))
+}
+
 /// An element whose tag and length have been read.
 #[derive(Clone, Copy)]
 pub(crate) struct Element {
@@ -183,6 +197,15 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// As [`octets`](Self::octets), for a string under the implicit tag `[number]`.
+    pub fn tagged_octets(&mut self, element: Element, number: u8, sink: Sink) -> Result<()> {
+        if element.tag | CONSTRUCTED != asn1::context(number) {
+            return malformed("the content is not an OCTET STRING");
+        }
+        let tag = element.tag & CONSTRUCTED | OCTET_STRING;
+        self.octets(Element { tag, ..element }, sink)
+    }
+
     /// Reads past an element.
     pub fn skip(&mut self, element: Element) -> Result<()> {
         if element.end.is_some() {
@@ -196,30 +219,55 @@ impl<'a> Source<'a> {
 
     /// The whole element, with the shortest lengths and its OCTET STRINGs in one piece.
     pub fn hold(&mut self, element: Element) -> Result<Vec<u8>> {
+        let mut der = Vec::new();
+        self.append(element, &mut der).map(|()| der)
+    }
+
+    /// [`hold`](Self::hold) on each element inside `parent`, one after another.
+    pub fn hold_children(&mut self, parent: Element) -> Result<Vec<u8>> {
+        let mut der = Vec::new();
+        while let Some(child) = self.next(parent)? {
+            self.append(child, &mut der)?;
+        }
+        Ok(der)
+    }
+
+    fn append(&mut self, element: Element, der: &mut Vec<u8>) -> Result<()> {
         let check = |held| {
             let what = "the size in bytes of the message's certificates and signatures";
             Ok(Error::check_limit(what, MAX_HELD_LEN, held)?)
         };
-        let (mut tag, mut content, mut held) = (element.tag, Vec::new(), self.held + 2);
+        let is_string = element.tag & !CONSTRUCTED == OCTET_STRING;
+        let tag = if is_string { OCTET_STRING } else { element.tag };
+        // In DER the stated length is the right one, and the content need not be moved.
+        let stated = element.end.map_or(0, |end| end - self.position);
+        let (stated, start) = (stated.min(MAX_HELD_LEN) as usize, der.len());
+        der.extend_from_slice(&asn1::header(tag, stated));
+        let content = der.len();
+
+        self.held += 2;
+        let mut held = self.held;
         check(held)?;
-        let mut keep = |piece: &[u8]| {
-            held += piece.len() as u64;
-            check(held).map(|()| content.extend_from_slice(piece))
-        };
-        if tag & !CONSTRUCTED == OCTET_STRING {
-            tag = OCTET_STRING;
-            self.octets(element, &mut keep)?;
-            self.held = held;
-        } else if tag & CONSTRUCTED == 0 {
-            self.content(element, &mut keep)?;
+        if tag & CONSTRUCTED == 0 {
+            let mut keep = |piece: &[u8]| {
+                held += piece.len() as u64;
+                check(held).map(|()| der.extend_from_slice(piece))
+            };
+            match is_string {
+                true => self.octets(element, &mut keep)?,
+                false => self.content(element, &mut keep)?,
+            }
             self.held = held;
         } else {
-            self.held = held;
             while let Some(child) = self.next(element)? {
-                content.append(&mut self.hold(child)?);
+                self.append(child, der)?;
             }
         }
-        Ok([&asn1::header(tag, content.len())[..], &content].concat())
+        let len = der.len() - content;
+        if len != stated {
+            der.splice(start..content, asn1::header(tag, len).iter().copied());
+        }
+        Ok(())
     }
 
     /// [`hold`](Self::hold) on the next element inside `parent`, which must have this tag.

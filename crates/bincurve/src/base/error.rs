@@ -106,6 +106,16 @@ pub enum Error {
     CertificateMismatch,
     /// Neither a signed message nor the caller has the signer's certificate.
     CertificateRequired,
+    /// A certificate cannot serve for what it was given for.
+    #[non_exhaustive]
+    UnfitCertificate {
+        /// Why not, such as its key usage.
+        reason: &'static str,
+    },
+    /// Neither an enveloped message nor the caller has the sender's certificate.
+    SenderRequired,
+    /// None of the keys opens the enveloped message.
+    NotARecipient,
     /// An input does not follow its format.
     #[non_exhaustive]
     Malformed {
@@ -288,6 +298,13 @@ impl fmt::Display for Error {
             ),
             Self::CertificateRequired => {
                 f.write_str("the message lacks the signer's certificate, and it was not given")
+            }
+            Self::UnfitCertificate { reason } => f.write_str(reason),
+            Self::SenderRequired => f.write_str(
+                "the message was encrypted with the sender's key, whose certificate was not given",
+            ),
+            Self::NotARecipient => {
+                f.write_str("the message is not encrypted for this key, or it is damaged")
             }
             Self::Malformed { what, reason } => write!(f, "malformed {what}: {reason}"),
             Self::Unsupported { what } => write!(f, "bincurve does not support {what}"),

@@ -44,8 +44,18 @@ pub const MAX_STORE_DEPTH: u64 = 8;
 /// and signatures of one in DER or BER.
 pub const MAX_CMS_LEN: usize = 128 << 20;
 
-/// The number of signers of a CMS message.
+/// The number of signers of a CMS message, with those who countersign.
 pub const MAX_CMS_SIGNERS: usize = 256;
+
+/// The number of signers of a CMS message times the bytes of the subject, issuer and serial number
+/// in any one of its certificates. A report repeats those for each signer.
+pub const MAX_CMS_NAMES_LEN: usize = 1 << 20;
+
+/// The number of recipients of an enveloped message.
+pub const MAX_CMS_RECIPIENTS: usize = 1024;
+
+/// The content of an enveloped message, in bytes. It is held in memory.
+pub const MAX_ENVELOPE_LEN: usize = 1 << 30;
 
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";

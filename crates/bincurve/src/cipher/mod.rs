@@ -1,7 +1,6 @@
 //! Block ciphers, their modes and MACs, and key wraps.
 
 mod block;
-#[allow(dead_code)]
 mod encryption;
 pub(crate) mod gost;
 mod kalyna;
@@ -9,14 +8,12 @@ mod legacy;
 mod modes;
 #[cfg(test)]
 pub(crate) mod tests;
-#[allow(dead_code)]
 mod wrap;
 
 use core::fmt;
 use core::str::FromStr;
 
 pub(crate) use self::encryption::Encryption;
-#[allow(unused_imports)]
 pub(crate) use self::wrap::KeyWrap;
 use crate::text::chars;
 use crate::{Error, Result};

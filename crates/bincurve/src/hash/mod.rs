@@ -13,7 +13,6 @@ use core::fmt;
 use core::str::FromStr;
 
 #[cfg(feature = "ciphers")]
-#[allow(unused_imports)]
 pub(crate) use self::password::digest_secret;
 use crate::base::error::HashNames;
 use crate::text::chars;

@@ -125,7 +125,6 @@ pub(crate) fn iterated<D: Digest>(parts: &[&[u8]], rounds: u32) -> Buffer {
 }
 
 /// The digest of `parts`, which are secret. Kupyna-384 and Kupyna-512 index tables by them.
-#[allow(dead_code)]
 pub(crate) fn digest_secret(hash: Hash, parts: &[&[u8]]) -> Buffer {
     struct Parts<'a>(&'a [&'a [u8]]);
 

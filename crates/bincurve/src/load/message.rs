@@ -1,23 +1,30 @@
-//! Finding the signed message in a file or a stream.
+//! Finding the CMS message in a file or a stream.
 
+use alloc::borrow::Cow;
+use alloc::string::String;
 use alloc::vec::Vec;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
+use super::armour::{Block, blocks};
 use super::item::{Kind, items};
-use super::mime;
-use crate::asn1::ber::{self, Fault};
-use crate::asn1::{OID, SEQUENCE};
+use super::mime::{self, Mail};
+use crate::asn1::ber;
+use crate::base::bytes::Buffer;
 use crate::base::limits;
-use crate::cms::SignedData;
-use crate::{Error, Result};
+#[cfg(feature = "ciphers")]
+use crate::cms::EnvelopedData;
+use crate::cms::{SignedData, starts_as_ber, transport};
+use crate::{Certificate, Error, Result};
 
 const MAX_HELD_LEN: u64 = limits::MAX_CMS_LEN as u64;
 const NOT_CMS: Error = Error::malformed("file", "it is not a CMS message in BER, PEM or S/MIME");
+const TRANSPORT_HEADER: &str = "no signature covers the transport wrapper's header";
 
 impl SignedData {
-    /// Reads a message in DER, BER, PEM, base64, hex or S/MIME.
-    pub fn load(mut data: &[u8]) -> Result<Self> {
-        Self::read(&mut data, &mut io::sink()).expect("neither a slice nor the sink can fail")
+    /// Reads a message in DER, BER, PEM, base64, hex, S/MIME or the transport wrapper of Ukraine's
+    /// tax service.
+    pub fn load(data: &[u8]) -> Result<Self> {
+        ber::in_memory(Self::read_held(data, &mut io::sink()))
     }
 
     /// As [`load`](Self::load), from a stream. Content in the message is copied to `attached`,
@@ -26,52 +33,223 @@ impl SignedData {
     ///
     /// The outer error is that of a stream, and the inner one is that of the message.
     pub fn read(message: &mut dyn Read, attached: &mut dyn Write) -> io::Result<Result<Self>> {
-        match Self::read_any(message, attached) {
-            Ok(message) => Ok(Ok(message)),
-            Err(Fault::Format(error)) => Ok(Err(error)),
-            Err(Fault::Io(error)) => Err(error),
-        }
+        ber::split_fault(match start(message) {
+            Ok(Start::Binary(mut input)) => {
+                let found = binary(&mut input, &mut |input| Self::read_ber(input, attached));
+                found.and_then(Self::with_wrapper)
+            }
+            Ok(Start::Text(file)) => Self::read_held(&file, attached),
+            Err(fault) => Err(fault),
+        })
     }
 
-    fn read_any(message: &mut dyn Read, out: &mut dyn Write) -> ber::Result<Self> {
-        // A key or a certificate given by mistake is no longer than this, and gets named.
-        let mut file = crate::Zeroizing::new(Vec::new());
-        let first = limits::MAX_FILE_LEN as u64;
-        message.take(first).read_to_end(&mut file)?;
-        if starts_as_ber(&file) {
-            let mut input = BufReader::with_capacity(64 << 10, file.chain(message));
-            return Self::read_ber(&mut input, out);
-        }
-        (message.take(MAX_HELD_LEN + 1 - first)).read_to_end(&mut file)?;
-        let what = "the size in bytes of a CMS message that is not in DER or BER";
-        Error::check_limit(what, MAX_HELD_LEN, file.len() as u64)?;
-        let (der, beside) = mime::remove(&file)?;
-        if !starts_as_ber(&der) {
-            let named = |kind: &Kind| match kind {
-                Kind::EncryptedPkcs8 => Error::WrongKind {
-                    expected: "a CMS message",
-                    found: "an encrypted key container",
-                },
-                kind => kind.instead_of("a CMS message"),
-            };
-            return Err(match items(&file, None) {
-                Ok(items) => named(&items[0].kind),
-                Err(error @ Error::Unsupported { .. }) => error,
-                Err(_) => NOT_CMS,
-            }
-            .into());
-        }
-        let mut message = Self::read_ber(&mut &der[..], out)?;
+    fn read_held(file: &[u8], out: &mut dyn Write) -> ber::Result<Self> {
+        let file = utf8(file);
+        let found = held(&file, &mut |input| Self::read_ber(input, out))?;
+        let beside = found.beside;
+        let mut message = Self::with_wrapper(found)?;
         if let Some(part) = beside {
             message.attach_mail_part(part)?;
             out.write_all(part)?;
         }
         Ok(message)
     }
+
+    fn with_wrapper(found: Found<Self>) -> ber::Result<Self> {
+        let mut message = found.message;
+        message.warnings = found.warnings;
+        message.add_certificates(found.certificates)?;
+        Ok(message)
+    }
 }
 
-/// Whether the bytes open a SEQUENCE whose first field is an OBJECT IDENTIFIER.
-fn starts_as_ber(bytes: &[u8]) -> bool {
-    matches!(*bytes, [SEQUENCE, length, ref rest @ ..]
-        if rest.get(usize::from(length.saturating_sub(0x80))) == Some(&OID))
+#[cfg(feature = "ciphers")]
+impl EnvelopedData {
+    /// Reads a message in any form that [`SignedData::load`] takes.
+    pub fn load(data: &[u8]) -> Result<Self> {
+        ber::in_memory(held(&utf8(data), &mut Self::read_ber).map(Self::with_wrapper))
+    }
+
+    /// As [`load`](Self::load), from a stream. The outer error is that of the stream, and the inner
+    /// one is that of the message.
+    pub fn read(message: &mut dyn Read) -> io::Result<Result<Self>> {
+        ber::split_fault(start(message).and_then(|start| match start {
+            Start::Binary(mut input) => {
+                binary(&mut input, &mut Self::read_ber).map(Self::with_wrapper)
+            }
+            Start::Text(file) => Ok(Self::load(&file)?),
+        }))
+    }
+
+    fn with_wrapper(found: Found<Self>) -> Self {
+        let mut message = found.message;
+        message.certificates.extend(found.certificates);
+        message
+    }
+}
+
+/// A message, and what stood around it.
+struct Found<'a, T> {
+    message: T,
+    certificates: Vec<Certificate>,
+    /// The signed part of a mail, if it is not inside the message.
+    beside: Option<&'a [u8]>,
+    warnings: Vec<&'static str>,
+}
+
+/// Reads one kind of message from DER or BER.
+type ReadBer<'a, T> = &'a mut dyn FnMut(&mut dyn BufRead) -> ber::Result<T>;
+
+enum Start<R> {
+    Binary(R),
+    /// All of a stream that cannot be read as it comes.
+    Text(Buffer),
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    starts_as_ber(bytes) || transport::starts(bytes)
+}
+
+fn start(stream: &mut dyn Read) -> ber::Result<Start<impl BufRead>> {
+    // More than any label, or any tag and length.
+    let mut head = Vec::new();
+    stream.take(32).read_to_end(&mut head)?;
+    let is_binary = is_binary(&head);
+    let stream = io::Cursor::new(head).chain(stream);
+    if is_binary {
+        return Ok(Start::Binary(BufReader::with_capacity(64 << 10, stream)));
+    }
+    let mut file = Buffer::default();
+    stream.take(MAX_HELD_LEN + 1).read_to_end(&mut file)?;
+    check_text_len(&file)?;
+    Ok(Start::Text(file))
+}
+
+fn check_text_len(file: &[u8]) -> Result<()> {
+    let what = "the size in bytes of a CMS message that is not in DER or BER";
+    Error::check_limit(what, MAX_HELD_LEN, file.len() as u64)
+}
+
+/// Text that Windows saved in UTF-16, as UTF-8.
+fn utf8(file: &[u8]) -> Cow<'_, [u8]> {
+    let unit = match file {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return file.into(),
+    };
+    let units: Vec<u16> = file[2..].as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units).into_bytes().into()
+}
+
+/// Reads a file that is in memory, in any form.
+fn held<'a, T>(mut file: &'a [u8], read: ReadBer<T>) -> ber::Result<Found<'a, T>> {
+    if is_binary(file) {
+        return binary(&mut file, read);
+    }
+    let mail = unarmoured(file)?;
+    let mut found = binary(&mut &mail.der[..], read)?;
+    found.beside = mail.beside;
+    found.warnings.extend(mail.warnings);
+    Ok(found)
+}
+
+/// The DER, BER or transport wrapper that a file is, or that its text spells.
+pub(crate) fn bytes(file: &[u8]) -> Result<Cow<'_, [u8]>> {
+    Ok(match is_binary(file) {
+        true => file.into(),
+        false => unarmoured(&utf8(file))?.der.to_vec().into(),
+    })
+}
+
+fn unarmoured(file: &[u8]) -> Result<Mail<'_>> {
+    check_text_len(file)?;
+    let mail = mime::read(file).unwrap_or_else(|| {
+        let (der, beside, warnings) = (block(file)?, None, Vec::new());
+        Ok(Mail {
+            der,
+            beside,
+            warnings,
+        })
+    })?;
+    match is_binary(&mail.der) {
+        true => Ok(mail),
+        false => Err(what_else(file)),
+    }
+}
+
+/// The bytes of PEM, base64 or hex.
+fn block(file: &[u8]) -> Result<Buffer> {
+    let mut blocks = blocks(file)?;
+    let is_cms = |block: &Block| {
+        let label = block.label.as_deref();
+        matches!(label, Some("CMS" | "PKCS7" | "PKCS #7 SIGNED DATA"))
+    };
+    if blocks.iter().any(is_cms) {
+        blocks.retain(is_cms);
+        if blocks.len() > 1 {
+            return Err(Error::malformed("file", "it has several CMS messages"));
+        }
+    }
+    Ok(blocks.swap_remove(0).der)
+}
+
+/// Names a key or a certificate that was given by mistake.
+fn what_else(file: &[u8]) -> Error {
+    const EXPECTED: &str = "a CMS message";
+    match items(file, None).as_deref() {
+        Ok([first, ..]) if first.kind == Kind::EncryptedPkcs8 => Error::WrongKind {
+            expected: EXPECTED,
+            found: "an encrypted key container",
+        },
+        Ok([first, ..]) => first.kind.instead_of(EXPECTED),
+        Err(error @ Error::Unsupported { .. }) => error.clone(),
+        _ => NOT_CMS,
+    }
+}
+
+/// Reads DER or BER, bare or in a transport wrapper.
+fn binary<T>(input: &mut dyn BufRead, read: ReadBer<T>) -> ber::Result<Found<'static, T>> {
+    let (mut message, mut certificates, mut warnings) = (None, Vec::new(), Vec::new());
+    let mut visit = |mut section: transport::Section| {
+        match section.label {
+            label if transport::HEADERS.contains(&label) => {
+                if !section.fields()?.is_empty() {
+                    warnings = Vec::from([TRANSPORT_HEADER]);
+                }
+            }
+            transport::CERTIFICATE => certificates.push(section.certificate()?),
+            transport::SIGNED | transport::ENVELOPED if message.is_none() => {
+                message = Some(read(section.bytes)?);
+            }
+            label => return Err(unexpected(label).into()),
+        }
+        Ok(())
+    };
+    match input.fill_buf()? {
+        [crate::asn1::SEQUENCE, ..] => message = Some(read(input)?),
+        _ => transport::walk(input, &mut visit)?,
+    }
+    let message = message.ok_or(Error::malformed("transport wrapper", "it holds no message"))?;
+    Ok(Found {
+        message,
+        certificates,
+        beside: None,
+        warnings,
+    })
+}
+
+/// Passing over a section would leave unchecked what another program may take for the document.
+fn unexpected(label: &str) -> Error {
+    match label {
+        transport::SIGNED | transport::ENVELOPED => {
+            Error::malformed("transport wrapper", "it holds several messages")
+        }
+        transport::CLEAR => Error::WrongKind {
+            expected: "a CMS message",
+            found: "a transport wrapper with a document in the clear, neither signed nor encrypted",
+        },
+        _ => Error::Unsupported {
+            what: "this kind of section in a transport wrapper",
+        },
+    }
 }

@@ -22,7 +22,7 @@ pub(crate) mod item;
 #[cfg(feature = "key-files")]
 pub(crate) mod keys;
 #[cfg(all(feature = "std", feature = "key-files"))]
-mod message;
+pub(crate) mod message;
 #[cfg(all(feature = "std", feature = "key-files"))]
 mod mime;
 #[cfg(feature = "key-files")]

@@ -2,6 +2,8 @@
 
 pub(crate) mod iit;
 pub(crate) mod jks;
+#[cfg(feature = "std")]
+mod messages;
 pub(crate) mod pkcs12;
 mod select;
 

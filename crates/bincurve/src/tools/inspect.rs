@@ -201,6 +201,8 @@ const DESCRIBERS: &[Describer] = &[
     #[cfg(feature = "dstu")]
     |data, options| super::dstu::inspect_signature(data, options).map(Ok),
     super::certificates::describe,
+    #[cfg(feature = "std")]
+    super::messages::describe,
 ];
 
 /// Describes a key, a certificate, a signature or any other file that bincurve reads, and says

@@ -5,6 +5,8 @@ pub(crate) mod certificates;
 mod dstu;
 pub(crate) mod explain;
 pub(crate) mod inspect;
+#[cfg(feature = "std")]
+mod messages;
 #[cfg(feature = "ciphers")]
 mod stores;
 #[cfg(feature = "zigbee")]

@@ -8,6 +8,7 @@ mod dstu;
 mod dstu_documents;
 mod explain;
 mod key_files;
+mod messages;
 mod openssl;
 mod schemes;
 mod stored;

@@ -206,6 +206,57 @@ items! {
     cms::Signer::certificate: fn(&cms::Signer) -> Option<&Certificate>;
     cms::Signer::hash: fn(&cms::Signer) -> Option<Hash>;
     cms::Signer::signed_as_text: fn(&cms::Signer) -> bool;
+    cms::Signer::signature_hash: fn(&cms::Signer) -> Option<Hash>;
+    cms::Signer::signing_time: fn(&cms::Signer) -> Option<Time>;
+    cms::Signer::not_checked: fn(&cms::Signer) -> &[String];
+    cms::SignedData::from_der: fn(&[u8]) -> Result<cms::SignedData>;
+    cms::SignedData::certificates: fn(&cms::SignedData) -> &[Certificate];
+    cms::SignedData::warnings: fn(&cms::SignedData) -> &[&'static str];
+    cms::SignOptions::new: fn() -> cms::SignOptions;
+    cms::SignOptions::hash: fn(cms::SignOptions, Hash) -> cms::SignOptions;
+    cms::SignOptions::content_type: fn(cms::SignOptions, &str) -> cms::SignOptions;
+    cms::SignOptions::embed_certificates: fn(cms::SignOptions, bool) -> cms::SignOptions;
+    cms::Signing::new:
+        fn(&SigningKey, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    cms::Signing::add_to: fn(cms::Signing, cms::SignedData) -> Result<cms::Signing>;
+    cms::Signing::certificate: fn(&cms::Signing) -> &Certificate;
+    cms::Signing::warnings: fn(&cms::Signing) -> Vec<String>;
+    cms::Signing::update: fn(&mut cms::Signing, &[u8]);
+    cms::Signing::finish: fn(cms::Signing) -> Result<cms::Draft>;
+    cms::Draft::signature: fn(&cms::Draft) -> &[u8];
+    cms::Draft::hash: fn(&cms::Draft) -> Hash;
+    cms::Draft::certificate: fn(&cms::Draft) -> &Certificate;
+    cms::Draft::add_unsigned_attribute: fn(&mut cms::Draft, &str, &[u8]) -> Result<()>;
+    cms::Draft::to_detached: fn(&cms::Draft) -> Vec<u8>;
+    cms::Draft::to_attached: fn(&cms::Draft, &[u8]) -> Result<Vec<u8>>;
+    cms::Draft::frame: fn(&cms::Draft) -> [Vec<u8>; 2];
+    cms::to_pem: fn(&[u8]) -> String;
+    cms::encrypt:
+        fn(&[u8], &[Certificate], &cms::EncryptOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    cms::EncryptOptions::new: fn() -> cms::EncryptOptions;
+    cms::EncryptOptions::cipher: fn(cms::EncryptOptions, Cipher) -> cms::EncryptOptions;
+    cms::EncryptOptions::sender:
+        fn(cms::EncryptOptions, &SigningKey, &[Certificate]) -> Result<cms::EncryptOptions>;
+    cms::EncryptOptions::sender_certificate: fn(&cms::EncryptOptions) -> Option<&Certificate>;
+    cms::EncryptOptions::allow_custom_curve: fn(cms::EncryptOptions, bool) -> cms::EncryptOptions;
+    cms::EncryptOptions::check_recipient: fn(&cms::EncryptOptions, &Certificate) -> Result<()>;
+    cms::EnvelopedData::from_der: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::load: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::read: fn(&mut dyn io::Read) -> io::Result<Result<cms::EnvelopedData>>;
+    cms::EnvelopedData::decrypt:
+        fn(&cms::EnvelopedData, &'static [SigningKey], &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
+    cms::Transport::new: fn() -> cms::Transport;
+    cms::Transport::header: fn(cms::Transport, &str, &str) -> Result<cms::Transport>;
+    cms::Transport::before_signed: fn(&cms::Transport, u64) -> Result<Vec<u8>>;
+    cms::Transport::before_enveloped:
+        fn(&cms::Transport, u64, Option<&Certificate>) -> Result<Vec<u8>>;
+    KeyStore::signing: fn(&KeyStore, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    KeyStore::as_sender:
+        fn(&KeyStore, &[Certificate], cms::EncryptOptions) -> Result<cms::EncryptOptions>;
+    KeyStore::decrypt:
+        fn(&KeyStore, &cms::EnvelopedData, &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
     dstu::PublicKey::load: fn(&[u8]) -> Result<dstu::PublicKey>;
     dstu::PublicKey::load_with: fn(&[u8], &LoadOptions) -> Result<dstu::PublicKey>;
     dstu::PublicKey::to_der: fn(&dstu::PublicKey, &SaveOptions) -> Result<Vec<u8>>;
@@ -261,6 +312,9 @@ items! {
     limits::MAX_BLOCKS: usize;
     limits::MAX_CMS_LEN: usize;
     limits::MAX_CMS_SIGNERS: usize;
+    limits::MAX_CMS_NAMES_LEN: usize;
+    limits::MAX_CMS_RECIPIENTS: usize;
+    limits::MAX_ENVELOPE_LEN: usize;
     limits::MAX_DEGREE: usize;
     limits::MAX_FILE_LEN: usize;
     limits::MAX_PBKDF2_ITERATIONS: u64;
@@ -328,6 +382,11 @@ traits! {
     Standing: Copy, Eq, hash::Hash, Display, UnwindSafe;
     cms::SignedData: io::Write, UnwindSafe;
     cms::Signer: UnwindSafe;
+    cms::SignOptions: Default;
+    cms::Draft: UnwindSafe;
+    cms::EncryptOptions: Default;
+    cms::EnvelopedData: UnwindSafe;
+    cms::Transport: Default;
     dstu::ByteOrder: Copy, Default, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
     dstu::PublicKey: Eq, hash::Hash, UnwindSafe;
     dstu::SecretKey: UnwindSafe;
@@ -354,6 +413,7 @@ variants! {
         Length { what: &'static str, expected: usize, found: usize }, CountMismatch,
         ScalarOutOfRange, CoordinateOutOfRange, NotOnCurve, NotInSubgroup, PointAtInfinity,
         DivisionByZero, KeyMismatch, CertificateMismatch, CertificateRequired,
+        SenderRequired, NotARecipient,
         Malformed { what: &'static str, reason: &'static str }, Unsupported { what: &'static str },
         UnknownOid { what: &'static str, oid: Oid },
         WrongKind { expected: &'static str, found: &'static str }, SeveralKeys, PasswordRequired,

@@ -1,0 +1,318 @@
+//! Reading a signed message (RFC 5652, section 5.1).
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use std::io::{self, BufRead, Write};
+
+use super::content::{Content, Text};
+use super::frame::{self, WHAT, elements};
+use super::{Checker, Signer, SignerInfo, oids};
+use crate::asn1::ber::{self, Element, Source};
+use crate::asn1::{self, AnyOid, INTEGER, OID, Reader, SEQUENCE, SET, context};
+use crate::x509::algorithm::digest_hash;
+use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result, limits};
+
+const EXPECTED: &str = "a signed message";
+
+/// Content other than plain data, such as a time-stamp's, is kept up to this length.
+const MAX_KEPT_LEN: u64 = 64 << 10;
+
+/// A signed message, with the digests of its content. The content itself is not kept.
+#[derive(Clone, Debug)]
+pub struct SignedData {
+    // Fields of bytes hold runs of whole elements, in DER.
+    pub(super) version: u8,
+    pub(super) digest_algorithms: Vec<u8>,
+    pub(super) hashes: Vec<Hash>,
+    pub(super) content_type: Vec<u8>,
+    pub(super) attached: Option<Content>,
+    pub(super) supplied: Option<Content>,
+    kept: Option<Vec<u8>>,
+    text: Text,
+    pub(super) certificates: Vec<Certificate>,
+    pub(super) unread_certificates: Vec<u8>,
+    pub(super) revocation: Vec<u8>,
+    /// There is at least one.
+    pub(super) signers: Vec<u8>,
+    pub(crate) warnings: Vec<&'static str>,
+}
+
+impl SignedData {
+    /// Reads a message in DER or BER, with no armour. [`load`](Self::load) takes any form.
+    pub fn from_der(mut der: &[u8]) -> Result<Self> {
+        ber::in_memory(Self::read_ber(&mut der, &mut io::sink()))
+    }
+
+    /// Reads DER or BER to its end, and copies attached content to `out`.
+    pub(crate) fn read_ber(input: &mut dyn BufRead, out: &mut dyn Write) -> ber::Result<Self> {
+        let message = Self::read_unchecked(input, out)?;
+        if message.signers.is_empty() {
+            let (expected, found) = (EXPECTED, "a CMS message with no signer");
+            return Err(Error::WrongKind { expected, found }.into());
+        }
+        message.check_limits()?;
+        Ok(message)
+    }
+
+    fn read_unchecked(input: &mut dyn BufRead, out: &mut dyn Write) -> ber::Result<Self> {
+        let source = &mut Source::new(input);
+        frame::read(source, (oids::SIGNED_DATA, EXPECTED), |source, body| {
+            let mut message = Self::read_head(source, body, out)?;
+            message.read_tail(source, body).map(|()| message)
+        })
+    }
+
+    /// Reads as far as the end of the content.
+    fn read_head(source: &mut Source, body: Element, out: &mut dyn Write) -> ber::Result<Self> {
+        let [_, 1, version @ (1 | 3 | 4 | 5)] = source.field(body, INTEGER)?[..] else {
+            return ber::malformed("the version is unknown");
+        };
+        let set = source.expect(body, SET)?;
+        let digest_algorithms = source.hold_children(set)?;
+        let hashes = known_hashes(&digest_algorithms)?;
+
+        let encapsulated = source.expect(body, SEQUENCE)?;
+        let content_type = source.field(encapsulated, OID)?;
+        let is_data = Reader::new(&content_type, WHAT).any_oid()? == oids::DATA;
+        let (mut attached, mut kept) = (None, None);
+        if let Some(explicit) = source.next(encapsulated)? {
+            let string = source.next(explicit)?;
+            let Some(string) = string.filter(|_| explicit.tag == context(0)) else {
+                return ber::malformed("the content is not an OCTET STRING");
+            };
+            let content = attached.insert(Content::new(&hashes, Text::No));
+            kept = (!is_data).then(Vec::new);
+            source.octets(string, &mut |piece| {
+                content.update(piece);
+                kept.take_if(|_| content.len > MAX_KEPT_LEN);
+                kept.iter_mut().for_each(|kept| kept.extend(piece));
+                Ok(out.write_all(piece)?)
+            })?;
+            source.close(explicit)?;
+            source.close(encapsulated)?;
+        }
+        Ok(Self {
+            version,
+            digest_algorithms,
+            hashes,
+            content_type,
+            attached,
+            supplied: None,
+            kept,
+            text: Text::No,
+            certificates: Vec::new(),
+            unread_certificates: Vec::new(),
+            revocation: Vec::new(),
+            signers: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Reads what follows the content.
+    fn read_tail(&mut self, source: &mut Source, body: Element) -> ber::Result<()> {
+        let mut next = source.next(body)?;
+        if let Some(set) = next.filter(|set| set.tag == context(0)) {
+            (self.certificates, self.unread_certificates) = frame::certificates(source, set)?;
+            next = source.next(body)?;
+        }
+        if let Some(set) = next.filter(|set| set.tag == context(1)) {
+            self.revocation = source.hold_children(set)?;
+            next = source.next(body)?;
+        }
+        let Some(set) = next.filter(|set| set.tag == SET) else {
+            return ber::malformed("its set of signers is missing");
+        };
+        self.signers = source.hold_children(set)?;
+        source.close(body)
+    }
+
+    /// Bounds the two costs that come with each signer: a verification, and a report that repeats
+    /// the names in a certificate.
+    fn check_limits(&self) -> Result<()> {
+        fn count(info: Result<SignerInfo>, total: &mut u64) -> Result<()> {
+            *total += 1;
+            Error::check_limit(
+                "the number of signers",
+                limits::MAX_CMS_SIGNERS as u64,
+                *total,
+            )?;
+            (info.iter().flat_map(SignerInfo::countersignatures)).try_for_each(|c| count(c, total))
+        }
+
+        let mut signers = 0;
+        (self.signer_infos()).try_for_each(|info| count(info, &mut signers))?;
+        let names = self.certificates.iter().map(|each| {
+            each.subject_name().as_der().len()
+                + each.issuer_der().len()
+                + each.serial_number().len()
+        });
+        let what = "the number of signers times the bytes of the longest names in a certificate";
+        let longest = names.max().unwrap_or(0) as u64;
+        Error::check_limit(what, limits::MAX_CMS_NAMES_LEN as u64, signers * longest)
+    }
+
+    /// Takes the part of a `multipart/signed` mail that stands beside the signature.
+    pub(crate) fn attach_mail_part(&mut self, part: &[u8]) -> Result<()> {
+        if self.attached.is_some() {
+            let reason = "it has content both inside and beside its signature";
+            return Err(Error::malformed(WHAT, reason));
+        }
+        // Mail is signed with CRLF, and often stored with LF.
+        let content = Content::new(&self.hashes, Text::Yes);
+        self.attached.insert(content).update(part);
+        Ok(())
+    }
+
+    /// Adds the certificates that came in a wrapper.
+    pub(crate) fn add_certificates(&mut self, certificates: Vec<Certificate>) -> Result<()> {
+        if certificates.is_empty() {
+            return Ok(());
+        }
+        self.certificates.extend(certificates);
+        self.check_limits()
+    }
+
+    /// Whether the content comes apart from the message, and must go to [`update`](Self::update).
+    ///
+    /// The sender decides this. To check a document that you hold, give it to `update` either way.
+    pub fn is_detached(&self) -> bool {
+        self.attached.is_none()
+    }
+
+    /// The certificates that came with the message. Anyone may have put them there.
+    pub fn certificates(&self) -> &[Certificate] {
+        &self.certificates
+    }
+
+    /// What the file has around the message that no signature covers, in words. Show it to the user.
+    pub fn warnings(&self) -> &[&'static str] {
+        &self.warnings
+    }
+
+    /// Also accepts a signature over the content with CRLF for each bare LF, if it has no zero byte.
+    /// That is what `openssl cms -sign` signs without `-binary`. It applies to later calls of
+    /// [`update`](Self::update), and forgets earlier ones.
+    #[must_use]
+    pub fn allow_text(mut self, allow: bool) -> Self {
+        (self.text, self.supplied) = (if allow { Text::Perhaps } else { Text::No }, None);
+        self
+    }
+
+    /// Takes the next piece of the content, as `io::Write` does too. If the message has content of
+    /// its own, each signature must then hold for both.
+    ///
+    /// Before copying from a stream, call this with no bytes: an empty stream makes no call, and
+    /// would count as no content given.
+    pub fn update(&mut self, data: &[u8]) {
+        let start = || Content::new(&self.hashes, self.text);
+        self.supplied.get_or_insert_with(start).update(data);
+    }
+
+    /// Checks each signer's signature and message digest. There is at least one signer.
+    ///
+    /// A signer's certificate is sought in `certificates`, and only then in the message.
+    #[must_use]
+    pub fn verify(&self, certificates: &[Certificate], options: &LoadOptions) -> Vec<Signer> {
+        const CERTIFICATE: &str = "the certificate's chain, dates, key usage and revocation";
+        let mut checker = self.checker(certificates, options);
+        let check = |info: Result<_>| match info {
+            Ok(info) => {
+                let mut signer = checker.check(&info);
+                signer.not_checked = [String::from(CERTIFICATE)].into();
+                signer.not_checked.extend(info.not_checked(&[]));
+                signer
+            }
+            Err(error) => Signer::failed(error),
+        };
+        self.signer_infos().map(check).collect()
+    }
+}
+
+/// The view that validation and `inspect` have.
+impl SignedData {
+    pub(crate) fn content_type(&self) -> AnyOid<'_> {
+        let oid = Reader::new(&self.content_type, WHAT).any_oid();
+        oid.expect("it was checked when the message was read")
+    }
+
+    /// The attached content, if it is short and of another type than plain data.
+    pub(crate) fn small_content(&self) -> Option<&[u8]> {
+        self.kept.as_deref()
+    }
+
+    pub(crate) fn attached_len(&self) -> Option<u64> {
+        self.attached.as_ref().map(|content| content.len)
+    }
+
+    pub(super) fn contents(&self) -> impl Iterator<Item = &Content> {
+        self.attached.iter().chain(&self.supplied)
+    }
+
+    pub(crate) fn has_content(&self) -> bool {
+        self.contents().next().is_some()
+    }
+
+    /// The digest of the content as it is and then, if that is allowed and differs, as text. Empty
+    /// if there is no content, or if the hash was not announced before it.
+    pub(crate) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
+        (self.contents().next()).map_or(Ok(Vec::new()), |content| content.digests(hash))
+    }
+
+    pub(crate) fn lists_hash(&self, hash: Hash) -> bool {
+        self.hashes.contains(&hash)
+    }
+
+    /// Adds a hash for content that is still to be given.
+    pub(super) fn also_hash(&mut self, hash: Hash) {
+        if !self.hashes.contains(&hash) {
+            self.hashes.push(hash);
+        }
+    }
+
+    pub(crate) fn crls(&self) -> impl Iterator<Item = &[u8]> {
+        elements(&self.revocation).filter(|choice| choice[0] == SEQUENCE)
+    }
+
+    /// The OCSPResponses (RFC 5940) and BasicOCSPResponses among the revocation data.
+    pub(crate) fn ocsp_responses(&self) -> impl Iterator<Item = &[u8]> {
+        const FORMATS: [asn1::ObjectIdentifier; 2] = [
+            asn1::known("1.3.6.1.5.5.7.16.2"),
+            asn1::known("1.3.6.1.5.5.7.48.1.1"),
+        ];
+        elements(&self.revocation).filter_map(|choice| {
+            let mut other = Reader::new(choice, WHAT).nested(context(1)).ok()?;
+            FORMATS.contains(&other.oid().ok()?).then(|| other.rest())
+        })
+    }
+
+    pub(crate) fn signer_infos(&self) -> impl Iterator<Item = Result<SignerInfo<'_>>> {
+        elements(&self.signers).map(|der| SignerInfo::parse(der, None))
+    }
+
+    /// Make one for all the signers: it indexes the certificates, and remembers their digests.
+    pub(crate) fn checker<'a>(
+        &'a self,
+        given: &'a [Certificate],
+        options: &'a LoadOptions<'a>,
+    ) -> Checker<'a> {
+        Checker::new(self, given, options)
+    }
+}
+
+crate::hash::write_by_update!(SignedData);
+
+/// The certificates of a SignedData in DER or BER, which need have no signer.
+pub(crate) fn bundle(mut der: &[u8]) -> Result<Vec<Certificate>> {
+    Ok(ber::in_memory(SignedData::read_unchecked(&mut der, &mut io::sink()))?.certificates)
+}
+
+/// The hashes that a message announces. One that is unknown matters only to a signer who used it.
+fn known_hashes(algorithms: &[u8]) -> Result<Vec<Hash>> {
+    let mut hashes = Vec::new();
+    for algorithm in elements(algorithms) {
+        let oid = Reader::whole_sequence(algorithm, WHAT)?.any_oid()?.known();
+        let hash = oid.and_then(|oid| digest_hash(&oid).ok());
+        hashes.extend(hash.filter(|hash| !hashes.contains(hash)));
+    }
+    Ok(hashes)
+}
