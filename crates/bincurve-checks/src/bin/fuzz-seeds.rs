@@ -72,11 +72,11 @@ fn stores(corpus: &mut Corpus) -> Result {
     }
     // A JKS with one empty certificate, and a Key-6.dat of one block. Neither has a right MAC.
     let jks = [
-        b"feedfeed00000002000000010000000200016100000000000000000001580000000230 00".as_slice(),
+        b"feedfeed0000000200000001000000020001610000000000000000000158000000023000".as_slice(),
         &[b'0'; 40],
     ];
     corpus.add("stores", &[], &hex::decode(&jks.concat())?)?;
-    let iit = b"30243018060c2b0601040181974601010102300804040000000004000408 0000000000000000";
+    let iit = b"30243018060c2b06010401819746010101023008040400000000040004080000000000000000";
     corpus.add("stores", &[], &hex::decode(iit)?)
 }
 
