@@ -3,9 +3,11 @@
 //! Outside test files and programs may be missing. The functions that find them then say so and
 //! return `None`, and the test returns. With `CI` set they fail the test instead.
 
+pub mod cades;
 pub mod cavp;
 mod outside;
 mod random;
+pub mod server;
 mod surface;
 
 pub use outside::{Program, json, on_each_backend, program, read, read_bytes, skip, vectors};

@@ -61,6 +61,8 @@ pub mod x509;
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
 
+#[cfg(feature = "pki")]
+pub mod pki;
 #[cfg(feature = "ciphers")]
 mod store;
 
@@ -92,6 +94,8 @@ pub use self::hash::{Hash, Hasher};
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "pki")]
+pub use self::load::issued::Issued;
 #[cfg(feature = "key-files")]
 pub use self::load::{armour::Encoding, keys::KeyFile, signature::SignatureFile};
 #[cfg(feature = "custom-curves")]

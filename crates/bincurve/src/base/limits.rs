@@ -56,6 +56,29 @@ pub const MAX_CMS_RECIPIENTS: usize = 1024;
 
 /// The content of an enveloped message, in bytes. It is held in memory.
 pub const MAX_ENVELOPE_LEN: usize = 1 << 30;
+/// The certificates of a path, with its anchor.
+pub const MAX_PATH_LEN: usize = 16;
+
+/// The signatures that one validation checks. Past it, the verdict is indeterminate.
+pub const MAX_SIGNATURE_CHECKS: usize = 200;
+
+/// What each signer and countersigner adds to [`MAX_SIGNATURE_CHECKS`].
+pub const MAX_SIGNATURE_CHECKS_PER_SIGNER: usize = 50;
+
+/// A signer's time-stamps of each kind.
+pub const MAX_TIME_STAMPS: usize = 16;
+
+/// The bytes of an attached document that are kept, in case a time-stamp over it has its own hash.
+pub const MAX_REHASHED_LEN: usize = 16 << 20;
+
+/// The requests of one validation.
+pub const MAX_FETCHES: usize = 32;
+
+/// How many of [`MAX_FETCHES`] may be for missing issuers.
+pub const MAX_ISSUER_FETCHES: usize = 4;
+
+/// The length of a CRL that is fetched, in bytes.
+pub const MAX_FETCHED_CRL_LEN: usize = 64 << 20;
 
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";

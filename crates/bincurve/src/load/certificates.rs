@@ -8,7 +8,7 @@ use crate::x509::{Crl, Request};
 use crate::{Certificate, Error, Result, limits};
 
 /// The items of a file, which is no raw key.
-fn named(items: Result<Vec<Item>>, reason: &'static str) -> Result<Vec<Item>> {
+pub(super) fn named(items: Result<Vec<Item>>, reason: &'static str) -> Result<Vec<Item>> {
     items.map_err(|error| match error {
         Error::CurveRequired => Error::malformed("file", reason),
         error => error,
@@ -16,7 +16,7 @@ fn named(items: Result<Vec<Item>>, reason: &'static str) -> Result<Vec<Item>> {
 }
 
 /// Reads each item of this kind. There must be one.
-fn all<T>(
+pub(super) fn all<T>(
     items: &[Item],
     kind: &Kind,
     expected: &'static str,
@@ -51,7 +51,7 @@ pub(super) fn certificates(items: &[Item]) -> Result<Vec<Certificate>> {
     )
 }
 
-fn certificate_items(data: &[u8]) -> Result<Vec<Item>> {
+pub(super) fn certificate_items(data: &[u8]) -> Result<Vec<Item>> {
     named(
         bundle_items(data, limits::MAX_BUNDLE_LEN),
         "it is not an X.509 certificate",

@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 
 use super::armour::{self, Block, Encoding};
 use super::{ber, coordinates, foreign, p7b};
-use crate::asn1::{BIT_STRING, ENUMERATED, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context};
+use crate::asn1::{
+    BIT_STRING, BOOLEAN, ENUMERATED, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context,
+};
 use crate::base::bytes::{Buffer, MAX_LEN};
 use crate::base::limits::{MAX_BLOCKS, MAX_BUNDLE_COUNT, MAX_FILE_LEN};
 use crate::keyfile::encryption;
@@ -401,7 +403,10 @@ fn structure(reader: &mut Reader, encoding: Encoding) -> Result<Item> {
 pub(crate) const CMS: Kind = Kind::Other("a CMS or PKCS#7 message");
 pub(crate) const REQUEST: Kind = Kind::Other("a certificate request");
 pub(crate) const CRL: Kind = Kind::Other("a revocation list");
-const OCSP: Kind = Kind::Other("an OCSP response");
+pub(crate) const OCSP: Kind = Kind::Other("an OCSP response");
+pub(crate) const OCSP_REQUEST: Kind = Kind::Other("an OCSP request");
+pub(crate) const STAMP_REPLY: Kind = Kind::Other("a time-stamp server's reply");
+pub(crate) const STAMP_REQUEST: Kind = Kind::Other("a time-stamp request");
 
 /// Tells an envelope from other messages, by the identifier that follows the first length.
 fn message_kind(ber: &[u8]) -> Kind {
@@ -430,6 +435,21 @@ fn is_time_stamp_reply(mut fields: Reader) -> Result<bool> {
     Ok(fields.sequence()?.peek() == Some(INTEGER) && fields.sequence()?.peek() == Some(OID))
 }
 
+/// A version, and then a hash with its digest.
+fn is_time_stamp_request(mut fields: Reader) -> Result<bool> {
+    fields.element()?;
+    Ok(tags(fields.sequence()?)? == [SEQUENCE, OCTET_STRING])
+}
+
+/// A list of questions, between optional fields.
+fn is_ocsp_request(mut fields: Reader) -> Result<bool> {
+    let tags = tags(fields.sequence()?)?;
+    Ok(tags
+        .iter()
+        .filter(|tag| !(0xa0..=0xa2).contains(*tag))
+        .eq(&[SEQUENCE]))
+}
+
 fn classify(element: &[u8]) -> Result<Kind> {
     const TAGGED: u8 = context(0);
     let mut reader = Reader::new(element, "DER");
@@ -439,6 +459,11 @@ fn classify(element: &[u8]) -> Result<Kind> {
     let mut fields = reader.sequence()?;
     Ok(match tags(fields.clone())?[..] {
         [INTEGER, SEQUENCE, OCTET_STRING, ..] => Kind::Pkcs8,
+        [INTEGER, SEQUENCE] | [INTEGER, SEQUENCE, OID | INTEGER | BOOLEAN, ..]
+            if is_time_stamp_request(fields.clone())? =>
+        {
+            STAMP_REQUEST
+        }
         [INTEGER, OCTET_STRING, ..] => Kind::Sec1,
         [SEQUENCE, OCTET_STRING] => Kind::EncryptedPkcs8,
         [SEQUENCE, BIT_STRING] => Kind::Spki,
@@ -460,9 +485,8 @@ fn classify(element: &[u8]) -> Result<Kind> {
         }
         [OID, TAGGED] => message_kind(element),
         [ENUMERATED] | [ENUMERATED, TAGGED] | [SEQUENCE, SEQUENCE, BIT_STRING, TAGGED] => OCSP,
-        [SEQUENCE, SEQUENCE] if is_time_stamp_reply(fields.clone())? => {
-            Kind::Other("a time-stamp server's reply")
-        }
+        [SEQUENCE, SEQUENCE] if is_time_stamp_reply(fields.clone())? => STAMP_REPLY,
+        [SEQUENCE] | [SEQUENCE, TAGGED] if is_ocsp_request(fields.clone())? => OCSP_REQUEST,
         _ => return Err(reader.error("it is not a key, a certificate or a signature")),
     })
 }

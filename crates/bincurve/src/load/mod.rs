@@ -17,6 +17,8 @@ mod dstu;
 #[cfg(feature = "key-files")]
 pub(crate) mod foreign;
 pub(crate) mod hex;
+#[cfg(feature = "pki")]
+pub(crate) mod issued;
 #[cfg(feature = "key-files")]
 pub(crate) mod item;
 #[cfg(feature = "key-files")]
@@ -31,3 +33,5 @@ mod p7b;
 pub(crate) mod signature;
 #[cfg(feature = "ciphers")]
 mod stores;
+#[cfg(feature = "pki")]
+mod trust;

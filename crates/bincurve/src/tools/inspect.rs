@@ -200,6 +200,8 @@ const DESCRIBERS: &[Describer] = &[
     |data, options| super::zigbee::inspect(data, options).map(Ok),
     #[cfg(feature = "dstu")]
     |data, options| super::dstu::inspect_signature(data, options).map(Ok),
+    #[cfg(feature = "pki")]
+    super::evidence::describe,
     super::certificates::describe,
     #[cfg(feature = "std")]
     super::messages::describe,

@@ -3,6 +3,8 @@
 pub(crate) mod certificates;
 #[cfg(feature = "dstu")]
 mod dstu;
+#[cfg(feature = "pki")]
+mod evidence;
 pub(crate) mod explain;
 pub(crate) mod inspect;
 #[cfg(feature = "std")]

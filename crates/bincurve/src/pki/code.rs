@@ -1,0 +1,159 @@
+//! Every cause that a report can name, with its effect on the verdict and its English text.
+
+/// What a finding does to the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Effect {
+    /// The verdict is failed.
+    Failed,
+    /// The verdict is at best indeterminate.
+    Indeterminate,
+    /// None: it explains the verdict.
+    Note,
+    /// None: it names a claim that was left unchecked.
+    NotChecked,
+}
+
+impl Effect {
+    /// `failed`, `indeterminate`, `note` or `not-checked`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Indeterminate => "indeterminate",
+            Self::Note => "note",
+            Self::NotChecked => "not-checked",
+        }
+    }
+}
+
+macro_rules! codes {
+    ($($effect:ident { $($variant:ident $name:literal $text:literal $(=> $remedy:literal)?;)* })*) => {
+        /// The cause of a [`Finding`](super::Finding). Its name is stable, and its text is not.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[doc = concat!("`", $name, "`: ", $text, ".")] $variant,)*)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &'static [Code] = &[$($(Self::$variant,)*)*];
+
+            /// The name in JSON, such as `no-path`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Self::$variant => $name,)*)*
+                }
+            }
+
+            /// The cause, in English.
+            pub fn text(self) -> &'static str {
+                match self {
+                    $($(Self::$variant => $text,)*)*
+                }
+            }
+
+            /// What would settle the matter, in English, if anything would.
+            pub(super) fn remedy(self) -> Option<&'static str> {
+                match self {
+                    $($(Self::$variant => None$(.or(Some($remedy)))?,)*)*
+                }
+            }
+
+            /// The usual effect. A finding's own may be milder.
+            pub(super) fn effect(self) -> Effect {
+                match self {
+                    $($(Self::$variant => Effect::$effect,)*)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Failed {
+        SignatureInvalid "signature-invalid" "the signature is invalid";
+        RequiredSignerAbsent "required-signer-absent" "no signer has this certificate";
+        CertificateSignatureInvalid "certificate-signature-invalid"
+            "the certificate's signature is not that of the issuer that it names";
+        Expired "expired" "the certificate expired";
+        NotYetValid "not-yet-valid" "the certificate is not yet valid: it starts";
+        Revoked "revoked" "the certificate was revoked";
+        OnHold "on-hold" "the certificate was put on hold (revoked until further notice)";
+        KeyUsage "key-usage" "the certificate's key usage does not allow this use";
+        NotCa "not-a-ca" "the certificate issued another, but is not a CA's";
+        PathTooLong "path-too-long" "more CAs follow this one than its path length allows";
+        NotTimeStampServer "not-a-time-stamp-server"
+            "the certificate lacks the critical extended key usage timeStamping";
+        ImprintMismatch "imprint-mismatch" "the time-stamp is over other data";
+        ReferenceMismatch "reference-mismatch"
+            "the digest in a reference is not that of the certificate that it names";
+    }
+    Indeterminate {
+        ContentMissing "content-missing" "the signature is detached, and the document was not given"
+            => "give the document";
+        SecondPassNeeded "second-pass-needed"
+            "it has a hash of its own, with which the attached document was not read"
+            => "give the document beside the message too";
+        CertificateMissing "certificate-missing"
+            "the message lacks the signer's certificate, and it was not given"
+            => "give that certificate";
+        NoPath "no-path" "there is no path to a trusted anchor"
+            => "give the missing certificates, or the right anchor";
+        NoRevocationData "no-revocation-data"
+            "there is no usable revocation data for the certificate"
+            => "give a current CRL or OCSP answer, fetch one, or waive revocation";
+        RevocationInDoubt "revocation-in-doubt"
+            "the certificate is listed as revoked in data that cannot be relied on";
+        DeltaUnavailable "delta-unavailable" "the delta CRL could not be had from its server"
+            => "try again, or give that list";
+        ServerLapsed "server-lapsed"
+            "the server's path held at the token's time, but does not hold at present"
+            => "validate as of a time when it held";
+        Weak "weak" "a weak algorithm is used" => "allow weak algorithms";
+        Unsupported "unsupported" "a signature, key or time-stamp is of a kind that is not supported";
+        CustomCurve "custom-curve" "a key's explicit parameters match no named curve"
+            => "allow custom curves";
+        Malformed "malformed" "a part cannot be read";
+        UnknownCriticalExtension "unknown-critical-extension" "a critical extension is unknown";
+        NameConstraints "name-constraints" "name constraints are not implemented";
+        PolicyConstraints "policy-constraints" "policy constraints are not implemented";
+        ReferenceUnmatched "reference-unmatched"
+            "a reference matches none of the values that come with it";
+        OverBudget "over-budget" "validation stopped at its limit of work";
+        FetchFailed "fetch-failed" "a server gave no usable answer";
+    }
+    Note {
+        LineEndsChanged "line-ends-changed"
+            "what was signed is the text with its line ends changed to CRLF, as S/MIME has it";
+        RevocationWaived "revocation-waived" "revocation was waived";
+        WeakAllowed "weak-allowed" "a weak algorithm was allowed";
+        RevokedLater "revoked-later" "the certificate was revoked after the time of validation,";
+        StampInFuture "time-stamp-in-future" "the token is dated after the present,";
+        DataStale "revocation-data-stale" "a CRL or OCSP answer is stale: it was issued";
+        DataAfterExpiry "revocation-data-after-expiry"
+            "a CRL or OCSP answer was issued after the certificate expired,";
+        DataUnusable "revocation-data-unusable" "a CRL or OCSP answer was set aside";
+    }
+    NotChecked {
+        PathNotChecked "path-not-checked"
+            "the chain to a trusted root, so anyone may have made the certificate";
+        DatesNotChecked "dates-not-checked" "dates of certificates";
+        UsageNotChecked "key-usage-not-checked" "key usage and other extensions";
+        RevocationNotChecked "revocation-not-checked" "revocation";
+        DeltaNotChecked "delta-not-checked" "the delta CRL, which was not given";
+        NonceAbsent "nonce-absent" "the freshness of an OCSP answer that came without the nonce";
+        TimeStampNotChecked "time-stamp-not-checked" "the signature time-stamp";
+        ContentTimeStampNotChecked "content-time-stamp-not-checked" "the content time-stamp";
+        StampedDataNotChecked "stamped-data-not-checked"
+            "what the time-stamp is over, since that data was not given";
+        CountersignatureNotChecked "countersignature-not-checked" "a countersignature";
+        ReferencesNotChecked "references-not-checked"
+            "references to certificates or revocation data";
+        SigningTimeNotChecked "signing-time-not-checked" "the signer's own claim to have signed";
+        AttributeNotChecked "attribute-not-checked" "an attribute";
+        ValueNotChecked "value-not-checked" "a certificate, CRL or OCSP answer in the message";
+        WrappingNotChecked "wrapping-not-checked" "what surrounds the signed message";
+        AnchorNotChecked "anchor-not-checked" "a limit in the anchor, which is trusted as given";
+    }
+}

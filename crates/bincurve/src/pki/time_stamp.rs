@@ -1,0 +1,145 @@
+//! Time-stamp requests, replies and tokens (RFC 3161), as they are encoded.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use crate::asn1::{BIT_STRING, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context, write};
+use crate::cms::{SignedData, oids};
+use crate::x509::algorithm::{digest_hash, hash_oid};
+use crate::x509::{Name, extensions};
+use crate::{Certificate, Error, Hash, Result, Time};
+
+const WHAT: &str = "time-stamp";
+
+/// A time-stamp token, unchecked. To check one, make a [`Message`](super::Message) of it.
+#[derive(Clone, Debug)]
+pub struct TimeStamp {
+    pub(crate) data: SignedData,
+    pub(crate) info: Info,
+}
+
+/// A TSTInfo.
+#[derive(Clone, Debug)]
+pub(crate) struct Info {
+    pub policy: String,
+    pub hash: Result<Hash>,
+    pub imprint: Vec<u8>,
+    pub serial_number: Vec<u8>,
+    pub time: Time,
+    /// The INTEGER's content.
+    pub nonce: Option<Vec<u8>>,
+    /// The server's own name for itself, which is `Some(None)` unless it is a directory name.
+    pub server: Option<Option<Name>>,
+    pub unknown_critical: Option<String>,
+}
+
+impl TimeStamp {
+    /// Reads a token, or a server's reply that holds one, in DER.
+    pub fn from_der(der: &[u8]) -> Result<Self> {
+        Self::from_token(token_of(der)?)
+    }
+
+    pub(super) fn from_token(der: &[u8]) -> Result<Self> {
+        let data = SignedData::from_der(der)?;
+        Info::of(&data).map(|info| Self { data, info })
+    }
+
+    /// The time that it states.
+    pub fn time(&self) -> Time {
+        self.info.time
+    }
+
+    /// The digest of what it stamps, and its hash.
+    pub fn imprint(&self) -> Result<(Hash, &[u8])> {
+        Ok((self.info.hash.clone()?, &self.info.imprint))
+    }
+
+    /// The certificates that came with it. Nothing vouches for them.
+    pub fn certificates(&self) -> &[Certificate] {
+        self.data.certificates()
+    }
+}
+
+impl Info {
+    pub fn of(token: &SignedData) -> Result<Self> {
+        let content = token
+            .small_content()
+            .filter(|_| token.content_type() == oids::TST_INFO);
+        let content = content.ok_or(Error::malformed(
+            WHAT,
+            "it holds no TSTInfo of under 64 KiB",
+        ))?;
+        let mut fields = Reader::whole_sequence(content, WHAT)?;
+        if fields.small()? != 1 {
+            return Err(fields.error("the version is unknown"));
+        }
+        let policy = fields.any_oid()?.to_string();
+        let mut imprint = fields.sequence()?;
+        let hash = imprint.sequence()?.oid().and_then(|oid| digest_hash(&oid));
+        let (serial_number, time) = (fields.take(INTEGER)?.to_vec(), fields.time()?);
+        let (_accuracy, _ordering) = (fields.optional(SEQUENCE)?, fields.flag()?);
+        let nonce = fields.optional(INTEGER)?.map(<[u8]>::to_vec);
+        let server = fields.explicit(0)?.map(|mut name| {
+            let name = name.optional(context(4)).ok()??;
+            Name::from_der(name).ok()
+        });
+        let list = fields
+            .optional(context(1))?
+            .map(|list| write::sequence(&[list]));
+        let list = extensions::list(list.as_deref().unwrap_or_default(), WHAT)?;
+        let critical = list.iter().find(|extension| extension.critical);
+        let info = Self {
+            policy,
+            hash,
+            imprint: imprint.take(OCTET_STRING)?.to_vec(),
+            serial_number,
+            time,
+            nonce,
+            server,
+            unknown_critical: critical.map(|extension| extension.oid.to_string()),
+        };
+        imprint.finish().and(fields.finish()).map(|()| info)
+    }
+}
+
+/// Whether the bytes start as a TimeStampResp does: with a status, and then a token or nothing.
+fn is_reply(der: &[u8]) -> bool {
+    let starts_so = || {
+        let mut fields = Reader::whole_sequence(der, WHAT)?;
+        let mut status = fields.sequence()?;
+        let is_status = status.small()? <= 5;
+        let _details = (status.optional(SEQUENCE)?, status.optional(BIT_STRING)?);
+        let has_token = !fields.is_empty() && fields.sequence()?.peek() == Some(OID);
+        Ok::<_, Error>(is_status && status.is_empty() && (has_token || fields.is_empty()))
+    };
+    starts_so().unwrap_or(false)
+}
+
+/// The token in a reply, or else the bytes themselves.
+pub(crate) fn token_of(der: &[u8]) -> Result<&[u8]> {
+    if !is_reply(der) {
+        return Ok(der);
+    }
+    let mut fields = Reader::whole_sequence(der, WHAT)?;
+    let mut status = fields.sequence()?;
+    if status.small()? <= 1 {
+        let token = fields.element()?;
+        return fields.finish().map(|()| token);
+    }
+    status.optional(SEQUENCE)?;
+    let found = match status.optional(BIT_STRING)? {
+        Some([_, 0x80, ..]) => "the server's refusal of the hash",
+        Some([_, 0x20 | 0x04, ..]) => "the server's refusal of the request",
+        _ => "the server's refusal",
+    };
+    let expected = "a time-stamp";
+    Err(Error::WrongKind { expected, found })
+}
+
+/// A request that asks for the server's certificate too. `nonce` is a whole INTEGER.
+pub(super) fn request(hash: Hash, digest: &[u8], nonce: &[u8]) -> Result<Vec<u8>> {
+    let algorithm = write::algorithm(&hash_oid(hash)?, &[]);
+    let imprint = write::sequence(&[&algorithm, &write::octets(digest)]);
+    let fields = [&write::integer(1), &imprint, nonce, &write::boolean(true)];
+    Ok(write::sequence(&fields))
+}
