@@ -1,0 +1,70 @@
+//! Certificates.
+
+use bincurve::{Certificate, LoadOptions, Value};
+use wasm_bindgen::prelude::*;
+
+use crate::error::Result;
+use crate::keys::Public;
+
+/// A list of certificates.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Certificates(pub(crate) Vec<Certificate>);
+
+#[wasm_bindgen]
+impl Certificates {
+    /// An empty list.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Certificates {
+        Self::default()
+    }
+
+    /// Adds every certificate of a file.
+    pub fn add_all(&mut self, data: &[u8]) -> Result<()> {
+        self.0.extend(Certificate::load_all(data)?);
+        Ok(())
+    }
+
+    /// Adds the one certificate of a file, or the leaf of its chain.
+    pub fn add_leaf(&mut self, data: &[u8]) -> Result<()> {
+        self.0.push(Certificate::load(data)?);
+        Ok(())
+    }
+
+    /// The facts of each certificate, in JSON.
+    pub fn describe(&self) -> String {
+        let text = |text: Option<&str>| text.map_or(Value::Null, |text| Value::Text(text.into()));
+        let describe = |each: &Certificate| {
+            let serial_number = bincurve::hex::encode(each.serial_number());
+            Value::Record(vec![
+                ("subject", Value::Text(each.subject())),
+                ("issuer", Value::Text(each.issuer())),
+                ("serialNumber", text(Some(&String::from_utf8_lossy(&serial_number)))),
+                ("notBefore", Value::Text(each.not_before())),
+                ("notAfter", Value::Text(each.not_after())),
+                ("rnokpp", text(each.rnokpp())),
+                ("edrpou", text(each.edrpou())),
+                ("usages", Value::List(each.usages().into_iter().map(Value::Text).collect())),
+            ])
+        };
+        Value::List(self.0.iter().map(describe).collect()).to_json()
+    }
+
+    /// One certificate in DER.
+    pub fn der(&self, index: usize) -> Vec<u8> {
+        self.0[index].as_der().to_vec()
+    }
+}
+
+/// A certificate in PEM.
+#[wasm_bindgen]
+pub fn certificate_pem(der: &[u8]) -> Result<String> {
+    Ok(Certificate::from_der(der)?.to_pem())
+}
+
+/// A certificate's key.
+#[wasm_bindgen]
+pub fn certificate_key(der: &[u8], allow_custom_curve: bool) -> Result<Public> {
+    let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
+    Ok(Public(Certificate::from_der(der)?.verifying_key(&options)?))
+}

@@ -1,0 +1,36 @@
+/** What a caller says about a key file. */
+
+import type { Opening } from "./bincurve.js";
+import { check, native, textOrBytes } from "./module.js";
+
+/** The content of a file. A string stands for its UTF-8, which suits PEM. */
+export type Contents = Uint8Array | string;
+
+export type Password = Uint8Array | string;
+
+export interface LoadOptions {
+  /** The curve of a raw key. A file on another curve is refused. */
+  curve?: string;
+  /** Accepts explicit parameters that match no named curve, if they pass validation. */
+  allowCustomCurve?: boolean;
+  /** The key's password, where it differs from the store's. */
+  keyPassword?: Password;
+}
+
+/** @internal */
+export function passwordBytes(password: Password | null | undefined): Uint8Array | undefined {
+  return password === undefined || password === null
+    ? undefined
+    : textOrBytes(password, "a password");
+}
+
+/** @internal The call that takes the result frees it. */
+export function opening(password: Password | null | undefined, options: LoadOptions): Opening {
+  check(options, { curve: "string", allowCustomCurve: "boolean", keyPassword: "any" });
+  return new (native().Opening)(
+    passwordBytes(password),
+    passwordBytes(options.keyPassword),
+    options.curve,
+    options.allowCustomCurve ?? false,
+  );
+}
