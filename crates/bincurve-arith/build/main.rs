@@ -14,7 +14,8 @@ struct Named {
     name: &'static str,
     feature: &'static str,
     exponents: Vec<usize>,
-    values: Vec<int::Words>,
+    /// In hex, since those of a curve that is not built may not fit.
+    values: Vec<&'static str>,
 }
 
 fn named_curves() -> Vec<Named> {
@@ -30,10 +31,7 @@ fn named_curves() -> Vec<Named> {
             .split(',')
             .map(|e| e.parse().expect("an exponent"))
             .collect(),
-        values: block[1..]
-            .iter()
-            .map(|line| int::from_hex(line[1]))
-            .collect(),
+        values: block[1..].iter().map(|line| line[1]).collect(),
     };
     lines.chunks(7).map(parse).collect()
 }
@@ -96,9 +94,8 @@ fn field_source(field: &Modulus) -> String {
 }
 
 fn group_source(curve: &Named, field: &Modulus) -> String {
-    let [a, b, x, y, n, h] = curve.values[..] else {
-        panic!("{} is incomplete", curve.name)
-    };
+    let values: [&str; 6] = curve.values[..].try_into().expect("six values");
+    let [a, b, x, y, n, h] = values.map(int::from_hex);
     let group = Group::derive(
         field.clone(),
         &a,

@@ -30,8 +30,8 @@ pub mod words;
 pub use error::ParamError;
 pub use params::{Affine, Group, Modulus, Order};
 
-/// The largest field degree.
-pub const MAX_DEGREE: usize = 64 * MAX_WORDS;
+/// The largest field degree of any build.
+pub const MAX_DEGREE: usize = 576;
 pub use params::int::{MAX_WORDS, Words};
 
 /// The named curves. Each is `None` when its feature is off.

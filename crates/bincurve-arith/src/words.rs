@@ -5,7 +5,7 @@ pub use crate::params::int::{
 };
 use crate::{MAX_WORDS, Words, ct::Mask, params::int};
 
-/// Reads a big-endian integer of at most 72 bytes.
+/// Reads a big-endian integer of at most 8·[`MAX_WORDS`] bytes.
 #[inline]
 pub fn from_be_bytes(bytes: &[u8]) -> Option<Words> {
     let mut padded = [0; 8 * MAX_WORDS];

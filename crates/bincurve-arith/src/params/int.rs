@@ -1,8 +1,22 @@
-//! Integers and polynomials of up to 576 bits. Only `bit_length`, `from_hex` and `divide` branch on
-//! their values.
+//! Integers and polynomials of [`MAX_WORDS`] words. Only `bit_length`, `from_hex` and `divide`
+//! branch on their values.
 
-/// The words of the widest field element.
-pub const MAX_WORDS: usize = 9;
+/// The words of the widest field element in this build, so that firmware has values of its own size.
+pub const MAX_WORDS: usize = if cfg!(any(feature = "general", feature = "k571", feature = "b571")) {
+    9
+} else if cfg!(any(feature = "k409", feature = "b409", feature = "dstu431")) {
+    7
+} else if cfg!(any(feature = "k283", feature = "b283", feature = "dstu257")) {
+    5
+} else if cfg!(any(
+    feature = "k233",
+    feature = "b233",
+    feature = "curve2251"
+)) {
+    4
+} else {
+    3
+};
 
 /// A polynomial over GF(2) or an integer, lowest word first.
 pub type Words = [u64; MAX_WORDS];
@@ -29,7 +43,7 @@ pub const fn power(i: usize) -> Words {
 /// Reads a constant in big-endian hex.
 ///
 /// # Panics
-/// On anything but at most 144 hex digits: this is not for input.
+/// On anything but hex digits that fit: this is not for input.
 pub const fn from_hex(hex: &str) -> Words {
     let digits = hex.as_bytes();
     let mut out = ZERO;
@@ -93,7 +107,7 @@ pub fn low_bits(a: &Words, count: usize) -> Words {
     })
 }
 
-/// The sum modulo 2⁵⁷⁶, and the carry.
+/// The sum, wrapped, and the carry.
 #[inline]
 pub fn add(a: &Words, b: &Words) -> (Words, u64) {
     let mut carry = 0;
@@ -105,7 +119,7 @@ pub fn add(a: &Words, b: &Words) -> (Words, u64) {
     (sum, carry)
 }
 
-/// The difference modulo 2⁵⁷⁶, and the borrow.
+/// The difference, wrapped, and the borrow.
 #[inline]
 pub fn sub(a: &Words, b: &Words) -> (Words, u64) {
     let mut borrow = 0;
@@ -130,7 +144,7 @@ pub fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
     }
 }
 
-/// Divides `a`·2^`shift` by `n`: the quotient modulo 2⁵⁷⁶, and the remainder.
+/// Divides `a`·2^`shift` by `n`: the quotient, wrapped, and the remainder.
 pub fn divide(a: &Words, shift: usize, n: &Words) -> (Words, Words) {
     let (mut quotient, mut rest) = (ZERO, ZERO);
     for i in (0..bit_length(a) + shift).rev() {

@@ -7,7 +7,7 @@
 use super::int::{self, MAX_WORDS, ONE, Words, ZERO};
 
 /// The words of a number about as large as √n, with a sign and guard bits.
-pub const HALF_WORDS: usize = 5;
+pub const HALF_WORDS: usize = MAX_WORDS / 2 + 1;
 /// A number of [`HALF_WORDS`] words.
 pub type Half = [u64; HALF_WORDS];
 

@@ -1,11 +1,12 @@
 //! Signed integers in limbs of 56 bits, with room for carries. The last limb in use holds the sign;
 //! the others are not negative.
 
-use crate::{Words, params::int, words};
+use crate::{MAX_WORDS, Words, params::int, words};
 
 pub const LIMB_BITS: usize = 56;
 pub const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
-pub type Limbs = [i64; 11];
+pub const MAX_LIMBS: usize = 64 * MAX_WORDS / LIMB_BITS + 1;
+pub type Limbs = [i64; MAX_LIMBS];
 
 /// The first `count` limbs of a number that is not negative.
 #[inline]

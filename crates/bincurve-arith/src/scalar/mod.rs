@@ -132,16 +132,20 @@ impl Order {
 
     /// ab/R, for a below R and b below n.
     fn montgomery(&self, a: &Words, b: &Words) -> Words {
+        // A build of a few curves has no use for most sizes, and firmware has no room for them.
+        const ANY: bool = cfg!(feature = "general");
+        const SEVERAL: bool = MAX_WORDS > 5;
         match self.words() {
-            1 => self.montgomery_in::<1>(a, b),
-            2 => self.montgomery_in::<2>(a, b),
-            3 => self.montgomery_in::<3>(a, b),
-            4 => self.montgomery_in::<4>(a, b),
-            5 => self.montgomery_in::<5>(a, b),
-            6 => self.montgomery_in::<6>(a, b),
-            7 => self.montgomery_in::<7>(a, b),
-            8 => self.montgomery_in::<8>(a, b),
-            _ => self.montgomery_in::<MAX_WORDS>(a, b),
+            1 if ANY => self.montgomery_in::<1>(a, b),
+            2 if ANY => self.montgomery_in::<2>(a, b),
+            3 if ANY || cfg!(f163) => self.montgomery_in::<3>(a, b),
+            4 if SEVERAL || cfg!(any(f233, f251, f257)) => self.montgomery_in::<4>(a, b),
+            5 if SEVERAL => self.montgomery_in::<5>(a, b),
+            6 if ANY => self.montgomery_in::<6>(a, b),
+            7 if SEVERAL => self.montgomery_in::<7>(a, b),
+            8 if ANY => self.montgomery_in::<8>(a, b),
+            MAX_WORDS => self.montgomery_in::<MAX_WORDS>(a, b),
+            _ => unreachable!("every order in this build has one of these sizes"),
         }
     }
 

@@ -99,7 +99,7 @@ const LIMB_CONJUGATE: [i64; 2] = {
 };
 
 /// The digits of a scalar, lowest first, with zeros after them. Wiped on drop.
-pub struct Digits(pub [i8; 11 * PER_LIMB]);
+pub struct Digits(pub [i8; limbs::MAX_LIMBS * PER_LIMB]);
 
 impl Drop for Digits {
     fn drop(&mut self) {
@@ -206,8 +206,10 @@ impl Tau {
         let half_bits = order.bits / 2 + GUARD_BITS + 3;
         let count = half_bits.div_ceil(LIMB_BITS);
         let [mut r0, mut r1] = match half_bits.div_ceil(64) {
-            ..=2 => self.reduce::<2>(order.bits, k, count, padded),
-            3 => self.reduce::<3>(order.bits, k, count, padded),
+            ..=2 if const { HALF_WORDS > 2 && cfg!(any(feature = "general", f163, f233)) } => {
+                self.reduce::<2>(order.bits, k, count, padded)
+            }
+            3 if const { HALF_WORDS > 3 } => self.reduce::<3>(order.bits, k, count, padded),
             _ => self.reduce::<HALF_WORDS>(order.bits, k, count, padded),
         };
 
