@@ -1,5 +1,9 @@
 //! Derives the named curves' constants and tables from `curves.txt`.
 
+extern crate alloc;
+
+#[path = "../src/multiples.rs"]
+mod multiples;
 #[allow(dead_code, reason = "most constants are only printed here")]
 #[path = "../src/params/mod.rs"]
 mod params;
@@ -7,7 +11,7 @@ mod tables;
 
 use std::{collections::BTreeMap, env, fs, path::PathBuf};
 
-use params::{Affine, Group, Modulus, Order, Tier, int, tuned_exponents};
+use params::{Affine, Group, Modulus, Order, Tier, WIDE_WINDOW, WINDOW, int, tuned_exponents};
 
 /// One block of `curves.txt`.
 struct Named {
@@ -47,8 +51,11 @@ fn set_cfg(name: &str, on: bool) {
     }
 }
 
+fn target(key: &str) -> String {
+    env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default()
+}
+
 fn choose_backends() {
-    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
     let little = target("ENDIAN") == "little";
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
@@ -74,6 +81,15 @@ fn embed(file: &str, table: &[u64]) -> String {
     )
 }
 
+/// As [`embed`], or an empty table if it is not `wanted`.
+fn embed_if(wanted: bool, file: &str, table: impl FnOnce() -> Vec<u64>) -> String {
+    if wanted {
+        embed(file, &table())
+    } else {
+        "&[]".to_owned()
+    }
+}
+
 /// Lets the `Debug` form of the constants be read back as Rust.
 const IMPORTS: &str =
     "#[allow(unused_imports)] use crate::params::{*, Coefficient::*, Tier::*, tau::Tau};\n";
@@ -88,9 +104,33 @@ fn field_source(field: &Modulus) -> String {
         );
         matrices += &format!("({count}, {matrix}),");
     }
+    let half_traces = embed_if(enabled("tables"), &format!("f{degree}-half.bin"), || {
+        tables::half_traces(field)
+    });
     format!(
-        "pub static F{degree}: Tables = Tables {{ modulus: {field:?}, matrices: &[{matrices}] }};\n"
+        "pub static F{degree}: Tables = Tables {{
+            modulus: {field:?}, matrices: &[{matrices}], half_traces: {half_traces} }};\n"
     )
+}
+
+/// Above this degree, a wide table would fill the second-level cache, and the conjugates the stack.
+const LARGEST_SMALL_DEGREE: usize = 283;
+
+fn tables_source(name: &str, group: &Group) -> String {
+    let small = group.field.degree <= LARGEST_SMALL_DEGREE;
+    // A quarter of a megabyte for each curve is too much for firmware and for a web page.
+    let roomy = matches!(&*target("ARCH"), "x86_64" | "aarch64") && target("OS") != "none";
+    let multiples = |width| tables::base_table(group, width);
+    let base = embed(&format!("{name}.bin"), &multiples(WINDOW));
+    let wide = embed_if(small && roomy, &format!("{name}-wide.bin"), || {
+        multiples(WIDE_WINDOW)
+    });
+    let conjugates = embed_if(
+        small && group.tau.is_none(),
+        &format!("{name}-conjugates.bin"),
+        || tables::conjugates(group),
+    );
+    format!("Some(&Tables {{ base: {base}, wide: {wide}, conjugates: {conjugates} }})")
 }
 
 fn group_source(curve: &Named, field: &Modulus) -> String {
@@ -104,10 +144,10 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
         Order::derive(&n),
         h[0],
     );
-    let table = if curve.feature != "general" && enabled("tables") {
-        embed(&format!("{}.bin", curve.name), &tables::base_table(&group))
+    let tables = if curve.feature != "general" && enabled("tables") {
+        tables_source(curve.name, &group)
     } else {
-        format!("&{:?}", group.base_table)
+        "None".to_owned()
     };
     let Group {
         field,
@@ -126,7 +166,7 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
     format!(
         "Group {{ field: {field:?}, order: {order:?}, a: {a:?}, b: {b:?}, generator: {generator:?},
             cofactor: {cofactor}, a_kind: {a_kind:?}, b_kind: {b_kind:?}, a_squared: {a_squared:?},
-            c: {c:?}, tau: {tau:?}, base_table: {table} }}"
+            c: {c:?}, tau: {tau:?}, tables: {tables} }}"
     )
 }
 

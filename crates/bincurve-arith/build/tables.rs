@@ -1,10 +1,13 @@
-//! The multi-squaring matrices and fixed-base tables, by plain affine arithmetic.
+//! The matrices of a field and the tables of a curve, by plain arithmetic.
 
 use std::iter::successors;
 
-use crate::params::{
-    Affine, Group, Modulus, WINDOW, WINDOW_POINTS,
-    int::{self, ONE, Words, ZERO, xor},
+use crate::{
+    multiples::{self, Arithmetic},
+    params::{
+        Group, Modulus,
+        int::{self, ONE, Words, ZERO, xor},
+    },
 };
 
 /// The runs of squarings in Itoh–Tsujii inversion that a matrix does faster, longest first.
@@ -15,12 +18,16 @@ pub fn matrix_counts(field: &Modulus) -> impl Iterator<Item = usize> {
         .take_while(move |&count| count > break_even)
 }
 
-/// The matrix of x ↦ x^(2^count), in the order that `field::matrix` reads.
-pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
+/// The images of z⁰, z¹, … under x ↦ x^(2^count).
+fn squaring_rows(field: &Modulus, count: usize) -> Vec<Words> {
     let image_of_z = (0..count).fold(int::power(1), |x, _| field.plain_mul(&x, &x));
-    let rows: Vec<Words> = successors(Some(ONE), |row| Some(field.plain_mul(row, &image_of_z)))
+    successors(Some(ONE), |row| Some(field.plain_mul(row, &image_of_z)))
         .take(64 * field.words())
-        .collect();
+        .collect()
+}
+
+/// Rows in the order that `field::matrix` reads.
+fn lay_out(field: &Modulus, rows: &[Words]) -> Vec<u64> {
     let mut out = Vec::new();
     for four in rows.chunks(4) {
         for word in 0..field.words() {
@@ -28,6 +35,32 @@ pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
         }
     }
     out
+}
+
+/// The matrix of x ↦ x^(2^count).
+pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
+    lay_out(field, &squaring_rows(field, count))
+}
+
+/// The matrix of the half-trace, for odd m: the chain of `field::power::half_trace`, on every row.
+pub fn half_traces(field: &Modulus) -> Vec<u64> {
+    let square_and_add = |rows: &[Words], count, others: &[Words]| -> Vec<Words> {
+        let images = squaring_rows(field, count);
+        let row = |(a, other): (&Words, &Words)| {
+            let bits = (0..field.degree).filter(|&i| int::bit(a, i) == 1);
+            bits.fold(*other, |sum, i| xor(&sum, &images[i]))
+        };
+        rows.iter().zip(others).map(row).collect()
+    };
+    let (terms, powers) = (field.degree.div_ceil(2), squaring_rows(field, 0));
+    let mut sums = powers.clone();
+    for i in (0..terms.ilog2()).rev() {
+        sums = square_and_add(&sums, 2 * (terms >> (i + 1)), &sums);
+        if terms >> i & 1 == 1 {
+            sums = square_and_add(&sums, 2, &powers);
+        }
+    }
+    lay_out(field, &sums)
 }
 
 /// 1/b by the extended Euclidean algorithm. No tuned field fills its last word, so f fits.
@@ -49,88 +82,32 @@ fn invert(field: &Modulus, b: &Words) -> Words {
     u.1
 }
 
-/// Each numerator over its denominator, with one inversion.
-fn divide_all(field: &Modulus, fractions: impl Iterator<Item = [Words; 2]>) -> Vec<Words> {
-    let mut running = ONE;
-    let mut scaled = Vec::new();
-    for [numerator, denominator] in fractions {
-        scaled.push([field.plain_mul(&numerator, &running), denominator]);
-        running = field.plain_mul(&denominator, &running);
+impl Arithmetic for Modulus {
+    fn product(&self, a: &Words, b: &Words) -> Words {
+        self.plain_mul(a, b)
     }
-    running = invert(field, &running);
-    for [quotient, denominator] in scaled.iter_mut().rev() {
-        *quotient = field.plain_mul(quotient, &running);
-        running = field.plain_mul(denominator, &running);
+    fn inverse(&self, a: &Words) -> Words {
+        invert(self, a)
     }
-    scaled.into_iter().map(|[quotient, _]| quotient).collect()
+    fn reduced(&self, a: &Words) -> Words {
+        *a
+    }
 }
 
-/// Each P + Q, for finite points with finite sums.
-fn add_all(group: &Group, ps: &[Affine], qs: &[Affine]) -> Vec<Affine> {
-    let (field, pairs) = (&group.field, ps.iter().zip(qs));
-    let slope = |(p, q): (&Affine, &Affine)| match p == q {
-        true => [xor(&field.plain_mul(&p.x, &p.x), &p.y), p.x],
-        false => [xor(&p.y, &q.y), xor(&p.x, &q.x)],
-    };
-    let sum = |((p, q), slope): ((&Affine, &Affine), Words)| {
-        let offset = xor(&xor(&p.x, &q.x), &group.a);
-        let x = xor(&xor(&field.plain_mul(&slope, &slope), &slope), &offset);
-        Affine {
-            x,
-            y: xor(&field.plain_mul(&slope, &xor(&p.x, &x)), &xor(&x, &p.y)),
-        }
-    };
-    pairs
-        .clone()
-        .zip(divide_all(field, pairs.map(slope)))
-        .map(sum)
-        .collect()
+/// The generator's table for `mul::base`.
+pub fn base_table(group: &Group, width: usize) -> Vec<u64> {
+    multiples::table(&group.field, group, &group.generator, width)
 }
 
-/// The coordinates (X, S) with Z = 1 that `point` describes.
-fn to_xs(group: &Group, points: &[Affine]) -> Vec<[Words; 2]> {
+/// The table of `mul::conjugate`: c^(2ⁱ) for i from 0 to the bits of n, and then 1/c.
+pub fn conjugates(group: &Group) -> Vec<u64> {
     let field = &group.field;
-    let convert = |(p, inverse): (&Affine, Words)| {
-        let x = field.plain_mul(&group.c, &inverse);
-        let ratio = xor(
-            &field.plain_mul(&p.y, &inverse),
-            &xor(&p.x, &xor(&group.a, &ONE)),
-        );
-        [x, field.plain_mul(&x, &ratio)]
-    };
-    points
-        .iter()
-        .zip(divide_all(field, points.iter().map(|p| [ONE, p.x])))
-        .map(convert)
-        .collect()
-}
-
-/// The table that `mul::base` reads. Its points must be finite, so n must exceed every digit.
-pub fn base_table(group: &Group) -> Vec<u64> {
-    let windows = group.order.base_windows();
-    let doubles = successors(Some(group.generator), |&p| add_all(group, &[p], &[p]).pop());
-    let bases: Vec<Affine> = doubles.step_by(WINDOW).take(windows).collect();
-    let steps = add_all(group, &bases, &bases);
-    let multiples: Vec<_> = successors(Some(bases), |ps| Some(add_all(group, ps, &steps)))
-        .take(WINDOW_POINTS)
-        .map(|points| to_xs(group, &points))
+    let mut values: Vec<Words> = successors(Some(group.c), |c| Some(field.plain_mul(c, c)))
+        .take(group.order.bits + 1)
         .collect();
-
-    let mut out = Vec::new();
-    for window in (0..windows).step_by(2) {
-        for (points, coordinate) in multiples
-            .iter()
-            .flat_map(|points| [(points, 0), (points, 1)])
-        {
-            for i in (0..group.field.words()).step_by(2) {
-                for lane in points[window..window + 2]
-                    .iter()
-                    .map(|point| &point[coordinate])
-                {
-                    out.extend([lane[i], int::window(lane, 64 * (i + 1))]);
-                }
-            }
-        }
-    }
-    out
+    values.extend([invert(field, &group.c), ZERO]);
+    let pairs = values.as_chunks().0.iter();
+    pairs
+        .flat_map(|&pair| multiples::interleave(field.words(), pair))
+        .collect()
 }

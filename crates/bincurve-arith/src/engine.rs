@@ -7,17 +7,23 @@ use crate::{
     cpu::Backend,
     ct::Mask,
     field::{Dynamic, Paired},
-    mul::Secrecy,
+    mul::{Base, Secrecy},
     point::Curve,
 };
+
+/// A scalar, and what it multiplies.
+pub type Term<'a> = (&'a Words, Base<'a>);
 
 /// The operations that are compiled for each field and back end. [`Group`] documents them.
 pub trait Engine {
     fn add(&self, p: &Affine, q: &Affine) -> Affine;
-    /// kP, or kG without a point.
-    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine;
-    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine;
-    fn shared_x(&self, k: &Words, p: &Affine) -> Words;
+    fn mul(&self, term: Term) -> Affine;
+    /// The abscissa alone. A point must be finite.
+    fn mul_x(&self, term: Term) -> Words;
+    fn mul_add_vartime(&self, terms: [Term; 2]) -> Affine;
+    /// The abscissa alone, as a numerator and a denominator.
+    #[cfg(feature = "tables")]
+    fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2];
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
     #[cfg(feature = "alloc")]
@@ -31,24 +37,31 @@ impl<F: Paired> Engine for Curve<'_, F> {
         self.store(&self.sum(self.load(p), self.load(q)))
     }
 
-    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine {
-        self.store(&self.product(k, p, Secrecy::Secret))
+    fn mul(&self, (k, base): Term) -> Affine {
+        self.store(&self.product(k, base, Secrecy::Secret))
     }
 
-    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine {
-        let first = self.product(u, p, Secrecy::Public);
-        self.store(&self.sum(first, self.product(v, Some(q), Secrecy::Public)))
-    }
-
-    fn shared_x(&self, k: &Words, p: &Affine) -> Words {
+    fn mul_x(&self, (k, base): Term) -> Words {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let [numerator, denominator] = self.product_x(k, p);
+                let [numerator, denominator] = self.product_x(k, base);
                 f.store(f.mul_cold(numerator, f.invert(denominator)))
             },
         )
+    }
+
+    fn mul_add_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> Affine {
+        let first = self.product(u, p, Secrecy::Public);
+        self.store(&self.sum(first, self.product(v, q, Secrecy::Public)))
+    }
+
+    #[cfg(feature = "tables")]
+    fn mul_add_x_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> [Words; 2] {
+        let first = self.product(u, p, Secrecy::Public);
+        let sum = self.sum(first, self.product(v, q, Secrecy::Public));
+        [self.f.store(self.times_c(sum.z)), self.f.store(sum.x)]
     }
 
     fn has_order_n(&self, x: &Words) -> Mask {
@@ -64,7 +77,7 @@ impl<F: Paired> Engine for Curve<'_, F> {
 
     #[cfg(feature = "alloc")]
     fn msm_vartime(&self, terms: Terms) -> Affine {
-        self.store(&self.pippenger(terms))
+        self.store(&self.sum_of_products(terms))
     }
 }
 
@@ -73,18 +86,22 @@ impl<F: Paired> Engine for Curve<'_, F> {
 fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
     #[cfg(any(x86_backends, arm_backend))]
     macro_rules! on {
-        ($token:expr) => {
-            crate::field::with_shape!($token, &group.field, |f| body(&Curve { f, group }))
+        ($token:expr $(, $sizes:tt)?) => {
+            crate::field::with_shape!($token, &group.field, $($sizes,)? |f| body(&Curve { f, group }))
         };
     }
-    match backend {
+    match backend.for_field(&group.field) {
         // A portable product dwarfs the cost of finding it, so one copy of the formulas serves all fields.
         Backend::Portable(_) => body(&Curve {
             f: Dynamic::new(backend, &group.field),
             group,
         }),
         #[cfg(x86_backends)]
+        Backend::Twins(token) => on!(token, [2 1]),
+        #[cfg(x86_backends)]
         Backend::Pclmul(token) => on!(token),
+        #[cfg(x86_backends)]
+        Backend::Avx(token) => on!(token, []),
         #[cfg(x86_backends)]
         Backend::Vpclmul(token) => on!(token),
         #[cfg(arm_backend)]

@@ -4,11 +4,12 @@
 //! those bounds results are meaningless.
 
 use crate::{
-    Affine, Group, MAX_WORDS, Modulus, Order, ParamError, Words,
+    Affine, Fraction, Group, MAX_WORDS, Modulus, Order, ParamError, Tables, Words,
     cpu::Backend,
     ct::Mask,
     engine,
     field::{Dynamic, Field, Ring},
+    mul::{Base, Secrecy},
     params::int,
     words::{self, ZERO},
 };
@@ -94,10 +95,13 @@ impl Group {
         Ok(group)
     }
 
-    /// The same group with a fixed-base table. Tests use it to run that method on tiny curves.
+    /// The same group with tables. Tests use it to run those methods on tiny curves.
     #[must_use]
-    pub fn with_base_table(self, base_table: &'static [u8]) -> Self {
-        Self { base_table, ..self }
+    pub fn with_tables(self, tables: &'static Tables) -> Self {
+        Self {
+            tables: Some(tables),
+            ..self
+        }
     }
 
     /// The field.
@@ -195,17 +199,24 @@ impl Group {
 
     /// kP.
     pub fn mul(&self, backend: Backend, k: &Words, p: &Affine) -> Affine {
-        engine::run(self, backend, |engine| engine.mul(k, Some(p)))
+        engine::run(self, backend, |engine| engine.mul((k, Base::Point(p))))
     }
 
     /// kG.
     pub fn mul_base(&self, backend: Backend, k: &Words) -> Affine {
-        engine::run(self, backend, |engine| engine.mul(k, None))
+        let g = self.base(Secrecy::Secret);
+        engine::run(self, backend, |engine| engine.mul((k, g)))
+    }
+
+    /// The abscissa of kG, or 0 if k is 0.
+    pub fn mul_base_x(&self, backend: Backend, k: &Words) -> Words {
+        let g = self.base(Secrecy::Secret);
+        engine::run(self, backend, |engine| engine.mul_x((k, g)))
     }
 
     /// The abscissa of kP for a finite P, or 0 if k is 0.
     pub fn shared_x(&self, backend: Backend, k: &Words, p: &Affine) -> Words {
-        engine::run(self, backend, |engine| engine.shared_x(k, p))
+        engine::run(self, backend, |engine| engine.mul_x((k, Base::Point(p))))
     }
 
     /// uG + vQ.
@@ -216,9 +227,20 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Affine {
-        engine::run(self, backend, |engine| {
-            engine.mul_add_vartime(u, None, v, q)
-        })
+        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        engine::run(self, backend, |engine| engine.mul_add_vartime(terms))
+    }
+
+    /// The abscissa of uG + vQ.
+    pub fn mul_base_add_x_vartime(
+        &self,
+        backend: Backend,
+        u: &Words,
+        v: &Words,
+        q: &Affine,
+    ) -> Fraction<'_> {
+        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        Fraction::of_sum(self, backend, terms)
     }
 
     /// uP + vQ.
@@ -230,9 +252,8 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Affine {
-        engine::run(self, backend, |engine| {
-            engine.mul_add_vartime(u, Some(p), v, q)
-        })
+        let terms = [(u, Base::Point(p)), (v, Base::Point(q))];
+        engine::run(self, backend, |engine| engine.mul_add_vartime(terms))
     }
 }
 

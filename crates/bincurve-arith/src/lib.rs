@@ -20,15 +20,23 @@ pub mod ct;
 mod engine;
 mod error;
 pub mod field;
+mod fraction;
 mod group;
 mod mul;
+#[cfg(all(feature = "alloc", feature = "tables"))]
+mod multiples;
 mod params;
 mod point;
+#[cfg(feature = "alloc")]
+mod prepared;
 mod scalar;
 pub mod words;
 
 pub use error::ParamError;
-pub use params::{Affine, Group, Modulus, Order};
+pub use fraction::Fraction;
+pub use params::{Affine, Group, Modulus, Order, Tables};
+#[cfg(feature = "alloc")]
+pub use prepared::Prepared;
 
 /// The largest field degree of any build.
 pub const MAX_DEGREE: usize = 576;

@@ -11,6 +11,9 @@
 //! ```
 //!
 //! and infinity is (0 : c : 1). With T = XZ, the negative has S + T in place of S.
+//!
+//! Tables hold a finite point as an [`Entry`]. A sum of entries is kept *scaled*, as (X, S/c, Z/c):
+//! the addition formula then holds with no product by c, on every curve.
 
 use crate::{
     Affine, Group,
@@ -35,6 +38,9 @@ pub struct Addend<E> {
     pub point: Point<E>,
     pub st: E,
 }
+
+/// A finite point as x and s = y + (a + 1)x + x². The negative has s + x.
+pub type Entry<E> = [E; 2];
 
 /// The formulas of a curve over one or two lanes.
 #[derive(Clone, Copy)]
@@ -63,7 +69,7 @@ impl<R: Ring> Curve<'_, R> {
 
     /// (a + 1)x + x²: what S/c adds to y.
     #[inline(always)]
-    fn offset(self, x: R::El) -> R::El {
+    pub fn offset(self, x: R::El) -> R::El {
         let f = self.f;
         f.mul_cold(x, f.add(x, f.add(f.load(&self.group.a), f.one())))
     }
@@ -87,31 +93,104 @@ impl<R: Ring> Curve<'_, R> {
         }
     }
 
-    /// P += Q, in 7M + 2S on a Koblitz curve with a = 0. Each of a ≠ 0 and a ≠ 1 adds 1M, b ≠ 1
-    /// adds 2M, and `UNIT_Z`, a promise that Q has Z = 1, saves 1M.
+    /// A product of [`add`](Self::add), which only the two-lane algorithms have in an inner loop.
     #[inline(always)]
-    pub fn add<const UNIT_Z: bool>(self, p: &mut Point<R::El>, q: &Addend<R::El>) {
+    fn mul(self, a: R::El, b: R::El) -> R::El {
+        if const { R::TWO_LANES } {
+            self.f.mul(a, b)
+        } else {
+            self.f.mul_cold(a, b)
+        }
+    }
+
+    /// P += Q, in 7M + 2S on a Koblitz curve with a = 0. Each of a ≠ 0 and a ≠ 1 adds 1M, and b ≠ 1
+    /// adds 2M.
+    #[inline(always)]
+    pub fn add(self, p: &mut Point<R::El>, q: &Addend<R::El>) {
+        let Self { f, group } = self;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let t = self.mul(p.x, p.z);
+                let xx = f.sqr(self.mul(p.x, q.point.x));
+                let zz = f.sqr(self.mul(p.z, q.point.z));
+                let mut ss = self.mul(p.s, q.point.s);
+                let mut d = self.mul(f.add(p.s, t), q.st);
+                p.x = f.add(d, ss);
+                if group.a_kind != Coefficient::Zero {
+                    let e = self.times_a_squared(f.mul_cold(t, f.add(q.point.s, q.st)));
+                    (ss, d) = (f.add(ss, e), f.add(d, e));
+                }
+                p.z = self.times_c(f.add(xx, zz));
+                p.s = self.times_c(if const { R::TWO_LANES } {
+                    f.dot([zz, xx], [ss, d])
+                } else {
+                    f.add(f.mul_cold(zz, ss), f.mul_cold(xx, d))
+                });
+            },
+        );
+    }
+
+    /// The product by a², for a ≠ 0.
+    #[inline(always)]
+    fn times_a_squared(self, e: R::El) -> R::El {
+        match self.group.a_kind {
+            Coefficient::Other => self.f.mul_cold(e, self.f.load(&self.group.a_squared)),
+            _ => e,
+        }
+    }
+
+    /// Adds an entry to a scaled sum, in 6M + 2S. Each of a ≠ 0 and a ≠ 1 adds 1M.
+    #[inline(always)]
+    pub fn add_entry(self, p: &mut Point<R::El>, q: &Entry<R::El>) {
         let Self { f, group } = self;
         f.kernel(
             #[inline(always)]
             move || {
                 let t = f.mul(p.x, p.z);
-                let xx = f.sqr(f.mul(p.x, q.point.x));
-                let zz = f.sqr(if UNIT_Z { p.z } else { f.mul(p.z, q.point.z) });
-                let mut ss = f.mul(p.s, q.point.s);
-                let mut d = f.mul(f.add(p.s, t), q.st);
+                let zz = f.sqr(f.mul(p.z, q[0]));
+                let xx = f.sqr(p.x);
+                let mut ss = f.mul(p.s, q[1]);
+                let mut d = f.mul(f.add(p.s, t), f.add(q[0], q[1]));
                 p.x = f.add(d, ss);
+                p.z = f.add(xx, zz);
                 if group.a_kind != Coefficient::Zero {
-                    let mut e = f.mul_cold(t, f.add(q.point.s, q.st));
-                    if group.a_kind == Coefficient::Other {
-                        e = f.mul_cold(e, f.load(&group.a_squared));
-                    }
+                    let e = self.times_a_squared(f.mul(t, q[0]));
                     (ss, d) = (f.add(ss, e), f.add(d, e));
                 }
-                p.z = self.times_c(f.add(xx, zz));
-                p.s = self.times_c(f.dot([zz, xx], [ss, d]));
+                p.s = f.dot([zz, xx], [ss, d]);
             },
         );
+    }
+
+    /// The scaled form of a point.
+    #[inline(always)]
+    pub fn scale(self, p: Point<R::El>) -> Point<R::El> {
+        Point {
+            x: self.times_c(p.x),
+            s: self.times_c(p.s),
+            z: p.z,
+        }
+    }
+
+    /// The scaled form of an entry.
+    #[inline(always)]
+    pub fn scale_entry(self, [x, s]: Entry<R::El>) -> Point<R::El> {
+        self.scale(Point {
+            x: self.f.load(&self.group.c),
+            s: self.times_c(s),
+            z: x,
+        })
+    }
+
+    /// The point that has this scaled form.
+    #[inline(always)]
+    pub fn unscale(self, p: Point<R::El>) -> Point<R::El> {
+        Point {
+            x: p.x,
+            s: self.times_c(p.s),
+            z: self.times_c(p.z),
+        }
     }
 
     /// Squares each coordinate `count` times: τ to that power, on a Koblitz curve.
@@ -210,7 +289,7 @@ impl<'a, F: Paired> Curve<'a, F> {
                     s: pair.f.swap(p.s),
                     z: pair.f.swap(p.z),
                 };
-                pair.add::<false>(&mut sum, &pair.addend(other));
+                pair.add(&mut sum, &pair.addend(other));
                 self.split(sum)[0]
             },
         )
@@ -219,7 +298,41 @@ impl<'a, F: Paired> Curve<'a, F> {
     /// P + Q.
     #[inline(always)]
     pub fn sum(self, p: Point<F::El>, q: Point<F::El>) -> Point<F::El> {
-        self.sum_lanes(&self.join([p, q]))
+        if const { F::TWO_LANES } {
+            self.sum_lanes(&self.join([p, q]))
+        } else {
+            self.f.kernel(
+                #[inline(always)]
+                move || {
+                    let mut sum = p;
+                    self.add(&mut sum, &self.addend(q));
+                    sum
+                },
+            )
+        }
+    }
+
+    /// An entry for each lane, side by side.
+    #[inline(always)]
+    pub fn join_entries(self, [p, q]: [Entry<F::El>; 2]) -> Entry<Two<F>> {
+        let pair = self.f.pair();
+        [pair.join([p[0], q[0]]), pair.join([p[1], q[1]])]
+    }
+
+    /// The inverses of both lanes, neither of them zero, with one inversion.
+    #[inline(always)]
+    pub fn invert_lanes(self, a: Two<F>) -> Two<F> {
+        let (f, pair) = (self.f, self.f.pair());
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let [first, second] = pair.split(a);
+                pair.mul_cold(
+                    pair.swap(a),
+                    pair.join([f.invert(f.mul_cold(first, second)); 2]),
+                )
+            },
+        )
     }
 }
 

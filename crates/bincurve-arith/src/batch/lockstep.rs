@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// The width of the binary windows. Wider ones save additions, but their tables leave the cache.
-const WINDOW: usize = 4;
+pub(super) const WINDOW: usize = 4;
 /// The entries of a table, for either kind of window.
 const POINTS: usize = 1 << (WINDOW - 1);
 const _: () = assert!(POINTS == TAU_POINTS);
@@ -37,9 +37,9 @@ const _: () = assert!(POINTS == TAU_POINTS);
 type Xy<F> = [Two<F>; 2];
 
 /// What two multiplications keep beside their [`Item`].
-struct Inputs<'a, E> {
-    table: &'a mut [[E; 2]; POINTS],
-    digits: [Digits; 2],
+pub(super) struct Inputs<'a, E> {
+    pub table: &'a mut [[E; 2]; POINTS],
+    pub digits: [Digits; 2],
     /// In each lane, whether a digit other than 0 has been seen.
     started: [u64; 2],
 }
@@ -130,11 +130,11 @@ impl<E> Default for Memory<E> {
 }
 
 /// A batch under way.
-struct Run<'a, F: Paired> {
+pub(super) struct Run<'a, F: Paired> {
     curve: Curve<'a, F>,
     chains: Chains<Two<F>>,
     items: &'a mut [Item<Two<F>>],
-    inputs: Vec<Inputs<'a, Two<F>>>,
+    pub inputs: Vec<Inputs<'a, Two<F>>>,
 }
 
 impl<F: Paired> Run<'_, F> {
@@ -233,24 +233,25 @@ impl<F: Paired> Run<'_, F> {
     }
 }
 
-impl<F: Paired> Curve<'_, F> {
+impl<'a, F: Paired> Curve<'a, F> {
     /// How many items repay the inversions, of which binary windows need one for each bit.
     pub(super) fn fewest_in_lockstep(self) -> usize {
         if self.group.tau.is_some() { 48 } else { 128 }
     }
 
-    /// Appends each kP to `products`, and an odd one out twice. n must be at least 2⁷.
-    pub(super) fn lockstep(
-        self,
-        terms: Products,
-        memory: &mut Memory<Two<F>>,
-        products: &mut Vec<Point<F::El>>,
-    ) {
+    /// How many digits a scalar has.
+    pub(super) fn digit_count(self) -> usize {
+        match self.group.tau {
+            Some(_) => self.group.order.tau_digits(false),
+            None => self.group.order.windows(WINDOW),
+        }
+    }
+
+    /// Recodes the scalars, fills the points' tables and starts on the top digit. An odd one out
+    /// takes both lanes. n must be at least 2⁷.
+    #[inline(never)]
+    pub(super) fn prepare(self, terms: Products, memory: &'a mut Memory<Two<F>>) -> Run<'a, F> {
         let (f, pair, order) = (self.f, self.pair(), &self.group.order);
-        let digits = match self.group.tau {
-            Some(_) => order.tau_digits(false),
-            None => order.windows(WINDOW),
-        };
         let recode = |k: &Words| match &self.group.tau {
             Some(tau) => tau.digits(order, k, false),
             None => order.window_digits(k, WINDOW),
@@ -284,10 +285,22 @@ impl<F: Paired> Curve<'_, F> {
         };
 
         match self.group.tau {
-            Some(_) => run.tau_tables(digits - 1),
-            None => run.window_tables(digits - 1),
+            Some(_) => run.tau_tables(self.digit_count() - 1),
+            None => run.window_tables(self.digit_count() - 1),
         }
-        for i in (0..digits - 1).rev() {
+        run
+    }
+
+    /// Appends each kP to `products`, and an odd one out twice. n must be at least 2⁷.
+    pub(super) fn lockstep(
+        self,
+        terms: Products,
+        memory: &mut Memory<Two<F>>,
+        products: &mut Vec<Point<F::El>>,
+    ) {
+        let (f, pair) = (self.f, self.pair());
+        let mut run = self.prepare(terms, memory);
+        for i in (0..self.digit_count() - 1).rev() {
             run.advance(i);
         }
 
@@ -297,11 +310,11 @@ impl<F: Paired> Curve<'_, F> {
                 || {
                     let (digits, last) = pair.pick(inputs, 0);
                     let mut sum = pair.lift([item.x, item.y], pair.f.matches(inputs.started, 0));
-                    pair.add::<false>(&mut sum, &pair.addend(pair.lift(last, digits.zero(pair.f))));
+                    pair.add(&mut sum, &pair.addend(pair.lift(last, digits.zero(pair.f))));
                     self.split(sum)
                 },
             ));
         }
-        wipe(run.items, blank_item);
+        wipe(run.items, self.fresh([pair.f.zero(); 2]).0);
     }
 }

@@ -4,6 +4,7 @@ mod affine;
 mod buckets;
 mod lockstep;
 mod pippenger;
+mod straus;
 
 use alloc::{vec, vec::Vec};
 
@@ -13,29 +14,25 @@ pub use pippenger::Terms;
 use crate::{
     Affine, Words,
     ct::wipe,
-    field::{Lanes, Paired, Ring},
-    mul::Secrecy,
-    point::{Curve, Point, Two},
+    field::Paired,
+    mul::{Base, Secrecy},
+    point::{Curve, Point},
 };
 
 /// The scalars and finite points of a batch. Scalars come by value, so that they can be computed.
 pub type Products<'a, 'b> = &'a mut dyn ExactSizeIterator<Item = (Words, &'b Affine)>;
 
 impl<F: Paired> Curve<'_, F> {
-    /// The inverses of both lanes, neither of them zero, with one inversion.
-    #[inline(always)]
-    fn invert_lanes(self, a: Two<F>) -> Two<F> {
-        let (f, pair) = (self.f, self.f.pair());
-        f.kernel(
-            #[inline(always)]
-            move || {
-                let [first, second] = pair.split(a);
-                pair.mul_cold(
-                    pair.swap(a),
-                    pair.join([f.invert(f.mul_cold(first, second)); 2]),
-                )
-            },
-        )
+    /// The sum of all kP, for public scalars.
+    pub fn sum_of_products(self, terms: Terms) -> Point<F::El> {
+        if terms.len() >= self.fewest_in_buckets() {
+            self.pippenger(terms)
+        } else if terms.len() >= self.fewest_sharing_doublings() && self.group.order.bits > 7 {
+            self.straus(terms)
+        } else {
+            let products = terms.map(|(k, p)| self.product(k, Base::Point(p), Secrecy::Public));
+            products.fold(self.neutral(), |total, product| self.sum(total, product))
+        }
     }
 
     /// The abscissas of `points`, with 0 for infinity.
@@ -88,11 +85,11 @@ impl<F: Paired> Curve<'_, F> {
                 products.extend(
                     terms
                         .take(count)
-                        .map(|(k, p)| self.product(&k, Some(p), secrecy)),
+                        .map(|(k, p)| self.product(&k, Base::Point(p), secrecy)),
                 );
             }
             for (product, u) in products[..count].iter_mut().zip(&mut us) {
-                *product = self.sum(*product, self.product(u, None, secrecy));
+                *product = self.sum(*product, self.product(u, self.group.base(secrecy), secrecy));
             }
             self.abscissas(&products[..count], out);
             wipe(&mut products, self.neutral());

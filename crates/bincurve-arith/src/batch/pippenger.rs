@@ -7,13 +7,11 @@ use super::buckets::{Aligned, Buckets};
 use crate::{
     Affine, Words,
     field::{Lanes, Paired},
-    mul::Secrecy,
     point::{Curve, Point},
     scalar::recode::booth,
 };
 
-/// Below this many points, separate multiplications are faster.
-const FEWEST: usize = 64;
+const FEWEST: usize = 384;
 /// Wider windows have more buckets than the cache holds, and digits beyond `i16`.
 const WIDEST: usize = 15;
 
@@ -54,12 +52,13 @@ impl<F: Paired> Curve<'_, F> {
         total
     }
 
-    pub fn pippenger(self, terms: Terms) -> Point<F::El> {
+    /// Below this many points, Straus's method is faster.
+    pub(super) fn fewest_in_buckets(self) -> usize {
+        if self.group.order.bits > 7 { FEWEST } else { 64 }
+    }
+
+    pub(super) fn pippenger(self, terms: Terms) -> Point<F::El> {
         let (f, pair, count) = (self.f, self.f.pair(), terms.len());
-        if count < FEWEST {
-            let products = terms.map(|(k, p)| self.product(k, Some(p), Secrecy::Public));
-            return products.fold(self.neutral(), |total, product| self.sum(total, product));
-        }
 
         // Compact copies, in the order in which each window reads them. An odd number of cache
         // lines between the windows keeps them out of each other's cache sets.

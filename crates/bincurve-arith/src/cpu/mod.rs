@@ -5,6 +5,8 @@
 
 #[cfg(arm_backend)]
 mod arm;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod cmov;
 pub(crate) mod hints;
 mod portable;
 #[cfg(x86_backends)]
@@ -14,7 +16,7 @@ mod x86;
 pub use arm::Pmull;
 pub use portable::Portable;
 #[cfg(x86_backends)]
-pub use x86::{Pclmul, Vpclmul, Ymm};
+pub use x86::{Avx, Avx2, Pclmul, Twins, Vpclmul, Ymm};
 
 /// Vectors of one or two 128-bit lanes, each of two words. No operation crosses lanes.
 pub trait Simd: Copy {
@@ -24,6 +26,8 @@ pub trait Simd: Copy {
     const LANES: usize;
     /// The widest field, in words, whose products are worth inlining into point formulas.
     const INLINE_WORDS: usize;
+    /// Whether the back end takes the algorithms that fill two lanes.
+    const TWO_LANES: bool = false;
 
     /// Runs `body` as a function of its own, compiled with this back end's instructions.
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T;
@@ -66,9 +70,15 @@ pub trait Simd: Copy {
 pub enum Backend {
     /// Integer multiplication only.
     Portable(Portable),
+    /// 128-bit carry-less multiplication on x86-64, with the algorithms of `Vpclmul`. For tests.
+    #[cfg(x86_backends)]
+    Twins(Twins),
     /// 128-bit carry-less multiplication on x86-64.
     #[cfg(x86_backends)]
     Pclmul(Pclmul),
+    /// The same in the AVX encodings.
+    #[cfg(x86_backends)]
+    Avx(Avx),
     /// 256-bit carry-less multiplication on x86-64.
     #[cfg(x86_backends)]
     Vpclmul(Vpclmul),
@@ -92,7 +102,11 @@ impl Backend {
         [
             Some(Self::Portable(Portable)),
             #[cfg(x86_backends)]
+            Twins::detect().map(Self::Twins),
+            #[cfg(x86_backends)]
             Pclmul::detect().map(Self::Pclmul),
+            #[cfg(x86_backends)]
+            Avx::detect().map(Self::Avx),
             #[cfg(x86_backends)]
             Vpclmul::detect().map(Self::Vpclmul),
             #[cfg(arm_backend)]
@@ -107,26 +121,42 @@ impl Backend {
         Self::available().last().unwrap_or(Self::Portable(Portable))
     }
 
-    /// The back end of this name.
+    /// The fastest back end of this [`name`](Self::name), or the one of this
+    /// [`variant`](Self::variant).
     pub fn named(name: &str) -> Result<Self, BackendError> {
-        if !matches!(name, "portable" | "pclmul" | "vpclmul" | "pmull") {
+        if !matches!(
+            name,
+            "portable" | "pclmul" | "pclmul-sse" | "pclmul-two-lanes" | "vpclmul" | "pmull"
+        ) {
             return Err(BackendError::Unknown);
         }
         Self::available()
-            .find(|backend| backend.name() == name)
+            .filter(|backend| backend.name() == name || backend.variant() == name)
+            .last()
             .ok_or(BackendError::Unsupported)
     }
 
-    /// The name that [`named`](Self::named) takes.
+    /// The name of the multiplier.
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable(_) => "portable",
             #[cfg(x86_backends)]
-            Self::Pclmul(_) => "pclmul",
+            Self::Twins(_) | Self::Pclmul(_) | Self::Avx(_) => "pclmul",
             #[cfg(x86_backends)]
             Self::Vpclmul(_) => "vpclmul",
             #[cfg(arm_backend)]
             Self::Pmull(_) => "pmull",
+        }
+    }
+
+    /// The name that picks this very code, where one multiplier has several.
+    pub fn variant(self) -> &'static str {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Twins(_) => "pclmul-two-lanes",
+            #[cfg(x86_backends)]
+            Self::Pclmul(_) => "pclmul-sse",
+            _ => self.name(),
         }
     }
 }

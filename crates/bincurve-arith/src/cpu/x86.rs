@@ -5,24 +5,67 @@ use core::arch::{asm, x86_64::*};
 use super::Simd;
 
 cpufeatures::new!(has_pclmul, "pclmulqdq", "ssse3", "sse4.1");
+cpufeatures::new!(has_avx, "pclmulqdq", "avx", "avx2", "bmi1", "bmi2");
 cpufeatures::new!(has_vpclmul, "pclmulqdq", "avx", "avx2", "vpclmulqdq");
 
 /// Proof of PCLMULQDQ and SSE4.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pclmul(());
 
+/// The same proof, for code that runs the two-lane algorithms on pairs of registers. It lets them be
+/// tested where VPCLMULQDQ cannot run: on older CPUs, and under Valgrind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Twins(());
+
+/// Proof of PCLMULQDQ, AVX2 and BMI2. Products have one lane, in encodings that spare the copies
+/// between registers. Tables are read through [`Ymm`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx(());
+
 /// Proof of VPCLMULQDQ and AVX2. As a [`Simd`] it has one lane; [`Ymm`] has two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vpclmul(());
 
-/// The two-lane registers of the [`Vpclmul`] back end.
+/// The two-lane registers of a back end with AVX2.
 #[derive(Clone, Copy, Debug)]
-pub struct Ymm(());
+pub struct Ymm<T = Vpclmul>(T);
 
 impl Pclmul {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
         has_pclmul::get().then_some(Self(()))
+    }
+}
+
+impl Twins {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        has_pclmul::get().then_some(Self(()))
+    }
+
+    /// The same proof, for the one-lane algorithms.
+    #[inline(always)]
+    pub fn plain(self) -> Pclmul {
+        Pclmul(())
+    }
+}
+
+impl Avx {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        (has_pclmul::get() && has_avx::get()).then_some(Self(()))
+    }
+
+    /// The same proof, for the older encodings.
+    #[inline(always)]
+    pub fn plain(self) -> Pclmul {
+        Pclmul(())
+    }
+
+    /// The same proof, for two lanes.
+    #[inline(always)]
+    pub fn wide(self) -> Ymm<Self> {
+        Ymm(self)
     }
 }
 
@@ -35,11 +78,11 @@ impl Vpclmul {
     /// The same proof, for two lanes.
     #[inline(always)]
     pub fn wide(self) -> Ymm {
-        Ymm(())
+        Ymm(self)
     }
 }
 
-// The compiler splits its work by module, and nearly all of this crate's code ends up in these two
+// The compiler splits its work by module, and nearly all of this crate's code ends up in these
 // functions. Apart, they build in parallel.
 mod sse {
     #[target_feature(enable = "pclmulqdq,sse4.1")]
@@ -50,6 +93,14 @@ mod sse {
 }
 
 mod avx {
+    #[target_feature(enable = "pclmulqdq,avx2,bmi1,bmi2")]
+    #[inline(never)]
+    pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
+mod vpclmul {
     #[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
     #[inline(never)]
     pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
@@ -99,11 +150,12 @@ macro_rules! proven {
 }
 
 macro_rules! one_lane {
-    ($token:ty, $features:ident, $inline_words:expr) => {
+    ($token:ty, $features:ident, $inline_words:expr, $two_lanes:expr) => {
         impl Simd for $token {
             type V = __m128i;
             const LANES: usize = 1;
             const INLINE_WORDS: usize = $inline_words;
+            const TWO_LANES: bool = $two_lanes;
 
             #[inline(always)]
             fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -157,18 +209,60 @@ macro_rules! one_lane {
     };
 }
 
-one_lane!(Pclmul, sse, 4);
-one_lane!(Vpclmul, avx, 4);
+one_lane!(Pclmul, sse, 4, false);
+one_lane!(Twins, sse, 1, true);
+one_lane!(Avx, avx, 5, false);
+one_lane!(Vpclmul, vpclmul, 4, true);
 
-impl Simd for Ymm {
+/// A token that proves AVX2. Only this module can make a [`Ymm`], and only from [`Avx`] or
+/// [`Vpclmul`].
+pub trait Avx2: Simd<V = __m128i> {
+    /// The same proof, for two lanes.
+    fn ymm(self) -> Ymm<Self>;
+    /// [`Simd::clmul`] in both lanes.
+    fn clmul_lanes<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i;
+}
+
+impl Avx2 for Avx {
+    #[inline(always)]
+    fn ymm(self) -> Ymm<Self> {
+        Ymm(self)
+    }
+    #[inline(always)]
+    fn clmul_lanes<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i {
+        let wide = Ymm(self);
+        wide.join(
+            self.clmul::<HIGH>(wide.lane::<0>(a), wide.lane::<0>(b)),
+            self.clmul::<HIGH>(wide.lane::<1>(a), wide.lane::<1>(b)),
+        )
+    }
+}
+
+impl Avx2 for Vpclmul {
+    #[inline(always)]
+    fn ymm(self) -> Ymm {
+        Ymm(self)
+    }
+    #[inline(always)]
+    fn clmul_lanes<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i {
+        if HIGH {
+            proven!(_mm256_clmulepi64_epi128::<0x11>(a, b))
+        } else {
+            proven!(_mm256_clmulepi64_epi128::<0x00>(a, b))
+        }
+    }
+}
+
+impl<T: Avx2> Simd for Ymm<T> {
     type V = __m256i;
     const LANES: usize = 2;
     // Nine words gain no speed. As calls, they make the time of K-571 vary by a few nanoseconds.
     const INLINE_WORDS: usize = 9;
+    const TWO_LANES: bool = T::TWO_LANES;
 
     #[inline(always)]
-    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
-        proven!(avx::kernel(body))
+    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
+        self.0.kernel(body)
     }
     #[inline(always)]
     fn splat(self, [low, high]: [u64; 2]) -> __m256i {
@@ -182,7 +276,7 @@ impl Simd for Ymm {
     }
     #[inline(always)]
     fn words(self, a: __m256i) -> [u64; 2] {
-        let narrow = Vpclmul(());
+        let narrow = self.0;
         narrow.words(narrow.xor(self.lane::<0>(a), self.lane::<1>(a)))
     }
     #[inline(always)]
@@ -199,11 +293,11 @@ impl Simd for Ymm {
     }
     #[inline(always)]
     fn shl(self, a: __m256i, count: usize) -> __m256i {
-        proven!(_mm256_sll_epi64(a, Vpclmul(()).splat([count as u64, 0])))
+        proven!(_mm256_sll_epi64(a, self.0.splat([count as u64, 0])))
     }
     #[inline(always)]
     fn shr(self, a: __m256i, count: usize) -> __m256i {
-        proven!(_mm256_srl_epi64(a, Vpclmul(()).splat([count as u64, 0])))
+        proven!(_mm256_srl_epi64(a, self.0.splat([count as u64, 0])))
     }
     #[inline(always)]
     fn middle(self, low: __m256i, high: __m256i) -> __m256i {
@@ -211,15 +305,11 @@ impl Simd for Ymm {
     }
     #[inline(always)]
     fn clmul<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i {
-        if HIGH {
-            proven!(_mm256_clmulepi64_epi128::<0x11>(a, b))
-        } else {
-            proven!(_mm256_clmulepi64_epi128::<0x00>(a, b))
-        }
+        self.0.clmul_lanes::<HIGH>(a, b)
     }
 }
 
-impl Ymm {
+impl<T: Avx2> Ymm<T> {
     /// Two lanes in one register.
     #[inline(always)]
     pub fn join(self, first: __m128i, second: __m128i) -> __m256i {

@@ -6,13 +6,18 @@ use super::{
 };
 use crate::{Modulus, Words, cpu::Backend, ct::Mask, words};
 
-/// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`.
+/// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`. A list of
+/// words and registers limits the general tier to those sizes.
 macro_rules! with_shape {
     ($token:expr, $modulus:expr, |$f:ident| $body:expr) => {
+        $crate::field::with_shape!($token, $modulus, [2 1, 3 2, 4 2, 5 3, 6 3, 7 4, 8 4, 9 5],
+            |$f| $body)
+    };
+    ($token:expr, $modulus:expr, [$($sizes:tt)*], |$f:ident| $body:expr) => {
         $crate::field::with_shape!(@arms $token, $modulus, $f, $body,
             [f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
              f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571],
-            [2 1, 3 2, 4 2, 5 3, 6 3, 7 4, 8 4, 9 5])
+            [$($sizes)*])
     };
     (@arms $token:expr, $modulus:expr, $f:ident, $body:expr,
         [$($built:ident $tuned:ident $degree:literal),*], [$($w:literal $n:literal),*]) => {
@@ -34,6 +39,24 @@ macro_rules! with_shape {
 }
 pub(crate) use with_shape;
 
+impl Backend {
+    /// The back end whose code serves a field. To keep the build short, the general tier has no AVX
+    /// encodings, and runs two lanes on pairs of registers only in its smallest size.
+    #[inline(always)]
+    #[cfg_attr(not(x86_backends), allow(unused_variables))]
+    pub(crate) fn for_field(self, modulus: &Modulus) -> Self {
+        #[cfg(x86_backends)]
+        if modulus.tier == crate::params::Tier::General {
+            match self {
+                Self::Avx(token) => return Self::Pclmul(token.plain()),
+                Self::Twins(token) if modulus.words() > 2 => return Self::Pclmul(token.plain()),
+                _ => {}
+            }
+        }
+        self
+    }
+}
+
 /// Any field on any back end.
 #[derive(Clone, Copy)]
 pub struct Dynamic<'a> {
@@ -46,6 +69,10 @@ enum Operation<'a> {
     Mul(&'a Words),
     Squarings(usize),
     Sqrt,
+    #[cfg(feature = "tables")]
+    Invert,
+    #[cfg(feature = "tables")]
+    HalfTrace,
     Store,
 }
 
@@ -59,6 +86,10 @@ fn perform<B: Token, M: Shape>(f: Packed<B, M>, a: &Words, operation: Operation)
                 Operation::Mul(b) => f.raw(f.mul_cold(a, f.load(b))),
                 Operation::Squarings(count) => f.raw(f.sqr_n(a, count)),
                 Operation::Sqrt => f.raw(f.sqrt(a)),
+                #[cfg(feature = "tables")]
+                Operation::Invert => f.raw(f.invert(a)),
+                #[cfg(feature = "tables")]
+                Operation::HalfTrace => f.raw(f.half_trace(a)),
                 Operation::Store => f.store(a),
             }
         },
@@ -79,10 +110,14 @@ impl<'a> Dynamic<'a> {
                 with_shape!($token, self.modulus, |f| perform(f, a, operation))
             };
         }
-        match self.backend {
+        match self.backend.for_field(self.modulus) {
             Backend::Portable(token) => on!(token),
             #[cfg(x86_backends)]
+            Backend::Twins(token) => on!(token.plain()),
+            #[cfg(x86_backends)]
             Backend::Pclmul(token) => on!(token),
+            #[cfg(x86_backends)]
+            Backend::Avx(token) => with_shape!(token, self.modulus, [], |f| perform(f, a, operation)),
             #[cfg(x86_backends)]
             Backend::Vpclmul(token) => on!(token),
             #[cfg(arm_backend)]
@@ -150,10 +185,21 @@ impl Field for Dynamic<'_> {
     fn sqr_n(self, a: Words, count: usize) -> Words {
         self.perform(&a, Operation::Squarings(count))
     }
+    #[cfg(feature = "tables")]
+    #[inline]
+    fn invert(self, a: Words) -> Words {
+        self.perform(&a, Operation::Invert)
+    }
+    #[cfg(feature = "tables")]
+    #[inline]
+    fn half_trace(self, a: Words) -> Words {
+        self.perform(&a, Operation::HalfTrace)
+    }
 }
 
 impl Paired for Dynamic<'_> {
     type Pair = Twin<Self>;
+    type Mover = Twin<Self>;
 
     fn entry_bytes(self) -> usize {
         32 * self.modulus.words().div_ceil(2)

@@ -42,6 +42,10 @@ impl<const W: usize, const N: usize> Shape for Barrett<'_, W, N> {
     fn matrices(self) -> &'static [(usize, &'static [u8])] {
         &[]
     }
+    #[inline(always)]
+    fn half_traces(self) -> &'static [u8] {
+        &[]
+    }
     /// Without carries, the estimate of the quotient is exact.
     #[inline(always)]
     fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {

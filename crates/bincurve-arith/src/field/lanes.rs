@@ -1,5 +1,5 @@
-//! Two elements side by side. Every back end runs the same two-lane algorithms: in one 256-bit
-//! register where it can, and otherwise as a [`Twin`].
+//! Two elements side by side. They share one 256-bit register where the back end has those, and
+//! are otherwise a [`Twin`].
 
 use super::{Field, Ring};
 use crate::{Words, ct::Mask};
@@ -8,6 +8,8 @@ use crate::{Words, ct::Mask};
 pub trait Paired: Field {
     /// The two-lane arithmetic.
     type Pair: Lanes<Single = Self>;
+    /// Two lanes for scanning tables, which may have wider registers than products do.
+    type Mover: Lanes<Single = Self>;
 
     /// The size of two elements in a table, where they take turns to give 16 bytes.
     fn entry_bytes(self) -> usize;
@@ -64,6 +66,7 @@ pub struct Twin<F>(F);
 impl<F: Ring> Ring for Twin<F> {
     type El = [F::El; 2];
     type Wide = [F::Wide; 2];
+    const TWO_LANES: bool = F::TWO_LANES;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -174,30 +177,30 @@ impl<F: Paired> Lanes for Twin<F> {
 mod ymm {
     use super::{Lanes, Ring};
     use crate::{
-        cpu::{Simd, Vpclmul, Ymm},
-        field::packed::{El, Limbs, Packed, Shape},
+        cpu::{Avx2, Simd, Ymm},
+        field::packed::{El, Limbs, Packed, Shape, Token},
     };
 
-    impl<M: Shape> Lanes for Packed<Ymm, M> {
-        type Single = Packed<Vpclmul, M>;
-        type Choice = <Ymm as Simd>::V;
+    impl<B: Avx2 + Token, M: Shape> Lanes for Packed<Ymm<B>, M> {
+        type Single = Packed<B, M>;
+        type Choice = <Ymm<B> as Simd>::V;
 
         #[inline(always)]
         fn new(single: Self::Single) -> Self {
             Self {
-                simd: single.simd.wide(),
+                simd: single.simd.ymm(),
                 shape: single.shape,
             }
         }
         #[inline(always)]
-        fn join(self, [a, b]: [El<Vpclmul, M>; 2]) -> Self::El {
+        fn join(self, [a, b]: [El<B, M>; 2]) -> Self::El {
             let mut out = self.zero();
             unroll!(i < M::VECTORS => out[i] = self.simd.join(a[i], b[i]));
             out
         }
         #[inline(always)]
-        fn split(self, a: Self::El) -> [El<Vpclmul, M>; 2] {
-            let mut out = [El::<Vpclmul, M>::filled(self.simd.lane::<0>(a[0])); 2];
+        fn split(self, a: Self::El) -> [El<B, M>; 2] {
+            let mut out = [El::<B, M>::filled(self.simd.lane::<0>(a[0])); 2];
             unroll!(i < M::VECTORS => {
                 out[0][i] = self.simd.lane::<0>(a[i]);
                 out[1][i] = self.simd.lane::<1>(a[i]);

@@ -1,4 +1,5 @@
-//! Multi-squaring as a matrix product. Every row is read and masked, so it is safe for secrets.
+//! Linear maps, such as multi-squaring, as matrix products. Every row is read and masked, so it is
+//! safe for secrets.
 //!
 //! Row i is the image of zⁱ, for i below 64W. Rows are stored four at a time: the first word of each
 //! of the four, then the second, and so on. Each word of a register then serves a row of its own,

@@ -50,6 +50,9 @@ pub trait Ring: Copy {
     type El: Copy;
     /// A product before reduction.
     type Wide: Copy;
+    /// Whether the back end takes the algorithms that fill two lanes. Without it, a second lane
+    /// costs as much as the first.
+    const TWO_LANES: bool = false;
 
     /// Runs `body`, an `#[inline(always)]` closure, as a function of its own that may use the back
     /// end's instructions.

@@ -47,6 +47,8 @@ pub trait Shape: Copy {
     fn modulus(&self) -> &Modulus;
     /// The multi-squaring matrices with their counts, longest first.
     fn matrices(self) -> &'static [(usize, &'static [u8])];
+    /// The matrix of the half-trace, or nothing.
+    fn half_traces(self) -> &'static [u8];
     /// Reduces modulo F. A `SQUARE` has left the multiplier busy and the shifters idle.
     fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
     /// Reduces modulo f.
@@ -59,6 +61,8 @@ pub trait Token: Simd {
     type Widest: Simd;
     /// Its two-lane arithmetic.
     type Pair<M: Shape>: Lanes<Single = Packed<Self, M>>;
+    /// Its two lanes in the widest registers.
+    type Mover<M: Shape>: Lanes<Single = Packed<Self, M>>;
     /// The same proof, for the widest registers.
     fn widest(self) -> Self::Widest;
 }
@@ -68,6 +72,7 @@ macro_rules! one_lane {
         impl Token for $token {
             type Widest = Self;
             type Pair<M: Shape> = Twin<Packed<Self, M>>;
+            type Mover<M: Shape> = Twin<Packed<Self, M>>;
             #[inline(always)]
             fn widest(self) -> Self {
                 self
@@ -79,13 +84,27 @@ macro_rules! one_lane {
 one_lane!(cpu::Portable);
 #[cfg(x86_backends)]
 one_lane!(cpu::Pclmul);
+#[cfg(x86_backends)]
+one_lane!(cpu::Twins);
 #[cfg(arm_backend)]
 one_lane!(cpu::Pmull);
+
+#[cfg(x86_backends)]
+impl Token for cpu::Avx {
+    type Widest = cpu::Ymm<Self>;
+    type Pair<M: Shape> = Twin<Packed<Self, M>>;
+    type Mover<M: Shape> = Packed<cpu::Ymm<Self>, M>;
+    #[inline(always)]
+    fn widest(self) -> cpu::Ymm<Self> {
+        self.wide()
+    }
+}
 
 #[cfg(x86_backends)]
 impl Token for cpu::Vpclmul {
     type Widest = cpu::Ymm;
     type Pair<M: Shape> = Packed<cpu::Ymm, M>;
+    type Mover<M: Shape> = Packed<cpu::Ymm, M>;
     #[inline(always)]
     fn widest(self) -> cpu::Ymm {
         self.wide()
@@ -129,6 +148,7 @@ impl<S: Simd, M: Shape> Packed<S, M> {
 impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     type El = El<S, M>;
     type Wide = Wide<S, M>;
+    const TWO_LANES: bool = S::TWO_LANES;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -255,14 +275,10 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
             #[inline(always)]
             move || {
                 let (mut a, mut count) = (a, count);
-                if const { M::TUNED } {
+                if const { M::TUNED && cfg!(feature = "tables") } {
                     for &(step, rows) in self.shape.matrices() {
                         while count >= step {
-                            a = self.load(&matrix::apply::<_, M>(
-                                self.simd.widest(),
-                                rows,
-                                &self.raw(a),
-                            ));
+                            a = self.transform(rows, a);
                             count -= step;
                         }
                     }
@@ -274,10 +290,30 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
             },
         )
     }
+    #[inline(always)]
+    fn half_trace(self, a: Self::El) -> Self::El {
+        if const { M::TUNED && cfg!(feature = "tables") } {
+            self.transform(self.shape.half_traces(), a)
+        } else {
+            power::half_trace(self, a)
+        }
+    }
+}
+
+impl<B: Token, M: Shape> Packed<B, M> {
+    /// The image of `a` under the linear map of a matrix.
+    #[inline(always)]
+    pub(crate) fn transform(self, rows: &[u8], a: El<B, M>) -> El<B, M> {
+        self.kernel(
+            #[inline(always)]
+            move || self.load(&matrix::apply::<_, M>(self.simd.widest(), rows, &self.raw(a))),
+        )
+    }
 }
 
 impl<B: Token, M: Shape> Paired for Packed<B, M> {
     type Pair = B::Pair<M>;
+    type Mover = B::Mover<M>;
 
     #[inline(always)]
     fn entry_bytes(self) -> usize {

@@ -28,6 +28,7 @@ impl<B: Token, M: Shape + Default> Tuned<B, M> {
 struct Tables {
     modulus: Modulus,
     matrices: &'static [(usize, &'static [u8])],
+    half_traces: &'static [u8],
 }
 
 mod generated {
@@ -131,6 +132,10 @@ macro_rules! tuned {
             #[inline(always)]
             fn matrices(self) -> &'static [(usize, &'static [u8])] {
                 generated::$name.matrices
+            }
+            #[inline(always)]
+            fn half_traces(self) -> &'static [u8] {
+                generated::$name.half_traces
             }
             #[inline(always)]
             fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self> {

@@ -1,12 +1,12 @@
-//! kP on a Koblitz curve: fixed τ-adic windows, with half of the digits in each lane.
+//! kP on a Koblitz curve in two lanes: fixed τ-adic windows, with half of the digits in each.
 //!
 //! Lane 0 works on P and the low digits; lane 1 on τ^(4h)P and the high ones. Addition is complete,
 //! so equal points need no care. The table stays projective: the inversion that would
 //! make it affine costs more than the multiplication that it saves in each addition.
 //!
-//! The neutral point has zero coordinates, which some CPUs multiply measurably faster. So a zero digit
-//! adds P and discards the result, and the scalar is padded so that a short one has as many digits.
-//! A lane is still neutral while its leading digits are zero.
+//! The neutral point has zero coordinates, which some CPUs multiply measurably faster, so no sum rests
+//! there. A zero digit adds P and discards the result. Until its first other digit, which replaces
+//! it, a sum runs on with those results. The scalar is padded so that a short one has as many digits.
 
 use super::{DigitPair, Secrecy};
 use crate::{
@@ -17,6 +17,21 @@ use crate::{
     point::{Addend, Curve, Point, Two},
     scalar::recode::{TAU_POINTS, TAU_WINDOW},
 };
+
+/// Whether a sum has met a digit other than 0.
+#[derive(Clone, Copy)]
+pub(super) struct Started(pub u64);
+
+impl Started {
+    /// Notes a digit of this size. Returns 1 if the addition is to be undone, and 1 if the addend is
+    /// to replace the sum.
+    #[inline(always)]
+    pub(super) fn step(&mut self, size: u64) -> (u64, u64) {
+        let (before, present) = (self.0, (!Mask::is_zero(size)).bit());
+        self.0 |= present;
+        (before & !present, present & !before)
+    }
+}
 
 /// X, Z, S and S + T of each digit times the point.
 type Table<E> = [[E; 4]; TAU_POINTS];
@@ -44,7 +59,7 @@ impl<L: Lanes> Curve<'_, L> {
     #[inline(always)]
     fn plus(self, p: &Addend<L::El>, q: &Addend<L::El>) -> Addend<L::El> {
         let mut sum = p.point;
-        self.add::<false>(&mut sum, q);
+        self.add(&mut sum, q);
         self.addend(sum)
     }
 
@@ -79,14 +94,7 @@ impl<L: Lanes> Curve<'_, L> {
         f.kernel(
             #[inline(always)]
             move || {
-                let [first, second] = digits.sizes;
-                let digits = DigitPair {
-                    sizes: [
-                        first | Mask::is_zero(first).bit(),
-                        second | Mask::is_zero(second).bit(),
-                    ],
-                    ..digits
-                };
+                let digits = digits.or_one();
                 let [x, z, s, st] = match secrecy {
                     Secrecy::Secret => digits.scan(f, table),
                     Secrecy::Public => {
@@ -142,16 +150,26 @@ impl<F: Paired> Curve<'_, F> {
                 let mut table: Table<Two<F>> = pair.tau_table(tau, self.join([low, high]));
 
                 let top = DigitPair::new(digits.0[half - 1], digits.0[2 * half - 1]);
-                let first = pair.tau_lookup(&table, top, secrecy).point;
-                let mut sum = pair.choose(top.zero(pair.f), pair.neutral(), first);
+                let mut sum = pair.tau_lookup(&table, top, secrecy).point;
+                let mut started = [Started(0); 2];
+                started[0].step(top.sizes[0]);
+                started[1].step(top.sizes[1]);
                 for i in (0..half - 1).rev() {
                     let next = DigitPair::new(digits.0[i], digits.0[half + i]);
                     let addend = pair.tau_lookup(&table, next, secrecy);
                     pair.frobenius(&mut sum, TAU_WINDOW);
-                    let before = sum;
-                    pair.add::<false>(&mut sum, &addend);
-                    sum = pair.choose(next.zero(pair.f), before, sum);
+                    let (low, high) = (
+                        started[0].step(next.sizes[0]),
+                        started[1].step(next.sizes[1]),
+                    );
+                    // This choice does not wait for the addition.
+                    let other = pair.choose(pair.f.matches([low.1, high.1], 1), addend.point, sum);
+                    pair.add(&mut sum, &addend);
+                    let added = pair.f.matches([low.0 | low.1, high.0 | high.1], 0);
+                    sum = pair.choose(added, sum, other);
                 }
+                let empty = pair.f.matches([started[0].0, started[1].0], 0);
+                sum = pair.choose(empty, pair.neutral(), sum);
                 crate::ct::wipe(table.as_flattened_mut(), pair.f.zero());
                 self.sum_lanes(&sum)
             },

@@ -1,5 +1,5 @@
-//! kP on any curve: the Montgomery ladder of López and Dahab (1999), its products paired across the
-//! lanes.
+//! kP on any curve: the Montgomery ladder of López and Dahab (1999). With two lanes, its products
+//! are paired across them.
 //!
 //! The ladder holds the abscissas X/Z of jP and (j + 1)P, from j = 1. For x ≠ 0 no step has an
 //! exceptional case: the two points differ by P, so they are not both infinite and do not share an
@@ -23,7 +23,10 @@ impl<F: Paired> Curve<'_, F> {
     pub(super) fn ladder(self, k: &Words, x: &Words) -> [[F::El; 2]; 2] {
         let order = &self.group.order;
         let mut padded = order.padded(k);
-        let multiples = self.climb(&padded, order.bits, x);
+        let multiples = match self.climb_conjugates(&padded, x) {
+            Some(multiples) => multiples,
+            None => self.climb(&padded, order.bits, x),
+        };
         wipe(&mut padded, 0);
         multiples
     }
@@ -32,13 +35,62 @@ impl<F: Paired> Curve<'_, F> {
     /// lowest `steps` bits of `k`.
     #[inline(always)]
     pub fn climb(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
+        if const { F::TWO_LANES } {
+            self.climb_in_lanes(k, steps, x)
+        } else {
+            self.climb_in_one_lane(k, steps, x)
+        }
+    }
+
+    /// A bit takes 5M + 4S, and 1M more for b ≠ 1.
+    #[inline(always)]
+    fn climb_in_one_lane(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
+        let f = self.f;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                // A sum does not care about order, so the two points are never swapped: the bits only
+                // choose which of them is doubled next.
+                let x = f.load(x);
+                let mut doubled = [f.sqr_n(f.add(x, f.load(&self.group.c)), 2), f.sqr_n(x, 1)];
+                let (mut sum, mut previous) = ([x, f.one()], 1);
+                for i in (0..steps).rev() {
+                    let bit = words::bit(k, i);
+                    let [cx, cz] = self.select_x(Mask::from_bit(bit ^ previous), sum, doubled);
+                    previous = bit;
+                    let (u, v) = (f.mul(doubled[0], sum[1]), f.mul(doubled[1], sum[0]));
+                    let half = f.sqr(f.add(cx, self.times_c(cz)));
+                    let z = f.sqr(f.add(u, v));
+                    doubled = [f.sqr(half), f.sqr(f.mul(cx, cz))];
+                    sum = [f.dot([u, x], [v, z]), z];
+                }
+                let odd = Mask::from_bit(previous);
+                [
+                    self.select_x(odd, sum, doubled),
+                    self.select_x(odd, doubled, sum),
+                ]
+            },
+        )
+    }
+
+    /// One of two abscissas.
+    #[inline(always)]
+    pub(super) fn select_x(self, mask: Mask, if_set: [F::El; 2], if_clear: [F::El; 2]) -> [F::El; 2] {
+        [
+            self.f.select(mask, if_set[0], if_clear[0]),
+            self.f.select(mask, if_set[1], if_clear[1]),
+        ]
+    }
+
+    /// A bit takes 3M + 2S, each in both lanes.
+    #[inline(always)]
+    fn climb_in_lanes(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
         let (f, group) = (self.f.pair(), self.group);
         f.kernel(
             #[inline(always)]
             move || {
                 let (x, c) = (f.load(x), f.load(&group.c));
-                // Each value is (Z, X). A sum does not care about order, so the two points are never
-                // swapped: the bits only choose which of them is doubled next.
+                // Each value is (Z, X).
                 let squares = f.sqr(f.blend(x, f.add(x, c)));
                 let mut doubled = f.blend(squares, f.sqr(squares));
                 let (mut sum, mut previous) = (f.blend(f.one(), x), 1);
@@ -46,9 +98,10 @@ impl<F: Paired> Curve<'_, F> {
                     let bit = words::bit(k, i);
                     let chosen = f.select(Mask::from_bit(bit ^ previous), sum, doubled);
                     previous = bit;
-                    // (XZ, cZ) of the chosen point, and (U, V) = (X₁Z₂, Z₁X₂).
-                    let own = f.mul(f.swap(chosen), f.blend(chosen, c));
+                    // (U, V) = (X₁Z₂, Z₁X₂), which need not wait for the choice, and (XZ, cZ) of the
+                    // chosen point.
                     let uv = f.mul(f.swap(doubled), sum);
+                    let own = f.mul(f.swap(chosen), f.blend(chosen, c));
                     let vu = f.swap(uv);
                     // ((U + V)², (X + cZ)²): the first is Z of the sum.
                     let squares = f.sqr(f.add(f.blend(uv, chosen), f.blend(vu, own)));

@@ -1,14 +1,18 @@
 //! Scalar multiplication: one algorithm for each job and family of curves.
 
+#[cfg(feature = "tables")]
 mod base;
+mod conjugate;
 mod koblitz;
+mod koblitz_affine;
 mod ladder;
 
 use crate::{
-    Affine, Words,
-    field::{Lanes, Paired},
+    Affine, Group, Words,
+    ct::Mask,
+    field::{Lanes, Paired, Ring},
     params::tau::Tau,
-    point::{Curve, Point},
+    point::{Curve, Entry, Point},
     scalar::recode::Digit,
 };
 
@@ -17,6 +21,43 @@ use crate::{
 pub enum Secrecy {
     Secret,
     Public,
+}
+
+/// The multiples of a point, laid out as `base` describes.
+#[cfg(feature = "tables")]
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    /// The bits of a window.
+    pub width: usize,
+    pub bytes: &'a [u8],
+}
+
+/// What a scalar multiplies.
+#[derive(Clone, Copy)]
+pub enum Base<'a> {
+    Point(&'a Affine),
+    #[cfg(feature = "tables")]
+    Table(Table<'a>),
+}
+
+impl Group {
+    /// G, as the table that suits the scalar if there is one.
+    #[inline]
+    #[cfg_attr(not(feature = "tables"), allow(unused_variables))]
+    pub(crate) fn base(&self, secrecy: Secrecy) -> Base<'_> {
+        #[cfg(feature = "tables")]
+        if let Some(tables) = self.tables {
+            use crate::params::{WIDE_WINDOW, WINDOW};
+            let (width, bytes) = match secrecy {
+                Secrecy::Public if !tables.wide.is_empty() => (WIDE_WINDOW, tables.wide),
+                _ => (WINDOW, tables.base),
+            };
+            if !bytes.is_empty() {
+                return Base::Table(Table { width, bytes });
+            }
+        }
+        Base::Point(&self.generator)
+    }
 }
 
 /// A digit for each lane.
@@ -34,6 +75,31 @@ impl DigitPair {
             sizes: [first.size, second.size],
             negatives: [first.negative, second.negative],
         }
+    }
+
+    /// The digits with 1 in place of 0.
+    #[inline(always)]
+    pub fn or_one(self) -> Self {
+        let [first, second] = self.sizes;
+        Self {
+            sizes: [
+                first | Mask::is_zero(first).bit(),
+                second | Mask::is_zero(second).bit(),
+            ],
+            ..self
+        }
+    }
+
+    /// The entry of each lane, negated where its digit is negative.
+    #[inline(always)]
+    pub fn signed<L: Lanes>(
+        self,
+        pair: L,
+        [x, s]: Entry<L::El>,
+    ) -> [Entry<<L::Single as Ring>::El>; 2] {
+        let s = pair.split(pair.add(s, pair.keep(self.negative(pair), x)));
+        let x = pair.split(x);
+        [[x[0], s[0]], [x[1], s[1]]]
     }
 
     /// The lanes whose digit is zero.
@@ -63,36 +129,46 @@ impl DigitPair {
 }
 
 impl<F: Paired> Curve<'_, F> {
-    /// The τ-adic constants, if that method is to be used. Its table takes some kilobytes of stack,
+    /// kP by τ-adic windows, if that method is to be used. Its table takes some kilobytes of stack,
     /// so a build without tables runs the ladder on every curve.
     #[inline(always)]
-    fn tau(&self) -> Option<&Tau> {
-        self.group.tau.as_ref().filter(|_| cfg!(feature = "tables"))
+    fn mul_tau(self, k: &Words, p: &Affine, secrecy: Secrecy) -> Option<Point<F::El>> {
+        let tau: &Tau = self.group.tau.as_ref()?;
+        if const { !cfg!(feature = "tables") } {
+            None
+        } else if const { F::TWO_LANES } {
+            Some(self.mul_koblitz(tau, k, p, secrecy))
+        } else {
+            Some(self.mul_koblitz_affine(tau, k, p, secrecy))
+        }
     }
 
-    /// kP, or kG without a point.
+    /// kP.
     #[inline(always)]
-    pub fn product(self, k: &Words, p: Option<&Affine>, secrecy: Secrecy) -> Point<F::El> {
-        let group = self.group;
-        if cfg!(feature = "tables") && p.is_none() && !group.base_table.is_empty() {
-            return self.mul_table(k, secrecy);
-        }
-        let p = p.unwrap_or(&group.generator);
-        match self.tau() {
-            Some(tau) => self.mul_koblitz(tau, k, p, secrecy),
-            None => self.mul_ladder(k, p),
+    pub fn product(self, k: &Words, base: Base, secrecy: Secrecy) -> Point<F::El> {
+        match base {
+            #[cfg(feature = "tables")]
+            Base::Table(table) => self.mul_table(k, table, secrecy),
+            Base::Point(p) => match self.mul_tau(k, p, secrecy) {
+                Some(product) => product,
+                None => self.mul_ladder(k, p),
+            },
         }
     }
 
     /// The abscissa of kP, for a finite P, as a numerator and a denominator.
     #[inline(always)]
-    pub fn product_x(self, k: &Words, p: &Affine) -> [F::El; 2] {
-        match self.tau() {
-            Some(tau) => {
-                let product = self.mul_koblitz(tau, k, p, Secrecy::Secret);
-                [product.z, product.x]
+    pub fn product_x(self, k: &Words, base: Base) -> [F::El; 2] {
+        match base {
+            #[cfg(feature = "tables")]
+            Base::Table(table) => {
+                let product = self.mul_table(k, table, Secrecy::Secret);
+                [self.times_c(product.z), product.x]
             }
-            None => self.ladder(k, &p.x)[0],
+            Base::Point(p) => match self.mul_tau(k, p, Secrecy::Secret) {
+                Some(product) => [product.z, product.x],
+                None => self.ladder(k, &p.x)[0],
+            },
         }
     }
 }

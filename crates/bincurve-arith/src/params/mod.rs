@@ -13,8 +13,8 @@ use tau::Tau;
 
 /// The width of the signed windows of a fixed-base table.
 pub const WINDOW: usize = 5;
-/// The points that a window chooses from, up to sign.
-pub const WINDOW_POINTS: usize = 1 << (WINDOW - 1);
+/// The width of those of the generator's table for public scalars, which is never scanned.
+pub const WIDE_WINDOW: usize = 8;
 
 /// A point (x, y) of y² + xy = x³ + ax² + b, or infinity.
 ///
@@ -54,8 +54,8 @@ impl Order {
     }
 
     /// The windows of a fixed-base table: the same number for each lane.
-    pub(crate) fn base_windows(&self) -> usize {
-        self.bits.div_ceil(WINDOW).next_multiple_of(2)
+    pub(crate) fn base_windows(&self, width: usize) -> usize {
+        self.bits.div_ceil(width).next_multiple_of(2)
     }
 }
 
@@ -77,6 +77,16 @@ impl Coefficient {
     }
 }
 
+/// What the build script computes for a tuned curve. Any table may be empty.
+pub struct Tables {
+    /// Multiples of the generator in windows of `WINDOW` bits, laid out as `mul::base` describes.
+    pub base: &'static [u8],
+    /// The same in windows of `WIDE_WINDOW` bits.
+    pub wide: &'static [u8],
+    /// The constants of `mul::conjugate`.
+    pub conjugates: &'static [u8],
+}
+
 /// A curve y² + xy = x³ + ax² + b and its subgroup of prime order n.
 #[derive(Clone)]
 pub struct Group {
@@ -93,8 +103,8 @@ pub struct Group {
     pub(crate) c: Words,
     /// Present on Koblitz curves.
     pub(crate) tau: Option<Tau>,
-    /// Multiples of the generator, laid out as `mul::base` describes. Empty on the general tier.
-    pub(crate) base_table: &'static [u8],
+    /// Absent on the general tier.
+    pub(crate) tables: Option<&'static Tables>,
 }
 
 impl Group {
@@ -120,7 +130,7 @@ impl Group {
             tau: koblitz
                 .then(|| Tau::derive(field.degree, *a == ZERO, &order.n))
                 .flatten(),
-            base_table: &[],
+            tables: None,
             field,
             order,
         }

@@ -3,6 +3,8 @@
 //! (f, g) goes from (n, a) to (±1, 0), while d·a ≡ f and e·a ≡ g. The steps depend only on the low
 //! bits, so 56 at a time are found from the lowest limb and then applied as one matrix.
 
+use core::hint::select_unpredictable;
+
 use super::limbs::{self, LIMB_BITS, LIMB_MASK, Limbs, take, times};
 use crate::{Order, Words, cpu::hints::opaque};
 
@@ -15,7 +17,33 @@ fn sign(value: i64) -> i64 {
     opaque((value >> 63) as u64) as i64
 }
 
-/// Up to 19 steps. `zeta` is −δ − ½.
+/// One step. `zeta` is −δ − ½.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn step(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    let (positive, odd) = (sign(zeta), sign(g << 63));
+    let swap = positive & odd;
+    let term = (f ^ positive).wrapping_sub(positive) & odd;
+    (
+        (zeta ^ swap).wrapping_sub(1),
+        f ^ (f ^ g) & swap,
+        g.wrapping_add(term) >> 1,
+    )
+}
+
+/// One step. `zeta` is −δ − ½. Every outcome is formed at once, and conditional moves choose.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn step(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    use crate::cpu::cmov::{if_even, if_shared_bit};
+
+    let kept = [zeta.wrapping_sub(1), f, if_even(g, g.wrapping_add(f))];
+    let swapped = [(-2i64).wrapping_sub(zeta), g, g.wrapping_sub(f)];
+    let [zeta, f, g] = if_shared_bit([g, (zeta as u64 >> 63) as i64], swapped, kept);
+    (zeta, f, g >> 1)
+}
+
+/// Up to 19 steps.
 ///
 /// One word carries 19 bits of f together with its row, in fields at bits 20 and 41; likewise for g.
 /// The row starts as 2^STEPS times a unit row, so every halving is exact. No field outgrows its start,
@@ -28,12 +56,7 @@ fn short_run<const STEPS: usize>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
         (g & low) + (1 << (41 + STEPS)),
     );
     for _ in 0..STEPS {
-        let (positive, odd) = (sign(*zeta), sign(g << 63));
-        let swap = positive & odd;
-        let term = (f ^ positive).wrapping_sub(positive) & odd;
-        f ^= (f ^ g) & swap;
-        g = g.wrapping_add(term) >> 1;
-        *zeta = (*zeta ^ swap).wrapping_sub(1);
+        (*zeta, f, g) = step(*zeta, f, g);
     }
     [f, g].map(|word| {
         let rounded = word.wrapping_add((1 << 19) + (1 << 40));
@@ -61,26 +84,28 @@ fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     after(short_run::<18>(zeta, f, g), after(second, first))
 }
 
-/// The same 56 steps, several at a time: first those that only halve g, then all that can pass before
-/// the next swap, which clear as many low bits of g with one multiple of f.
+/// The same 56 steps. Those that only halve g go together, and the others have no branch.
 #[inline(never)]
 fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let (mut f, mut g) = ([f, 1, 0], [g, 0, 1]);
-    let mut left = LIMB_BITS as i64;
+    // Its lowest set bit counts the steps that are left.
+    let (mut stop, mut z) = (-1 << LIMB_BITS, *zeta);
     loop {
-        let zeros = (g[0] | 1 << left).trailing_zeros();
+        let zeros = (g[0] | stop).trailing_zeros();
         (g[0], f[1], f[2]) = (g[0] >> zeros, f[1] << zeros, f[2] << zeros);
-        (*zeta, left) = (*zeta - i64::from(zeros), left - i64::from(zeros));
-        if left == 0 {
+        (z, stop) = (z - i64::from(zeros), stop >> zeros);
+        if stop & 1 == 1 {
+            *zeta = z;
             return [[f[1], f[2]], [g[1], g[2]]];
         }
-        if *zeta < 0 {
-            (*zeta, f, g) = (!*zeta, g, f.map(i64::wrapping_neg));
+        let swap = z < 0;
+        z = select_unpredictable(swap, !z, z);
+        for (f, g) in f.iter_mut().zip(&mut g) {
+            (*f, *g) = (
+                select_unpredictable(swap, *g, *f),
+                select_unpredictable(swap, g.wrapping_sub(*f), g.wrapping_add(*f)),
+            );
         }
-        // f(f² − 2) is −1/f modulo 2⁶.
-        let minus_inverse = f[0].wrapping_mul(f[0].wrapping_mul(f[0]).wrapping_sub(2));
-        let multiple = g[0].wrapping_mul(minus_inverse) & ((1 << left.min(*zeta + 1).min(6)) - 1);
-        g = [0, 1, 2].map(|i| g[i].wrapping_add(f[i].wrapping_mul(multiple)));
     }
 }
 

@@ -5,7 +5,7 @@ use crate::{
     MAX_WORDS, Order, Words,
     ct::Mask,
     params::{
-        WINDOW, WINDOW_POINTS, int,
+        int,
         tau::{GUARD_BITS, HALF_WORDS, Tau},
     },
     words,
@@ -144,21 +144,20 @@ impl Order {
         digits
     }
 
-    /// `k` in base 2^[`WINDOW`] with odd digits (Joye and Tunstall 2009). A digit ±(2j − 1) is given as
-    /// ±j, its place in a table.
+    /// `k` in base 2^`width`, which is at most 8, with odd digits (Joye and Tunstall 2009). A digit
+    /// 2j + 1 is given as j, so that a negative one is the complement of its place in a table.
     ///
     /// An odd k below 2ᴸ is the sum of (2bᵢ − 1)·2ⁱ, where the bᵢ are the bits of ⌊k/2⌋ + 2ᴸ⁻¹. For an
     /// even k, the digits are those of n − k, negated.
-    #[inline]
-    pub(crate) fn odd_digits(&self, k: &Words) -> Digits {
-        let (count, even) = (self.base_windows(), !Mask::from_bit(k[0]));
+    #[cfg(feature = "tables")]
+    pub(crate) fn odd_digits(&self, k: &Words, width: usize) -> Digits {
+        let (count, even) = (self.base_windows(width), !Mask::from_bit(k[0]));
         let mut odd = words::select(even, &int::sub(&self.n, k).0, k);
-        let mut digits = Digits([0; _]);
+        let (mut digits, half) = (Digits([0; _]), 1 << (width - 1));
         for (i, digit) in digits.0[..count].iter_mut().enumerate() {
-            let top = u64::from(i + 1 == count) << (WINDOW - 1);
-            let bits = (int::window(&odd, WINDOW * i + 1) | top) ^ even.word();
-            let centred = (bits % (1 << WINDOW)) as i8 - WINDOW_POINTS as i8;
-            *digit = centred + 1 + (centred >> 7);
+            let top = u64::from(i + 1 == count) * half;
+            let bits = (int::window(&odd, width * i + 1) | top) ^ even.word();
+            *digit = (bits & (2 * half - 1)).wrapping_sub(half) as i8;
         }
         crate::ct::wipe(&mut odd, 0);
         digits

@@ -1,0 +1,129 @@
+//! A public point that is multiplied many times, and so repays a table like the generator's.
+
+use crate::{
+    Affine, Fraction, Group, Words,
+    cpu::Backend,
+    engine,
+    mul::{Base, Secrecy},
+};
+
+/// A finite public point of the subgroup, made ready to be multiplied. Its methods must be given the
+/// group that made it.
+pub struct Prepared {
+    point: Multiples,
+    /// Those of G, where the group has no table of its own.
+    generator: Option<Multiples>,
+}
+
+struct Multiples {
+    point: Affine,
+    /// Absent if n is too small for the digits.
+    #[cfg(feature = "tables")]
+    table: Option<table::Owned>,
+}
+
+impl Multiples {
+    #[cfg_attr(not(feature = "tables"), allow(unused_variables))]
+    fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
+        Self {
+            point: *point,
+            #[cfg(feature = "tables")]
+            table: table::Owned::new(group, backend, point),
+        }
+    }
+
+    fn base(&self) -> Base<'_> {
+        #[cfg(feature = "tables")]
+        if let Some(table) = &self.table {
+            return Base::Table(table.borrow());
+        }
+        Base::Point(&self.point)
+    }
+}
+
+impl Prepared {
+    /// Prepares a point. Without the feature `tables` this gains nothing.
+    pub fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
+        let bare = matches!(group.base(Secrecy::Public), Base::Point(_));
+        Self {
+            point: Multiples::new(group, backend, point),
+            generator: bare.then(|| Multiples::new(group, backend, &group.generator)),
+        }
+    }
+
+    /// The abscissa of kP, or 0 if k is 0.
+    pub fn shared_x(&self, group: &Group, backend: Backend, k: &Words) -> Words {
+        let term = (k, self.point.base());
+        engine::run(group, backend, |engine| engine.mul_x(term))
+    }
+
+    /// The abscissa of uG + vP.
+    pub fn mul_base_add_x_vartime<'a>(
+        &self,
+        group: &'a Group,
+        backend: Backend,
+        u: &Words,
+        v: &Words,
+    ) -> Fraction<'a> {
+        let g = (self.generator.as_ref()).map_or(group.base(Secrecy::Public), Multiples::base);
+        Fraction::of_sum(group, backend, [(u, g), (v, self.point.base())])
+    }
+}
+
+#[cfg(feature = "tables")]
+mod table {
+    use alloc::vec::Vec;
+
+    use crate::{
+        Affine, Group, Words,
+        cpu::Backend,
+        field::{Dynamic, Field, Ring},
+        mul::Table,
+        multiples::{self, Arithmetic},
+        params::WINDOW,
+    };
+
+    const CACHE_LINE: usize = 64;
+
+    impl Arithmetic for Dynamic<'_> {
+        #[inline]
+        fn product(&self, a: &Words, b: &Words) -> Words {
+            self.mul(*a, *b)
+        }
+        fn inverse(&self, a: &Words) -> Words {
+            self.invert(*a)
+        }
+        #[inline]
+        fn reduced(&self, a: &Words) -> Words {
+            self.store(*a)
+        }
+    }
+
+    /// A table that begins at `start`, on a cache line.
+    pub struct Owned {
+        bytes: Vec<u8>,
+        start: usize,
+    }
+
+    impl Owned {
+        pub fn new(group: &Group, backend: Backend, point: &Affine) -> Option<Self> {
+            if group.order.bits <= WINDOW + 1 {
+                return None;
+            }
+            let f = Dynamic::new(backend, &group.field);
+            let words = multiples::table(&f, group, point, WINDOW);
+            let mut bytes = Vec::<u8>::with_capacity(8 * words.len() + CACHE_LINE);
+            let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+            bytes.resize(start, 0);
+            bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+            Some(Self { bytes, start })
+        }
+
+        pub fn borrow(&self) -> Table<'_> {
+            Table {
+                width: WINDOW,
+                bytes: &self.bytes[self.start..],
+            }
+        }
+    }
+}
