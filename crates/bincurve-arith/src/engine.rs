@@ -97,7 +97,8 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
             group,
         }),
         #[cfg(x86_backends)]
-        Backend::Twins(token) => on!(token, [2 1]),
+        Backend::Twins(token) => crate::field::with_shape!(@arms token, &group.field, f,
+            body(&Curve { f, group }), [f233 F233 233], [2 1]),
         #[cfg(x86_backends)]
         Backend::Pclmul(token) => on!(token),
         #[cfg(x86_backends)]

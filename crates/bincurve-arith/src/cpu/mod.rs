@@ -6,7 +6,7 @@
 #[cfg(arm_backend)]
 mod arm;
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod cmov;
+pub(crate) mod divstep;
 pub(crate) mod hints;
 mod portable;
 #[cfg(x86_backends)]
@@ -28,6 +28,8 @@ pub trait Simd: Copy {
     const INLINE_WORDS: usize;
     /// Whether the back end takes the algorithms that fill two lanes.
     const TWO_LANES: bool = false;
+    /// Whether a carry-less product costs about as little as any other instruction.
+    const CHEAP_CLMUL: bool = false;
 
     /// Runs `body` as a function of its own, compiled with this back end's instructions.
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T;
@@ -51,6 +53,12 @@ pub trait Simd: Copy {
     fn middle(self, low: Self::V, high: Self::V) -> Self::V;
     /// The carry-less product of the two high words, or of the two low words.
     fn clmul<const HIGH: bool>(self, a: Self::V, b: Self::V) -> Self::V;
+
+    /// The carry-less product of the low word of `a` and the high word of `b`.
+    #[inline(always)]
+    fn clmul_across(self, a: Self::V, b: Self::V) -> Self::V {
+        self.clmul::<false>(a, self.middle(b, b))
+    }
 
     /// The carry-less square of the high or the low word.
     #[inline(always)]

@@ -150,12 +150,11 @@ macro_rules! proven {
 }
 
 macro_rules! one_lane {
-    ($token:ty, $features:ident, $inline_words:expr, $two_lanes:expr) => {
+    ($token:ty, $features:ident, $($properties:item)*) => {
         impl Simd for $token {
             type V = __m128i;
             const LANES: usize = 1;
-            const INLINE_WORDS: usize = $inline_words;
-            const TWO_LANES: bool = $two_lanes;
+            $($properties)*
 
             #[inline(always)]
             fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -205,14 +204,29 @@ macro_rules! one_lane {
                     proven!(_mm_clmulepi64_si128::<0x00>(a, b))
                 }
             }
+            #[inline(always)]
+            fn clmul_across(self, a: __m128i, b: __m128i) -> __m128i {
+                proven!(_mm_clmulepi64_si128::<0x10>(a, b))
+            }
         }
     };
 }
 
-one_lane!(Pclmul, sse, 4, false);
-one_lane!(Twins, sse, 1, true);
-one_lane!(Avx, avx, 5, false);
-one_lane!(Vpclmul, vpclmul, 4, true);
+one_lane! { Pclmul, sse,
+    const INLINE_WORDS: usize = 4;
+}
+one_lane! { Twins, sse,
+    const INLINE_WORDS: usize = 1;
+    const TWO_LANES: bool = true;
+}
+one_lane! { Avx, avx,
+    const INLINE_WORDS: usize = 5;
+    const CHEAP_CLMUL: bool = true;
+}
+one_lane! { Vpclmul, vpclmul,
+    const INLINE_WORDS: usize = 4;
+    const TWO_LANES: bool = true;
+}
 
 /// A token that proves AVX2. Only this module can make a [`Ymm`], and only from [`Avx`] or
 /// [`Vpclmul`].

@@ -4,6 +4,8 @@ use super::{
     Field, Paired, Ring, Twin,
     packed::{Packed, Shape, Token},
 };
+#[cfg(x86_backends)]
+use crate::params::Tier;
 use crate::{Modulus, Words, cpu::Backend, ct::Mask, words};
 
 /// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`. A list of
@@ -41,17 +43,16 @@ pub(crate) use with_shape;
 
 impl Backend {
     /// The back end whose code serves a field. To keep the build short, the general tier has no AVX
-    /// encodings, and runs two lanes on pairs of registers only in its smallest size.
+    /// encodings, and the two-lane algorithms are tested on pairs of registers in two shapes.
     #[inline(always)]
     #[cfg_attr(not(x86_backends), allow(unused_variables))]
     pub(crate) fn for_field(self, modulus: &Modulus) -> Self {
         #[cfg(x86_backends)]
-        if modulus.tier == crate::params::Tier::General {
-            match self {
-                Self::Avx(token) => return Self::Pclmul(token.plain()),
-                Self::Twins(token) if modulus.words() > 2 => return Self::Pclmul(token.plain()),
-                _ => {}
-            }
+        match (self, modulus.tier, modulus.degree) {
+            (Self::Twins(_), Tier::Tuned, 233) | (Self::Twins(_), Tier::General, ..=128) => {}
+            (Self::Twins(token), ..) => return Self::Pclmul(token.plain()),
+            (Self::Avx(token), Tier::General, _) => return Self::Pclmul(token.plain()),
+            _ => {}
         }
         self
     }

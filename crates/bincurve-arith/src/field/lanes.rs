@@ -107,9 +107,13 @@ impl<F: Ring> Ring for Twin<F> {
             self.0.select(mask, a[1], b[1]),
         ]
     }
+    /// One call for both lanes. Inlined, these would be half of the time that the crate takes to build.
     #[inline(always)]
     fn mul(self, a: Self::El, b: Self::El) -> Self::El {
-        [self.0.mul(a[0], b[0]), self.0.mul(a[1], b[1])]
+        self.kernel(
+            #[inline(always)]
+            || [self.0.mul(a[0], b[0]), self.0.mul(a[1], b[1])],
+        )
     }
     #[inline(always)]
     fn mul_cold(self, a: Self::El, b: Self::El) -> Self::El {

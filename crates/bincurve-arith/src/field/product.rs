@@ -123,8 +123,41 @@ fn fold<S: Simd, M: Shape>(s: S, mut a: El<S, M>) -> El<S, M> {
     a
 }
 
+/// The product of two registers, as three overlapping terms.
+#[inline(always)]
+fn schoolbook<S: Simd>(s: S, a: S::V, b: S::V) -> [S::V; 3] {
+    let across = s.xor(s.clmul_across(a, b), s.clmul_across(b, a));
+    [s.clmul::<false>(a, b), across, s.clmul::<true>(a, b)]
+}
+
+/// Four words, with Karatsuba's trick on whole registers only. That takes 12 carry-less products in
+/// place of 9, but 24 instructions in place of 37.
+#[inline(always)]
+fn two_registers<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M> {
+    let (low, high) = (schoolbook(s, a[0], b[0]), schoolbook(s, a[1], b[1]));
+    let mid = schoolbook(s, s.xor(a[0], a[1]), s.xor(b[0], b[1]));
+    let overlap = s.xor(low[2], high[0]);
+    let mut out = Wide::<S, M>::filled([high[2], s.zero()]);
+    out[0] = [low[0], low[1]];
+    out[1] = [
+        xor3(s, mid[0], low[0], overlap),
+        xor3(s, mid[1], low[1], high[1]),
+    ];
+    out[2] = [xor3(s, mid[2], high[2], overlap), high[1]];
+    out
+}
+
 #[inline(always)]
 pub fn product<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M> {
+    if const { S::CHEAP_CLMUL && M::WORDS == 4 } {
+        two_registers::<S, M>(s, a, b)
+    } else {
+        karatsuba::<S, M>(s, a, b)
+    }
+}
+
+#[inline(always)]
+fn karatsuba<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M> {
     let even = terms::<S, M, false>(s, a, b);
     let odd = terms::<S, M, true>(s, a, b);
     let both = terms::<S, M, false>(s, fold::<S, M>(s, a), fold::<S, M>(s, b));

@@ -114,12 +114,13 @@ impl<F: Paired> Curve<'_, F> {
                     for (i, &d) in ds[..steps].iter().enumerate().rev() {
                         let bit = words::bit(k, i);
                         let turn = Mask::from_bit(bit ^ core::mem::replace(&mut previous, bit));
-                        let cross = f.dot(doubled, [sum[1], sum[0]]);
-                        let both = f.mul(f.add(doubled[0], doubled[1]), f.add(sum[0], sum[1]));
+                        let cross = f.dot([doubled[1], doubled[0]], sum);
                         let [x, z] = self.select_x(turn, sum, doubled);
                         let square = f.sqr(f.add(x, z));
+                        let both = f.mul(f.add(doubled[0], doubled[1]), f.add(sum[0], sum[1]));
+                        doubled[1] = f.mul(x, z);
                         sum = [f.add(both, cross), f.mul(cross, d)];
-                        doubled = [f.mul(square, self.constant(table, i)), f.mul(x, z)];
+                        doubled[0] = f.mul(square, self.constant(table, i));
                     }
                 }
                 let odd = Mask::from_bit(previous);

@@ -17,30 +17,56 @@ fn sign(value: i64) -> i64 {
     opaque((value >> 63) as u64) as i64
 }
 
-/// One step. `zeta` is −δ − ½.
+/// `STEPS` steps on the packed words. `zeta` is −δ − ½.
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-fn step(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
-    let (positive, odd) = (sign(zeta), sign(g << 63));
-    let swap = positive & odd;
-    let term = (f ^ positive).wrapping_sub(positive) & odd;
-    (
-        (zeta ^ swap).wrapping_sub(1),
-        f ^ (f ^ g) & swap,
-        g.wrapping_add(term) >> 1,
-    )
+fn steps<const STEPS: usize>(mut zeta: i64, mut f: i64, mut g: i64) -> (i64, i64, i64) {
+    for _ in 0..STEPS {
+        let (positive, odd) = (sign(zeta), sign(g << 63));
+        let swap = positive & odd;
+        let term = (f ^ positive).wrapping_sub(positive) & odd;
+        f ^= (f ^ g) & swap;
+        g = g.wrapping_add(term) >> 1;
+        zeta = (zeta ^ swap).wrapping_sub(1);
+    }
+    (zeta, f, g)
 }
 
-/// One step. `zeta` is −δ − ½. Every outcome is formed at once, and conditional moves choose.
+/// `STEPS` steps on the packed words, in sixes, which spares copies between registers. `zeta` is
+/// −δ − ½.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn step(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
-    use crate::cpu::cmov::{if_even, if_shared_bit};
+fn steps<const STEPS: usize>(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    use crate::cpu::divstep::step;
 
-    let kept = [zeta.wrapping_sub(1), f, if_even(g, g.wrapping_add(f))];
-    let swapped = [(-2i64).wrapping_sub(zeta), g, g.wrapping_sub(f)];
-    let [zeta, f, g] = if_shared_bit([g, (zeta as u64 >> 63) as i64], swapped, kept);
-    (zeta, f, g >> 1)
+    let mut state = (zeta, f, g);
+    for _ in 0..STEPS / 6 {
+        state = step(step(step(step(step(step(state))))));
+    }
+    for _ in 0..STEPS % 6 {
+        state = step(state);
+    }
+    state
+}
+
+/// The same steps. Those that only halve g go together, and the others have no branch.
+#[inline(always)]
+fn steps_vartime<const STEPS: usize>(mut zeta: i64, mut f: i64, mut g: i64) -> (i64, i64, i64) {
+    // Its lowest set bit counts the steps that are left.
+    let mut stop = -1 << STEPS;
+    loop {
+        let zeros = (g | stop).trailing_zeros();
+        (g, zeta, stop) = (g >> zeros, zeta - i64::from(zeros), stop >> zeros);
+        if stop == -1 {
+            return (zeta, f, g);
+        }
+        let swap = zeta >> 63;
+        (zeta, f, g) = (
+            zeta ^ swap,
+            select_unpredictable(zeta < 0, g, f),
+            g.wrapping_add((f ^ swap).wrapping_sub(swap)),
+        );
+    }
 }
 
 /// Up to 19 steps.
@@ -49,15 +75,17 @@ fn step(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
 /// The row starts as 2^STEPS times a unit row, so every halving is exact. No field outgrows its start,
 /// and the word stays below 2⁶² even after an addition.
 #[inline(always)]
-fn short_run<const STEPS: usize>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+fn short_run<const STEPS: usize, const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let low = (1 << STEPS) - 1;
     let (mut f, mut g) = (
         (f & low) + (1 << (20 + STEPS)),
         (g & low) + (1 << (41 + STEPS)),
     );
-    for _ in 0..STEPS {
-        (*zeta, f, g) = step(*zeta, f, g);
-    }
+    (*zeta, f, g) = if VARTIME {
+        steps_vartime::<STEPS>(*zeta, f, g)
+    } else {
+        steps::<STEPS>(*zeta, f, g)
+    };
     [f, g].map(|word| {
         let rounded = word.wrapping_add((1 << 19) + (1 << 40));
         [
@@ -74,39 +102,14 @@ fn dot([u, v]: [i64; 2], f: i64, g: i64) -> i64 {
 
 /// 56 steps.
 #[inline(never)]
-fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+fn run<const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let after =
         |next: Matrix, [a, b]: Matrix| next.map(|row| [dot(row, a[0], b[0]), dot(row, a[1], b[1])]);
-    let first = short_run::<19>(zeta, f, g);
+    let first = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = first.map(|row| dot(row, f, g) >> 19);
-    let second = short_run::<19>(zeta, f, g);
+    let second = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = second.map(|row| dot(row, f, g) >> 19);
-    after(short_run::<18>(zeta, f, g), after(second, first))
-}
-
-/// The same 56 steps. Those that only halve g go together, and the others have no branch.
-#[inline(never)]
-fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
-    let (mut f, mut g) = ([f, 1, 0], [g, 0, 1]);
-    // Its lowest set bit counts the steps that are left.
-    let (mut stop, mut z) = (-1 << LIMB_BITS, *zeta);
-    loop {
-        let zeros = (g[0] | stop).trailing_zeros();
-        (g[0], f[1], f[2]) = (g[0] >> zeros, f[1] << zeros, f[2] << zeros);
-        (z, stop) = (z - i64::from(zeros), stop >> zeros);
-        if stop & 1 == 1 {
-            *zeta = z;
-            return [[f[1], f[2]], [g[1], g[2]]];
-        }
-        let swap = z < 0;
-        z = select_unpredictable(swap, !z, z);
-        for (f, g) in f.iter_mut().zip(&mut g) {
-            (*f, *g) = (
-                select_unpredictable(swap, *g, *f),
-                select_unpredictable(swap, g.wrapping_sub(*f), g.wrapping_add(*f)),
-            );
-        }
-    }
+    after(short_run::<18, VARTIME>(zeta, f, g), after(second, first))
 }
 
 /// (u·a + v·b + multiple·n)/2⁵⁶, which is exact.
@@ -176,10 +179,11 @@ impl Order {
         let steps = (45907 * self.bits + 30179) / 19929;
         let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
-            let [top, bottom] = if vartime {
-                run_vartime(&mut zeta, f[0], g[0])
+            // A build without tables is built for size, and has one kind of step.
+            let [top, bottom] = if vartime && cfg!(feature = "tables") {
+                run::<true>(&mut zeta, f[0], g[0])
             } else {
-                run(&mut zeta, f[0], g[0])
+                run::<false>(&mut zeta, f[0], g[0])
             };
             (f, g) = (
                 combine(top, [&f, &g, &n], 0),
