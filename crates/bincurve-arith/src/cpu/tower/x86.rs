@@ -1,0 +1,198 @@
+//! The two lanes on x86-64.
+
+use core::arch::{asm, x86_64::*};
+
+use super::{Block, Factors, Lanes, Method, Narrow, Pair, Quad};
+use crate::cpu::{self, Pclmul, Vpclmul, Ymm};
+
+cpufeatures::new!(has_avx2, "avx", "avx2");
+
+/// Proof of PCLMULQDQ and AVX2. Products have one lane and three operands; tables are read two
+/// lanes at a time.
+#[derive(Clone, Copy)]
+pub struct Avx2(Pclmul);
+
+/// Both lanes in one register of the [`Vpclmul`] back end.
+#[derive(Clone, Copy)]
+pub struct Packed(Ymm, Avx2);
+
+/// The methods of [`Packed`] on 128-bit registers, where any CPU and Valgrind can check them.
+#[derive(Clone, Copy)]
+pub struct Rehearsal(pub Pclmul);
+
+impl Avx2 {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        Pclmul::detect().filter(|_| has_avx2::get()).map(Self)
+    }
+}
+
+impl Packed {
+    /// The token. Every CPU with VPCLMULQDQ has one.
+    pub fn new(token: Vpclmul) -> Option<Self> {
+        Some(Self(token.wide(), Avx2::detect()?))
+    }
+}
+
+#[target_feature(enable = "pclmulqdq,avx2")]
+#[inline(never)]
+fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}
+
+/// Hides that a value is a mask, so that its uses stay plain logic.
+#[inline]
+#[target_feature(enable = "avx")]
+fn opaque(mut mask: __m256i) -> __m256i {
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags))
+    };
+    mask
+}
+
+/// Evaluates intrinsics inside a method of a token.
+macro_rules! proven {
+    ($intrinsics:expr) => {
+        // SAFETY: `self` exists, so detection found these instructions. Transmutations are between
+        // plain words and vectors of the same size.
+        unsafe { $intrinsics }
+    };
+}
+
+/// On Intel's CPUs a shuffle takes the multiplier's port, so Karatsuba's method saves nothing.
+const NARROW_METHODS: [Method; 2] = [Method::Schoolbook; 2];
+
+impl Narrow for Pclmul {
+    type Simd = Self;
+    type Reader = Pair<Self>;
+    const METHODS: [Method; 2] = NARROW_METHODS;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn reader(self) -> Pair<Self> {
+        Pair(self)
+    }
+    #[inline(always)]
+    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
+        proven!(_mm_clmulepi64_si128::<0x10>(a, b))
+    }
+}
+
+impl Narrow for Rehearsal {
+    type Simd = Pclmul;
+    type Reader = Pair<Pclmul>;
+    const METHODS: [Method; 2] = Packed::METHODS;
+
+    #[inline(always)]
+    fn simd(self) -> Pclmul {
+        self.0
+    }
+    #[inline(always)]
+    fn reader(self) -> Pair<Pclmul> {
+        Pair(self.0)
+    }
+}
+
+impl Narrow for Avx2 {
+    type Simd = Pclmul;
+    type Reader = Self;
+    const METHODS: [Method; 2] = NARROW_METHODS;
+
+    #[inline(always)]
+    fn simd(self) -> Pclmul {
+        self.0
+    }
+    #[inline(always)]
+    fn reader(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        proven!(with_avx2(body))
+    }
+    #[inline(always)]
+    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
+        proven!(_mm_clmulepi64_si128::<0x10>(a, b))
+    }
+}
+
+/// The logic of AVX2, which needs no wide multiplier.
+macro_rules! one_register {
+    ($token:ty) => {
+        impl Quad for $token {
+            type V = __m256i;
+
+            #[inline(always)]
+            fn load(self, block: &Block) -> __m256i {
+                proven!(core::mem::transmute::<Block, __m256i>(*block))
+            }
+            #[inline(always)]
+            fn store(self, a: __m256i) -> Block {
+                proven!(core::mem::transmute::<__m256i, Block>(a))
+            }
+            #[inline(always)]
+            fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+                proven!(_mm256_xor_si256(a, b))
+            }
+            #[inline(always)]
+            fn and(self, a: __m256i, b: __m256i) -> __m256i {
+                proven!(_mm256_and_si256(a, b))
+            }
+            #[inline(always)]
+            fn eq(self, a: __m256i, b: __m256i) -> __m256i {
+                proven!(opaque(_mm256_cmpeq_epi64(a, b)))
+            }
+            #[inline(always)]
+            fn shl(self, a: __m256i, count: usize) -> __m256i {
+                proven!(_mm256_sll_epi64(a, _mm_set_epi64x(0, count as i64)))
+            }
+        }
+    };
+}
+
+one_register!(Avx2);
+one_register!(Packed);
+
+impl Lanes for Packed {
+    type Reader = Avx2;
+    // Seven multiplies. The operands with equal lanes come late, after an exchange, so they are
+    // spared Karatsuba's shuffles.
+    const METHODS: [Method; 2] = [Method::Karatsuba, Method::Schoolbook];
+
+    #[inline(always)]
+    fn reader(self) -> Avx2 {
+        self.1
+    }
+    #[inline(always)]
+    fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        cpu::Simd::kernel(self.0, body)
+    }
+    #[inline(always)]
+    fn shr(self, a: __m256i, count: usize) -> __m256i {
+        cpu::Simd::shr(self.0, a, count)
+    }
+    #[inline(always)]
+    fn middle(self, low: __m256i, high: __m256i) -> __m256i {
+        cpu::Simd::middle(self.0, low, high)
+    }
+    #[inline(always)]
+    fn swap(self, a: __m256i) -> __m256i {
+        self.0.swap(a)
+    }
+    #[inline(always)]
+    fn clmul<const EQUAL: bool>(self, words: Factors, a: __m256i, b: __m256i) -> __m256i {
+        match words {
+            Factors::Low => cpu::Simd::clmul::<false>(self.0, a, b),
+            Factors::High => cpu::Simd::clmul::<true>(self.0, a, b),
+            Factors::Cross => proven!(_mm256_clmulepi64_epi128::<0x10>(a, b)),
+        }
+    }
+    #[inline(always)]
+    fn clsqr<const HIGH: bool>(self, a: __m256i) -> __m256i {
+        cpu::Simd::clmul::<HIGH>(self.0, a, a)
+    }
+}

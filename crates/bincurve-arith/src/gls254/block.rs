@@ -1,0 +1,140 @@
+//! Elements of GF(2²⁵⁴) in memory: what needs no multiplier, and what is made of a few kernels.
+//!
+//! Bytes and traces speak of x₀ + x₁u, which in the basis of `field` is (x₀ + x₁, x₀).
+
+use core::{array, ops::Add};
+
+use super::{CHUNK, Encoding, constants::HALF_TRACE, kernels::Kernels};
+use crate::{cpu::tower::Block, ct::Mask};
+
+/// The most values that share an inversion: the tables of a chunk.
+pub const MAX_SHARED: usize = 4 * CHUNK;
+
+const fn words(x: u128) -> [u64; 2] {
+    [x as u64, (x >> 64) as u64]
+}
+
+const fn whole([low, high]: [u64; 2]) -> u128 {
+    low as u128 | (high as u128) << 64
+}
+
+/// The bits of even position, packed.
+fn even_bits(word: u64) -> u128 {
+    let spaced = |gap: u32| (u128::from(u64::MAX) / ((1 << gap) + 1)) as u64;
+    let squeeze = |x: u64, gap| (x | x >> gap) & spaced(2 * gap);
+    [1, 2, 4, 8, 16].into_iter().fold(word & spaced(1), squeeze).into()
+}
+
+/// The square root in the small field, where √z = z⁶⁴ + z³².
+fn small_sqrt([low, high]: [u64; 2]) -> [u64; 2] {
+    let even = even_bits(low) | even_bits(high) << 32;
+    let odd = even_bits(low >> 1) | even_bits(high >> 1) << 32;
+    words(even ^ odd << 32 ^ odd << 64)
+}
+
+/// The trace in the small field. Of the powers of z up to 127, only the first and the last have one.
+fn small_trace(x: u128) -> u128 {
+    (x ^ x >> 127) & 1
+}
+
+impl Block {
+    pub(super) const ZERO: Self = Self::new(0, 0);
+    pub(super) const ONE: Self = Self::new(1, 0);
+    /// u, which is also the curve's a.
+    pub(super) const U: Self = Self::new(0, 1);
+    /// The square root of the curve's constant term.
+    pub(super) const B: Self = Self::new(1 | 1 << 54, 0);
+
+    /// x₀ + x₁u.
+    pub(super) const fn new(x0: u128, x1: u128) -> Self {
+        Self([words(x0 ^ x1), words(x0)])
+    }
+
+    /// x₀ and x₁, fully reduced.
+    pub(super) fn parts(self) -> [u128; 2] {
+        let [first, second] = self.0.map(|[low, high]| {
+            let top = high >> 63;
+            whole([low ^ top ^ top << 63, high ^ top << 63])
+        });
+        [second, first ^ second]
+    }
+
+    pub(super) fn to_bytes(self) -> Encoding {
+        let mut out = [0; 32];
+        for (half, part) in out.as_chunks_mut().0.iter_mut().zip(self.parts()) {
+            *half = part.to_le_bytes();
+        }
+        out
+    }
+
+    pub(super) fn is_zero(self) -> Mask {
+        let [x0, x1] = self.parts();
+        let [low, high] = words(x0 | x1);
+        Mask::is_zero(low | high)
+    }
+
+    pub(super) fn trace(self) -> Mask {
+        Mask::from_bit(small_trace(whole(self.0[0]) ^ whole(self.0[1])) as u64)
+    }
+
+    pub(super) fn conjugate(self) -> Self {
+        Self([self.0[1], self.0[0]])
+    }
+
+    pub(super) fn sqrt(self) -> Self {
+        Self(self.0.map(small_sqrt)).conjugate()
+    }
+
+    /// Itself if the mask is set, and otherwise zero.
+    pub(super) fn only_if(self, mask: Mask) -> Self {
+        Self(self.0.map(|lane| lane.map(|word| word & mask.word())))
+    }
+
+    pub(super) fn select(mask: Mask, if_set: Self, if_clear: Self) -> Self {
+        if_clear + (if_set + if_clear).only_if(mask)
+    }
+}
+
+impl Add for Block {
+    type Output = Self;
+
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "the characteristic is 2")]
+    fn add(self, other: Self) -> Self {
+        Self(array::from_fn(|i| {
+            array::from_fn(|j| self.0[i][j] ^ other.0[i][j])
+        }))
+    }
+}
+
+impl dyn Kernels + '_ {
+    /// A root of v² + v = c, if c has trace 0.
+    ///
+    /// v₁² + v₁ = c₁ and v₀² + v₀ = c₀ + v₁², where v₁ is the root that gives the latter trace 0.
+    /// The other root only adds 1 there, which the half-trace ignores.
+    pub fn solve(&self, c: Block) -> Block {
+        let half_trace = |x| whole(self.apply(&HALF_TRACE, words(x)));
+        let [c0, c1] = c.parts();
+        let v1 = half_trace(c1);
+        let rest = c0 ^ c1 ^ v1;
+        Block::new(half_trace(rest), v1 ^ small_trace(rest))
+    }
+
+    /// Inverts up to [`MAX_SHARED`] values, none of them zero, with one inversion.
+    pub fn invert_all(&self, values: &mut [Block]) {
+        let Some((first, rest)) = values.split_first_mut() else {
+            return;
+        };
+        if !rest.is_empty() {
+            let before = &mut [Block::ZERO; MAX_SHARED][..rest.len()];
+            for (value, before) in rest.iter().zip(before.iter_mut()) {
+                (*before, *first) = (*first, self.mul(first, value));
+            }
+            *first = self.invert(first);
+            for (value, before) in rest.iter_mut().zip(before).rev() {
+                (*first, *value) = (self.mul(first, value), self.mul(first, before));
+            }
+        } else {
+            *first = self.invert(first);
+        }
+    }
+}

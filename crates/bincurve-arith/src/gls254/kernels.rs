@@ -1,0 +1,172 @@
+//! The few functions that are compiled for each back end. The rest of the module is compiled once.
+
+use super::{
+    constants::{BASE_ROWS, BASE_WIDTH},
+    digits::{Digits, STEPS, WIDTH},
+    field::{Matrix, Tower},
+    point::{Entry, Point},
+};
+#[cfg(x86_backends)]
+use crate::cpu::tower::{Avx2, Packed, Rehearsal};
+use crate::cpu::{
+    self, Backend, Portable,
+    tower::{Block, Lanes, Pair},
+};
+
+/// P, 2P + ψP, 2P − ψP and 3P: the multiples that the digits name.
+pub type Table = [Entry; 4];
+/// Row j has the multiples of 8ʲG that the digits of width 3 name, as divided entries.
+pub type BaseTable = [[Entry; 16]; BASE_ROWS];
+
+/// A flag `secret` makes a function read every entry of its tables, whatever the digits.
+pub trait Kernels {
+    fn mul(&self, a: &Block, b: &Block) -> Block;
+    fn sqr(&self, a: &Block) -> Block;
+    fn invert(&self, a: &Block) -> Block;
+    fn apply(&self, matrix: &Matrix, x: [u64; 2]) -> [u64; 2];
+    fn add(&self, p: &Point, q: &Point) -> Point;
+    /// The multiple of a point by `count` digits.
+    fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point;
+    /// The sum of multiples, from divided entries, with shared doublings.
+    fn interleave(&self, tables: &[Table], digits: &[Digits], secret: bool) -> Point;
+    /// A multiple of the generator, with no doubling.
+    fn comb(&self, table: &BaseTable, digits: &Digits, secret: bool) -> Point;
+}
+
+/// Runs a block as a kernel, with `$f` the field and `$l` its registers.
+macro_rules! kernel {
+    ($tower:expr, |$f:pat_param, $l:pat_param| $body:expr) => {{
+        let ($f, $l) = (*$tower, $tower.0);
+        $tower.0.kernel(
+            #[inline(always)]
+            move || $body,
+        )
+    }};
+}
+
+impl<L: Lanes> Kernels for Tower<L> {
+    fn mul(&self, a: &Block, b: &Block) -> Block {
+        kernel!(self, |f, l| l.store(f.mul(l.load(a), l.load(b))))
+    }
+
+    fn sqr(&self, a: &Block) -> Block {
+        kernel!(self, |f, l| l.store(f.sqr(l.load(a))))
+    }
+
+    fn invert(&self, a: &Block) -> Block {
+        kernel!(self, |f, l| l.store(f.invert(l.load(a))))
+    }
+
+    fn apply(&self, matrix: &Matrix, x: [u64; 2]) -> [u64; 2] {
+        kernel!(self, |f, _| f.apply(matrix, x))
+    }
+
+    fn add(&self, p: &Point, q: &Point) -> Point {
+        kernel!(self, |f, _| f.store(f.sum(f.load(p), f.load(q))))
+    }
+
+    fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point {
+        kernel!(self, |f, l| {
+            let [v, r] = f.pick(table, digits.get(WIDTH, count - 1, count), secret);
+            let u = l.load(&Block::ONE);
+            let mut sum = f.enter(Point { u, v, r, t: v });
+            for place in (0..count - 1).rev() {
+                sum = f.step(sum, f.pick(table, digits.get(WIDTH, place, count), secret));
+            }
+            f.store(f.leave(sum))
+        })
+    }
+
+    fn interleave(&self, tables: &[Table], digits: &[Digits], secret: bool) -> Point {
+        kernel!(self, |f, _| {
+            let mut sum = f.load(&Point::IDENTITY);
+            for place in (0..STEPS).rev() {
+                sum = f.quadruple(sum);
+                for (table, digits) in tables.iter().zip(digits) {
+                    let digit = digits.get(WIDTH, place, STEPS);
+                    sum = f.add_divided(sum, f.pick(table, digit, secret));
+                }
+            }
+            f.store(sum)
+        })
+    }
+
+    fn comb(&self, table: &BaseTable, digits: &Digits, secret: bool) -> Point {
+        kernel!(self, |f, _| {
+            let first = f.pick(&table[0], digits.get(BASE_WIDTH, 0, BASE_ROWS), secret);
+            let mut sum = f.undivide(first);
+            for (place, row) in table.iter().enumerate().skip(1) {
+                let digit = digits.get(BASE_WIDTH, place, BASE_ROWS);
+                sum = f.add_divided(sum, f.pick(row, digit, secret));
+            }
+            f.store(sum)
+        })
+    }
+}
+
+/// The kernels for one kind of register.
+#[derive(Clone, Copy)]
+pub enum Code {
+    Portable(Tower<Pair<Portable>>),
+    #[cfg(x86_backends)]
+    Sse(Tower<Pair<cpu::Pclmul>>),
+    #[cfg(x86_backends)]
+    Avx2(Tower<Pair<Avx2>>),
+    #[cfg(x86_backends)]
+    Rehearsal(Tower<Pair<Rehearsal>>),
+    #[cfg(x86_backends)]
+    Packed(Tower<Packed>),
+    #[cfg(arm_backend)]
+    Pmull(Tower<Pair<cpu::Pmull>>),
+}
+
+impl Code {
+    const PORTABLE: Self = Self::Portable(Tower(Pair(Portable)));
+
+    /// The best code within a back end.
+    pub fn new(backend: Backend) -> Self {
+        match backend {
+            Backend::Portable(_) => Self::PORTABLE,
+            #[cfg(x86_backends)]
+            Backend::Pclmul(token) => match Avx2::detect() {
+                Some(token) => Self::Avx2(Tower(Pair(token))),
+                None => Self::Sse(Tower(Pair(token))),
+            },
+            #[cfg(x86_backends)]
+            Backend::Vpclmul(token) => {
+                Packed::new(token).map_or(Self::PORTABLE, |token| Self::Packed(Tower(token)))
+            }
+            #[cfg(arm_backend)]
+            Backend::Pmull(token) => Self::Pmull(Tower(Pair(token))),
+        }
+    }
+
+    /// All that this CPU can run.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let all = Backend::available().map(Self::new);
+        #[cfg(x86_backends)]
+        let all = all.chain(cpu::Pclmul::detect().into_iter().flat_map(|token| {
+            [
+                Self::Sse(Tower(Pair(token))),
+                Self::Rehearsal(Tower(Pair(Rehearsal(token)))),
+            ]
+        }));
+        all
+    }
+
+    pub fn kernels(&self) -> &dyn Kernels {
+        match self {
+            Self::Portable(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Sse(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Avx2(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Rehearsal(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Packed(tower) => tower,
+            #[cfg(arm_backend)]
+            Self::Pmull(tower) => tower,
+        }
+    }
+}

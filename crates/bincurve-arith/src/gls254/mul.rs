@@ -1,0 +1,83 @@
+//! Multiples of one point or of the generator, and the tables that they take.
+
+use core::slice;
+
+use super::{
+    CHUNK, GENERATOR, Gls254, Point,
+    block::MAX_SHARED,
+    constants::{BASE_TABLE, MU, ORDER},
+    digits::{Digits, STEPS, WIDTH},
+    kernels::Table,
+};
+use crate::{Words, cpu::tower::Block, params::int};
+
+pub const BLANK: Table = [[Block::ZERO; 2]; 4];
+
+impl Gls254 {
+    /// Makes the tables of up to [`CHUNK`] points, with one inversion.
+    pub(super) fn tabulate(&self, points: &[Point], tables: &mut [Table]) {
+        let f = self.kernels();
+        let inverses = &mut [Block::ZERO; MAX_SHARED][..4 * points.len()];
+        let rows = tables.iter_mut().zip(inverses.as_chunks_mut::<4>().0);
+        for (p, (table, denominators)) in points.iter().zip(rows) {
+            let (twice, turned) = (f.add(p, p), p.endomorphism());
+            let [plus, minus, thrice] = [turned, turned.neg(), *p].map(|q| f.add(&twice, &q));
+            for (i, q) in [p, &plus, &minus, &thrice].into_iter().enumerate() {
+                (table[i], denominators[i]) = ([q.v, q.r], q.u);
+            }
+        }
+        f.invert_all(inverses);
+        for ([v, r], inverse) in tables.as_flattened_mut().iter_mut().zip(inverses) {
+            (*v, *r) = (f.mul(v, inverse), f.mul(r, &f.sqr(inverse)));
+        }
+    }
+
+    fn multiple(&self, p: &Point, digits: &Digits, count: usize, secret: bool) -> Point {
+        let mut table = BLANK;
+        self.tabulate(slice::from_ref(p), slice::from_mut(&mut table));
+        self.kernels().walk(&table, digits, count, secret)
+    }
+
+    fn base_multiple(&self, k: &Words, secret: bool) -> Point {
+        match BASE_TABLE {
+            Some(table) => self.kernels().comb(table, &Digits::of(k), secret),
+            None => self.multiple(&GENERATOR, &Digits::of(k), STEPS, secret),
+        }
+    }
+
+    /// kP. Here and below, scalars are below n.
+    pub fn mul(&self, k: &Words, p: &Point) -> Point {
+        self.multiple(p, &Digits::of(k), STEPS, true)
+    }
+
+    /// kG.
+    pub fn mul_base(&self, k: &Words) -> Point {
+        self.base_multiple(k, true)
+    }
+
+    /// Multiplies every point by k.
+    pub fn mul_all(&self, k: &Words, points: &mut [Point]) {
+        let (digits, mut tables) = (Digits::of(k), [BLANK; CHUNK]);
+        for points in points.chunks_mut(CHUNK) {
+            self.tabulate(points, &mut tables);
+            for (p, table) in points.iter_mut().zip(&tables) {
+                *p = self.kernels().walk(table, &digits, STEPS, true);
+            }
+        }
+    }
+
+    /// The scalar c₀ + c₁μ.
+    pub fn short_scalar([c0, c1]: [u64; 2]) -> Words {
+        ORDER.add(&int::small(c0), &ORDER.mul(&int::small(c1), &MU))
+    }
+
+    /// sG − (c₀ + c₁μ)Q, in half the doublings of a whole scalar.
+    pub fn mul_base_sub_short_vartime(&self, s: &Words, [c0, c1]: [u64; 2], q: &Point) -> Point {
+        // The digits need an odd sum. If it is even, one Q too many is taken, and then given back.
+        let extra = !(c0 ^ c1) & 1;
+        let digits = Digits::of_halves(-i128::from(c0) - i128::from(extra), -i128::from(c1));
+        let short = self.multiple(q, &digits, 64 / WIDTH + 1, false);
+        let sum = self.add(&self.base_multiple(s, false), &short);
+        if extra == 1 { self.add(&sum, q) } else { sum }
+    }
+}
