@@ -19,8 +19,14 @@ const B: Fq = Fq(1 << 54 | 1, 0);
 /// The generator of Aardal and Aranha (2022), whose curve has the constant term 1 + z²⁷. The fourth
 /// powers of its coordinates are on this one.
 const PUBLISHED_GENERATOR: [Fq; 2] = [
-    Fq(0x5e0b72a98520f5a2d203cd2e4a5ae839, 0x71b98581f8673a759639bbc43b8d797b),
-    Fq(0x3adacc9b694b43db1d0cb95bee9d4c31, 0x3c8194e0263521c800c63ff2d65c6505),
+    Fq(
+        0x5e0b72a98520f5a2d203cd2e4a5ae839,
+        0x71b98581f8673a759639bbc43b8d797b,
+    ),
+    Fq(
+        0x3adacc9b694b43db1d0cb95bee9d4c31,
+        0x3c8194e0263521c800c63ff2d65c6505,
+    ),
 ];
 const N: Words = int::from_hex("200000000000000000000000000000003f1a47dedc1a1dad3cbde37cf43a8cf5");
 /// The square root of −1 modulo n by which ψ multiplies.
@@ -138,16 +144,18 @@ fn conjugates(x: u128) -> impl Iterator<Item = u128> {
 /// The positive e and f with e² + f² = n and e + fμ ≡ 0, by Cornacchia's method: they are the first two
 /// remainders below √n. The remainders are multiples of μ with alternating signs, which gives their order.
 fn lattice() -> [Words; 2] {
+    let norm = |pair: &[Words; 2]| {
+        let mut sum = int::ZERO;
+        for part in pair {
+            int::add_product(&mut sum, part, part);
+        }
+        sum
+    };
     let (mut pair, mut exchange) = ([N, MU], false);
-    while int::bit_length(&pair[0]) > 127 {
+    while int::bit_length(&pair[0]) > 127 || norm(&pair) != N {
         pair = [pair[1], int::divide(&pair[0], 0, &pair[1]).1];
         exchange = !exchange;
     }
-    let mut norm = int::ZERO;
-    for part in &pair {
-        int::add_product(&mut norm, part, part);
-    }
-    assert_eq!(norm, N);
     if exchange { [pair[1], pair[0]] } else { pair }
 }
 
@@ -163,7 +171,11 @@ pub fn source(tables: bool) -> String {
     let generator = PUBLISHED_GENERATOR.map(|c| (c * c) * (c * c));
     let base_table = optional("BASE_TABLE", "BaseTable", &|| {
         let doubles = successors(Some(generator), |&p| Some(add(p, p)));
-        let rows: Vec<_> = doubles.step_by(BASE_WIDTH).take(BASE_ROWS).map(base_row).collect();
+        let rows: Vec<_> = doubles
+            .step_by(BASE_WIDTH)
+            .take(BASE_ROWS)
+            .map(base_row)
+            .collect();
         format!("[{}]", rows.join(","))
     });
     let [frobenius_21, frobenius_63] = [21, 63].map(|count| {

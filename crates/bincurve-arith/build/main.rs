@@ -1,5 +1,7 @@
 //! Derives the named curves' constants and tables from `curves.txt`.
 
+#[cfg(feature = "gls254")]
+mod gls254;
 #[allow(dead_code, reason = "most constants are only printed here")]
 #[path = "../src/params/mod.rs"]
 mod params;
@@ -133,6 +135,8 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
 fn main() {
     println!("cargo::rerun-if-changed=build");
     choose_backends();
+    #[cfg(feature = "gls254")]
+    write("gls254.rs", gls254::source(enabled("tables")));
     let curves = named_curves();
 
     let mut tuned = BTreeMap::new();

@@ -8,6 +8,11 @@
 //! says `vartime` or its documentation calls the value public. Curve parameters are always public.
 
 #![no_std]
+// With GLS254 alone, the code for the other fields is left over.
+#![cfg_attr(
+    not(any(feature = "general", f163, f233, f251, f257, f283, f409, f431, f571)),
+    allow(unused)
+)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -20,6 +25,8 @@ pub mod ct;
 mod engine;
 mod error;
 pub mod field;
+#[cfg(feature = "gls254")]
+pub mod gls254;
 mod group;
 mod mul;
 mod params;

@@ -22,7 +22,11 @@ fn decode(group: Gls254, bytes: &[u8]) -> Option<Point> {
 fn double_and_add(group: Gls254, k: &Words, p: &Point) -> Point {
     (0..254).rev().fold(Point::IDENTITY, |sum, i| {
         let twice = group.add(&sum, &sum);
-        if words::bit(k, i) == 1 { group.add(&twice, p) } else { twice }
+        if words::bit(k, i) == 1 {
+            group.add(&twice, p)
+        } else {
+            twice
+        }
     })
 }
 
@@ -30,7 +34,9 @@ fn double_and_add(group: Gls254, k: &Words, p: &Point) -> Point {
 fn scalars(random: usize) -> Vec<Words> {
     let mut rng = SeededRng::new(254);
     let ends = [0, 1, 2, 3, u64::MAX];
-    let short = ends.into_iter().flat_map(|a| ends.map(|b| Gls254::short_scalar([a, b])));
+    let short = ends
+        .into_iter()
+        .flat_map(|a| ends.map(|b| Gls254::short_scalar([a, b])));
     let mut all: Vec<_> = short.flat_map(|k| [k, ORDER.neg(&k)]).collect();
     all.push(ORDER.invert(&ORDER.add(&ONE, &ONE)));
     all.extend((0..random).map(|_| ORDER.reduce_be_bytes(&rng.bytes(48))));
@@ -48,7 +54,10 @@ fn published_vectors() {
         words::from_be_bytes(&big_endian).unwrap()
     };
     let cases = |name: &str| file[name].as_array().unwrap();
-    assert_eq!(*ORDER.n(), words::from_hex(file["order_hex"].as_str().unwrap()));
+    assert_eq!(
+        *ORDER.n(),
+        words::from_hex(file["order_hex"].as_str().unwrap())
+    );
     let mu = words::from_hex(file["mu_hex"].as_str().unwrap());
     assert_eq!(Gls254::short_scalar([0, 1]), mu);
     for group in Gls254::variants() {
@@ -61,7 +70,10 @@ fn published_vectors() {
             assert!(decode(group, &bytes(&case["element"])).is_none(), "{case}");
         }
         for case in cases("add") {
-            check(group.add(&point(&case["a"]), &point(&case["b"])), &case["sum"]);
+            check(
+                group.add(&point(&case["a"]), &point(&case["b"])),
+                &case["sum"],
+            );
         }
         for case in cases("mul") {
             let product = group.mul(&scalar(&case["scalar"]), &point(&case["element"]));
@@ -90,7 +102,10 @@ fn multiples_match_double_and_add() {
 
 #[test]
 fn short_multiples_reach_the_ends_of_their_range() {
-    let (s, ends) = (scalars(1).pop().unwrap(), [0, 1, 1 << 63, u64::MAX - 1, u64::MAX]);
+    let (s, ends) = (
+        scalars(1).pop().unwrap(),
+        [0, 1, 1 << 63, u64::MAX - 1, u64::MAX],
+    );
     for group in Gls254::variants() {
         let q = group.mul_base(&s);
         for c in ends.into_iter().flat_map(|a| ends.map(|b| [a, b])) {

@@ -7,6 +7,8 @@
 mod arm;
 pub(crate) mod hints;
 mod portable;
+#[cfg(feature = "gls254")]
+pub(crate) mod tower;
 #[cfg(x86_backends)]
 mod x86;
 

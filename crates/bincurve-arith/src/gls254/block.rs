@@ -21,8 +21,11 @@ const fn whole([low, high]: [u64; 2]) -> u128 {
 /// The bits of even position, packed.
 fn even_bits(word: u64) -> u128 {
     let spaced = |gap: u32| (u128::from(u64::MAX) / ((1 << gap) + 1)) as u64;
-    let squeeze = |x: u64, gap| (x | x >> gap) & spaced(2 * gap);
-    [1, 2, 4, 8, 16].into_iter().fold(word & spaced(1), squeeze).into()
+    let squeeze = |x: u64, gap: u32| (x | x >> gap) & spaced(2 * gap);
+    [1, 2, 4, 8, 16]
+        .into_iter()
+        .fold(word & spaced(1), squeeze)
+        .into()
 }
 
 /// The square root in the small field, where √z = z⁶⁴ + z³².
@@ -98,7 +101,6 @@ impl Block {
 impl Add for Block {
     type Output = Self;
 
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "the characteristic is 2")]
     fn add(self, other: Self) -> Self {
         Self(array::from_fn(|i| {
             array::from_fn(|j| self.0[i][j] ^ other.0[i][j])

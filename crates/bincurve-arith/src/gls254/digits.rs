@@ -47,7 +47,9 @@ impl Digits {
         let (k, [e, f]) = (whole(k), LATTICE);
         let p = down.wrapping_add(half);
         let q = floor.wrapping_add(!(k ^ floor ^ p) & 1);
-        let k0 = k.wrapping_sub(q.wrapping_mul(e)).wrapping_sub(p.wrapping_mul(f));
+        let k0 = k
+            .wrapping_sub(q.wrapping_mul(e))
+            .wrapping_sub(p.wrapping_mul(f));
         let k1 = p.wrapping_mul(e).wrapping_sub(q.wrapping_mul(f));
         Self::of_halves(k0 as i128, k1 as i128)
     }

@@ -93,7 +93,10 @@ impl<L: Lanes> Tower<L> {
         let l = self.0;
         let high = l.clsqr::<true>(a);
         let folded = l.xor(high, self.down(high));
-        l.xor(l.xor(l.clsqr::<false>(a), l.shl(folded, 1)), self.up(folded))
+        l.xor(
+            l.xor(l.clsqr::<false>(a), l.shl(folded, 1)),
+            self.up(folded),
+        )
     }
 
     #[inline(always)]
@@ -184,7 +187,9 @@ impl<L: Lanes> Tower<L> {
             _ => None,
         };
         if let Some(matrix) = matrix {
-            a = self.0.load(&Block([self.apply(matrix, self.0.store(a).0[0]); 2]));
+            a = self
+                .0
+                .load(&Block([self.apply(matrix, self.0.store(a).0[0]); 2]));
         } else {
             for _ in 0..count {
                 a = self.lane_square(a);

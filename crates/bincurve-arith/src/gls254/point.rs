@@ -118,7 +118,11 @@ impl<L: Lanes> Tower<L> {
         let v = self.reduce(self.join(rr, self.product(self.add(r1, t1), self.add(r2, t2))));
         let norm = self.reduce(self.join(rr, self.product(t1, self.times_u2(t2))));
         let t = self.mul(u, v);
-        let factor = if FOR_DOUBLING { self.add(beta, v) } else { beta };
+        let factor = if FOR_DOUBLING {
+            self.add(beta, v)
+        } else {
+            beta
+        };
         let r = self.dot([u, v], [norm, factor]);
         Point { u, v, r, t }
     }
@@ -169,7 +173,11 @@ impl<L: Lanes> Tower<L> {
     fn double<const FIRST: bool>(self, p: Doubling<L::V>) -> Doubling<L::V> {
         let d = self.sqr(self.reduce(self.shifted(p.z, 27, self.add(p.x, p.z))));
         let (z, x) = (self.sqr(p.t), self.sqr(d));
-        let turned = if FIRST { self.times_u(z) } else { self.times_u2(z) };
+        let turned = if FIRST {
+            self.times_u(z)
+        } else {
+            self.times_u2(z)
+        };
         let product = self.product(p.w, self.add(self.add(p.w, p.t), d));
         let root = self.reduce(self.join(product, self.shifted(z, 54, turned)));
         let (t, w) = (self.mul(x, z), self.sqr(root));
@@ -201,7 +209,12 @@ impl<L: Lanes> Tower<L> {
 
     /// The entry that a digit names, turned by ψ and negated as it says. A secret digit reads them all.
     #[inline(always)]
-    pub fn pick<const N: usize>(self, table: &[Entry; N], digit: Digit, secret: bool) -> Entry<L::V> {
+    pub fn pick<const N: usize>(
+        self,
+        table: &[Entry; N],
+        digit: Digit,
+        secret: bool,
+    ) -> Entry<L::V> {
         let (l, reader) = (self.0, self.0.reader());
         let mut sums = [reader.repeat(0); 2];
         if secret {
@@ -215,7 +228,10 @@ impl<L: Lanes> Tower<L> {
             let entry = &table[digit.index as usize];
             sums = [reader.load(&entry[0]), reader.load(&entry[1])];
         }
-        let (v, r) = (l.load(&reader.store(sums[0])), l.load(&reader.store(sums[1])));
+        let (v, r) = (
+            l.load(&reader.store(sums[0])),
+            l.load(&reader.store(sums[1])),
+        );
         let (turn, negate) = (l.repeat(digit.turn.word()), l.repeat(digit.negate.word()));
         let change = self.add(self.plus_conjugate(r), self.times_u2(l.swap(v)));
         let v = self.add(v, l.and(turn, self.plus_conjugate(v)));

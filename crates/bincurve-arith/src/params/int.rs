@@ -11,7 +11,8 @@ pub const MAX_WORDS: usize = if cfg!(any(feature = "general", feature = "k571", 
 } else if cfg!(any(
     feature = "k233",
     feature = "b233",
-    feature = "curve2251"
+    feature = "curve2251",
+    feature = "gls254"
 )) {
     4
 } else {

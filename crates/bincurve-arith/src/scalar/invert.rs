@@ -125,7 +125,9 @@ impl Order {
         let any = cfg!(feature = "general");
         match self.bits.div_ceil(LIMB_BITS) {
             ..=3 if any || cfg!(f163) => self.divide_steps_in::<3>(a, vartime),
-            ..=5 if any || cfg!(any(f233, f251, f257)) => self.divide_steps_in::<5>(a, vartime),
+            ..=5 if any || cfg!(any(f233, f251, f257, feature = "gls254")) => {
+                self.divide_steps_in::<5>(a, vartime)
+            }
             ..=6 if any || cfg!(f283) => self.divide_steps_in::<6>(a, vartime),
             ..=8 if any || cfg!(any(f409, f431)) => self.divide_steps_in::<8>(a, vartime),
             _ if any || cfg!(f571) => self.divide_steps_in::<11>(a, vartime),

@@ -139,7 +139,9 @@ impl Order {
             1 if ANY => self.montgomery_in::<1>(a, b),
             2 if ANY => self.montgomery_in::<2>(a, b),
             3 if ANY || cfg!(f163) => self.montgomery_in::<3>(a, b),
-            4 if SEVERAL || cfg!(any(f233, f251, f257)) => self.montgomery_in::<4>(a, b),
+            4 if SEVERAL || cfg!(any(f233, f251, f257, feature = "gls254")) => {
+                self.montgomery_in::<4>(a, b)
+            }
             5 if SEVERAL => self.montgomery_in::<5>(a, b),
             6 if ANY => self.montgomery_in::<6>(a, b),
             7 if SEVERAL => self.montgomery_in::<7>(a, b),
