@@ -4,6 +4,8 @@ extern crate alloc;
 
 #[path = "../src/multiples.rs"]
 mod multiples;
+#[cfg(feature = "gls254")]
+mod gls254;
 #[allow(dead_code, reason = "most constants are only printed here")]
 #[path = "../src/params/mod.rs"]
 mod params;
@@ -173,6 +175,8 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
 fn main() {
     println!("cargo::rerun-if-changed=build");
     choose_backends();
+    #[cfg(feature = "gls254")]
+    write("gls254.rs", gls254::source(enabled("tables")));
     let curves = named_curves();
 
     let mut tuned = BTreeMap::new();

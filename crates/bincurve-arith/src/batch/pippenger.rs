@@ -11,7 +11,6 @@ use crate::{
     scalar::recode::booth,
 };
 
-const FEWEST: usize = 384;
 /// Wider windows have more buckets than the cache holds, and digits beyond `i16`.
 const WIDEST: usize = 15;
 
@@ -54,7 +53,8 @@ impl<F: Paired> Curve<'_, F> {
 
     /// Below this many points, Straus's method is faster.
     pub(super) fn fewest_in_buckets(self) -> usize {
-        if self.group.order.bits > 7 { FEWEST } else { 64 }
+        let eighths = if self.group.tau.is_some() { 10 } else { 7 };
+        (self.group.order.bits * eighths / 8).max(64)
     }
 
     pub(super) fn pippenger(self, terms: Terms) -> Point<F::El> {

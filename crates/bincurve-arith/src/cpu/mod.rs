@@ -9,6 +9,8 @@ mod arm;
 pub(crate) mod divstep;
 pub(crate) mod hints;
 mod portable;
+#[cfg(feature = "gls254")]
+pub(crate) mod tower;
 #[cfg(x86_backends)]
 mod x86;
 
