@@ -2,6 +2,7 @@
  *
  * - A function returns BINCURVE_OK, which is 0, or a status that bincurve_status_message explains.
  * - The caller owns all memory. Keys are plain structs: copy them freely, and free nothing.
+ *   The one exception is a key from bincurve_public_key_prepare, which is to be released.
  * - A struct that a function reads must have been filled by this library in this run of the program,
  *   or be all zeros. It points into the library: store or send a key by to_bytes or save.
  * - A pointer is null, or else valid for its type and stated length. Null is an error unless the
@@ -548,6 +549,23 @@ bincurve_status bincurve_public_key_curve(const bincurve_public_key *key,
                                           char *out,
                                           size_t out_size,
                                           size_t *out_len);
+
+/**
+ * Makes an equal key with a table of its multiples, for a key that verifies or agrees many times.
+ * Every function takes it as it takes any public key. Those that verify, bincurve_derive and
+ * bincurve_derive_cofactor are then two to four times as fast.
+ *
+ * The table is on the heap. Give the key, or one copy of it, to bincurve_public_key_release before
+ * it is overwritten or abandoned, and use no copy after that. Firmware has no such keys.
+ */
+bincurve_status bincurve_public_key_prepare(bincurve_public_key *prepared,
+                                            const bincurve_public_key *key);
+
+/**
+ * Frees the table of a prepared key, and clears the key. Any other public key is only cleared.
+ * Does nothing to null.
+ */
+void bincurve_public_key_release(bincurve_public_key *key);
 
 /**
  * A static message for any status. Never null.

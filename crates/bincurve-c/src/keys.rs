@@ -40,7 +40,7 @@ impl Opaque for SecretKey {
 
 /// cbindgen:ignore
 impl Opaque for PublicKey {
-    /// On a named curve, as above.
+    /// On a named curve, as above. Only `prepared` puts a key with a table here.
     type Value = VerifyingKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcPUBLIC");
 }

@@ -17,6 +17,8 @@ mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
 pub mod keys;
+#[cfg(feature = "hosted")]
+mod prepared;
 mod signing;
 mod status;
 #[cfg(feature = "zigbee")]

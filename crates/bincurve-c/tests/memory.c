@@ -51,6 +51,18 @@ static void round_trip(const char *curve) {
     EXACT(z, z_len, bincurve_derive(&copy, &public_key, z, size, &z_len));
     CHECK(bincurve_derive(&key, &public_key, z, z_len, &z_len) == BINCURVE_NOT_INITIALISED);
 
+    /* Each prepared key has its own share of the table, even one that is prepared in place. */
+    bincurve_public_key first, second;
+    OK(bincurve_public_key_prepare(&first, &public_key));
+    OK(bincurve_public_key_prepare(&first, &first));
+    OK(bincurve_public_key_prepare(&second, &first));
+    bincurve_public_key_release(&first);
+    bincurve_public_key_release(&first);
+    OK(bincurve_verify(&second, "sha256", message, 7, BINCURVE_DER, sig, sig_len));
+    bincurve_public_key_release(&second);
+    bincurve_public_key_release(&public_key);
+    bincurve_public_key_release(NULL);
+
     /* The signature may replace its own message. */
     uint8_t both[BINCURVE_MAX_SIGNATURE_LEN] = "message";
     size_t both_len;

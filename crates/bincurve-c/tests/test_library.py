@@ -119,6 +119,17 @@ def test_key_files(curve, encoding):
     call("secret_key_load", file, None, fails="WRONG_KIND")
 
 
+def test_a_prepared_key_stands_for_the_key():
+    (key, own), (other, peer) = pair("B-233"), pair("B-233")
+    prepared = call("public_key_prepare", own)
+    signature = call("sign", key, "sha256", b"message", DER)
+    call("verify", prepared, "sha256", b"message", DER, signature)
+    call("verify", prepared, "sha256", b"other", DER, signature, fails="INVALID_SIGNATURE")
+    assert call("derive", other, prepared) == call("derive", key, peer)
+    LIBRARY.bincurve_public_key_release(prepared)
+    call("derive", other, prepared, fails="NOT_INITIALISED")
+
+
 def test_encrypted_key_from_openssl():
     make = "openssl ecparam -name sect233k1 -genkey | openssl pkcs8 -topk8 -passout pass:right"
     file = os.popen(make).read().encode()

@@ -120,6 +120,20 @@ impl PublicKey {
         Point::from(self.0.to_point())
     }
 
+    /// An equal key with a table of its multiples, for a key that verifies or agrees many times.
+    ///
+    /// It verifies like this key and may stand for it in `SecretKey.derive`, two to four times as
+    /// fast. The table repays its making after some tens of uses, and is not pickled.
+    fn prepare(&self, py: Python<'_>) -> Self {
+        Self(py.detach(|| self.0.prepare()))
+    }
+
+    /// Whether the key came from `prepare`.
+    #[getter]
+    fn is_prepared(&self) -> bool {
+        self.0.is_prepared()
+    }
+
     /// The encoded point. `form` is "uncompressed" (the default), "compressed" or "hybrid".
     ///
     /// A DSTU 4145 key has that standard's compressed form alone, and takes `byte_order`.

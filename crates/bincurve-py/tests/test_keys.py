@@ -26,6 +26,19 @@ def test_rfc6979(vectors):
         assert public.verify(raw, digest, hash, prehashed=True, format="raw") is None
 
 
+@pytest.mark.parametrize("curve", ["K-233", "B-283", "dstu4145-m257-pb"])
+def test_a_prepared_key_stands_for_the_key(curve):
+    key, other = SecretKey.generate(curve), SecretKey.generate(curve)
+    prepared = key.public_key().prepare()
+    assert prepared.is_prepared and not key.public_key().is_prepared
+    assert prepared == key.public_key() == pickle.loads(pickle.dumps(prepared))
+    prepared.verify(key.sign(b"message"), b"message")
+    with pytest.raises(InvalidSignature):
+        prepared.verify(other.sign(b"message"), b"message")
+    if key.scheme == "ecdsa":
+        assert other.derive(prepared) == key.derive(other.public_key())
+
+
 def test_mistakes_of_other_libraries(vectors):
     for case in vectors("../cases.json")["core"]:
         key = SecretKey.from_int(case["curve"], int(case["d"], 16))

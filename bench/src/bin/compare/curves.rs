@@ -12,18 +12,8 @@ use openssl::pkey::PKey;
 use crate::contestants::{Inputs, openssl_derive};
 use crate::{Result, heading};
 
-/// How many times as fast as OpenSSL 3.0 ECDH, signing and verification are meant to be.
-const TARGETS: [(&str, [f64; 3]); 10] = [
-    ("K-163", [28.0, 35.0, 45.0]),
-    ("B-163", [20.0, 35.0, 35.0]),
-    ("K-233", [35.0, 35.0, 45.0]),
-    ("B-233", [18.0, 35.0, 30.0]),
-    ("K-283", [30.0, 35.0, 45.0]),
-    ("B-283", [20.0, 35.0, 30.0]),
-    ("K-409", [25.0, 35.0, 45.0]),
-    ("B-409", [15.0, 35.0, 28.0]),
-    ("K-571", [25.0, 35.0, 45.0]),
-    ("B-571", [17.0, 35.0, 28.0]),
+const NIST: [&str; 10] = [
+    "K-163", "B-163", "K-233", "B-233", "K-283", "B-283", "K-409", "B-409", "K-571", "B-571",
 ];
 
 /// A curve, and how many times as fast as OpenSSL each of the three operations is.
@@ -53,31 +43,26 @@ fn three_operations(curve: &Curve, rounds: usize) -> Result<[f64; 6]> {
 
 pub fn nist(rounds: usize) -> Result<Vec<Row>> {
     heading(
-        "Microseconds in bincurve / in OpenSSL, and the ratio (target)",
+        "Microseconds in bincurve / in OpenSSL, and the ratio",
         &["Curve", "ECDH", "", "Sign", "", "Verify", ""],
     );
-    let mut best = [[f64::INFINITY; 6]; TARGETS.len()];
+    let mut best = [[f64::INFINITY; 6]; NIST.len()];
     for _ in 0..SWEEPS {
-        for ((name, _), best) in TARGETS.iter().zip(&mut best) {
+        for (name, best) in NIST.iter().zip(&mut best) {
             let times = three_operations(&name.parse()?, rounds.div_ceil(SWEEPS))?;
             *best = std::array::from_fn(|i| best[i].min(times[i]));
         }
     }
-    let (mut rows, mut met) = (Vec::new(), 0);
-    for ((name, targets), times) in TARGETS.into_iter().zip(best) {
+    let mut rows = Vec::new();
+    for (name, times) in NIST.into_iter().zip(best) {
         let ratios = [0, 2, 4].map(|i| times[i + 1] / times[i]);
         print!("| {name} |");
-        for ((pair, ratio), target) in times.chunks(2).zip(ratios).zip(targets) {
-            print!(
-                " {:.1} / {:.0} | {ratio:.0}× ({target}×) |",
-                pair[0], pair[1]
-            );
-            met += usize::from(ratio >= target);
+        for (pair, ratio) in times.chunks(2).zip(ratios) {
+            print!(" {:.1} / {:.0} | {ratio:.0}× |", pair[0], pair[1]);
         }
         println!();
         rows.push((name, ratios));
     }
-    println!("\n{met} of {} targets met", 3 * TARGETS.len());
     Ok(rows)
 }
 

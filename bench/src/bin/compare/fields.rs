@@ -87,8 +87,9 @@ fn rows<B: Token>(token: B, rounds: usize) {
     );
     // Karatsuba's products, and for a pentanomial one more for each word.
     row::<B, F163>(token, 6 + 3, rounds);
-    row::<B, F233>(token, 9, rounds);
-    row::<B, F251>(token, 9 + 4, rounds);
+    let four_words = if B::CHEAP_CLMUL { 12 } else { 9 };
+    row::<B, F233>(token, four_words, rounds);
+    row::<B, F251>(token, four_words + 4, rounds);
     row::<B, F257>(token, 14, rounds);
     row::<B, F283>(token, 14 + 5, rounds);
     row::<B, F409>(token, 23, rounds);
@@ -103,6 +104,8 @@ pub fn fields(rounds: usize) {
     {
         #[cfg(target_arch = "x86_64")]
         Some(Backend::Pclmul(token)) => rows(token, rounds),
+        #[cfg(target_arch = "x86_64")]
+        Some(Backend::Avx(token)) => rows(token, rounds),
         #[cfg(target_arch = "x86_64")]
         Some(Backend::Vpclmul(token)) => rows(token, rounds),
         #[cfg(target_arch = "aarch64")]

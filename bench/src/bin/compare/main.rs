@@ -5,6 +5,8 @@ mod chart;
 mod contestants;
 mod curves;
 mod fields;
+mod release;
+mod work;
 
 use std::path::PathBuf;
 
@@ -16,6 +18,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Part {
     /// ECDH, signing and verification on the ten NIST curves
     Nist,
+    /// The tuned curves beside release 0.1.0
+    Release,
     /// X25519, P-256 and GLS254
     Marks,
     /// ECDH on the curves without tuned code
@@ -42,6 +46,9 @@ struct Options {
     /// The program that times GLS254
     #[arg(long, value_name = "PROGRAM")]
     gls254: Option<PathBuf>,
+    /// The program that takes the turns of release 0.1.0
+    #[arg(long, value_name = "PROGRAM")]
+    release: Option<PathBuf>,
 }
 
 /// Starts a table: the first column is text, and the others are figures.
@@ -75,6 +82,10 @@ fn main() -> Result<()> {
                     chart::draw(path, &rows)?;
                 }
             }
+            Part::Release => match &options.release {
+                Some(program) => release::race(program, rounds)?,
+                None => println!("\nRacing the release needs --release, which bench/run gives."),
+            },
             Part::Marks => curves::marks(rounds, options.gls254.as_deref())?,
             Part::General => curves::general(rounds.div_ceil(3))?,
             Part::Batches => batches::batches(rounds)?,

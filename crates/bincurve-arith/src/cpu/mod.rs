@@ -9,6 +9,7 @@ mod arm;
 pub(crate) mod divstep;
 pub(crate) mod hints;
 mod portable;
+pub mod sha256;
 #[cfg(feature = "gls254")]
 pub(crate) mod tower;
 #[cfg(x86_backends)]

@@ -21,6 +21,7 @@ static BITS: [[u8; 8]; 64] = {
 
 #[inline(always)]
 pub fn apply<S: Simd, M: Shape>(s: S, rows: &[u8], a: &Words) -> Words {
+    const { assert!(S::LANES <= 2, "a register must fit the four rows that are stored together") };
     let mut sums = Wide::<S, M>::filled([s.zero(); 2]);
     for (&word, rows) in a[..M::WORDS]
         .iter()

@@ -128,9 +128,13 @@ impl Code {
         match backend {
             Backend::Portable(_) => Self::PORTABLE,
             #[cfg(x86_backends)]
-            Backend::Pclmul(token) => match Avx2::detect() {
+            Backend::Twins(token) => Self::Rehearsal(Tower(Pair(Rehearsal(token.plain())))),
+            #[cfg(x86_backends)]
+            Backend::Pclmul(token) => Self::Sse(Tower(Pair(token))),
+            #[cfg(x86_backends)]
+            Backend::Avx(token) => match Avx2::detect() {
                 Some(token) => Self::Avx2(Tower(Pair(token))),
-                None => Self::Sse(Tower(Pair(token))),
+                None => Self::Sse(Tower(Pair(token.plain()))),
             },
             #[cfg(x86_backends)]
             Backend::Vpclmul(token) => {
@@ -143,15 +147,7 @@ impl Code {
 
     /// All that this CPU can run.
     pub fn all() -> impl Iterator<Item = Self> {
-        let all = Backend::available().map(Self::new);
-        #[cfg(x86_backends)]
-        let all = all.chain(cpu::Pclmul::detect().into_iter().flat_map(|token| {
-            [
-                Self::Sse(Tower(Pair(token))),
-                Self::Rehearsal(Tower(Pair(Rehearsal(token)))),
-            ]
-        }));
-        all
+        Backend::available().map(Self::new)
     }
 
     pub fn kernels(&self) -> &dyn Kernels {

@@ -55,7 +55,10 @@ fn on_every_curve() {
     for (_, group) in curves::ALL {
         let portable_is_quick = group.field().degree() < 131;
         for backend in Backend::available().skip(usize::from(!portable_is_quick)) {
-            check(group, backend, 131);
+            // The variants of a back end have code of their own on tuned fields, or for m = 113.
+            if backend.variant() == backend.name() || matches!(group.field().degree(), 113 | 233) {
+                check(group, backend, 131);
+            }
         }
     }
 }
@@ -63,7 +66,7 @@ fn on_every_curve() {
 #[test]
 fn of_every_kind_of_length() {
     for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
-        for count in [0, 1, 2, 47, 48, 49, 192, 193, 512, 513, 1025, 3001] {
+        for count in [0, 1, 2, 3, 4, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513, 1025, 3001] {
             check(group, Backend::best(), count);
         }
     }

@@ -1,5 +1,7 @@
 //! Holds the fields, scalars and groups to a plain bit-by-bit reference, on every back end.
 
+extern crate alloc;
+
 mod batches;
 mod fields;
 mod groups;
@@ -8,6 +10,8 @@ mod scalars;
 mod tiny;
 
 // The build script's own code, which makes fixed-base tables for the tiny curves too.
+#[path = "../../src/multiples.rs"]
+mod multiples;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/params/mod.rs"]
 mod params;

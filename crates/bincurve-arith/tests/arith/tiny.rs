@@ -1,6 +1,6 @@
 //! The production code on curves small enough to try every point and every scalar.
 
-use bincurve_arith::{Affine, Group, Modulus, Words, cpu::Backend};
+use bincurve_arith::{Affine, Group, Modulus, Prepared, Tables, Words, cpu::Backend};
 
 use crate::{
     batches::shared_xs,
@@ -13,9 +13,17 @@ fn small(value: usize) -> Words {
     words(&value.into())
 }
 
+/// Whether a back end gets every case: the fastest, and the one that stands in for two lanes.
+fn is_thorough(backend: Backend) -> bool {
+    let two_lanes = Backend::named("vpclmul").or(Backend::named("pclmul-two-lanes"));
+    backend == Backend::best() || Ok(backend) == two_lanes
+}
+
 /// A curve, found by counting: all its finite points, and the multiples 0 to n − 1 of a generator.
 struct Tiny {
     group: Group,
+    /// The same without tables, which takes the plain ladder.
+    bare: Group,
     points: Vec<Affine>,
     multiples: Vec<Affine>,
 }
@@ -68,13 +76,23 @@ impl Tiny {
             params::Order::derive(&small(n)),
             cofactor as u64,
         );
-        let has_table = n > 2 * params::WINDOW_POINTS + 1;
-        let table = Vec::from_iter(has_table.then(|| tables::base_table(&twin))).concat();
-        let table = Vec::leak(table.iter().flat_map(|word| word.to_le_bytes()).collect());
+        let bytes = |words: Vec<u64>| -> &'static [u8] {
+            Vec::leak(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+        };
+        let base = |width: usize| match n > (1 << width) + 1 {
+            true => bytes(tables::base_table(&twin, width)),
+            false => &[],
+        };
+        let tables = Box::leak(Box::new(Tables {
+            base: base(params::WINDOW),
+            wide: base(params::WIDE_WINDOW),
+            conjugates: bytes(tables::conjugates(&twin)),
+        }));
         let group =
             Group::new(field, &small(a), &small(b), &g, &small(n), cofactor as u64).unwrap();
         Some(Self {
-            group: group.with_base_table(table),
+            bare: group.clone(),
+            group: group.with_tables(tables),
             points,
             multiples,
         })
@@ -93,6 +111,10 @@ impl Tiny {
         let ks: Vec<Words> = (0..n).map(small).collect();
         for (k, expected) in ks.iter().zip(multiples) {
             assert_eq!(group.mul_base(backend, k), *expected);
+            assert_eq!(group.mul_base_x(backend, k), expected.x);
+            assert_eq!(self.bare.mul_base(backend, k), *expected);
+            let public = group.mul_base_add_vartime(backend, k, &ks[0], &multiples[1]);
+            assert_eq!(public, *expected);
         }
         for (j, p) in multiples.iter().enumerate().step_by(stride) {
             for (i, k) in ks.iter().enumerate() {
@@ -121,6 +143,29 @@ impl Tiny {
                     xs,
                     "n = {n}, j = {j}"
                 );
+                self.check_prepared(backend, j);
+            }
+        }
+    }
+
+    /// Every scalar times the prepared point jG, and the comparisons that end a verification.
+    fn check_prepared(&self, backend: Backend, j: usize) {
+        let (multiples, n) = (&self.multiples, self.multiples.len());
+        let group = if j % 2 == 0 { &self.group } else { &self.bare };
+        let prepared = Prepared::new(group, backend, &multiples[j]);
+        let low = group.order().bits() - 1;
+        for i in 0..n {
+            let (k, context) = (small(i), (n, i, j, backend));
+            let x = prepared.shared_x(group, backend, &k);
+            assert_eq!(x, multiples[i * j % n].x, "{context:?}");
+            let sum = prepared.mul_base_add_x_vartime(group, backend, &small(j), &k);
+            let x = multiples[(j + i * j) % n].x[0] as usize;
+            for r in [x % n, x % (1 << low), (x + 1) % n, i] {
+                let verdicts = [
+                    sum.is_modulo_n_vartime(&small(r)),
+                    sum.has_low_bits_vartime(&small(r), low),
+                ];
+                assert_eq!(verdicts, [x % n == r, x % (1 << low) == r], "{context:?}");
             }
         }
     }
@@ -160,7 +205,7 @@ fn every_point_and_scalar() {
     ];
     for curve in &curves {
         for backend in Backend::available() {
-            curve.check(backend, if backend == Backend::best() { 1 } else { 5 });
+            curve.check(backend, if is_thorough(backend) { 1 } else { 5 });
             curve.check_decoding(backend);
         }
     }
@@ -180,7 +225,7 @@ fn every_scalar() {
     for curve in &curves {
         let n = curve.multiples.len();
         for backend in
-            Backend::available().filter(|&backend| n < 3000 || backend == Backend::best())
+            Backend::available().filter(|&backend| n < 3000 || is_thorough(backend))
         {
             curve.check(backend, 2 * n / 3);
         }
@@ -193,10 +238,12 @@ fn multi_scalar_sums_with_collisions() {
     let mut rng = bincurve_testkit::SeededRng::new(11);
     for curve in [
         Tiny::new(&[7, 1, 0], 0, 1, 4).unwrap(),
+        Tiny::new(&[11, 2, 0], 1, 1, 2).unwrap(),
+        Tiny::new(&[13, 4, 3, 1, 0], 0, 1, 4).unwrap(),
         Tiny::search(&[11, 2, 0], 1, 2),
     ] {
         let n = curve.multiples.len();
-        for count in [0, 1, 63, 64, 65, 1000, 5001] {
+        for count in (0..66).chain([1000, 5001]) {
             let terms: Vec<_> = (0..count).map(|_| (rng.below(n), rng.below(n))).collect();
             let (ks, ps): (Vec<_>, Vec<_>) = terms
                 .iter()

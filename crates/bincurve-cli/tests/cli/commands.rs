@@ -194,6 +194,19 @@ fn inspect_tells_the_kind_and_shows_no_secret() {
 }
 
 #[test]
+fn speed_times_the_chosen_operations_in_order() {
+    let ops = "mul-base,verify-prepared,ecdh-prepared,decode,decode-compressed,mul";
+    let line = format!("speed --curve dstu4145-m163-pb --op {ops} --op sign --seconds 0.001");
+    let table = Scratch::new().text(&line);
+    let rows: Vec<Vec<_>> = (table.lines().skip(2))
+        .map(|line| line.split_whitespace().skip(2).collect())
+        .collect();
+    assert_eq!(rows[0].join(","), format!("{ops},sign"));
+    let times = rows.last().unwrap().iter();
+    assert_eq!(times.filter(|time| time.parse::<f64>().is_ok()).count(), 7);
+}
+
+#[test]
 fn speed_has_a_row_for_each_curve_and_operation() {
     let dir = Scratch::new();
     let line = "speed --curve K-163 --curve sect113r1 --seconds 0.001 --json";

@@ -87,7 +87,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
             PASSWORD,
         ],
     ),
-    ("speed", &["--curve= --seconds= --json"]),
+    ("speed", &["--curve= --seconds= --json", "--op="]),
     ("completions", &[]),
     ("lab", &["--json"]),
     ("lab methods", &["--curve= --field= --json"]),

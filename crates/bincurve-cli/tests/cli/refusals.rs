@@ -184,6 +184,7 @@ fn bad_calls_are_refused() {
             "convert key --to raw --point-form compressed",
             "secret scalar",
         ),
+        ("speed --op add", "verify-prepared"),
         ("speed --seconds 0", "above 0"),
         ("speed --seconds -1", "above 0"),
         ("speed --seconds nan", "above 0"),

@@ -123,8 +123,8 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn new(modulus: Modulus, backend: Backend) -> Self {
-        let one_lane = if backend.name() == "vpclmul" {
-            Backend::named("pclmul").ok()
+        let one_lane = if backend.name().ends_with("pclmul") {
+            Backend::named("pclmul-sse").ok()
         } else {
             None
         };

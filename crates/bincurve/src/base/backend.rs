@@ -15,7 +15,9 @@ pub fn backend() -> Result<&'static str> {
 
 /// The names of the back ends that this CPU can run.
 pub fn available_backends() -> impl Iterator<Item = &'static str> {
-    Backend::available().map(Backend::name)
+    Backend::available()
+        .filter(|&backend| Backend::named(backend.name()) == Ok(backend))
+        .map(Backend::name)
 }
 
 #[cfg(feature = "std")]

@@ -48,9 +48,8 @@ impl SecretKey {
     }
 
     fn agree(&self, k: &Words, peer: &PublicKey) -> Result<SharedSecret> {
-        let (curve, peer) = (self.curve(), &peer.point);
-        curve.same(&peer.curve)?;
-        let x = SecretWords(curve.group().shared_x(peer.backend, k, &peer.affine));
-        Ok(SharedSecret::new(curve, &x))
+        self.curve().same(peer.curve())?;
+        let x = SecretWords(peer.shared_x(k));
+        Ok(SharedSecret::new(self.curve(), &x))
     }
 }

@@ -28,7 +28,7 @@ impl SecretKey {
     fn sign_with_nonce(&self, e: &Words, k: &Words) -> Option<Signature> {
         let group = self.curve().group();
         let order = group.order();
-        let r = x_scalar(group, &group.mul_base(self.public.point.backend, k).x);
+        let r = x_scalar(group, &group.mul_base_x(self.public.point.backend, k));
         let product = SecretWords(order.mul(&self.d, &r));
         let sum = SecretWords(order.add(e, &product));
         let s = order.mul(&sum, &SecretWords(order.invert(k)));
@@ -52,13 +52,13 @@ impl PublicKey {
     }
 
     pub(crate) fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
-        let group = self.curve().group();
-        let order = group.order();
+        let order = self.curve().group().order();
         signature.check_range(order)?;
         let e = nonce::digest_scalar(order, digest);
         let (u, v) = signature.multipliers(order, &e, &order.invert_vartime(&signature.s));
-        let sum = group.mul_base_add_vartime(self.point.backend, &u, &v, &self.point.affine);
-        signature.check_x(group, &sum.x)
+        // Infinity has x = 0, which no r in range equals.
+        let x = self.sum_x_vartime(&u, &v);
+        verdict(x.is_modulo_n_vartime(&signature.r))
     }
 }
 

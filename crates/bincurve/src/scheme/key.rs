@@ -5,6 +5,7 @@ use core::fmt;
 use bincurve_arith::{ct, words};
 
 use crate::base::bytes::SecretWords;
+use crate::scheme::prepared::Table;
 use crate::{Bytes, Curve, Error, Point, PointForm, Random, Result, SecretBytes, SecretScalar};
 
 /// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
@@ -42,7 +43,7 @@ impl SecretKey {
         ct::declassify(&mut point.affine);
         Ok(Self {
             d: d.value.clone(),
-            public: PublicKey { point },
+            public: PublicKey::bare(point),
         })
     }
 
@@ -77,9 +78,15 @@ impl fmt::Debug for SecretKey {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PublicKey {
     pub(crate) point: Point,
+    pub(super) table: Table,
 }
 
 impl PublicKey {
+    fn bare(point: Point) -> Self {
+        let table = Table::default();
+        Self { point, table }
+    }
+
     /// Decodes any [`PointForm`]. Checks the range, the curve's equation and the subgroup.
     pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
         Self::from_point(&Point::from_bytes(curve, bytes)?)
@@ -98,7 +105,7 @@ impl PublicKey {
         let mut point = point.clone();
         // Declassified: the caller makes it a public key.
         ct::declassify(&mut point.affine);
-        Ok(Self { point })
+        Ok(Self::bare(point))
     }
 
     /// The encoded point.

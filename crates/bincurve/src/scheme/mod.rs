@@ -15,6 +15,7 @@ mod hedged;
 pub(crate) mod key;
 pub mod mqv;
 mod nonce;
+mod prepared;
 pub(crate) mod signature;
 #[cfg(feature = "signature-3")]
 mod traits;

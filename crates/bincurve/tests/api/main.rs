@@ -10,6 +10,7 @@ mod explain;
 mod key_files;
 mod openssl;
 mod stored;
+mod prepared;
 mod surface;
 mod traits;
 mod vectors;

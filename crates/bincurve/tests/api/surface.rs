@@ -22,6 +22,12 @@ items! {
     Certificate::public_key: fn(&Certificate, &LoadOptions) -> Result<Key>;
     Certificate::names_issuer: fn(&Certificate, &Certificate) -> bool;
     Certificate::verify_signature: fn(&Certificate, &Key) -> Result<()>;
+    PublicKey::prepare: fn(&PublicKey) -> PublicKey;
+    PublicKey::is_prepared: fn(&PublicKey) -> bool;
+    VerifyingKey::prepare: fn(&VerifyingKey) -> VerifyingKey;
+    VerifyingKey::is_prepared: fn(&VerifyingKey) -> bool;
+    dstu::PublicKey::prepare: fn(&dstu::PublicKey) -> dstu::PublicKey;
+    dstu::PublicKey::is_prepared: fn(&dstu::PublicKey) -> bool;
     Curve::msm_vartime: fn(&Curve, &[Scalar], &[Point]) -> Result<Point>;
     Curve::custom: fn(&CurveParameters) -> Result<Curve>;
     Curve::K163: Curve;

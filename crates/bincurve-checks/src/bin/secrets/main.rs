@@ -32,10 +32,11 @@ fn main() -> Result<()> {
         "run this under Valgrind, on x86-64"
     );
     // Valgrind hides some of the CPU's features, so the best back end is not to be guessed.
-    let backend = bincurve::backend()?;
-    assert_eq!(env::var("BINCURVE_BACKEND").as_deref(), Ok(backend));
+    let backend = &env::var("BINCURVE_BACKEND").expect("BINCURVE_BACKEND names the back end");
+    assert!(backend.starts_with(bincurve::backend()?));
     let rng = &mut Marked(Seeded::new(9));
     match env::args().nth(1).as_deref() {
+        None if backend.starts_with("pclmul-") => check_variant(backend, rng),
         None => check_all(backend, rng),
         Some(leak) => plant(leak, rng),
     }
@@ -77,6 +78,24 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
         "{backend}: {} curves, {batches} of them with batches",
         curves.len()
     );
+    Ok(())
+}
+
+/// The arithmetic of a variant of `pclmul`, on the curves where it has code of its own.
+fn check_variant(variant: &str, rng: &mut Marked) -> Result<()> {
+    let wanted = |curve: &Curve| match variant {
+        "pclmul-two-lanes" => matches!(curve.degree(), 113 | 233),
+        _ => curve.is_tuned(),
+    };
+    let curves: Vec<Curve> = Curve::all().filter(wanted).collect();
+    for curve in &curves {
+        operations::ecdsa_and_ecdh(curve, rng)?;
+        operations::arithmetic(curve, rng)?;
+        if curve.degree() <= 233 {
+            operations::batches(curve, rng)?;
+        }
+    }
+    println!("{variant}: {} curves", curves.len());
     Ok(())
 }
 

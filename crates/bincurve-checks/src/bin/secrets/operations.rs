@@ -30,6 +30,7 @@ pub fn ecdsa_and_ecdh(curve: &Curve, rng: &mut Marked) -> Result<()> {
     }
     let shared = ours.derive(theirs.public_key())?;
     assert!(shared == theirs.derive(ours.public_key())?);
+    assert!(shared == ours.derive(&theirs.public_key().prepare())?);
     let cofactor = ours.derive_cofactor(theirs.public_key())?;
     assert_ne!(open(shared.as_bytes()), open(cofactor.as_bytes()));
     Ok(())

@@ -71,8 +71,9 @@ impl SecretKey {
     fn sign_with_nonce(&self, h: &Words, e: &Words) -> Option<Signature> {
         let group = self.curve().group();
         let order = group.order();
-        let x = group.mul_base(self.public.0.point.backend, e).x;
-        let r = self.public.challenge(h, &x);
+        let backend = self.public.0.point.backend;
+        let product = group.field().mul(backend, h, &group.mul_base_x(backend, e));
+        let r = words::low_bits(&product, order.bits() - 1);
         let s = order.add(e, &SecretWords(order.mul(&self.d, &r)));
         let mut signature = crate::Signature { r, s };
         // Declassified: this is the signature.
@@ -82,13 +83,6 @@ impl SecretKey {
 }
 
 impl PublicKey {
-    /// r, from h and x(eG). Infinity has x = 0, and gives an r that is out of range.
-    fn challenge(&self, h: &Words, x: &Words) -> Words {
-        let curve = self.curve();
-        let product = curve.group().field().mul(self.0.point.backend, h, x);
-        words::low_bits(&product, curve.order_bits() - 1)
-    }
-
     /// Checks the signature of a message. A wrong one gives [`Error::InvalidSignature`].
     pub fn verify(&self, hash: Hash, message: &[u8], signature: &Signature) -> Result<()> {
         self.verify_digest(&hash.digest(message)?, signature)
@@ -108,11 +102,11 @@ impl PublicKey {
     }
 
     pub(crate) fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
-        let (q, crate::Signature { r, s }) = (&self.0.point, &signature.0);
-        let group = q.curve.group();
-        signature.0.check_range(group.order())?;
-        let x = group.mul_base_add_vartime(q.backend, s, r, &q.affine).x;
-        let valid = self.challenge(&digest_element(&q.curve, digest), &x) == *r;
+        let (curve, crate::Signature { r, s }) = (self.curve(), &signature.0);
+        signature.0.check_range(curve.group().order())?;
+        // Infinity has x = 0, which gives no r in range.
+        let product = (self.0.sum_x_vartime(s, r)).times(&digest_element(curve, digest));
+        let valid = product.has_low_bits_vartime(r, curve.order_bits() - 1);
         valid.then_some(()).ok_or(Error::InvalidSignature)
     }
 }

@@ -57,7 +57,7 @@ pub(crate) fn derive<T>(
     };
     match hash.for_secrets() {
         #[cfg(feature = "sha256")]
-        Hash::Sha256 if extra.is_empty() => search.with::<sha256::Generator>(),
+        Hash::Sha256 => search.with::<sha256::Generator>(),
         hash => hash.run(search),
     }
     wipe(&mut seed);
@@ -201,20 +201,37 @@ mod tests {
     use super::*;
     use crate::Curve;
 
-    /// An empty piece of extra data changes nothing but which generator runs.
+    /// The third nonce that a generator offers.
+    fn third<G: Drbg>(order: &Order, seed: &[u8], extra: &[&[u8]]) -> Words {
+        let mut offers = std::vec::Vec::new();
+        let accept = &mut |nonce: &Words| {
+            offers.push(*nonce);
+            offers.len() == 3
+        };
+        let search = Search {
+            order,
+            seed,
+            extra,
+            accept,
+        };
+        search.with::<G>();
+        offers[2]
+    }
+
     #[test]
-    fn both_generators_agree_at_every_length_of_n() {
+    fn both_generators_agree_at_every_length() {
+        let bytes = bincurve_testkit::SeededRng::new(1).bytes(300);
+        let agree = |curve: &Curve, extra: &[&[u8]]| {
+            let (order, seed) = (curve.group().order(), &bytes[..2 * curve.order_len()]);
+            let expected = third::<Generator<sha2::Sha256>>(order, seed, extra);
+            assert_eq!(third::<sha256::Generator>(order, seed, extra), expected);
+        };
         for curve in Curve::all() {
-            let (order, secret) = (curve.group().order(), &curve.group().generator().x);
-            let third = |extra| {
-                let mut offers = 0;
-                derive(Hash::Sha256, order, secret, &[7; 32], extra, |nonce| {
-                    offers += 1;
-                    (offers == 3).then_some(*nonce)
-                })
-            };
-            assert_eq!(third(&[]), third(&[&[]]), "{curve}");
-            assert_ne!(third(&[]), third(&[&[0]]), "{curve}");
+            agree(&curve, &[]);
+            agree(&curve, &[&bytes]);
+        }
+        for len in 0..140 {
+            agree(&Curve::K233, &[&bytes[..len], &[], &bytes[len..len + 3]]);
         }
     }
 }

@@ -4,7 +4,7 @@
 //! last. With hardware SHA-256, a general hasher's buffering costs as much as they do. Here every
 //! message is laid out, with its padding, in the block that will be compressed.
 
-use sha2::block_api::compress256;
+use bincurve_arith::cpu::sha256::try_compress;
 
 use super::Drbg;
 use crate::base::bytes::{MAX_LEN, wipe};
@@ -33,12 +33,20 @@ pub(super) struct Generator {
     block: [u8; 64],
 }
 
-/// Pads `len` bytes that follow one block, in a buffer that is zero after them. Returns the blocks.
 #[inline(always)]
-fn pad(buffer: &mut [u8], len: usize) -> &[[u8; 64]] {
+fn compress256(state: &mut State, blocks: &[[u8; 64]]) {
+    if !try_compress(state, blocks) {
+        sha2::block_api::compress256(state, blocks);
+    }
+}
+
+/// Pads `len` bytes that follow `before` others, in a buffer that is zero after them. Returns the
+/// blocks.
+#[inline(always)]
+fn pad(buffer: &mut [u8], before: usize, len: usize) -> &[[u8; 64]] {
     let end = (len + 9).next_multiple_of(64);
     buffer[len] = 0x80;
-    buffer[end - 8..end].copy_from_slice(&(8 * (64 + len) as u64).to_be_bytes());
+    buffer[end - 8..end].copy_from_slice(&(8 * (before + len) as u64).to_be_bytes());
     buffer[..end].as_chunks().0
 }
 
@@ -99,7 +107,7 @@ impl Drbg for Generator {
             block: [0; 64],
         };
         generator.fill_block(&[1; 32]);
-        pad(&mut generator.block, 32);
+        pad(&mut generator.block, 64, 32);
         generator
     }
 
@@ -110,17 +118,31 @@ impl Drbg for Generator {
     }
 
     fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]) {
-        debug_assert!(extra.is_empty());
+        let mut value = [0; 32];
+        value.copy_from_slice(&self.block[..32]);
         let mut message = [0; 64 * MESSAGE_BLOCKS];
-        message[..32].copy_from_slice(&self.block[..32]);
+        message[..32].copy_from_slice(&value);
         message[32] = round;
         message[33..33 + seed.len()].copy_from_slice(seed);
-        self.fill_block(&digest(self.keyed[0], pad(&mut message, 33 + seed.len())));
+        let (mut state, mut before, mut len) = (self.keyed[0], 64, 33 + seed.len());
+        for piece in extra.iter().flat_map(|part| part.chunks(32)) {
+            if len + piece.len() + 9 > message.len() {
+                let whole = len - len % 64;
+                compress256(&mut state, message[..whole].as_chunks().0);
+                message.copy_within(whole..len, 0);
+                (before, len) = (before + whole, len - whole);
+                message[len..].fill(0);
+            }
+            message[len..][..piece.len()].copy_from_slice(piece);
+            len += piece.len();
+        }
+        self.fill_block(&digest(state, pad(&mut message, before, len)));
         let mut key = self.hash_block(1);
         self.keyed = keyed(&key);
-        self.block[..32].copy_from_slice(&message[..32]);
+        self.fill_block(&value);
         self.step();
         wipe(&mut key);
+        wipe(&mut value);
         wipe(&mut message);
     }
 }
