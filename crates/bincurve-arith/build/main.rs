@@ -106,6 +106,14 @@ fn field_source(field: &Modulus) -> String {
         );
         matrices += &format!("({count}, {matrix}),");
     }
+    if degree == 571 && enabled("tables") {
+        let [up, down] = tables::cover(field);
+        let (up, down) = (embed("cover-up.bin", &up), embed("cover-down.bin", &down));
+        write(
+            "cover.rs",
+            format!("pub static UP: &[u8] = {up};\npub static DOWN: &[u8] = {down};\n"),
+        );
+    }
     let half_traces = embed_if(enabled("tables"), &format!("f{degree}-half.bin"), || {
         tables::half_traces(field)
     });

@@ -5,7 +5,7 @@ use std::iter::successors;
 use crate::{
     multiples::{self, Arithmetic},
     params::{
-        Group, Modulus,
+        COVER_EXPONENT, Group, Modulus,
         int::{self, ONE, Words, ZERO, xor},
     },
 };
@@ -24,6 +24,12 @@ fn squaring_rows(field: &Modulus, count: usize) -> Vec<Words> {
     successors(Some(ONE), |row| Some(field.plain_mul(row, &image_of_z)))
         .take(64 * field.words())
         .collect()
+}
+
+/// The sum of the rows that the bits of `a` choose.
+fn image(rows: &[Words], a: &Words) -> Words {
+    let chosen = rows.iter().enumerate().filter(|&(i, _)| int::bit(a, i) == 1);
+    chosen.fold(ZERO, |sum, (_, row)| xor(&sum, row))
 }
 
 /// Rows in the order that `field::matrix` reads.
@@ -46,10 +52,7 @@ pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
 pub fn half_traces(field: &Modulus) -> Vec<u64> {
     let square_and_add = |rows: &[Words], count, others: &[Words]| -> Vec<Words> {
         let images = squaring_rows(field, count);
-        let row = |(a, other): (&Words, &Words)| {
-            let bits = (0..field.degree).filter(|&i| int::bit(a, i) == 1);
-            bits.fold(*other, |sum, i| xor(&sum, &images[i]))
-        };
+        let row = |(a, other)| xor(&image(&images, a), other);
         rows.iter().zip(others).map(row).collect()
     };
     let (terms, powers) = (field.degree.div_ceil(2), squaring_rows(field, 0));
@@ -61,6 +64,37 @@ pub fn half_traces(field: &Modulus) -> Vec<u64> {
         }
     }
     lay_out(field, &sums)
+}
+
+/// θ, the least root of the trinomial of `field::cover` in GF(2⁵⁷¹). Finding it takes too long for a
+/// build, so it is only checked.
+const COVER_ROOT: &str = "3353db6187f925db7fa8e2e8f96186f4aaf1d76159e124b5b6d883ef83dd86d7776babde\
+    4374f8a6681e85e3c72089dc0c17a433be807433416bb598cc0c277032df529a65143";
+
+/// The matrices of `field::cover`: from the field up to the ring, and down again.
+pub fn cover(field: &Modulus) -> [Vec<u64>; 2] {
+    let (theta, width) = (int::from_hex(COVER_ROOT), 64 * field.words());
+    let powers: Vec<Words> = successors(Some(ONE), |power| Some(field.plain_mul(power, &theta)))
+        .take(width + 1)
+        .collect();
+    assert_eq!(xor(&powers[width], &powers[COVER_EXPONENT]), ONE);
+
+    // Gaussian elimination on pairs of an element and its preimage, until element i is zⁱ.
+    let mut pairs: Vec<_> = (0..field.degree).map(|i| [powers[i], int::power(i)]).collect();
+    for i in 0..field.degree {
+        let found = (i..field.degree).find(|&j| int::bit(&pairs[j][0], i) == 1);
+        pairs.swap(i, found.expect("θ generates the field"));
+        let pivot = pairs[i];
+        for (j, pair) in pairs.iter_mut().enumerate() {
+            if j != i && int::bit(&pair[0], i) == 1 {
+                *pair = [xor(&pair[0], &pivot[0]), xor(&pair[1], &pivot[1])];
+            }
+        }
+    }
+    let preimages: Vec<Words> = pairs.iter().map(|pair| pair[1]).collect();
+    let up = squaring_rows(field, 0).into_iter();
+    let up: Vec<Words> = up.map(|a| image(&preimages, &a)).collect();
+    [lay_out(field, &up), lay_out(field, &powers[..width])]
 }
 
 /// 1/b by the extended Euclidean algorithm. No tuned field fills its last word, so f fits.

@@ -310,8 +310,14 @@ impl<'a, F: Paired> Curve<'a, F> {
                 || {
                     let (digits, last) = pair.pick(inputs, 0);
                     let mut sum = pair.lift([item.x, item.y], pair.f.matches(inputs.started, 0));
-                    pair.add(&mut sum, &pair.addend(pair.lift(last, digits.zero(pair.f))));
-                    self.split(sum)
+                    let last = pair.lift(last, digits.zero(pair.f));
+                    if const { F::TWO_LANES } {
+                        pair.add(&mut sum, &pair.addend(last));
+                        self.split(sum)
+                    } else {
+                        let (p, q) = (self.split(sum), self.split(last));
+                        [self.sum(p[0], q[0]), self.sum(p[1], q[1])]
+                    }
                 },
             ));
         }

@@ -57,6 +57,22 @@ pub trait Simd: Copy {
     /// The carry-less product of the two high words, or of the two low words.
     fn clmul<const HIGH: bool>(self, a: Self::V, b: Self::V) -> Self::V;
 
+    /// A [`kernel`](Self::kernel) that stays a call. The compiler ignores `#[inline(never)]` on a
+    /// function with CPU features, and copies a short kernel into every caller that has them too.
+    /// That is a little faster and takes far longer to build, so only two lanes are left to it.
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn call<S: Simd, T>(simd: S, body: impl FnOnce() -> T) -> T {
+            simd.kernel(body)
+        }
+        if const { Self::TWO_LANES } {
+            self.kernel(body)
+        } else {
+            call(self, body)
+        }
+    }
+
     /// The carry-less product of the low word of `a` and the high word of `b`.
     #[inline(always)]
     fn clmul_across(self, a: Self::V, b: Self::V) -> Self::V {

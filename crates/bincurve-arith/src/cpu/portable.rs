@@ -46,6 +46,10 @@ impl Simd for Portable {
         body()
     }
     #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.kernel(body)
+    }
+    #[inline(always)]
     fn splat(self, words: [u64; 2]) -> Self::V {
         words
     }

@@ -21,6 +21,17 @@ pub trait Paired: Field {
     fn pair(self) -> Self::Pair {
         Self::Pair::new(self)
     }
+    /// Runs a job here, or in a ring with cheaper products that has this field as a quotient.
+    #[inline(always)]
+    fn run_long(self, inputs: [Self::El; 2], job: impl RingJob) -> [[Self::El; 2]; 2] {
+        job.run(self, inputs)
+    }
+}
+
+/// A long computation that only adds, multiplies and selects, and whose only constants are 0 and 1.
+pub trait RingJob {
+    /// Its results, from its inputs.
+    fn run<F: Paired>(self, f: F, inputs: [F::El; 2]) -> [[F::El; 2]; 2];
 }
 
 /// A [`Ring`] whose values hold two elements.
@@ -73,6 +84,10 @@ impl<F: Ring> Ring for Twin<F> {
         self.0.kernel(body)
     }
     #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.0.apart(body)
+    }
+    #[inline(always)]
     fn load(self, a: &Words) -> Self::El {
         [self.0.load(a); 2]
     }
@@ -110,7 +125,7 @@ impl<F: Ring> Ring for Twin<F> {
     /// One call for both lanes. Inlined, these would be half of the time that the crate takes to build.
     #[inline(always)]
     fn mul(self, a: Self::El, b: Self::El) -> Self::El {
-        self.kernel(
+        self.apart(
             #[inline(always)]
             || [self.0.mul(a[0], b[0]), self.0.mul(a[1], b[1])],
         )

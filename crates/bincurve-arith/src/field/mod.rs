@@ -25,6 +25,8 @@ macro_rules! unroll {
     }};
 }
 
+#[cfg(all(f571, feature = "tables"))]
+mod cover;
 mod dynamic;
 mod general;
 mod lanes;
@@ -38,7 +40,7 @@ mod tuned;
 pub use dynamic::Dynamic;
 pub(crate) use dynamic::with_shape;
 pub use general::{Barrett, General};
-pub use lanes::{Lanes, Paired, Twin};
+pub use lanes::{Lanes, Paired, RingJob, Twin};
 pub use packed::{Packed, Shape, Token};
 pub use tuned::*;
 
@@ -72,6 +74,13 @@ pub trait Ring: Copy {
     /// One of two values, without a branch.
     fn select(self, mask: Mask, if_set: Self::El, if_clear: Self::El) -> Self::El;
 
+    /// A [`kernel`](Self::kernel) that is called from many places. See [`Simd::apart`].
+    ///
+    /// [`Simd::apart`]: crate::cpu::Simd::apart
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.kernel(body)
+    }
     /// 0.
     #[inline(always)]
     fn zero(self) -> Self::El {

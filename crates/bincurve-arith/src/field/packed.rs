@@ -136,6 +136,21 @@ impl<S: Simd, M: Shape> Packed<S, M> {
         a
     }
 
+    /// ab by a kernel, which the compiler may inline unless it is `cold`.
+    #[inline(always)]
+    fn mul_in_kernel(self, a: El<S, M>, b: El<S, M>, cold: bool) -> El<S, M> {
+        #[inline(always)]
+        fn run<S: Simd, T>(s: S, cold: bool, body: impl FnOnce() -> T) -> T {
+            if cold { s.apart(body) } else { s.kernel(body) }
+        }
+        run(
+            self.simd,
+            cold,
+            #[inline(always)]
+            || self.reduce(self.mul_wide(a, b)),
+        )
+    }
+
     /// One register from the start of each 32 bytes.
     #[inline(always)]
     pub(crate) fn read_blocks(self, bytes: &[u8]) -> El<S, M> {
@@ -153,6 +168,10 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
         self.simd.kernel(body)
+    }
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.simd.apart(body)
     }
     #[inline(always)]
     fn zero(self) -> Self::El {
@@ -200,15 +219,12 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
         if const { Self::INLINE } {
             self.reduce(self.mul_wide(a, b))
         } else {
-            self.mul_cold(a, b)
+            self.mul_in_kernel(a, b, false)
         }
     }
     #[inline(always)]
     fn mul_cold(self, a: Self::El, b: Self::El) -> Self::El {
-        self.kernel(
-            #[inline(always)]
-            || self.reduce(self.mul_wide(a, b)),
-        )
+        self.mul_in_kernel(a, b, true)
     }
     #[inline(always)]
     fn mul_word(self, a: Self::El, b: u64) -> Self::El {
@@ -234,7 +250,7 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
         if const { Self::INLINE } {
             self.reduce(self.add_wide(self.mul_wide(a[0], b[0]), self.mul_wide(a[1], b[1])))
         } else {
-            self.add(self.mul_cold(a[0], b[0]), self.mul_cold(a[1], b[1]))
+            self.add(self.mul(a[0], b[0]), self.mul(a[1], b[1]))
         }
     }
 }
@@ -271,7 +287,7 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
     }
     #[inline(always)]
     fn sqr_n(self, a: Self::El, count: usize) -> Self::El {
-        self.kernel(
+        self.apart(
             #[inline(always)]
             move || {
                 let (mut a, mut count) = (a, count);
@@ -304,7 +320,7 @@ impl<B: Token, M: Shape> Packed<B, M> {
     /// The image of `a` under the linear map of a matrix.
     #[inline(always)]
     pub(crate) fn transform(self, rows: &[u8], a: El<B, M>) -> El<B, M> {
-        self.kernel(
+        self.apart(
             #[inline(always)]
             move || self.load(&matrix::apply::<_, M>(self.simd.widest(), rows, &self.raw(a))),
         )
@@ -322,5 +338,14 @@ impl<B: Token, M: Shape> Paired for Packed<B, M> {
     #[inline(always)]
     fn read_lane(self, entry: &[u8], lane: usize) -> Self::El {
         self.read_blocks(&entry[16 * lane..])
+    }
+    #[cfg(all(f571, feature = "tables"))]
+    #[inline(always)]
+    fn run_long(self, inputs: [Self::El; 2], job: impl super::RingJob) -> [[Self::El; 2]; 2] {
+        if const { M::TUNED && M::WORDS == super::F571::WORDS } {
+            super::cover::run(self, inputs, job)
+        } else {
+            job.run(self, inputs)
+        }
     }
 }

@@ -13,6 +13,7 @@
 //! dᵢ are needed from the last to the first, so they fill some kilobytes of stack. No step gives (0 : 0),
 //! which would take t = 1: a point of order 4.
 
+use super::ladder::select_x;
 use crate::{
     Words,
     ct::{Mask, wipe},
@@ -115,7 +116,7 @@ impl<F: Paired> Curve<'_, F> {
                         let bit = words::bit(k, i);
                         let turn = Mask::from_bit(bit ^ core::mem::replace(&mut previous, bit));
                         let cross = f.dot([doubled[1], doubled[0]], sum);
-                        let [x, z] = self.select_x(turn, sum, doubled);
+                        let [x, z] = select_x(f, turn, sum, doubled);
                         let square = f.sqr(f.add(x, z));
                         let both = f.mul(f.add(doubled[0], doubled[1]), f.add(sum[0], sum[1]));
                         doubled[1] = f.mul(x, z);
@@ -125,8 +126,8 @@ impl<F: Paired> Curve<'_, F> {
                 }
                 let odd = Mask::from_bit(previous);
                 [
-                    self.select_x(odd, sum, doubled),
-                    self.select_x(odd, doubled, sum),
+                    select_x(f, odd, sum, doubled),
+                    select_x(f, odd, doubled, sum),
                 ]
             },
         )

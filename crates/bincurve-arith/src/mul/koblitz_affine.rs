@@ -19,7 +19,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     fn affine_image(self, tau: &Tau, p: &[F::El; 2]) -> [F::El; 2] {
         let f = self.f;
-        f.kernel(
+        f.apart(
             #[inline(always)]
             move || {
                 let (x, y) = (f.sqr(p[0]), f.sqr(p[1]));
@@ -32,7 +32,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     fn chord(self, p: &[F::El; 2], q: &[F::El; 2], inverse: &F::El) -> Entry<F::El> {
         let f = self.f;
-        f.kernel(
+        f.apart(
             #[inline(always)]
             move || {
                 let a = f.load(&self.group.a);

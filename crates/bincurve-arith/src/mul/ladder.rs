@@ -12,10 +12,99 @@
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
-    field::{Lanes, Paired, Ring},
+    field::{Field, Lanes, Paired, Ring, RingJob},
+    params::Coefficient,
     point::{Curve, Point},
     words,
 };
+
+/// One of two abscissas.
+#[inline(always)]
+pub fn select_x<R: Ring>(f: R, mask: Mask, if_set: [R::El; 2], if_clear: [R::El; 2]) -> [R::El; 2] {
+    [
+        f.select(mask, if_set[0], if_clear[0]),
+        f.select(mask, if_set[1], if_clear[1]),
+    ]
+}
+
+/// The steps, from x and c. A sum does not care about order, so the two points are never swapped: the
+/// bits only choose which of them is doubled next.
+struct Climb<'a> {
+    k: &'a Words,
+    steps: usize,
+    c_is_one: bool,
+}
+
+impl RingJob for Climb<'_> {
+    #[inline(always)]
+    fn run<F: Paired>(self, f: F, [x, c]: [F::El; 2]) -> [[F::El; 2]; 2] {
+        f.kernel(
+            #[inline(always)]
+            move || {
+                if const { F::TWO_LANES } {
+                    let pair = f.pair();
+                    self.in_lanes(pair, pair.join([x; 2]), pair.join([c; 2]))
+                } else {
+                    self.in_one_lane(f, x, c)
+                }
+            },
+        )
+    }
+}
+
+impl Climb<'_> {
+    /// A bit takes 5M + 4S, and 1M more for b ≠ 1.
+    #[inline(always)]
+    fn in_one_lane<F: Field>(self, f: F, x: F::El, c: F::El) -> [[F::El; 2]; 2] {
+        let mut doubled = [f.sqr_n(f.add(x, c), 2), f.sqr_n(x, 1)];
+        let (mut sum, mut previous) = ([x, f.one()], 1);
+        for i in (0..self.steps).rev() {
+            let bit = words::bit(self.k, i);
+            let [cx, cz] = select_x(f, Mask::from_bit(bit ^ previous), sum, doubled);
+            previous = bit;
+            // Each operation comes well after those that it waits for.
+            let (u, v) = (f.mul(doubled[0], sum[1]), f.mul(doubled[1], sum[0]));
+            let scaled = if self.c_is_one { cz } else { f.mul(cz, c) };
+            let own = f.mul(cx, cz);
+            let (z, half) = (f.sqr(f.add(u, v)), f.sqr(f.add(cx, scaled)));
+            sum = [f.dot([u, x], [v, z]), z];
+            doubled = [f.sqr(half), f.sqr(own)];
+        }
+        let odd = Mask::from_bit(previous);
+        [
+            select_x(f, odd, sum, doubled),
+            select_x(f, odd, doubled, sum),
+        ]
+    }
+
+    /// A bit takes 3M + 2S, each in both lanes. Each value is (Z, X).
+    #[inline(always)]
+    fn in_lanes<L: Lanes>(self, f: L, x: L::El, c: L::El) -> [[<L::Single as Ring>::El; 2]; 2] {
+        let squares = f.sqr(f.blend(x, f.add(x, c)));
+        let mut doubled = f.blend(squares, f.sqr(squares));
+        let (mut sum, mut previous) = (f.blend(f.one(), x), 1);
+        for i in (0..self.steps).rev() {
+            let bit = words::bit(self.k, i);
+            let chosen = f.select(Mask::from_bit(bit ^ previous), sum, doubled);
+            previous = bit;
+            // (U, V) = (X₁Z₂, Z₁X₂), which need not wait for the choice, and (XZ, cZ) of the chosen
+            // point.
+            let uv = f.mul(f.swap(doubled), sum);
+            let own = f.mul(f.swap(chosen), f.blend(chosen, c));
+            let vu = f.swap(uv);
+            // ((U + V)², (X + cZ)²): the first is Z of the sum.
+            let squares = f.sqr(f.add(f.blend(uv, chosen), f.blend(vu, own)));
+            // X of the sum is x(U + V)² + UV. The double is ((XZ)², (X + cZ)⁴).
+            let terms = f.mul(f.blend(squares, uv), f.blend(x, vu));
+            doubled = f.sqr(f.blend(own, squares));
+            sum = f.blend(squares, f.add(terms, f.swap(terms)));
+        }
+        let odd = Mask::from_bit(previous);
+        let [z1, x1] = f.split(f.select(odd, sum, doubled));
+        let [z2, x2] = f.split(f.select(odd, doubled, sum));
+        [[x1, z1], [x2, z2]]
+    }
+}
 
 impl<F: Paired> Curve<'_, F> {
     /// [X, Z] of kP and of (k + 1)P, for a finite point of the subgroup.
@@ -35,87 +124,13 @@ impl<F: Paired> Curve<'_, F> {
     /// lowest `steps` bits of `k`.
     #[inline(always)]
     pub fn climb(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
-        if const { F::TWO_LANES } {
-            self.climb_in_lanes(k, steps, x)
-        } else {
-            self.climb_in_one_lane(k, steps, x)
-        }
-    }
-
-    /// A bit takes 5M + 4S, and 1M more for b ≠ 1.
-    #[inline(always)]
-    fn climb_in_one_lane(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
         let f = self.f;
-        f.kernel(
-            #[inline(always)]
-            move || {
-                // A sum does not care about order, so the two points are never swapped: the bits only
-                // choose which of them is doubled next.
-                let x = f.load(x);
-                let mut doubled = [f.sqr_n(f.add(x, f.load(&self.group.c)), 2), f.sqr_n(x, 1)];
-                let (mut sum, mut previous) = ([x, f.one()], 1);
-                for i in (0..steps).rev() {
-                    let bit = words::bit(k, i);
-                    let [cx, cz] = self.select_x(Mask::from_bit(bit ^ previous), sum, doubled);
-                    previous = bit;
-                    let (u, v) = (f.mul(doubled[0], sum[1]), f.mul(doubled[1], sum[0]));
-                    let half = f.sqr(f.add(cx, self.times_c(cz)));
-                    let z = f.sqr(f.add(u, v));
-                    doubled = [f.sqr(half), f.sqr(f.mul(cx, cz))];
-                    sum = [f.dot([u, x], [v, z]), z];
-                }
-                let odd = Mask::from_bit(previous);
-                [
-                    self.select_x(odd, sum, doubled),
-                    self.select_x(odd, doubled, sum),
-                ]
-            },
-        )
-    }
-
-    /// One of two abscissas.
-    #[inline(always)]
-    pub(super) fn select_x(self, mask: Mask, if_set: [F::El; 2], if_clear: [F::El; 2]) -> [F::El; 2] {
-        [
-            self.f.select(mask, if_set[0], if_clear[0]),
-            self.f.select(mask, if_set[1], if_clear[1]),
-        ]
-    }
-
-    /// A bit takes 3M + 2S, each in both lanes.
-    #[inline(always)]
-    fn climb_in_lanes(self, k: &Words, steps: usize, x: &Words) -> [[F::El; 2]; 2] {
-        let (f, group) = (self.f.pair(), self.group);
-        f.kernel(
-            #[inline(always)]
-            move || {
-                let (x, c) = (f.load(x), f.load(&group.c));
-                // Each value is (Z, X).
-                let squares = f.sqr(f.blend(x, f.add(x, c)));
-                let mut doubled = f.blend(squares, f.sqr(squares));
-                let (mut sum, mut previous) = (f.blend(f.one(), x), 1);
-                for i in (0..steps).rev() {
-                    let bit = words::bit(k, i);
-                    let chosen = f.select(Mask::from_bit(bit ^ previous), sum, doubled);
-                    previous = bit;
-                    // (U, V) = (X₁Z₂, Z₁X₂), which need not wait for the choice, and (XZ, cZ) of the
-                    // chosen point.
-                    let uv = f.mul(f.swap(doubled), sum);
-                    let own = f.mul(f.swap(chosen), f.blend(chosen, c));
-                    let vu = f.swap(uv);
-                    // ((U + V)², (X + cZ)²): the first is Z of the sum.
-                    let squares = f.sqr(f.add(f.blend(uv, chosen), f.blend(vu, own)));
-                    // X of the sum is x(U + V)² + UV. The double is ((XZ)², (X + cZ)⁴).
-                    let terms = f.mul(f.blend(squares, uv), f.blend(x, vu));
-                    doubled = f.sqr(f.blend(own, squares));
-                    sum = f.blend(squares, f.add(terms, f.swap(terms)));
-                }
-                let odd = Mask::from_bit(previous);
-                let [z1, x1] = f.split(f.select(odd, sum, doubled));
-                let [z2, x2] = f.split(f.select(odd, doubled, sum));
-                [[x1, z1], [x2, z2]]
-            },
-        )
+        let job = Climb {
+            k,
+            steps,
+            c_is_one: self.group.b_kind == Coefficient::One,
+        };
+        f.run_long([f.load(x), f.load(&self.group.c)], job)
     }
 
     /// kP, with y recovered and no inversion.

@@ -16,6 +16,10 @@ pub const WINDOW: usize = 5;
 /// The width of those of the generator's table for public scalars, which is never scanned.
 pub const WIDE_WINDOW: usize = 8;
 
+/// The middle exponent of the trinomial of `field::cover`.
+#[allow(dead_code, reason = "a build may lack that field")]
+pub const COVER_EXPONENT: usize = 187;
+
 /// A point (x, y) of y² + xy = x³ + ax² + b, or infinity.
 ///
 /// `==` and `Hash` are variable-time.
