@@ -51,6 +51,10 @@ fn choose_backends() {
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
     let little = target("ENDIAN") == "little";
+    set_cfg(
+        "wide_limbs",
+        target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",
+    );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
     set_cfg(
         "arm_backend",

@@ -6,7 +6,10 @@ use crate::{
     Affine, Group, Words,
     cpu::Backend,
     ct::Mask,
-    field::{Dynamic, Paired},
+    field::{
+        Paired,
+        flat::{self, Flat},
+    },
     mul::Secrecy,
     point::Curve,
 };
@@ -68,6 +71,22 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 }
 
+/// Calls `body` with the code for this group on the portable back end.
+struct OnFlat<'a> {
+    group: &'a Group,
+    body: &'a mut dyn FnMut(&dyn Engine),
+}
+
+impl flat::Visitor for OnFlat<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn visit<const W: usize>(self, f: Flat<'_, W>) {
+        let group = self.group;
+        (self.body)(&Curve { f, group });
+    }
+}
+
 /// Calls `body` with the code for this group on this back end.
 #[inline(never)]
 fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
@@ -78,11 +97,7 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
         };
     }
     match backend {
-        // A portable product dwarfs the cost of finding it, so one copy of the formulas serves all fields.
-        Backend::Portable(_) => body(&Curve {
-            f: Dynamic::new(backend, &group.field),
-            group,
-        }),
+        Backend::Portable(_) => flat::visit(&group.field, OnFlat { group, body }),
         #[cfg(x86_backends)]
         Backend::Pclmul(token) => on!(token),
         #[cfg(x86_backends)]

@@ -6,6 +6,7 @@
 #[cfg(arm_backend)]
 mod arm;
 pub(crate) mod hints;
+pub(crate) mod limb;
 mod portable;
 #[cfg(x86_backends)]
 mod x86;

@@ -1,12 +1,15 @@
 //! A field that finds its code anew for each operation, so nothing is compiled for its users.
 
+#[cfg(any(x86_backends, arm_backend))]
+use super::packed::{Packed, Shape, Token};
 use super::{
     Field, Paired, Ring, Twin,
-    packed::{Packed, Shape, Token},
+    flat::{self, Flat},
 };
 use crate::{Modulus, Words, cpu::Backend, ct::Mask, words};
 
 /// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`.
+#[cfg(any(x86_backends, arm_backend))]
 macro_rules! with_shape {
     ($token:expr, $modulus:expr, |$f:ident| $body:expr) => {
         $crate::field::with_shape!(@arms $token, $modulus, $f, $body,
@@ -32,6 +35,7 @@ macro_rules! with_shape {
         }
     };
 }
+#[cfg(any(x86_backends, arm_backend))]
 pub(crate) use with_shape;
 
 /// Any field on any back end.
@@ -49,6 +53,22 @@ enum Operation<'a> {
     Store,
 }
 
+impl flat::Visitor for (&Words, Operation<'_>) {
+    type Output = Words;
+
+    #[inline]
+    fn visit<const W: usize>(self, f: Flat<'_, W>) -> Words {
+        let a = f.load(self.0);
+        f.store(match self.1 {
+            Operation::Mul(b) => f.mul(a, f.load(b)),
+            Operation::Squarings(count) => f.sqr_n(a, count),
+            Operation::Sqrt => f.sqrt(a),
+            Operation::Store => a,
+        })
+    }
+}
+
+#[cfg(any(x86_backends, arm_backend))]
 #[inline(always)]
 fn perform<B: Token, M: Shape>(f: Packed<B, M>, a: &Words, operation: Operation) -> Words {
     f.kernel(
@@ -74,13 +94,14 @@ impl<'a> Dynamic<'a> {
 
     #[inline(never)]
     fn perform(self, a: &Words, operation: Operation) -> Words {
+        #[cfg(any(x86_backends, arm_backend))]
         macro_rules! on {
             ($token:expr) => {
                 with_shape!($token, self.modulus, |f| perform(f, a, operation))
             };
         }
         match self.backend {
-            Backend::Portable(token) => on!(token),
+            Backend::Portable(_) => flat::visit(self.modulus, (a, operation)),
             #[cfg(x86_backends)]
             Backend::Pclmul(token) => on!(token),
             #[cfg(x86_backends)]

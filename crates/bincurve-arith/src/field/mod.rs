@@ -2,9 +2,9 @@
 //!
 //! Formulas are written once over [`Ring`], whose values hold one element or, as [`Lanes`], two.
 //!
-//! An element fills W whole words in vector registers. It is reduced only modulo
-//! F = f·z^(64W − m), which needs no shift to find the overflow. Since f divides F the value is
-//! right modulo f, but not unique, until [`Field::store`].
+//! The portable back end has its fields in `flat`. On the others an element fills W whole words in
+//! vector registers, and is reduced only modulo F = f·z^(64W − m), which needs no shift to find the
+//! overflow. Since f divides F the value is right modulo f, but not unique, until [`Field::store`].
 //!
 //! Intrinsics inline only into a function compiled with their CPU features. So generic code is
 //! `#[inline(always)]` all the way down from a [`Ring::kernel`], and holds no other closures.
@@ -26,6 +26,7 @@ macro_rules! unroll {
 }
 
 mod dynamic;
+pub(crate) mod flat;
 mod general;
 mod lanes;
 mod matrix;
@@ -36,6 +37,7 @@ mod product;
 mod tuned;
 
 pub use dynamic::Dynamic;
+#[cfg(any(x86_backends, arm_backend))]
 pub(crate) use dynamic::with_shape;
 pub use general::{Barrett, General};
 pub use lanes::{Lanes, Paired, Twin};

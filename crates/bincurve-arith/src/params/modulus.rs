@@ -32,6 +32,9 @@ pub struct Modulus {
     pub(crate) degree: usize,
     /// f − zᵐ.
     pub(crate) tail: Words,
+    /// The exponents of `tail`, highest first, if it has at most four and they are all at least a
+    /// word below m; then zeros.
+    pub(crate) sparse: [u16; 4],
     pub(crate) tier: Tier,
     /// Bit i is the trace of zⁱ.
     pub(crate) traces: Words,
@@ -53,12 +56,19 @@ impl Modulus {
         let mut field = Self {
             degree,
             tail,
+            sparse: [0; 4],
             tier,
             traces: ZERO,
             root_z: ZERO,
             raised: ZERO,
             reciprocal: ZERO,
         };
+
+        if lower.len() <= field.sparse.len() && lower[0] + 64 <= degree {
+            for (place, &exponent) in field.sparse.iter_mut().zip(lower) {
+                *place = exponent as u16;
+            }
+        }
 
         // Newton's identities give the power sums of the roots of f from its coefficients.
         field.traces[0] = degree as u64 & 1;

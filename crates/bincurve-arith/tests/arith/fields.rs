@@ -14,11 +14,14 @@ use crate::reference::{Big, Field, big, power, random_below, words};
 /// The field of each named curve, then fields that fill their words, are tiny, or are dense.
 fn fields() -> Vec<Modulus> {
     let mut all: Vec<Modulus> = Vec::new();
-    let more: [&[usize]; 7] = [
+    let more: [&[usize]; 9] = [
         &[2, 1, 0],
         &[8, 4, 3, 1, 0],
         &[64, 4, 3, 1, 0],
         &[128, 127, 126, 121, 0],
+        // The least gap below the degree that shifts can reduce, and a gap that they cannot.
+        &[127, 63, 0],
+        &[127, 64, 0],
         &[512, 8, 5, 2, 0],
         &[576, 13, 4, 3, 0],
         &(0..=178).rev().collect::<Vec<_>>(),
