@@ -37,8 +37,8 @@ type Product = fn(&[u64], &[u64]) -> Double;
 #[inline(never)]
 fn reduce<'a>(modulus: &Modulus, a: &'a mut Double, product: Product) -> &'a [u64] {
     match modulus.sparse {
-        [k @ 1.., 0, 0, 0] => by_shifts(modulus.degree, [k, 0], a),
-        exponents @ [_, _, 1.., 0] => by_shifts(modulus.degree, exponents, a),
+        [k, 0, 0, 0] if k > 0 => by_shifts(modulus.degree, [k, 0], a),
+        [k3, k2, k1, 0] if k1 > 0 => by_shifts(modulus.degree, [k3, k2, k1, 0], a),
         _ => by_barrett(modulus, a, product),
     }
     &a[..MAX_WORDS]
