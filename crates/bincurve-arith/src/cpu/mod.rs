@@ -8,6 +8,8 @@ mod arm;
 pub(crate) mod hints;
 pub(crate) mod limb;
 mod portable;
+#[cfg(feature = "gls254")]
+pub(crate) mod tower;
 #[cfg(x86_backends)]
 mod x86;
 
