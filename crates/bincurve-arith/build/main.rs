@@ -2,10 +2,10 @@
 
 extern crate alloc;
 
-#[path = "../src/multiples.rs"]
-mod multiples;
 #[cfg(feature = "gls254")]
 mod gls254;
+#[path = "../src/multiples.rs"]
+mod multiples;
 #[allow(dead_code, reason = "most constants are only printed here")]
 #[path = "../src/params/mod.rs"]
 mod params;
@@ -60,6 +60,10 @@ fn target(key: &str) -> String {
 fn choose_backends() {
     let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
     let little = target("ENDIAN") == "little";
+    set_cfg(
+        "wide_limbs",
+        target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",
+    );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
     set_cfg(
         "arm_backend",
@@ -96,10 +100,17 @@ fn embed_if(wanted: bool, file: &str, table: impl FnOnce() -> Vec<u64>) -> Strin
 const IMPORTS: &str =
     "#[allow(unused_imports)] use crate::params::{*, Coefficient::*, Tier::*, tau::Tau};\n";
 
+/// Whether the target has room for tables that gain less than they weigh. Firmware and web pages
+/// have none.
+fn is_roomy() -> bool {
+    matches!(&*target("ARCH"), "x86_64" | "aarch64") && target("OS") != "none"
+}
+
 fn field_source(field: &Modulus) -> String {
     let degree = field.degree;
+    let wanted = enabled("tables") || enabled("dstu_tables") && matches!(degree, 257 | 431);
     let mut matrices = String::new();
-    for count in tables::matrix_counts(field).filter(|_| enabled("tables")) {
+    for count in tables::matrix_counts(field).filter(|_| wanted) {
         let matrix = embed(
             &format!("f{degree}-{count}.bin"),
             &tables::matrix(field, count),
@@ -114,7 +125,7 @@ fn field_source(field: &Modulus) -> String {
             format!("pub static UP: &[u8] = {up};\npub static DOWN: &[u8] = {down};\n"),
         );
     }
-    let half_traces = embed_if(enabled("tables"), &format!("f{degree}-half.bin"), || {
+    let half_traces = embed_if(wanted && is_roomy(), &format!("f{degree}-half.bin"), || {
         tables::half_traces(field)
     });
     format!(
@@ -128,11 +139,9 @@ const LARGEST_SMALL_DEGREE: usize = 283;
 
 fn tables_source(name: &str, group: &Group) -> String {
     let small = group.field.degree <= LARGEST_SMALL_DEGREE;
-    // A quarter of a megabyte for each curve is too much for firmware and for a web page.
-    let roomy = matches!(&*target("ARCH"), "x86_64" | "aarch64") && target("OS") != "none";
     let multiples = |width| tables::base_table(group, width);
     let base = embed(&format!("{name}.bin"), &multiples(WINDOW));
-    let wide = embed_if(small && roomy, &format!("{name}-wide.bin"), || {
+    let wide = embed_if(small && is_roomy(), &format!("{name}-wide.bin"), || {
         multiples(WIDE_WINDOW)
     });
     let conjugates = embed_if(
@@ -154,7 +163,8 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
         Order::derive(&n),
         h[0],
     );
-    let tables = if curve.feature != "general" && enabled("tables") {
+    let wanted = enabled("tables") || enabled("dstu_tables") && curve.feature == "dstu257";
+    let tables = if curve.feature != "general" && wanted {
         tables_source(curve.name, &group)
     } else {
         "None".to_owned()

@@ -28,7 +28,10 @@ fn squaring_rows(field: &Modulus, count: usize) -> Vec<Words> {
 
 /// The sum of the rows that the bits of `a` choose.
 fn image(rows: &[Words], a: &Words) -> Words {
-    let chosen = rows.iter().enumerate().filter(|&(i, _)| int::bit(a, i) == 1);
+    let chosen = rows
+        .iter()
+        .enumerate()
+        .filter(|&(i, _)| int::bit(a, i) == 1);
     chosen.fold(ZERO, |sum, (_, row)| xor(&sum, row))
 }
 
@@ -80,7 +83,9 @@ pub fn cover(field: &Modulus) -> [Vec<u64>; 2] {
     assert_eq!(xor(&powers[width], &powers[COVER_EXPONENT]), ONE);
 
     // Gaussian elimination on pairs of an element and its preimage, until element i is zⁱ.
-    let mut pairs: Vec<_> = (0..field.degree).map(|i| [powers[i], int::power(i)]).collect();
+    let mut pairs: Vec<_> = (0..field.degree)
+        .map(|i| [powers[i], int::power(i)])
+        .collect();
     for i in 0..field.degree {
         let found = (i..field.degree).find(|&j| int::bit(&pairs[j][0], i) == 1);
         pairs.swap(i, found.expect("θ generates the field"));

@@ -6,7 +6,10 @@ use crate::{
     Affine, Group, Words,
     cpu::Backend,
     ct::Mask,
-    field::{Dynamic, Paired},
+    field::{
+        Paired,
+        flat::{self, Flat},
+    },
     mul::{Base, Secrecy},
     point::Curve,
 };
@@ -22,7 +25,7 @@ pub trait Engine {
     fn mul_x(&self, term: Term) -> Words;
     fn mul_add_vartime(&self, terms: [Term; 2]) -> Affine;
     /// The abscissa alone, as a numerator and a denominator.
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2];
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
@@ -57,7 +60,7 @@ impl<F: Paired> Engine for Curve<'_, F> {
         self.store(&self.sum(first, self.product(v, q, Secrecy::Public)))
     }
 
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     fn mul_add_x_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> [Words; 2] {
         let first = self.product(u, p, Secrecy::Public);
         let sum = self.sum(first, self.product(v, q, Secrecy::Public));
@@ -81,6 +84,22 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 }
 
+/// Calls `body` with the code for this group on the portable back end.
+struct OnFlat<'a> {
+    group: &'a Group,
+    body: &'a mut dyn FnMut(&dyn Engine),
+}
+
+impl flat::Visitor for OnFlat<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn visit<const W: usize>(self, f: Flat<'_, W>) {
+        let group = self.group;
+        (self.body)(&Curve { f, group });
+    }
+}
+
 /// Calls `body` with the code for this group on this back end.
 #[inline(never)]
 fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
@@ -91,11 +110,7 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
         };
     }
     match backend.for_field(&group.field) {
-        // A portable product dwarfs the cost of finding it, so one copy of the formulas serves all fields.
-        Backend::Portable(_) => body(&Curve {
-            f: Dynamic::new(backend, &group.field),
-            group,
-        }),
+        Backend::Portable(_) => flat::visit(&group.field, OnFlat { group, body }),
         #[cfg(x86_backends)]
         Backend::Twins(token) => crate::field::with_shape!(@arms token, &group.field, f,
             body(&Curve { f, group }), [f233 F233 233], [2 1]),

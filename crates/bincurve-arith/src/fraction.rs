@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Where x has more spare bits than this, an inversion is cheaper than trying their values.
-#[cfg(feature = "tables")]
+#[cfg(feature = "table-code")]
 const MOST_SPARE_BITS: usize = 4;
 
 /// A public field element that has not been divided out: an abscissa, or 0 for infinity.
@@ -21,25 +21,25 @@ pub struct Fraction<'a> {
     backend: Backend,
     numerator: Words,
     /// A build without tables is built for size, and divides at once.
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     denominator: Words,
 }
 
 impl<'a> Fraction<'a> {
     pub(crate) fn of_sum(group: &'a Group, backend: Backend, terms: [Term; 2]) -> Self {
-        #[cfg(feature = "tables")]
+        #[cfg(feature = "table-code")]
         let [numerator, denominator] =
             match engine::run(group, backend, |engine| engine.mul_add_x_vartime(terms)) {
                 [_, words::ZERO] => [words::ZERO, words::ONE],
                 finite => finite,
             };
-        #[cfg(not(feature = "tables"))]
+        #[cfg(not(feature = "table-code"))]
         let numerator = engine::run(group, backend, |engine| engine.mul_add_vartime(terms)).x;
         Self {
             group,
             backend,
             numerator,
-            #[cfg(feature = "tables")]
+            #[cfg(feature = "table-code")]
             denominator,
         }
     }
@@ -66,7 +66,7 @@ impl<'a> Fraction<'a> {
         low_bits(r) == *r && self.has_remainder(r, &int::power(count), low_bits)
     }
 
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     fn has_remainder(&self, r: &Words, modulus: &Words, reduce: impl Fn(&Words) -> Words) -> bool {
         let (field, backend) = (&self.group.field, self.backend);
         if field.degree >= int::bit_length(modulus) + MOST_SPARE_BITS {
@@ -79,7 +79,7 @@ impl<'a> Fraction<'a> {
             .any(|x| field.mul(backend, &x, &self.denominator) == self.numerator)
     }
 
-    #[cfg(not(feature = "tables"))]
+    #[cfg(not(feature = "table-code"))]
     #[inline]
     fn has_remainder(&self, r: &Words, _: &Words, reduce: impl Fn(&Words) -> Words) -> bool {
         reduce(&self.numerator) == *r

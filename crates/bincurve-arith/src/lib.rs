@@ -30,7 +30,7 @@ mod fraction;
 pub mod gls254;
 mod group;
 mod mul;
-#[cfg(all(feature = "alloc", feature = "tables"))]
+#[cfg(all(feature = "alloc", feature = "table-code"))]
 mod multiples;
 mod params;
 mod point;

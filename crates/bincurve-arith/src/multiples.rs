@@ -66,7 +66,10 @@ fn add_all(f: &impl Arithmetic, a: &Words, ps: &mut [Affine], qs: &[Affine]) {
     invert_all(f, &mut inverses);
     for ((p, q), inverse) in ps.iter_mut().zip(qs).zip(&inverses) {
         let slope = f.product(&xor(&p.y, &q.y), inverse);
-        let x = xor(&f.product(&slope, &xor(&slope, &ONE)), &xor(&xor(&p.x, &q.x), a));
+        let x = xor(
+            &f.product(&slope, &xor(&slope, &ONE)),
+            &xor(&xor(&p.x, &q.x), a),
+        );
         p.y = xor(&f.product(&slope, &xor(&p.x, &x)), &xor(&x, &p.y));
         p.x = x;
     }

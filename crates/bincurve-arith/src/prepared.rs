@@ -18,22 +18,22 @@ pub struct Prepared {
 struct Multiples {
     point: Affine,
     /// Absent if n is too small for the digits.
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     table: Option<table::Owned>,
 }
 
 impl Multiples {
-    #[cfg_attr(not(feature = "tables"), allow(unused_variables))]
+    #[cfg_attr(not(feature = "table-code"), allow(unused_variables))]
     fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
         Self {
             point: *point,
-            #[cfg(feature = "tables")]
+            #[cfg(feature = "table-code")]
             table: table::Owned::new(group, backend, point),
         }
     }
 
     fn base(&self) -> Base<'_> {
-        #[cfg(feature = "tables")]
+        #[cfg(feature = "table-code")]
         if let Some(table) = &self.table {
             return Base::Table(table.borrow());
         }
@@ -70,7 +70,7 @@ impl Prepared {
     }
 }
 
-#[cfg(feature = "tables")]
+#[cfg(feature = "table-code")]
 mod table {
     use alloc::vec::Vec;
 

@@ -40,7 +40,10 @@ fn measure(program: &Path, curves: &[&str], ops: &[&str], rounds: usize) -> Resu
         dstu: dstu::PublicKey::prepare,
     };
     let mut cells = Vec::new();
-    for (curve, op) in curves.iter().flat_map(|c| ops.iter().map(move |op| (c, op))) {
+    for (curve, op) in curves
+        .iter()
+        .flat_map(|c| ops.iter().map(move |op| (c, op)))
+    {
         cells.push(Cell {
             request: format!("{curve} {op}"),
             work: work(curve, op, &prepare)?,
@@ -94,6 +97,9 @@ pub fn race(program: &Path, rounds: usize) -> Result<()> {
         .collect();
     let title = "Microseconds, and how many times as fast as release 0.1.0";
     table(title, program, &names, &SINGLE, rounds)?;
-    let (title, names) = ("The same for each point of a sum", ["K-233", "B-233", "K-283"]);
+    let (title, names) = (
+        "The same for each point of a sum",
+        ["K-233", "B-233", "K-283"],
+    );
     table(title, program, &names, &SUMS, rounds)
 }

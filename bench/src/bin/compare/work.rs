@@ -4,7 +4,9 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use bincurve::{Curve, Hash, Point, PointForm, PublicKey, Result, Scalar, SecretKey, Standing, dstu};
+use bincurve::{
+    Curve, Hash, Point, PointForm, PublicKey, Result, Scalar, SecretKey, Standing, dstu,
+};
 
 /// How many keys and messages an operation rotates through.
 const INPUTS: usize = 64;
@@ -55,7 +57,8 @@ fn dstu_work(curve: &Curve, op: &str, prepare: &Prepare) -> Result<Work> {
     })?;
     Ok(Box::new(move |i| {
         let (key, signature) = &signed[i];
-        key.verify(Hash::Gost34311, &message(i), signature).map(|()| 1)
+        key.verify(Hash::Gost34311, &message(i), signature)
+            .map(|()| 1)
     }))
 }
 
@@ -78,7 +81,9 @@ pub fn work(curve: &str, op: &str, prepare: &Prepare) -> Result<Work> {
             Box::new(move |i| Ok(last(keys[i].derive(&peers[i])?.as_bytes())))
         }
         "sign" => Box::new(move |i| {
-            Ok(last(&keys[i].sign(Hash::Sha256, &message(i))?.to_raw(&curve)?))
+            Ok(last(
+                &keys[i].sign(Hash::Sha256, &message(i))?.to_raw(&curve)?,
+            ))
         }),
         "verify" | "verify-prepared" => {
             let signed = each(|i| {
@@ -102,7 +107,8 @@ pub fn work(curve: &str, op: &str, prepare: &Prepare) -> Result<Work> {
             let count: usize = count.parse().expect("an operation or a number");
             let scalars = (0..count + INPUTS).map(|i| scalar(&curve, i));
             let scalars = scalars.collect::<Result<Vec<_>>>()?;
-            let points = (scalars.iter().rev().take(count)).map(|k| Point::mul_base(&k.clone().into()));
+            let points =
+                (scalars.iter().rev().take(count)).map(|k| Point::mul_base(&k.clone().into()));
             let points = points.collect::<Result<Vec<_>>>()?;
             Box::new(move |i| {
                 let sum = curve.msm_vartime(&scalars[i..i + count], &points)?;

@@ -8,6 +8,7 @@ mod arm;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod divstep;
 pub(crate) mod hints;
+pub(crate) mod limb;
 mod portable;
 pub mod sha256;
 #[cfg(feature = "gls254")]

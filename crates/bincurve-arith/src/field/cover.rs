@@ -76,7 +76,11 @@ pub fn run<B: Token, M: Shape>(
                 *input = ring.load(&f.raw(f.transform(generated::UP, a)));
             }
             let (results, mut out) = (job.run(ring, inputs), [[f.zero(); 2]; 2]);
-            for (out, &a) in out.as_flattened_mut().iter_mut().zip(results.as_flattened()) {
+            for (out, &a) in out
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(results.as_flattened())
+            {
                 *out = f.transform(generated::DOWN, f.load(&ring.raw(a)));
             }
             out

@@ -291,7 +291,7 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
             #[inline(always)]
             move || {
                 let (mut a, mut count) = (a, count);
-                if const { M::TUNED && cfg!(feature = "tables") } {
+                if const { M::TUNED && cfg!(feature = "table-code") } {
                     for &(step, rows) in self.shape.matrices() {
                         while count >= step {
                             a = self.transform(rows, a);
@@ -308,7 +308,9 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
     }
     #[inline(always)]
     fn half_trace(self, a: Self::El) -> Self::El {
-        if const { M::TUNED && cfg!(feature = "tables") } {
+        if const { M::TUNED && cfg!(feature = "table-code") }
+            && !self.shape.half_traces().is_empty()
+        {
             self.transform(self.shape.half_traces(), a)
         } else {
             power::half_trace(self, a)
@@ -322,7 +324,13 @@ impl<B: Token, M: Shape> Packed<B, M> {
     pub(crate) fn transform(self, rows: &[u8], a: El<B, M>) -> El<B, M> {
         self.apart(
             #[inline(always)]
-            move || self.load(&matrix::apply::<_, M>(self.simd.widest(), rows, &self.raw(a))),
+            move || {
+                self.load(&matrix::apply::<_, M>(
+                    self.simd.widest(),
+                    rows,
+                    &self.raw(a),
+                ))
+            },
         )
     }
 }

@@ -48,7 +48,9 @@ impl<F: Paired> Curve<'_, F> {
             #[inline(always)]
             move || {
                 let digits = self.group.order.odd_digits(k, table.width);
-                let rows = table.bytes.chunks_exact(self.f.entry_bytes() << table.width);
+                let rows = table
+                    .bytes
+                    .chunks_exact(self.f.entry_bytes() << table.width);
                 let rows = rows.zip(digits.0.as_chunks().0).enumerate();
                 if const { F::TWO_LANES } {
                     let pair = self.pair();

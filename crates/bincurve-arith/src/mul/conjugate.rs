@@ -31,7 +31,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     pub(super) fn climb_conjugates(self, k: &Words, x: &Words) -> Option<Abscissas<F>> {
         if const {
-            cfg!(feature = "tables") && size_of::<F::El>() <= if F::TWO_LANES { 32 } else { 48 }
+            cfg!(feature = "table-code") && size_of::<F::El>() <= if F::TWO_LANES { 32 } else { 48 }
         } {
             let table = self.group.tables?.conjugates;
             match self.group.order.bits {
@@ -150,7 +150,10 @@ fn step_in_lanes<L: Lanes>(
     let (chosen, total) = (f.select(turn, q, p), f.select(turn, q_total, p_total));
     let square = f.sqr(total);
     // ((X₁ + Z₁)(X₂ + Z₂), XZ).
-    let own = f.mul(f.blend(p_total, chosen), f.blend(q_total, f.add(total, chosen)));
+    let own = f.mul(
+        f.blend(p_total, chosen),
+        f.blend(q_total, f.add(total, chosen)),
+    );
     let cross = f.add(uv, f.swap(uv));
     // (X of the double, Z of the sum).
     let scaled = f.mul(f.blend(square, cross), constants);

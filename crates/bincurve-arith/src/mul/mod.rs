@@ -1,6 +1,6 @@
 //! Scalar multiplication: one algorithm for each job and family of curves.
 
-#[cfg(feature = "tables")]
+#[cfg(feature = "table-code")]
 mod base;
 mod conjugate;
 mod koblitz;
@@ -24,7 +24,7 @@ pub enum Secrecy {
 }
 
 /// The multiples of a point, laid out as `base` describes.
-#[cfg(feature = "tables")]
+#[cfg(feature = "table-code")]
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
     /// The bits of a window.
@@ -36,16 +36,16 @@ pub struct Table<'a> {
 #[derive(Clone, Copy)]
 pub enum Base<'a> {
     Point(&'a Affine),
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     Table(Table<'a>),
 }
 
 impl Group {
     /// G, as the table that suits the scalar if there is one.
     #[inline]
-    #[cfg_attr(not(feature = "tables"), allow(unused_variables))]
+    #[cfg_attr(not(feature = "table-code"), allow(unused_variables))]
     pub(crate) fn base(&self, secrecy: Secrecy) -> Base<'_> {
-        #[cfg(feature = "tables")]
+        #[cfg(feature = "table-code")]
         if let Some(tables) = self.tables {
             use crate::params::{WIDE_WINDOW, WINDOW};
             let (width, bytes) = match secrecy {
@@ -134,7 +134,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     fn mul_tau(self, k: &Words, p: &Affine, secrecy: Secrecy) -> Option<Point<F::El>> {
         let tau: &Tau = self.group.tau.as_ref()?;
-        if const { !cfg!(feature = "tables") } {
+        if const { !cfg!(feature = "table-code") } {
             None
         } else if const { F::TWO_LANES } {
             Some(self.mul_koblitz(tau, k, p, secrecy))
@@ -147,7 +147,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     pub fn product(self, k: &Words, base: Base, secrecy: Secrecy) -> Point<F::El> {
         match base {
-            #[cfg(feature = "tables")]
+            #[cfg(feature = "table-code")]
             Base::Table(table) => self.mul_table(k, table, secrecy),
             Base::Point(p) => match self.mul_tau(k, p, secrecy) {
                 Some(product) => product,
@@ -160,7 +160,7 @@ impl<F: Paired> Curve<'_, F> {
     #[inline(always)]
     pub fn product_x(self, k: &Words, base: Base) -> [F::El; 2] {
         match base {
-            #[cfg(feature = "tables")]
+            #[cfg(feature = "table-code")]
             Base::Table(table) => {
                 let product = self.mul_table(k, table, Secrecy::Secret);
                 [self.times_c(product.z), product.x]

@@ -182,7 +182,7 @@ impl Order {
         let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
             // A build without tables is built for size, and has one kind of step.
-            let [top, bottom] = if vartime && cfg!(feature = "tables") {
+            let [top, bottom] = if vartime && cfg!(feature = "table-code") {
                 run::<true>(&mut zeta, f[0], g[0])
             } else {
                 run::<false>(&mut zeta, f[0], g[0])

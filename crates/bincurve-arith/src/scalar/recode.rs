@@ -149,7 +149,7 @@ impl Order {
     ///
     /// An odd k below 2ᴸ is the sum of (2bᵢ − 1)·2ⁱ, where the bᵢ are the bits of ⌊k/2⌋ + 2ᴸ⁻¹. For an
     /// even k, the digits are those of n − k, negated.
-    #[cfg(feature = "tables")]
+    #[cfg(feature = "table-code")]
     pub(crate) fn odd_digits(&self, k: &Words, width: usize) -> Digits {
         let (count, even) = (self.base_windows(width), !Mask::from_bit(k[0]));
         let mut odd = words::select(even, &int::sub(&self.n, k).0, k);

@@ -66,7 +66,9 @@ fn on_every_curve() {
 #[test]
 fn of_every_kind_of_length() {
     for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
-        for count in [0, 1, 2, 3, 4, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513, 1025, 3001] {
+        for count in [
+            0, 1, 2, 3, 4, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513, 1025, 3001,
+        ] {
             check(group, Backend::best(), count);
         }
     }

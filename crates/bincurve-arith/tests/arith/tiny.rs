@@ -224,9 +224,7 @@ fn every_scalar() {
     ];
     for curve in &curves {
         let n = curve.multiples.len();
-        for backend in
-            Backend::available().filter(|&backend| n < 3000 || is_thorough(backend))
-        {
+        for backend in Backend::available().filter(|&backend| n < 3000 || is_thorough(backend)) {
             curve.check(backend, 2 * n / 3);
         }
     }

@@ -79,7 +79,13 @@ mod making {
         #[must_use]
         pub fn prepare(&self) -> Self {
             let (mut key, point) = (self.clone(), &self.point);
-            let make = || Arc::new(Prepared::new(point.curve.group(), point.backend, &point.affine));
+            let make = || {
+                Arc::new(Prepared::new(
+                    point.curve.group(),
+                    point.backend,
+                    &point.affine,
+                ))
+            };
             key.table.shared.get_or_insert_with(make);
             key
         }

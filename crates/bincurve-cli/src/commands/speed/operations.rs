@@ -113,7 +113,8 @@ pub fn calls(curve: &Curve, ops: &[Op]) -> Result<Vec<Call>> {
                 call(move |i| PublicKey::from_bytes(&curve, &encoded[i]))
             }
             Op::Mul => {
-                let (scalars, points) = (scalars()?, inputs(|i| Ok(keys[i].public_key().to_point()))?);
+                let (scalars, points) =
+                    (scalars()?, inputs(|i| Ok(keys[i].public_key().to_point()))?);
                 call(move |i| points[(i + 1) % INPUTS].mul(&scalars[i]))
             }
             Op::MulBase => {
