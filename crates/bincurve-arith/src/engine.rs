@@ -112,6 +112,7 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
     match backend.for_field(&group.field) {
         Backend::Portable(_) => flat::visit(&group.field, OnFlat { group, body }),
         #[cfg(x86_backends)]
+        #[allow(unused_variables, reason = "a build may have neither shape")]
         Backend::Twins(token) => crate::field::with_shape!(@arms token, &group.field, f,
             body(&Curve { f, group }), [f233 F233 233], [2 1]),
         #[cfg(x86_backends)]

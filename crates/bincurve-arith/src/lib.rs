@@ -8,6 +8,8 @@
 //! says `vartime` or its documentation calls the value public. Curve parameters are always public.
 
 #![no_std]
+// Helpers that only the algorithms with tables call are left over without them.
+#![cfg_attr(not(feature = "table-code"), allow(dead_code))]
 // With GLS254 alone, the code for the other fields is left over.
 #![cfg_attr(
     not(any(feature = "general", f163, f233, f251, f257, f283, f409, f431, f571)),

@@ -151,7 +151,11 @@ impl Tiny {
     /// Every scalar times the prepared point jG, and the comparisons that end a verification.
     fn check_prepared(&self, backend: Backend, j: usize) {
         let (multiples, n) = (&self.multiples, self.multiples.len());
-        let group = if j % 2 == 0 { &self.group } else { &self.bare };
+        let group = if j.is_multiple_of(2) {
+            &self.group
+        } else {
+            &self.bare
+        };
         let prepared = Prepared::new(group, backend, &multiples[j]);
         let low = group.order().bits() - 1;
         for i in 0..n {

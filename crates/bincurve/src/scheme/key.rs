@@ -82,7 +82,7 @@ pub struct PublicKey {
 }
 
 impl PublicKey {
-    fn bare(point: Point) -> Self {
+    pub(super) fn bare(point: Point) -> Self {
         let table = Table::default();
         Self { point, table }
     }

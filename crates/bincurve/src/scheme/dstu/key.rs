@@ -48,7 +48,7 @@ impl SecretKey {
     pub(crate) fn from_pair(pair: crate::SecretKey) -> Result<Self> {
         let point = pair.public.point.neg();
         Ok(Self {
-            public: PublicKey::new(crate::PublicKey { point })?,
+            public: PublicKey::new(crate::PublicKey::bare(point))?,
             d: pair.d,
         })
     }
@@ -95,7 +95,7 @@ impl PublicKey {
         let affine = point::decompress(backend, group.field(), [group.a(), group.b()], x)?;
         crate::math::point::validate(group, backend, &affine)?;
         let point = Point::trusted(curve, affine)?;
-        Ok(Self(crate::PublicKey { point }))
+        Ok(Self(crate::PublicKey::bare(point)))
     }
 
     /// A key from big-endian coordinates, checked as in [`from_bytes`](Self::from_bytes).
