@@ -1,5 +1,11 @@
 //! Derives the named curves' constants and tables from `curves.txt`.
 
+extern crate alloc;
+
+#[cfg(feature = "gls254")]
+mod gls254;
+#[path = "../src/multiples.rs"]
+mod multiples;
 #[allow(dead_code, reason = "most constants are only printed here")]
 #[path = "../src/params/mod.rs"]
 mod params;
@@ -7,14 +13,15 @@ mod tables;
 
 use std::{collections::BTreeMap, env, fs, path::PathBuf};
 
-use params::{Affine, Group, Modulus, Order, Tier, int, tuned_exponents};
+use params::{Affine, Group, Modulus, Order, Tier, WIDE_WINDOW, WINDOW, int, tuned_exponents};
 
 /// One block of `curves.txt`.
 struct Named {
     name: &'static str,
     feature: &'static str,
     exponents: Vec<usize>,
-    values: Vec<int::Words>,
+    /// In hex, since those of a curve that is not built may not fit.
+    values: Vec<&'static str>,
 }
 
 fn named_curves() -> Vec<Named> {
@@ -30,10 +37,7 @@ fn named_curves() -> Vec<Named> {
             .split(',')
             .map(|e| e.parse().expect("an exponent"))
             .collect(),
-        values: block[1..]
-            .iter()
-            .map(|line| int::from_hex(line[1]))
-            .collect(),
+        values: block[1..].iter().map(|line| line[1]).collect(),
     };
     lines.chunks(7).map(parse).collect()
 }
@@ -49,10 +53,17 @@ fn set_cfg(name: &str, on: bool) {
     }
 }
 
+fn target(key: &str) -> String {
+    env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default()
+}
+
 fn choose_backends() {
-    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
     let little = target("ENDIAN") == "little";
+    set_cfg(
+        "wide_limbs",
+        target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",
+    );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
     set_cfg(
         "arm_backend",
@@ -76,29 +87,74 @@ fn embed(file: &str, table: &[u64]) -> String {
     )
 }
 
+/// As [`embed`], or an empty table if it is not `wanted`.
+fn embed_if(wanted: bool, file: &str, table: impl FnOnce() -> Vec<u64>) -> String {
+    if wanted {
+        embed(file, &table())
+    } else {
+        "&[]".to_owned()
+    }
+}
+
 /// Lets the `Debug` form of the constants be read back as Rust.
 const IMPORTS: &str =
     "#[allow(unused_imports)] use crate::params::{*, Coefficient::*, Tier::*, tau::Tau};\n";
 
+/// Whether the target has room for tables that gain less than they weigh. Firmware and web pages
+/// have none.
+fn is_roomy() -> bool {
+    matches!(&*target("ARCH"), "x86_64" | "aarch64") && target("OS") != "none"
+}
+
 fn field_source(field: &Modulus) -> String {
     let degree = field.degree;
+    let wanted = enabled("tables") || enabled("dstu_tables") && matches!(degree, 257 | 431);
     let mut matrices = String::new();
-    for count in tables::matrix_counts(field).filter(|_| enabled("tables")) {
+    for count in tables::matrix_counts(field).filter(|_| wanted) {
         let matrix = embed(
             &format!("f{degree}-{count}.bin"),
             &tables::matrix(field, count),
         );
         matrices += &format!("({count}, {matrix}),");
     }
+    if degree == 571 && enabled("tables") {
+        let [up, down] = tables::cover(field);
+        let (up, down) = (embed("cover-up.bin", &up), embed("cover-down.bin", &down));
+        write(
+            "cover.rs",
+            format!("pub static UP: &[u8] = {up};\npub static DOWN: &[u8] = {down};\n"),
+        );
+    }
+    let half_traces = embed_if(wanted && is_roomy(), &format!("f{degree}-half.bin"), || {
+        tables::half_traces(field)
+    });
     format!(
-        "pub static F{degree}: Tables = Tables {{ modulus: {field:?}, matrices: &[{matrices}] }};\n"
+        "pub static F{degree}: Tables = Tables {{
+            modulus: {field:?}, matrices: &[{matrices}], half_traces: {half_traces} }};\n"
     )
 }
 
+/// Above this degree, a wide table would fill the second-level cache, and the conjugates the stack.
+const LARGEST_SMALL_DEGREE: usize = 283;
+
+fn tables_source(name: &str, group: &Group) -> String {
+    let small = group.field.degree <= LARGEST_SMALL_DEGREE;
+    let multiples = |width| tables::base_table(group, width);
+    let base = embed(&format!("{name}.bin"), &multiples(WINDOW));
+    let wide = embed_if(small && is_roomy(), &format!("{name}-wide.bin"), || {
+        multiples(WIDE_WINDOW)
+    });
+    let conjugates = embed_if(
+        small && group.tau.is_none(),
+        &format!("{name}-conjugates.bin"),
+        || tables::conjugates(group),
+    );
+    format!("Some(&Tables {{ base: {base}, wide: {wide}, conjugates: {conjugates} }})")
+}
+
 fn group_source(curve: &Named, field: &Modulus) -> String {
-    let [a, b, x, y, n, h] = curve.values[..] else {
-        panic!("{} is incomplete", curve.name)
-    };
+    let values: [&str; 6] = curve.values[..].try_into().expect("six values");
+    let [a, b, x, y, n, h] = values.map(int::from_hex);
     let group = Group::derive(
         field.clone(),
         &a,
@@ -107,10 +163,11 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
         Order::derive(&n),
         h[0],
     );
-    let table = if curve.feature != "general" && enabled("tables") {
-        embed(&format!("{}.bin", curve.name), &tables::base_table(&group))
+    let wanted = enabled("tables") || enabled("dstu_tables") && curve.feature == "dstu257";
+    let tables = if curve.feature != "general" && wanted {
+        tables_source(curve.name, &group)
     } else {
-        format!("&{:?}", group.base_table)
+        "None".to_owned()
     };
     let Group {
         field,
@@ -129,13 +186,15 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
     format!(
         "Group {{ field: {field:?}, order: {order:?}, a: {a:?}, b: {b:?}, generator: {generator:?},
             cofactor: {cofactor}, a_kind: {a_kind:?}, b_kind: {b_kind:?}, a_squared: {a_squared:?},
-            c: {c:?}, tau: {tau:?}, base_table: {table} }}"
+            c: {c:?}, tau: {tau:?}, tables: {tables} }}"
     )
 }
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
     choose_backends();
+    #[cfg(feature = "gls254")]
+    write("gls254.rs", gls254::source(enabled("tables")));
     let curves = named_curves();
 
     let mut tuned = BTreeMap::new();

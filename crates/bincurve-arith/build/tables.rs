@@ -1,10 +1,13 @@
-//! The multi-squaring matrices and fixed-base tables, by plain affine arithmetic.
+//! The matrices of a field and the tables of a curve, by plain arithmetic.
 
 use std::iter::successors;
 
-use crate::params::{
-    Affine, Group, Modulus, WINDOW, WINDOW_POINTS,
-    int::{self, ONE, Words, ZERO, xor},
+use crate::{
+    multiples::{self, Arithmetic},
+    params::{
+        COVER_EXPONENT, Group, Modulus,
+        int::{self, ONE, Words, ZERO, xor},
+    },
 };
 
 /// The runs of squarings in Itoh–Tsujii inversion that a matrix does faster, longest first.
@@ -15,12 +18,25 @@ pub fn matrix_counts(field: &Modulus) -> impl Iterator<Item = usize> {
         .take_while(move |&count| count > break_even)
 }
 
-/// The matrix of x ↦ x^(2^count), in the order that `field::matrix` reads.
-pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
+/// The images of z⁰, z¹, … under x ↦ x^(2^count).
+fn squaring_rows(field: &Modulus, count: usize) -> Vec<Words> {
     let image_of_z = (0..count).fold(int::power(1), |x, _| field.plain_mul(&x, &x));
-    let rows: Vec<Words> = successors(Some(ONE), |row| Some(field.plain_mul(row, &image_of_z)))
+    successors(Some(ONE), |row| Some(field.plain_mul(row, &image_of_z)))
         .take(64 * field.words())
-        .collect();
+        .collect()
+}
+
+/// The sum of the rows that the bits of `a` choose.
+fn image(rows: &[Words], a: &Words) -> Words {
+    let chosen = rows
+        .iter()
+        .enumerate()
+        .filter(|&(i, _)| int::bit(a, i) == 1);
+    chosen.fold(ZERO, |sum, (_, row)| xor(&sum, row))
+}
+
+/// Rows in the order that `field::matrix` reads.
+fn lay_out(field: &Modulus, rows: &[Words]) -> Vec<u64> {
     let mut out = Vec::new();
     for four in rows.chunks(4) {
         for word in 0..field.words() {
@@ -28,6 +44,62 @@ pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
         }
     }
     out
+}
+
+/// The matrix of x ↦ x^(2^count).
+pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
+    lay_out(field, &squaring_rows(field, count))
+}
+
+/// The matrix of the half-trace, for odd m: the chain of `field::power::half_trace`, on every row.
+pub fn half_traces(field: &Modulus) -> Vec<u64> {
+    let square_and_add = |rows: &[Words], count, others: &[Words]| -> Vec<Words> {
+        let images = squaring_rows(field, count);
+        let row = |(a, other)| xor(&image(&images, a), other);
+        rows.iter().zip(others).map(row).collect()
+    };
+    let (terms, powers) = (field.degree.div_ceil(2), squaring_rows(field, 0));
+    let mut sums = powers.clone();
+    for i in (0..terms.ilog2()).rev() {
+        sums = square_and_add(&sums, 2 * (terms >> (i + 1)), &sums);
+        if terms >> i & 1 == 1 {
+            sums = square_and_add(&sums, 2, &powers);
+        }
+    }
+    lay_out(field, &sums)
+}
+
+/// θ, the least root of the trinomial of `field::cover` in GF(2⁵⁷¹). Finding it takes too long for a
+/// build, so it is only checked.
+const COVER_ROOT: &str = "3353db6187f925db7fa8e2e8f96186f4aaf1d76159e124b5b6d883ef83dd86d7776babde\
+    4374f8a6681e85e3c72089dc0c17a433be807433416bb598cc0c277032df529a65143";
+
+/// The matrices of `field::cover`: from the field up to the ring, and down again.
+pub fn cover(field: &Modulus) -> [Vec<u64>; 2] {
+    let (theta, width) = (int::from_hex(COVER_ROOT), 64 * field.words());
+    let powers: Vec<Words> = successors(Some(ONE), |power| Some(field.plain_mul(power, &theta)))
+        .take(width + 1)
+        .collect();
+    assert_eq!(xor(&powers[width], &powers[COVER_EXPONENT]), ONE);
+
+    // Gaussian elimination on pairs of an element and its preimage, until element i is zⁱ.
+    let mut pairs: Vec<_> = (0..field.degree)
+        .map(|i| [powers[i], int::power(i)])
+        .collect();
+    for i in 0..field.degree {
+        let found = (i..field.degree).find(|&j| int::bit(&pairs[j][0], i) == 1);
+        pairs.swap(i, found.expect("θ generates the field"));
+        let pivot = pairs[i];
+        for (j, pair) in pairs.iter_mut().enumerate() {
+            if j != i && int::bit(&pair[0], i) == 1 {
+                *pair = [xor(&pair[0], &pivot[0]), xor(&pair[1], &pivot[1])];
+            }
+        }
+    }
+    let preimages: Vec<Words> = pairs.iter().map(|pair| pair[1]).collect();
+    let up = squaring_rows(field, 0).into_iter();
+    let up: Vec<Words> = up.map(|a| image(&preimages, &a)).collect();
+    [lay_out(field, &up), lay_out(field, &powers[..width])]
 }
 
 /// 1/b by the extended Euclidean algorithm. No tuned field fills its last word, so f fits.
@@ -49,88 +121,32 @@ fn invert(field: &Modulus, b: &Words) -> Words {
     u.1
 }
 
-/// Each numerator over its denominator, with one inversion.
-fn divide_all(field: &Modulus, fractions: impl Iterator<Item = [Words; 2]>) -> Vec<Words> {
-    let mut running = ONE;
-    let mut scaled = Vec::new();
-    for [numerator, denominator] in fractions {
-        scaled.push([field.plain_mul(&numerator, &running), denominator]);
-        running = field.plain_mul(&denominator, &running);
+impl Arithmetic for Modulus {
+    fn product(&self, a: &Words, b: &Words) -> Words {
+        self.plain_mul(a, b)
     }
-    running = invert(field, &running);
-    for [quotient, denominator] in scaled.iter_mut().rev() {
-        *quotient = field.plain_mul(quotient, &running);
-        running = field.plain_mul(denominator, &running);
+    fn inverse(&self, a: &Words) -> Words {
+        invert(self, a)
     }
-    scaled.into_iter().map(|[quotient, _]| quotient).collect()
+    fn reduced(&self, a: &Words) -> Words {
+        *a
+    }
 }
 
-/// Each P + Q, for finite points with finite sums.
-fn add_all(group: &Group, ps: &[Affine], qs: &[Affine]) -> Vec<Affine> {
-    let (field, pairs) = (&group.field, ps.iter().zip(qs));
-    let slope = |(p, q): (&Affine, &Affine)| match p == q {
-        true => [xor(&field.plain_mul(&p.x, &p.x), &p.y), p.x],
-        false => [xor(&p.y, &q.y), xor(&p.x, &q.x)],
-    };
-    let sum = |((p, q), slope): ((&Affine, &Affine), Words)| {
-        let offset = xor(&xor(&p.x, &q.x), &group.a);
-        let x = xor(&xor(&field.plain_mul(&slope, &slope), &slope), &offset);
-        Affine {
-            x,
-            y: xor(&field.plain_mul(&slope, &xor(&p.x, &x)), &xor(&x, &p.y)),
-        }
-    };
-    pairs
-        .clone()
-        .zip(divide_all(field, pairs.map(slope)))
-        .map(sum)
-        .collect()
+/// The generator's table for `mul::base`.
+pub fn base_table(group: &Group, width: usize) -> Vec<u64> {
+    multiples::table(&group.field, group, &group.generator, width)
 }
 
-/// The coordinates (X, S) with Z = 1 that `point` describes.
-fn to_xs(group: &Group, points: &[Affine]) -> Vec<[Words; 2]> {
+/// The table of `mul::conjugate`: c^(2ⁱ) for i from 0 to the bits of n, and then 1/c.
+pub fn conjugates(group: &Group) -> Vec<u64> {
     let field = &group.field;
-    let convert = |(p, inverse): (&Affine, Words)| {
-        let x = field.plain_mul(&group.c, &inverse);
-        let ratio = xor(
-            &field.plain_mul(&p.y, &inverse),
-            &xor(&p.x, &xor(&group.a, &ONE)),
-        );
-        [x, field.plain_mul(&x, &ratio)]
-    };
-    points
-        .iter()
-        .zip(divide_all(field, points.iter().map(|p| [ONE, p.x])))
-        .map(convert)
-        .collect()
-}
-
-/// The table that `mul::base` reads. Its points must be finite, so n must exceed every digit.
-pub fn base_table(group: &Group) -> Vec<u64> {
-    let windows = group.order.base_windows();
-    let doubles = successors(Some(group.generator), |&p| add_all(group, &[p], &[p]).pop());
-    let bases: Vec<Affine> = doubles.step_by(WINDOW).take(windows).collect();
-    let steps = add_all(group, &bases, &bases);
-    let multiples: Vec<_> = successors(Some(bases), |ps| Some(add_all(group, ps, &steps)))
-        .take(WINDOW_POINTS)
-        .map(|points| to_xs(group, &points))
+    let mut values: Vec<Words> = successors(Some(group.c), |c| Some(field.plain_mul(c, c)))
+        .take(group.order.bits + 1)
         .collect();
-
-    let mut out = Vec::new();
-    for window in (0..windows).step_by(2) {
-        for (points, coordinate) in multiples
-            .iter()
-            .flat_map(|points| [(points, 0), (points, 1)])
-        {
-            for i in (0..group.field.words()).step_by(2) {
-                for lane in points[window..window + 2]
-                    .iter()
-                    .map(|point| &point[coordinate])
-                {
-                    out.extend([lane[i], int::window(lane, 64 * (i + 1))]);
-                }
-            }
-        }
-    }
-    out
+    values.extend([invert(field, &group.c), ZERO]);
+    let pairs = values.as_chunks().0.iter();
+    pairs
+        .flat_map(|&pair| multiples::interleave(field.words(), pair))
+        .collect()
 }

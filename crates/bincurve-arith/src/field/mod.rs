@@ -2,9 +2,9 @@
 //!
 //! Formulas are written once over [`Ring`], whose values hold one element or, as [`Lanes`], two.
 //!
-//! An element fills W whole words in vector registers. It is reduced only modulo
-//! F = f·z^(64W − m), which needs no shift to find the overflow. Since f divides F the value is
-//! right modulo f, but not unique, until [`Field::store`].
+//! The portable back end has its fields in `flat`. On the others an element fills W whole words in
+//! vector registers, and is reduced only modulo F = f·z^(64W − m), which needs no shift to find the
+//! overflow. Since f divides F the value is right modulo f, but not unique, until [`Field::store`].
 //!
 //! Intrinsics inline only into a function compiled with their CPU features. So generic code is
 //! `#[inline(always)]` all the way down from a [`Ring::kernel`], and holds no other closures.
@@ -25,7 +25,10 @@ macro_rules! unroll {
     }};
 }
 
+#[cfg(all(f571, feature = "tables"))]
+mod cover;
 mod dynamic;
+pub(crate) mod flat;
 mod general;
 mod lanes;
 mod matrix;
@@ -36,9 +39,10 @@ mod product;
 mod tuned;
 
 pub use dynamic::Dynamic;
+#[cfg(any(x86_backends, arm_backend))]
 pub(crate) use dynamic::with_shape;
 pub use general::{Barrett, General};
-pub use lanes::{Lanes, Paired, Twin};
+pub use lanes::{Lanes, Paired, RingJob, Twin};
 pub use packed::{Packed, Shape, Token};
 pub use tuned::*;
 
@@ -50,6 +54,9 @@ pub trait Ring: Copy {
     type El: Copy;
     /// A product before reduction.
     type Wide: Copy;
+    /// Whether the back end takes the algorithms that fill two lanes. Without it, a second lane
+    /// costs as much as the first.
+    const TWO_LANES: bool = false;
 
     /// Runs `body`, an `#[inline(always)]` closure, as a function of its own that may use the back
     /// end's instructions.
@@ -69,6 +76,13 @@ pub trait Ring: Copy {
     /// One of two values, without a branch.
     fn select(self, mask: Mask, if_set: Self::El, if_clear: Self::El) -> Self::El;
 
+    /// A [`kernel`](Self::kernel) that is called from many places. See [`Simd::apart`].
+    ///
+    /// [`Simd::apart`]: crate::cpu::Simd::apart
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.kernel(body)
+    }
     /// 0.
     #[inline(always)]
     fn zero(self) -> Self::El {

@@ -47,6 +47,8 @@ pub trait Shape: Copy {
     fn modulus(&self) -> &Modulus;
     /// The multi-squaring matrices with their counts, longest first.
     fn matrices(self) -> &'static [(usize, &'static [u8])];
+    /// The matrix of the half-trace, or nothing.
+    fn half_traces(self) -> &'static [u8];
     /// Reduces modulo F. A `SQUARE` has left the multiplier busy and the shifters idle.
     fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
     /// Reduces modulo f.
@@ -59,6 +61,8 @@ pub trait Token: Simd {
     type Widest: Simd;
     /// Its two-lane arithmetic.
     type Pair<M: Shape>: Lanes<Single = Packed<Self, M>>;
+    /// Its two lanes in the widest registers.
+    type Mover<M: Shape>: Lanes<Single = Packed<Self, M>>;
     /// The same proof, for the widest registers.
     fn widest(self) -> Self::Widest;
 }
@@ -68,6 +72,7 @@ macro_rules! one_lane {
         impl Token for $token {
             type Widest = Self;
             type Pair<M: Shape> = Twin<Packed<Self, M>>;
+            type Mover<M: Shape> = Twin<Packed<Self, M>>;
             #[inline(always)]
             fn widest(self) -> Self {
                 self
@@ -79,13 +84,27 @@ macro_rules! one_lane {
 one_lane!(cpu::Portable);
 #[cfg(x86_backends)]
 one_lane!(cpu::Pclmul);
+#[cfg(x86_backends)]
+one_lane!(cpu::Twins);
 #[cfg(arm_backend)]
 one_lane!(cpu::Pmull);
+
+#[cfg(x86_backends)]
+impl Token for cpu::Avx {
+    type Widest = cpu::Ymm<Self>;
+    type Pair<M: Shape> = Twin<Packed<Self, M>>;
+    type Mover<M: Shape> = Packed<cpu::Ymm<Self>, M>;
+    #[inline(always)]
+    fn widest(self) -> cpu::Ymm<Self> {
+        self.wide()
+    }
+}
 
 #[cfg(x86_backends)]
 impl Token for cpu::Vpclmul {
     type Widest = cpu::Ymm;
     type Pair<M: Shape> = Packed<cpu::Ymm, M>;
+    type Mover<M: Shape> = Packed<cpu::Ymm, M>;
     #[inline(always)]
     fn widest(self) -> cpu::Ymm {
         self.wide()
@@ -117,6 +136,21 @@ impl<S: Simd, M: Shape> Packed<S, M> {
         a
     }
 
+    /// ab by a kernel, which the compiler may inline unless it is `cold`.
+    #[inline(always)]
+    fn mul_in_kernel(self, a: El<S, M>, b: El<S, M>, cold: bool) -> El<S, M> {
+        #[inline(always)]
+        fn run<S: Simd, T>(s: S, cold: bool, body: impl FnOnce() -> T) -> T {
+            if cold { s.apart(body) } else { s.kernel(body) }
+        }
+        run(
+            self.simd,
+            cold,
+            #[inline(always)]
+            || self.reduce(self.mul_wide(a, b)),
+        )
+    }
+
     /// One register from the start of each 32 bytes.
     #[inline(always)]
     pub(crate) fn read_blocks(self, bytes: &[u8]) -> El<S, M> {
@@ -129,10 +163,15 @@ impl<S: Simd, M: Shape> Packed<S, M> {
 impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     type El = El<S, M>;
     type Wide = Wide<S, M>;
+    const TWO_LANES: bool = S::TWO_LANES;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
         self.simd.kernel(body)
+    }
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.simd.apart(body)
     }
     #[inline(always)]
     fn zero(self) -> Self::El {
@@ -180,15 +219,12 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
         if const { Self::INLINE } {
             self.reduce(self.mul_wide(a, b))
         } else {
-            self.mul_cold(a, b)
+            self.mul_in_kernel(a, b, false)
         }
     }
     #[inline(always)]
     fn mul_cold(self, a: Self::El, b: Self::El) -> Self::El {
-        self.kernel(
-            #[inline(always)]
-            || self.reduce(self.mul_wide(a, b)),
-        )
+        self.mul_in_kernel(a, b, true)
     }
     #[inline(always)]
     fn mul_word(self, a: Self::El, b: u64) -> Self::El {
@@ -214,7 +250,7 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
         if const { Self::INLINE } {
             self.reduce(self.add_wide(self.mul_wide(a[0], b[0]), self.mul_wide(a[1], b[1])))
         } else {
-            self.add(self.mul_cold(a[0], b[0]), self.mul_cold(a[1], b[1]))
+            self.add(self.mul(a[0], b[0]), self.mul(a[1], b[1]))
         }
     }
 }
@@ -251,18 +287,14 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
     }
     #[inline(always)]
     fn sqr_n(self, a: Self::El, count: usize) -> Self::El {
-        self.kernel(
+        self.apart(
             #[inline(always)]
             move || {
                 let (mut a, mut count) = (a, count);
-                if const { M::TUNED } {
+                if const { M::TUNED && cfg!(feature = "table-code") } {
                     for &(step, rows) in self.shape.matrices() {
                         while count >= step {
-                            a = self.load(&matrix::apply::<_, M>(
-                                self.simd.widest(),
-                                rows,
-                                &self.raw(a),
-                            ));
+                            a = self.transform(rows, a);
                             count -= step;
                         }
                     }
@@ -274,10 +306,38 @@ impl<B: Token, M: Shape> Field for Packed<B, M> {
             },
         )
     }
+    #[inline(always)]
+    fn half_trace(self, a: Self::El) -> Self::El {
+        if const { M::TUNED && cfg!(feature = "table-code") }
+            && !self.shape.half_traces().is_empty()
+        {
+            self.transform(self.shape.half_traces(), a)
+        } else {
+            power::half_trace(self, a)
+        }
+    }
+}
+
+impl<B: Token, M: Shape> Packed<B, M> {
+    /// The image of `a` under the linear map of a matrix.
+    #[inline(always)]
+    pub(crate) fn transform(self, rows: &[u8], a: El<B, M>) -> El<B, M> {
+        self.apart(
+            #[inline(always)]
+            move || {
+                self.load(&matrix::apply::<_, M>(
+                    self.simd.widest(),
+                    rows,
+                    &self.raw(a),
+                ))
+            },
+        )
+    }
 }
 
 impl<B: Token, M: Shape> Paired for Packed<B, M> {
     type Pair = B::Pair<M>;
+    type Mover = B::Mover<M>;
 
     #[inline(always)]
     fn entry_bytes(self) -> usize {
@@ -286,5 +346,14 @@ impl<B: Token, M: Shape> Paired for Packed<B, M> {
     #[inline(always)]
     fn read_lane(self, entry: &[u8], lane: usize) -> Self::El {
         self.read_blocks(&entry[16 * lane..])
+    }
+    #[cfg(all(f571, feature = "tables"))]
+    #[inline(always)]
+    fn run_long(self, inputs: [Self::El; 2], job: impl super::RingJob) -> [[Self::El; 2]; 2] {
+        if const { M::TUNED && M::WORDS == super::F571::WORDS } {
+            super::cover::run(self, inputs, job)
+        } else {
+            job.run(self, inputs)
+        }
     }
 }

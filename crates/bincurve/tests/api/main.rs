@@ -11,6 +11,7 @@ mod key_files;
 mod messages;
 mod openssl;
 mod schemes;
+mod prepared;
 mod stored;
 mod stores;
 mod surface;
