@@ -117,6 +117,8 @@ const jobs: Jobs = {
         at,
         onProgress: (done) => progress(done / total),
       });
+      // Its "signer" would be the server, and a pass would be mistaken for a signed document.
+      if (report.kind === "time-stamp") throw new BincurveError("only-time-stamp", "a time-stamp alone");
       return { report, content: content && blob(content) };
     } finally {
       trust.free();

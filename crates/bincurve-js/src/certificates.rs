@@ -39,12 +39,18 @@ impl Certificates {
             Value::Record(vec![
                 ("subject", Value::Text(each.subject())),
                 ("issuer", Value::Text(each.issuer())),
-                ("serialNumber", text(Some(&String::from_utf8_lossy(&serial_number)))),
+                (
+                    "serialNumber",
+                    text(Some(&String::from_utf8_lossy(&serial_number))),
+                ),
                 ("notBefore", Value::Text(each.not_before())),
                 ("notAfter", Value::Text(each.not_after())),
                 ("rnokpp", text(each.rnokpp())),
                 ("edrpou", text(each.edrpou())),
-                ("usages", Value::List(each.usages().into_iter().map(Value::Text).collect())),
+                (
+                    "usages",
+                    Value::List(each.usages().into_iter().map(Value::Text).collect()),
+                ),
             ])
         };
         Value::List(self.0.iter().map(describe).collect()).to_json()

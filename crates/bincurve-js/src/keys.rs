@@ -36,7 +36,9 @@ fn sign_options(
         false => SignatureFormat::Der,
     };
     let options = SignOptions::new().hash(hash).prehashed(prehashed);
-    Ok(options.format(format).byte_order(byte_order(scheme, order)?))
+    Ok(options
+        .format(format)
+        .byte_order(byte_order(scheme, order)?))
 }
 
 /// Secret bytes on their way out. They are wiped here once JavaScript has a copy.
@@ -63,7 +65,10 @@ impl Secret {
 
     /// The key of a file.
     pub fn load(data: Vec<u8>, opening: Opening) -> Result<Secret> {
-        Ok(Self(SigningKey::load(&Zeroizing::new(data), &opening.options())?))
+        Ok(Self(SigningKey::load(
+            &Zeroizing::new(data),
+            &opening.options(),
+        )?))
     }
 
     /// The key with this scalar.
@@ -84,10 +89,19 @@ impl Secret {
     }
 
     /// PKCS#8.
-    pub fn save(&self, pem: bool, password: Option<Vec<u8>>, cipher: Option<String>) -> Result<Copied> {
+    pub fn save(
+        &self,
+        pem: bool,
+        password: Option<Vec<u8>>,
+        cipher: Option<String>,
+    ) -> Result<Copied> {
         let password = password.map(Zeroizing::new);
-        let options = parse(cipher)?.into_iter().fold(SaveOptions::new(), SaveOptions::cipher);
-        let options = password.iter().fold(options, |options, each| options.password(each));
+        let options = parse(cipher)?
+            .into_iter()
+            .fold(SaveOptions::new(), SaveOptions::cipher);
+        let options = password
+            .iter()
+            .fold(options, |options, each| options.password(each));
         Ok(Copied::new(&match pem {
             true => self.0.to_pem(SecretFormat::Pkcs8, &options)?,
             false => self.0.to_der(SecretFormat::Pkcs8, &options)?,
@@ -126,13 +140,26 @@ pub struct Public(pub(crate) VerifyingKey);
 impl Public {
     /// The key of a file.
     pub fn load(data: Vec<u8>, opening: Opening) -> Result<Public> {
-        Ok(Self(VerifyingKey::load(&Zeroizing::new(data), &opening.options())?))
+        Ok(Self(VerifyingKey::load(
+            &Zeroizing::new(data),
+            &opening.options(),
+        )?))
     }
 
     /// The key with this point.
-    pub fn from_bytes(curve: &str, point: &[u8], scheme: Option<String>, order: Option<String>) -> Result<Public> {
+    pub fn from_bytes(
+        curve: &str,
+        point: &[u8],
+        scheme: Option<String>,
+        order: Option<String>,
+    ) -> Result<Public> {
         let (scheme, curve) = scheme_and_curve(scheme, curve)?;
-        Ok(Self(VerifyingKey::from_bytes(scheme, &curve, point, byte_order(scheme, order)?)?))
+        Ok(Self(VerifyingKey::from_bytes(
+            scheme,
+            &curve,
+            point,
+            byte_order(scheme, order)?,
+        )?))
     }
 
     /// The curve's name.
@@ -156,7 +183,10 @@ impl Public {
             return Err(Thrown::option("a DSTU 4145 key has one point form"));
         }
         let order = byte_order(self.0.scheme(), order)?;
-        Ok(self.0.to_bytes(parse(form)?.unwrap_or_default(), order).to_vec())
+        Ok(self
+            .0
+            .to_bytes(parse(form)?.unwrap_or_default(), order)
+            .to_vec())
     }
 
     /// A SubjectPublicKeyInfo.
@@ -179,7 +209,9 @@ impl Public {
     ) -> Result<bool> {
         let options = sign_options(self.0.scheme(), hash, prehashed, raw, order)?;
         match self.0.verify(message, signature, &options) {
-            Err(Error::InvalidSignature | Error::Malformed { .. } | Error::Length { .. }) => Ok(false),
+            Err(Error::InvalidSignature | Error::Malformed { .. } | Error::Length { .. }) => {
+                Ok(false)
+            }
             verdict => Ok(verdict.map(|()| true)?),
         }
     }
@@ -193,7 +225,10 @@ pub struct Store(pub(crate) KeyStore);
 impl Store {
     /// Opens a key store, or any file of private keys.
     pub fn load(data: Vec<u8>, opening: Opening) -> Result<Store> {
-        Ok(Self(KeyStore::load(&Zeroizing::new(data), &opening.options())?))
+        Ok(Self(KeyStore::load(
+            &Zeroizing::new(data),
+            &opening.options(),
+        )?))
     }
 
     /// A store of one key.
@@ -203,13 +238,19 @@ impl Store {
 
     /// The keys, in the file's order.
     pub fn keys(&self) -> Vec<Secret> {
-        self.0.keys().iter().map(|each| Secret(each.key().clone())).collect()
+        self.0
+            .keys()
+            .iter()
+            .map(|each| Secret(each.key().clone()))
+            .collect()
     }
 
     /// Why each key of another algorithm was passed over.
     pub fn skipped(&self) -> Vec<String> {
         let skipped = self.0.skipped().iter();
-        skipped.map(|each| format!("entry {}: {}", each.entry(), each.reason())).collect()
+        skipped
+            .map(|each| format!("entry {}: {}", each.entry(), each.reason()))
+            .collect()
     }
 
     /// The certificates, in the file's order.

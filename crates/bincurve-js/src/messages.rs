@@ -1,6 +1,6 @@
 //! Signing, encrypting and decrypting documents.
 
-use bincurve::cms::{self, Draft, EncryptOptions, EnvelopedData, SignOptions, Signing};
+use bincurve::cms::{self, Draft, EncryptOptions, EnvelopedData, SignOptions, SignedData, Signing};
 use bincurve::{LoadOptions, OsRandom, Zeroizing, pki};
 use wasm_bindgen::prelude::*;
 
@@ -9,8 +9,7 @@ use crate::error::Result;
 use crate::keys::{Copied, Store};
 use crate::network::Exchange;
 use crate::parse;
-use crate::pieces::Pipe;
-use crate::trust::{Validator, read_message, time};
+use crate::trust::{Validator, time};
 
 /// A signature part-way through its document.
 #[wasm_bindgen]
@@ -25,11 +24,13 @@ impl Signer {
         certificates: &Certificates,
         now: f64,
         hash: Option<String>,
-        add_to: Option<Pipe>,
+        add_to: Option<Vec<u8>>,
     ) -> Result<Signer> {
-        let options = parse(hash)?.into_iter().fold(SignOptions::new(), SignOptions::hash);
+        let options = parse(hash)?
+            .into_iter()
+            .fold(SignOptions::new(), SignOptions::hash);
         let signing = store.0.signing(&certificates.0, time(now)?, &options)?;
-        let Some(earlier) = add_to.as_ref().map(read_message).transpose()? else {
+        let Some(earlier) = add_to.as_deref().map(SignedData::load).transpose()? else {
             return Ok(Self(signing, false));
         };
         let detached = earlier.is_detached();
@@ -64,9 +65,14 @@ pub struct Unwritten(Draft);
 #[wasm_bindgen]
 impl Unwritten {
     /// Adds a time-stamp, and gives its warnings, unless a request waits.
-    pub fn add_time_stamp(&mut self, url: &str, exchange: &mut Exchange) -> Result<Option<Vec<String>>> {
+    pub fn add_time_stamp(
+        &mut self,
+        url: &str,
+        exchange: &mut Exchange,
+    ) -> Result<Option<Vec<String>>> {
         let mut draft = self.0.clone();
-        let Some(outcome) = exchange.run(|network| pki::add_time_stamp(&mut draft, url, network)) else {
+        let Some(outcome) = exchange.run(|network| pki::add_time_stamp(&mut draft, url, network))
+        else {
             return Ok(None);
         };
         let warnings = outcome?.iter().map(ToString::to_string).collect();
@@ -75,9 +81,19 @@ impl Unwritten {
     }
 
     /// Adds the path and its revocation data. False if a request waits.
-    pub fn extend(&mut self, trust: &Validator, now: f64, online: bool, exchange: &mut Exchange) -> Result<bool> {
+    pub fn extend(
+        &mut self,
+        trust: &Validator,
+        now: f64,
+        online: bool,
+        exchange: &mut Exchange,
+    ) -> Result<bool> {
         let (mut draft, now) = (self.0.clone(), time(now)?);
-        let job = |network: &mut pki::Network| trust.0.extend_to_x_long(&mut draft, now, online.then_some(network));
+        let job = |network: &mut pki::Network| {
+            trust
+                .0
+                .extend_to_x_long(&mut draft, now, online.then_some(network))
+        };
         let done = exchange.run(job).transpose()?.is_some();
         if done {
             self.0 = draft;
@@ -116,7 +132,12 @@ impl Sealer {
 
     /// EnvelopedData.
     pub fn encrypt(&self, content: Vec<u8>, recipients: &Certificates) -> Result<Vec<u8>> {
-        Ok(cms::encrypt(&Zeroizing::new(content), &recipients.0, &self.0, &mut OsRandom)?)
+        Ok(cms::encrypt(
+            &Zeroizing::new(content),
+            &recipients.0,
+            &self.0,
+            &mut OsRandom,
+        )?)
     }
 }
 
@@ -124,6 +145,8 @@ impl Sealer {
 #[wasm_bindgen]
 pub fn decrypt(message: &[u8], store: &Store, certificates: &Certificates) -> Result<Copied> {
     let message = EnvelopedData::load(message)?;
-    let content = store.0.decrypt(&message, &certificates.0, &LoadOptions::new())?;
+    let content = store
+        .0
+        .decrypt(&message, &certificates.0, &LoadOptions::new())?;
     Ok(Copied::new(&content))
 }

@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 extern "C" {
     /// Bytes to read, and a place for the content among them.
-    #[wasm_bindgen(typescript_type = "{ read(into: Uint8Array): number; write(piece: Uint8Array): void }")]
+    #[wasm_bindgen(
+        typescript_type = "{ read(into: Uint8Array): number; write(piece: Uint8Array): void }"
+    )]
     pub type Pipe;
 
     #[wasm_bindgen(method, js_name = read)]

@@ -1,6 +1,5 @@
 //! Validation.
 
-use bincurve::cms::SignedData;
 use bincurve::pki::{Message, Network, Report, Trust};
 use bincurve::{Certificate, Time};
 use wasm_bindgen::prelude::*;
@@ -14,12 +13,6 @@ pub fn time(seconds: f64) -> Result<Time> {
     Ok(Time::from_unix(seconds as i64)?)
 }
 
-/// Reads a signed message. Content in it goes to the pipe.
-pub fn read_message(pipe: &Pipe) -> Result<SignedData> {
-    let message = SignedData::read(&mut &*pipe, &mut &*pipe);
-    Ok(message.expect("a pipe does not fail")?)
-}
-
 /// A signed message, and the digests of its document.
 #[wasm_bindgen]
 pub struct Signed(Message);
@@ -29,7 +22,8 @@ impl Signed {
     /// Reads the message.
     #[wasm_bindgen(constructor)]
     pub fn new(pipe: &Pipe) -> Result<Signed> {
-        Ok(Self(Message::new(read_message(pipe)?.allow_text(true))))
+        let message = Message::read(&mut &*pipe, &mut &*pipe).expect("a pipe does not fail");
+        Ok(Self(message?.allow_text(true)))
     }
 
     /// Whether the document is not in the message, and has not been given.
@@ -77,16 +71,32 @@ impl Validator {
     }
 
     /// The report in JSON, unless a request waits.
-    pub fn verify_cms(&self, message: &Signed, at: f64, online: bool, exchange: &mut Exchange) -> Result<Option<String>> {
+    pub fn verify_cms(
+        &self,
+        message: &Signed,
+        at: f64,
+        online: bool,
+        exchange: &mut Exchange,
+    ) -> Result<Option<String>> {
         let now = time(at)?;
-        Ok(report(online, exchange, |network| self.0.verify_cms(&message.0, now, network)))
+        Ok(report(online, exchange, |network| {
+            self.0.verify_cms(&message.0, now, network)
+        }))
     }
 
     /// Likewise for the leaf of a chain.
-    pub fn verify_certificate(&self, data: &[u8], at: f64, online: bool, exchange: &mut Exchange) -> Result<Option<String>> {
+    pub fn verify_certificate(
+        &self,
+        data: &[u8],
+        at: f64,
+        online: bool,
+        exchange: &mut Exchange,
+    ) -> Result<Option<String>> {
         let (now, chain) = (time(at)?, Certificate::load_all(data)?);
         let leaf = Certificate::leaf(&chain)?;
-        Ok(report(online, exchange, |network| self.0.verify_certificate(leaf, &chain, now, network)))
+        Ok(report(online, exchange, |network| {
+            self.0.verify_certificate(leaf, &chain, now, network)
+        }))
     }
 }
 

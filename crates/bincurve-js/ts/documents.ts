@@ -6,7 +6,7 @@ import type { Cipher, SecretKey } from "./keys.js";
 import { bytes, check, native, seconds, textOrBytes, using } from "./module.js";
 import { type Fetcher, converse } from "./network.js";
 import type { Contents } from "./opening.js";
-import { type Document, Pipe, type Progress, feed, join } from "./pieces.js";
+import { type Document, type Progress, feed, join } from "./pieces.js";
 import { KeyStore } from "./store.js";
 import { Trust } from "./trust.js";
 
@@ -73,7 +73,7 @@ export function signCms(
       gather(own, certificates, "all"),
       seconds(),
       options.hash,
-      addTo === undefined ? undefined : new Pipe(textOrBytes(addTo, "addTo")),
+      addTo === undefined ? undefined : textOrBytes(addTo, "addTo"),
     );
     for (const warning of signer.warnings()) onWarning(warning);
     const detached = options.detached || signer.joins_detached();

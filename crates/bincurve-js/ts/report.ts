@@ -53,6 +53,8 @@ export interface SignerReport extends Judged {
 }
 
 export interface Report extends Judged {
+  /** A time-stamp alone shows that data existed, and not that anyone signed it. */
+  kind: "signed message" | "time-stamp";
   /** True only if the verdict is `passed`. */
   valid: boolean;
   signers: SignerReport[];
@@ -61,6 +63,7 @@ export interface Report extends Judged {
 }
 
 export interface CertificateReport extends Judged {
+  kind: "certificate";
   /** True only if the verdict is `passed`. */
   valid: boolean;
   subject: string;

@@ -124,6 +124,7 @@ export const en = {
     "unfit-certificate": "This certificate does not allow this use",
     "not-a-recipient": "The file is not encrypted for your key, or is damaged",
     "sender-required": "Add the sender’s certificate beside your own",
+    "only-time-stamp": "This is a time-stamp alone, and not a signature",
     "no-key": "Open your key file first",
     "no-certificate": "Add your certificate for signing first",
     unexpected: "The file could not be processed",

@@ -49,18 +49,5 @@ fn describe(found: &Inspection) -> Record {
     for (key, value) in found.fields() {
         record = record.with(key, report::json(value));
     }
-    let valid = match found.problem() {
-        None => Some(true),
-        // The key was not checked, so it may well be sound.
-        Some(
-            Error::PasswordRequired
-            | Error::WrongPassword
-            | Error::KeyPasswordRequired
-            | Error::WrongKeyPassword
-            | Error::UnknownEntry
-            | Error::CustomCurve,
-        ) => None,
-        Some(_) => Some(false),
-    };
-    record.with("valid", valid)
+    record.with("valid", found.is_valid())
 }

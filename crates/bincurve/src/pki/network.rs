@@ -20,6 +20,18 @@ pub enum Purpose {
     Issuer,
 }
 
+impl Purpose {
+    /// `time-stamp`, `ocsp`, `crl` or `issuer`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TimeStamp => "time-stamp",
+            Self::Ocsp => "ocsp",
+            Self::Crl => "crl",
+            Self::Issuer => "issuer",
+        }
+    }
+}
+
 /// One HTTP request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Request {

@@ -50,13 +50,34 @@ impl Inspection {
         inspection
     }
 
-    /// As a part of another description: its kind, its fields and its problem.
-    pub(crate) fn to_value(&self) -> Value {
+    /// Whether the file can be used. `None` if its key was not checked, as for want of a password.
+    pub fn is_valid(&self) -> Option<bool> {
+        match self.problem {
+            None => Some(true),
+            Some(
+                Error::PasswordRequired
+                | Error::WrongPassword
+                | Error::KeyPasswordRequired
+                | Error::WrongKeyPassword
+                | Error::UnknownEntry
+                | Error::CustomCurve,
+            ) => None,
+            Some(_) => Some(false),
+        }
+    }
+
+    /// The whole description, with the keys of `bincurve inspect --json`.
+    pub fn to_value(&self) -> Value {
         let problem = self.problem.as_ref().map_or(Value::Null, Value::text);
         let fields = [("kind", Value::text(self.kind))]
             .into_iter()
             .chain(self.fields.clone());
-        Value::Record(fields.chain([("problem", problem)]).collect())
+        let valid = self.is_valid().map_or(Value::Null, Value::Flag);
+        Value::Record(
+            fields
+                .chain([("valid", valid), ("problem", problem)])
+                .collect(),
+        )
     }
 
     /// Adds a field, unless it is there already.
