@@ -6,9 +6,11 @@ import { type Child, element, foreign, hint, notice, shortName } from "./dom.js"
 import { moment, words } from "./language.js";
 import type { Checked } from "./protocol.js";
 
-function finding({ code, role, subject, time, detail, text }: Finding): HTMLElement {
-  const { findings, roles, remedies } = words();
-  const [cause, remedy] = [findings, remedies].map((table: Record<string, string | undefined>) => table[code]);
+type Table = Record<string, string | undefined>;
+
+function finding({ code, role, subject, time, text }: Finding): HTMLElement {
+  const { findings, roles } = words();
+  const cause = (findings as Table)[code];
   if (!cause) return element("li", { lang: "en" }, text);
   return element(
     "li",
@@ -18,15 +20,24 @@ function finding({ code, role, subject, time, detail, text }: Finding): HTMLElem
     time && ` (${moment(time)})`,
     subject && " — ",
     subject && foreign(shortName(subject)),
-    detail && hint(words().details, ": ", element("bdi", { lang: "en" }, detail)),
-    remedy && hint(remedy),
   );
 }
 
 function findingList(title: string, findings: Finding[]): Child[] {
   if (findings.length === 0) return [];
-  return [element("h3", {}, title), element("ul", { className: "findings" }, ...findings.map(finding))];
+  const remedies = new Set(findings.map(({ code }) => (words().remedies as Table)[code]));
+  // The library's own sentences have particulars, such as an OID, that have no translation.
+  const originals = findings.filter(({ detail }) => detail).map(({ text }) => element("li", {}, text));
+  return [
+    element("h3", {}, title),
+    element("ul", { className: "findings" }, ...findings.map(finding)),
+    ...[...remedies].map((remedy) => remedy && element("p", {}, remedy)),
+    originals.length > 0 &&
+      element("details", {}, element("summary", {}, words().details), element("ul", { className: "findings hint", lang: "en" }, ...originals)),
+  ];
 }
+
+const LEVELS = { cms: "CMS", bes: "CAdES-BES", t: "CAdES-T", c: "CAdES-C", "x-long": "CAdES-X Long" };
 
 function signerView(signer: SignerReport, title: string): HTMLElement {
   const w = words();
@@ -38,7 +49,7 @@ function signerView(signer: SignerReport, title: string): HTMLElement {
     [w.issuer, signer.issuer && foreign(shortName(signer.issuer))],
     [w.signingTime, when(signer.signing_time)],
     [w.timeStamp, when(signer.time_stamp)],
-    [w.level, signer.level && (signer.level === "cms" ? "CMS" : `CAdES-${signer.level.toUpperCase()}`)],
+    [w.level, signer.level && LEVELS[signer.level]],
     [w.result, w.verdicts[signer.verdict]],
   ];
   const cells = rows.filter(([, value]) => value).flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);

@@ -20,7 +20,7 @@ export async function load(source: () => ModuleSource | Promise<ModuleSource>): 
   ready = true;
 }
 
-/** The module's exports. */
+/** @internal The module's exports. */
 export function native(): typeof exported {
   if (!ready) throw new BincurveError("not-initialised", "await init() before any other call");
   return exported;

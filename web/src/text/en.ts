@@ -100,9 +100,9 @@ export const en = {
     "ocsp-responder": "OCSP server",
   },
   remedies: {
-    "content-missing": "Add it under “Document”.",
-    "second-pass-needed": "Add it under “Document” too.",
-    "certificate-missing": "Add it to the other certificates.",
+    "content-missing": "Add the document under “Document”.",
+    "second-pass-needed": "Add the document under “Document” too.",
+    "certificate-missing": "Add the signer’s certificate to the other certificates.",
     "no-path": "Add the root that you trust, and the providers’ bundle as other certificates.",
     "no-revocation-data": "Add a current revocation list from the provider, or waive this in the options.",
     "server-lapsed": "The document may well be genuine. Check it as of an earlier date.",
