@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use crate::counts::Counts;
+use crate::error::{Error, Result};
+use crate::family::Runs;
+
 /// Something to time. Called with n, it runs its operation n times.
 pub(crate) type Workload<'a> = Box<dyn FnMut(usize) + 'a>;
 
@@ -35,12 +39,40 @@ pub struct Timing {
     pub ns_per_op: f64,
     /// The same in cycles of the core's clock, as calibrated during the same rounds.
     pub cycles: f64,
+    /// Nanoseconds, in the median round.
+    pub median_ns: f64,
+    /// The range of the middle half of the rounds, as a fraction of the median. One round has none.
+    pub spread: f64,
 }
 
-/// How long to measure for, and whom to tell about progress.
+impl Timing {
+    /// In place of something that this machine cannot run.
+    pub(crate) const GAP: Self = Self {
+        ns_per_op: f64::NAN,
+        cycles: f64::NAN,
+        median_ns: f64::NAN,
+        spread: f64::NAN,
+    };
+
+    /// From the nanoseconds of at least one round, and those of a cycle.
+    fn of_rounds(mut rounds: Vec<f64>, cycle: f64) -> Self {
+        rounds.sort_by(f64::total_cmp);
+        let [best, lower, median, upper] =
+            [0, 1, 2, 3].map(|quartile| rounds[rounds.len() * quartile / 4]);
+        Self {
+            ns_per_op: best,
+            cycles: best / cycle,
+            median_ns: median,
+            spread: (upper - lower) / median,
+        }
+    }
+}
+
+/// How long to measure for, whom to tell about progress, and when to give up.
 pub struct Stopwatch<'a> {
     budget: Duration,
     progress: Box<dyn FnMut(usize, usize) + 'a>,
+    stop: Box<dyn FnMut() -> bool + 'a>,
 }
 
 impl fmt::Debug for Stopwatch<'_> {
@@ -65,6 +97,7 @@ impl<'a> Stopwatch<'a> {
         Self {
             budget,
             progress: Box::new(|_, _| ()),
+            stop: Box::new(|| false),
         }
     }
 
@@ -77,35 +110,82 @@ impl<'a> Stopwatch<'a> {
         }
     }
 
+    /// Asks `stop` between pieces of work, and gives up with [`Error::Interrupted`] if it says so.
+    #[must_use]
+    pub fn until(self, stop: impl FnMut() -> bool + 'a) -> Self {
+        Self {
+            stop: Box::new(stop),
+            ..self
+        }
+    }
+
+    pub(crate) fn check(&mut self) -> Result<()> {
+        if (self.stop)() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The mean of the first `count` runs.
+    pub(crate) fn mean(&mut self, runs: Runs<'_>, count: usize) -> Result<Counts<f64>> {
+        let mut outcome = Ok(());
+        let mean = Counts::mean(runs.take(count).take_while(|_| {
+            outcome = self.check();
+            outcome.is_ok()
+        }));
+        outcome.map(|()| mean)
+    }
+
     /// Times the workloads in alternation, so that a noisy moment slows all of them alike.
-    pub(crate) fn time(&mut self, workloads: &mut [Workload<'_>]) -> Vec<Timing> {
+    pub(crate) fn time(&mut self, workloads: &mut [Workload<'_>]) -> Result<Vec<Timing>> {
         let round = ROUND.min(self.budget);
         let rounds = (self.budget.as_nanos() / ROUND.as_nanos()).clamp(1, 1 << 30) as usize;
-        let batches: Vec<usize> = workloads.iter_mut().map(|w| batch_size(w, round)).collect();
-        let mut best = vec![f64::INFINITY; workloads.len()];
+        let batches = workloads
+            .iter_mut()
+            .map(|w| self.check().map(|()| batch_size(w, round)));
+        let batches = batches.collect::<Result<Vec<usize>>>()?;
+        let mut times = vec![vec![]; workloads.len()];
         let mut cycle = f64::INFINITY;
         for done in 1..=rounds {
             cycle = cycle.min(cycle_nanoseconds());
-            for ((workload, &batch), best) in workloads.iter_mut().zip(&batches).zip(&mut best) {
+            for ((workload, &batch), times) in workloads.iter_mut().zip(&batches).zip(&mut times) {
+                self.check()?;
                 // Bring its tables back into the cache, and wake its second thread.
                 workload(batch / 4);
-                *best = best.min(elapsed(workload, batch).as_nanos() as f64 / batch as f64);
+                times.push(elapsed(workload, batch).as_nanos() as f64 / batch as f64);
             }
             (self.progress)(done, rounds);
         }
-        best.into_iter()
-            .map(|ns| Timing {
-                ns_per_op: ns,
-                cycles: ns / cycle,
-            })
-            .collect()
+        Ok(times
+            .into_iter()
+            .map(|times| Timing::of_rounds(times, cycle))
+            .collect())
+    }
+
+    /// Times whatever there is to time, and leaves a [`Timing::GAP`] for the rest.
+    pub(crate) fn time_some(
+        &mut self,
+        workloads: Vec<Option<Workload<'_>>>,
+    ) -> Result<Vec<Timing>> {
+        let present: Vec<bool> = workloads.iter().map(Option::is_some).collect();
+        let mut timings = self
+            .time(&mut workloads.into_iter().flatten().collect::<Vec<_>>())?
+            .into_iter();
+        let mut timing = |present: bool| {
+            present
+                .then(|| timings.next())
+                .flatten()
+                .unwrap_or(Timing::GAP)
+        };
+        Ok(present.into_iter().map(&mut timing).collect())
     }
 }
 
 fn elapsed(workload: &mut Workload<'_>, times: usize) -> Duration {
     let start = Instant::now();
     workload(times);
-    start.elapsed()
+    start.elapsed().max(Duration::from_nanos(1))
 }
 
 /// How many calls fill a round. The first call, which may build tables, does not count.
@@ -132,4 +212,24 @@ fn cycle_nanoseconds() -> f64 {
     }
     black_box(x);
     start.elapsed().as_nanos().max(1) as f64 / f64::from(LINKS * 16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Timing;
+
+    #[test]
+    fn the_spread_is_the_middle_half_over_the_median() {
+        let timing = Timing::of_rounds(vec![900.0, 12.0, 8.0, 10.0, 9.0], 0.5);
+        assert_eq!(
+            timing,
+            Timing {
+                ns_per_op: 8.0,
+                cycles: 16.0,
+                median_ns: 10.0,
+                spread: 0.3
+            }
+        );
+        assert_eq!(Timing::of_rounds(vec![7.0], 1.0).spread, 0.0);
+    }
 }

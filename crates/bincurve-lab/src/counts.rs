@@ -9,6 +9,11 @@ use serde::Serialize;
 
 use crate::report::Step;
 
+/// The key of divisions, Fong's V.
+pub(crate) const DIVISIONS: &str = "divisions";
+/// The key under which a field method counts the elements of its tables.
+pub(crate) const STORED: &str = "stored_elements";
+
 /// How many field operations a computation made: whole numbers for one run, `f64` for a mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]

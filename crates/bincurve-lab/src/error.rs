@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::render::printable;
+
 /// Why the lab cannot do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,6 +42,8 @@ pub enum Error {
         /// The first bit that is wrong.
         index: usize,
     },
+    /// The [`Stopwatch`](crate::Stopwatch) was told to stop.
+    Interrupted,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -88,31 +92,31 @@ pub(crate) fn nearest<S: AsRef<str>>(
         .map(|(_, k)| k.as_ref().to_owned())
 }
 
+/// Messages quote the user's input, so control characters are escaped.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
+        f.write_str(&printable(&match self {
             Self::Unknown {
                 what,
                 name,
                 suggestion: None,
-            } => write!(f, "unknown {what} `{name}`"),
+            } => format!("unknown {what} `{name}`"),
             Self::Unknown {
                 what,
                 name,
                 suggestion: Some(near),
             } => {
-                write!(f, "unknown {what} `{name}`; did you mean `{near}`?")
+                format!("unknown {what} `{name}`; did you mean `{near}`?")
             }
             Self::Unsuited {
                 method,
                 subject,
                 reason,
-            } => {
-                write!(f, "`{method}` does not suit {subject}: {reason}")
-            }
-            Self::WrongHint { index } => write!(f, "hint bit {index} is wrong for this point"),
-            Self::Invalid { what, reason } => write!(f, "cannot use the {what}: {reason}"),
-        }
+            } => format!("`{method}` does not suit {subject}: {reason}"),
+            Self::WrongHint { index } => format!("hint bit {index} is wrong for this point"),
+            Self::Invalid { what, reason } => format!("cannot use the {what}: {reason}"),
+            Self::Interrupted => "interrupted".into(),
+        }))
     }
 }
 

@@ -11,13 +11,16 @@ use crate::clock::{Stopwatch, Workload};
 use crate::counts::{Counter, Counts};
 use crate::error::{Error, Result};
 use crate::hints::Hints;
-use crate::random::Random;
 use crate::registry::Method;
 use crate::report::Element;
+use crate::setup::{Choice, Setup};
 use crate::table::{Table, TableInfo};
 
 /// `Err` says what the method needs and the subject lacks, in words that follow a colon.
 pub(crate) type Suitability = std::result::Result<(), String>;
+
+/// The online cost of a method on one seeded random input after another, without end.
+pub(crate) type Runs<'a> = Box<dyn Iterator<Item = Counts> + 'a>;
 
 /// A look-up is `None` when the input is not meant for this family.
 pub(crate) trait Family: Sync {
@@ -37,8 +40,25 @@ pub(crate) trait Family: Sync {
 /// One of a paper's tables.
 pub(crate) struct TableEntry {
     pub info: TableInfo,
+    /// The paper's other tables that appear as columns of this one.
+    pub also: &'static [&'static str],
     /// Fills in the columns, rows and notes of a table that already has its name and title.
     pub measure: fn(&mut Table, &mut Stopwatch) -> Result<()>,
+}
+
+impl TableEntry {
+    pub const fn new(
+        name: &'static str,
+        also: &'static [&'static str],
+        measure: fn(&mut Table, &mut Stopwatch) -> Result<()>,
+        title: &'static str,
+    ) -> Self {
+        Self {
+            info: TableInfo { name, title },
+            also,
+            measure,
+        }
+    }
 }
 
 /// One product of a sum kP + lQ.
@@ -60,62 +80,54 @@ pub(crate) struct Job<'a> {
     pub hints: Option<&'a Hints>,
 }
 
+/// What a method needs besides time.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    /// Field elements, beyond the inputs and one accumulator.
+    pub storage: usize,
+    /// What is worked out in advance, and so is neither counted nor timed in a comparison.
+    pub untimed: Option<&'static str>,
+}
+
 pub(crate) trait AnyCurve: Send + Sync {
     fn name(&self) -> &str;
     /// The order of the generator.
     fn order(&self) -> BigUint;
     fn field(&self) -> Arc<dyn AnyField>;
+    /// The same curve on other field methods, or with other random inputs.
+    fn varied(&self, setup: &Setup) -> Result<Arc<dyn AnyCurve>>;
     /// Whether one of this family's point methods suits the curve.
     fn suits(&self, method: &Method) -> Suitability;
     /// The same for a given window, where that can matter.
     fn suits_window(&self, method: &Method, _window: u32) -> Suitability {
         self.suits(method)
     }
-    /// Doche's hint bits for a point, written as in a [`Term`].
-    fn hints(&self, _point: Option<&str>) -> Result<Hints> {
-        Err(Error::invalid(
-            "curve",
-            format!(
-                "hints serve only binary curves, and {} is not one",
-                self.name()
-            ),
-        ))
+    /// Doche's hint bits for a point, written as in a [`Term`]: all, or those of one method.
+    fn hints(&self, _point: Option<&str>, _method: Option<Choice>) -> Result<Hints> {
+        let reason = format!(
+            "hints serve only binary curves, and {} is not one",
+            self.name()
+        );
+        Err(Error::invalid("curve", reason))
     }
-    /// The back end that the workloads run on, if there is a choice.
-    fn arithmetic(&self) -> Option<String> {
+    /// Where a method divides the scalar between two cores, if it does.
+    fn split(&self, _method: &Method) -> Option<usize> {
         None
     }
+    /// The code that the workloads run on, if there is a choice.
+    fn arithmetic(&self) -> Option<String>;
+    /// A coordinate in hex, as wide as any.
+    fn hex(&self, coordinate: &Element) -> String;
+    fn footprint(&self, method: &'static Method, window: u32) -> Result<Footprint>;
     /// Runs the job over the counting field. Returns x and y, or `None` at infinity.
     fn mul(&self, job: &Job<'_>, counter: &Counter) -> Result<Option<[Element; 2]>>;
     /// The method on the real back end, over inputs that change from call to call.
     fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>>;
-
-    /// The mean online cost of a method, over `runs` seeded random scalars.
-    fn mean_counts(
-        &self,
-        method: &'static Method,
-        window: u32,
-        runs: usize,
-    ) -> Result<Counts<f64>> {
-        let (mut random, order) = (Random::new(1), self.order());
-        let run = |_| {
-            let term = |_| Term {
-                scalar: random.below(&order),
-                point: None,
-            };
-            let job = Job {
-                method,
-                window,
-                terms: (0..method.operands).map(term).collect(),
-                hints: None,
-            };
-            let counter = Counter::default();
-            self.mul(&job, &counter).map(|_| counter.take().online())
-        };
-        Ok(Counts::mean(
-            (0..runs).map(run).collect::<Result<Vec<_>>>()?,
-        ))
+    /// The constant-time kP of the library proper, if that has such curves, and its back end.
+    fn library(&self) -> Option<(&'static str, Workload<'_>)> {
+        None
     }
+    fn runs(&self, method: &'static Method, window: u32) -> Result<Runs<'_>>;
 }
 
 pub(crate) trait AnyField: Send + Sync {
@@ -126,6 +138,10 @@ pub(crate) trait AnyField: Send + Sync {
     fn suits_window(&self, method: &Method, _window: u32) -> Suitability {
         self.suits(method)
     }
+    /// The code behind the methods that are built from others, if there is a choice.
+    fn arithmetic(&self) -> Option<String> {
+        None
+    }
     /// Runs a method on as many operands as it takes, each as the user wrote it.
     fn run(
         &self,
@@ -135,8 +151,6 @@ pub(crate) trait AnyField: Send + Sync {
         counter: &Counter,
     ) -> Result<Element>;
     /// The method, over inputs that change from call to call.
-    fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>>;
-    /// The mean cost of a method, over `runs` seeded random inputs.
-    fn mean_counts(&self, method: &'static Method, window: u32, runs: usize)
-    -> Result<Counts<f64>>;
+    fn workload(&self, method: &'static Method, window: u32, seed: u64) -> Result<Workload<'_>>;
+    fn runs(&self, method: &'static Method, window: u32, seed: u64) -> Result<Runs<'_>>;
 }

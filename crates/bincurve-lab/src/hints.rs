@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::parse;
 
 /// The bits that let anyone find 2ᵏ·P from x-doublings alone (Doche 2013, §3.4). Bit k is the low
-/// bit of y/x of that point, for k from 0 to m + 1.
+/// bit of y/x of that point, for k from 0 to m + 1. That is what the owner keeps. One method needs
+/// only a bit for each of its shares, such as four for `x-jsf2`, and the short form holds just those.
 ///
 /// **Use hints with public scalars only.** They come from the point's owner. A wrong bit negates
 /// one share of the scalar, and whoever then sees the result can recover a secret scalar share by
@@ -40,15 +41,32 @@ impl Hints {
         self.bits[k / 8] >> (k % 8) & 1 == 1
     }
 
-    /// Compares hints as received with the right ones.
-    pub(crate) fn check(&self, right: &Self) -> Result<()> {
-        if self.count != right.count {
+    pub(crate) fn len(&self) -> usize {
+        self.count.into()
+    }
+
+    /// The short form of full hints, for `count` shares of `width` bits.
+    pub(crate) fn shortened(&self, width: usize, count: usize) -> Self {
+        Self::from_bits(&(0..count).map(|i| self.bit(width * i)).collect::<Vec<_>>())
+    }
+
+    /// Compares hints as received with the right ones, in full or in the short form of a method.
+    pub(crate) fn check(&self, full: &Self, short: Option<&Self>) -> Result<()> {
+        let Some(right) = [full]
+            .into_iter()
+            .chain(short)
+            .find(|right| right.count == self.count)
+        else {
+            let short = match short {
+                Some(short) => format!("or {} for this method", short.count),
+                None => "unless they are a short form and its method is named".into(),
+            };
             let reason = format!(
-                "they have {} bits, and this curve needs {}",
-                self.count, right.count
+                "they have {} bits, and this curve needs {}, {short}",
+                self.count, full.count
             );
             return Err(Error::invalid("hints", reason));
-        }
+        };
         let wrong = (0..self.count.into()).find(|&k| self.bit(k) != right.bit(k));
         wrong.map_or(Ok(()), |index| Err(Error::WrongHint { index }))
     }

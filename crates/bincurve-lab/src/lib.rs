@@ -11,7 +11,6 @@
 //! traces of a method that is corrected or improved may change.
 
 mod binary;
-mod chart;
 mod clock;
 mod compare;
 mod counts;
@@ -21,23 +20,29 @@ mod facade;
 mod family;
 mod hints;
 mod parse;
+mod point_count;
 mod primality;
 mod prime;
 mod random;
 mod recode;
 mod registry;
+mod render;
 mod report;
+mod setup;
 mod table;
+mod vectors;
 
 pub use clock::{Stopwatch, Timing};
-pub use compare::{Comparison, ComparisonRow};
+pub use compare::{CompareRequest, Comparison, ComparisonRow, LibraryTime, Weights};
 pub use counts::Counts;
 pub use error::Error;
 pub use facade::{Curve, Field, FieldRequest, MulRequest};
 pub use hints::Hints;
 pub use registry::{Kind, Method, Parameter, methods};
 pub use report::{Element, FieldReport, MulReport, Step};
+pub use setup::Arithmetic;
 pub use table::{Column, Origin, Row, Table, TableInfo, Value, table, tables};
+pub use vectors::{Vector, VectorRequest, Vectors};
 
 /// Every family of curves that the lab knows, in the order in which they are listed.
 static FAMILIES: &[&dyn family::Family] = &[&binary::Binary, &prime::Prime];

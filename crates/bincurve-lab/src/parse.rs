@@ -1,9 +1,14 @@
-//! Numbers as users write them.
+//! Numbers and names as users write them.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use crate::error::{Error, Result};
+
+/// The name in a curve's definition, in a form that is safe to print.
+pub(crate) fn curve_name(json: &serde_json::Value) -> String {
+    crate::render::printable(json["name"].as_str().unwrap_or("custom"))
+}
 
 pub(crate) fn strip_hex_prefix(text: &str) -> Option<&str> {
     text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))

@@ -10,6 +10,11 @@ impl Random {
         Self(seed)
     }
 
+    /// One of the lab's numbered streams, under the user's seed.
+    pub fn seeded(stream: u64, seed: u64) -> Self {
+        Self(stream ^ seed.rotate_left(32))
+    }
+
     pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

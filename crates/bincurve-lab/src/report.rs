@@ -69,6 +69,12 @@ pub struct MulReport {
     pub method: &'static str,
     /// The parameter that was used, if the method has one.
     pub window: Option<u32>,
+    /// Where the scalar was divided between two cores, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub split: Option<usize>,
+    /// The field methods that it ran on, if the request chose any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arithmetic: Option<String>,
     /// The affine x of the result, or `None` at infinity.
     pub x: Option<Element>,
     /// The affine y of the result, or `None` at infinity.
@@ -95,6 +101,12 @@ impl fmt::Display for MulReport {
         match (&self.x, &self.y) {
             (Some(x), Some(y)) => writeln!(f, "x           {x}\ny           {y}")?,
             _ => writeln!(f, "point       infinity")?,
+        }
+        if let Some(split) = self.split {
+            writeln!(f, "split       {split}")?;
+        }
+        if let Some(arithmetic) = &self.arithmetic {
+            writeln!(f, "arithmetic  {arithmetic}")?;
         }
         writeln!(f, "counts      {}", self.counts)?;
         writeln!(f, "precompute  {}", self.precompute)?;

@@ -8,6 +8,7 @@ use crate::FAMILIES;
 use crate::clock::Stopwatch;
 use crate::error::{Error, Result};
 use crate::family::TableEntry;
+use crate::render::{self, Sheet};
 
 /// A table that [`table`] can measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,6 +39,15 @@ pub struct Column {
     pub title: String,
     /// Where they come from.
     pub origin: Origin,
+}
+
+impl Column {
+    fn origin_name(&self) -> &'static str {
+        match self.origin {
+            Origin::Printed => "printed",
+            Origin::Measured => "measured",
+        }
+    }
 }
 
 /// One cell. It serialises as a number, a string or null.
@@ -104,6 +114,8 @@ pub struct Row {
     pub label: String,
     /// A value for each column.
     pub values: Vec<Value>,
+    /// Each value as it is shown. A printed one has just the paper's digits, such as `6.40`.
+    pub text: Vec<String>,
 }
 
 /// A paper's table, with this machine's figures beside the printed ones.
@@ -141,75 +153,147 @@ impl Table {
         self
     }
 
+    /// Adds a line. `printed` is the paper's figures, typed with spaces between and `-` for a gap.
     pub(crate) fn row<V: Into<Value>>(
         &mut self,
         label: impl Into<String>,
-        values: impl IntoIterator<Item = V>,
+        printed: &str,
+        measured: impl IntoIterator<Item = V>,
     ) {
-        let values: Vec<Value> = values.into_iter().map(Into::into).collect();
+        self.row_of(
+            label,
+            &printed.split_whitespace().collect::<Vec<_>>(),
+            measured,
+        );
+    }
+
+    /// The same, for printed cells that hold spaces.
+    pub(crate) fn row_of<V: Into<Value>>(
+        &mut self,
+        label: impl Into<String>,
+        printed: &[&str],
+        measured: impl IntoIterator<Item = V>,
+    ) {
+        let read = |cell: &str| match cell {
+            "-" => Value::Blank,
+            _ => cell
+                .parse()
+                .map_or_else(|_| Value::Text(cell.into()), Value::Number),
+        };
+        let printed = printed.iter().map(|&cell| (cell.to_owned(), read(cell)));
+        let measured = measured
+            .into_iter()
+            .map(Into::into)
+            .map(|value: Value| (value.to_string(), value));
+        let (text, values): (_, Vec<_>) = printed.chain(measured).unzip();
         debug_assert_eq!(values.len(), self.columns.len());
         self.rows.push(Row {
             label: label.into(),
             values,
+            text,
         });
     }
 
     pub(crate) fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
+
+    fn sheet(&self) -> Sheet {
+        let head = |cell: fn(&Column) -> &str| {
+            [""].into_iter()
+                .chain(self.columns.iter().map(cell))
+                .map(String::from)
+                .collect()
+        };
+        let mut lines = vec![
+            head(|column| {
+                if column.origin == Origin::Printed {
+                    "printed"
+                } else {
+                    "here"
+                }
+            }),
+            head(|column| &column.title),
+        ];
+        lines.extend(
+            self.rows
+                .iter()
+                .map(|row| [std::slice::from_ref(&row.label), &row.text].concat()),
+        );
+        let title = format!("{}: {}", self.name, self.title);
+        Sheet {
+            title,
+            heads: 2,
+            lines,
+            worded: vec![0],
+            notes: self.notes.clone(),
+        }
+    }
+
+    /// A line for each row, under heads such as `printed B-163 µs`. The notes are left out.
+    pub fn to_csv(&self) -> String {
+        let head = self
+            .columns
+            .iter()
+            .map(|column| format!("{} {}", column.origin_name(), column.title));
+        let head = ["label".to_owned()].into_iter().chain(head).collect();
+        let line = |row: &Row| [row.label.clone()].into_iter().chain(row.cells()).collect();
+        render::csv([head].into_iter().chain(self.rows.iter().map(line)))
+    }
+
+    /// A LaTeX table with its notes, which a paper can `\input` and which also compiles alone.
+    pub fn to_latex(&self) -> String {
+        render::latex([self.sheet()])
+    }
+
+    /// Tables of different shapes in one CSV file, with a line for each cell.
+    pub fn all_to_csv(tables: &[Self]) -> String {
+        let mut lines = vec![
+            ["table", "label", "origin", "column", "value"]
+                .map(String::from)
+                .to_vec(),
+        ];
+        for table in tables {
+            for row in &table.rows {
+                for (column, cell) in table.columns.iter().zip(row.cells()) {
+                    let line = [
+                        table.name,
+                        &row.label,
+                        column.origin_name(),
+                        &column.title,
+                        &cell,
+                    ];
+                    lines.push(line.map(String::from).to_vec());
+                }
+            }
+        }
+        render::csv(lines)
+    }
+
+    /// Several tables in one LaTeX file.
+    pub fn all_to_latex(tables: &[Self]) -> String {
+        render::latex(tables.iter().map(Self::sheet))
+    }
+}
+
+impl Row {
+    /// The text of each cell, with nothing for a blank.
+    fn cells(&self) -> impl Iterator<Item = String> {
+        let cell = |(value, text): (&Value, &String)| {
+            if *value == Value::Blank {
+                String::new()
+            } else {
+                text.clone()
+            }
+        };
+        self.values.iter().zip(&self.text).map(cell)
+    }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let origin = |column: &Column| match column.origin {
-            Origin::Printed => "printed".to_owned(),
-            Origin::Measured => "here".to_owned(),
-        };
-        let line = |label: &str, cells: Vec<String>| [vec![label.to_owned()], cells].concat();
-        let mut lines = vec![
-            line("", self.columns.iter().map(origin).collect()),
-            line(
-                "",
-                self.columns
-                    .iter()
-                    .map(|column| column.title.clone())
-                    .collect(),
-            ),
-        ];
-        let cells = |row: &Row| {
-            line(
-                &row.label,
-                row.values.iter().map(Value::to_string).collect(),
-            )
-        };
-        lines.extend(self.rows.iter().map(cells));
-        write!(f, "{}: {}\n\n{}", self.name, self.title, align(&lines))?;
-        if !self.notes.is_empty() {
-            write!(f, "\n\n{}", self.notes.join("\n"))?;
-        }
-        Ok(())
+        self.sheet().fmt(f)
     }
-}
-
-/// Lays out lines of cells: the first cell flush left, the others flush right.
-pub(crate) fn align(lines: &[Vec<String>]) -> String {
-    let width = |i: usize| {
-        lines
-            .iter()
-            .filter_map(|l| l.get(i))
-            .map(|c| c.chars().count())
-            .max()
-    };
-    let cell = |(i, text): (usize, &String)| match (i, width(i).unwrap_or(0)) {
-        (0, width) => format!("{text:<width$}"),
-        (_, width) => format!("  {text:>width$}"),
-    };
-    let line = |cells: &Vec<String>| cells.iter().enumerate().map(cell).collect::<String>();
-    lines
-        .iter()
-        .map(|cells| line(cells).trim_end().to_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
 }
 
 fn entries() -> impl Iterator<Item = &'static TableEntry> {
@@ -221,9 +305,11 @@ pub fn tables() -> Vec<TableInfo> {
     entries().map(|entry| entry.info).collect()
 }
 
-/// Measures one of the papers' tables, such as `fong-5`.
+/// Measures one of the papers' tables, such as `fong-5`. One that repeats another on a second
+/// machine, such as `lim-8`, gives that other, in which it appears as columns.
 pub fn table(name: &str, stopwatch: &mut Stopwatch<'_>) -> Result<Table> {
-    let entry = entries().find(|entry| entry.info.name.eq_ignore_ascii_case(name));
+    let matches = |known: &&str| known.eq_ignore_ascii_case(name);
+    let entry = entries().find(|entry| matches(&entry.info.name) || entry.also.iter().any(matches));
     let entry =
         entry.ok_or_else(|| Error::unknown("table", name, entries().map(|e| e.info.name)))?;
     let TableInfo { name, title } = entry.info;
@@ -234,6 +320,7 @@ pub fn table(name: &str, stopwatch: &mut Stopwatch<'_>) -> Result<Table> {
         rows: vec![],
         notes: vec![],
     };
+    stopwatch.check()?;
     (entry.measure)(&mut table, stopwatch)?;
     Ok(table)
 }

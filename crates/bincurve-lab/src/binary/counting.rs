@@ -4,7 +4,9 @@ use bincurve_arith::Words;
 use bincurve_arith::ct::Mask;
 use bincurve_arith::field::{Dynamic, Field, Ring};
 
+use super::chosen::Multiplier;
 use super::hex;
+use super::poly::resize;
 use crate::counts::{Counter, Op, Phase};
 use crate::report::Step;
 
@@ -85,6 +87,8 @@ pub(super) type Operation = (&'static str, &'static str);
 #[derive(Clone, Copy)]
 pub(super) struct Counting<'a> {
     pub field: Dynamic<'a>,
+    /// Takes the place of the back end, and keeps every element fully reduced.
+    pub multiplier: Option<&'a Multiplier>,
     pub counter: Option<&'a Counter>,
 }
 
@@ -101,9 +105,10 @@ impl LabField for Counting<'_> {
     }
 }
 
-impl<'a> Ring for Counting<'a> {
+impl Ring for Counting<'_> {
     type El = Words;
-    type Wide = <Dynamic<'a> as Ring>::Wide;
+    /// Products are reduced at once, whatever is counted.
+    type Wide = Words;
 
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
         self.field.kernel(body)
@@ -119,26 +124,32 @@ impl<'a> Ring for Counting<'a> {
 
     fn mul_wide(self, a: Words, b: Words) -> Self::Wide {
         self.count(Op::Mul);
-        self.field.mul_wide(a, b)
+        match self.multiplier {
+            Some(multiplier) => multiplier.mul.binary(&a, &b),
+            None => self.field.mul(a, b),
+        }
     }
 
     fn sqr_wide(self, a: Words) -> Self::Wide {
         self.count(Op::Sqr);
-        self.field.sqr_wide(a)
+        match self.multiplier {
+            Some(multiplier) => multiplier.sqr.unary(&a),
+            None => self.field.sqr(a),
+        }
     }
 
     fn mul_word(self, a: Words, word: u64) -> Words {
         self.count(Op::Other("short_multiplications"));
-        self.reduce(self.field.mul_word(a, word))
+        self.reduce(self.uncounted().mul_wide(resize(&[word]), a))
     }
 
     fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
-        self.field.add_wide(a, b)
+        self.field.add(a, b)
     }
 
     fn reduce(self, a: Self::Wide) -> Words {
         self.count(Op::Other("reductions"));
-        self.field.reduce(a)
+        a
     }
 
     fn select(self, mask: Mask, if_set: Words, if_clear: Words) -> Words {
@@ -152,15 +163,25 @@ impl Field for Counting<'_> {
     }
 
     fn store(self, a: Words) -> Words {
-        self.field.store(a)
+        if self.multiplier.is_some() {
+            a
+        } else {
+            self.field.store(a)
+        }
     }
 
     fn sqrt(self, a: Words) -> Words {
         self.count(Op::Sqrt);
-        self.field.sqrt(a)
+        match self.multiplier {
+            Some(multiplier) => multiplier.sqrt.unary(&a),
+            None => self.field.sqrt(a),
+        }
     }
 
     fn trace(self, a: Words) -> u64 {
-        self.field.trace(a)
+        match self.multiplier {
+            Some(multiplier) => multiplier.trace(&a),
+            None => self.field.trace(a),
+        }
     }
 }

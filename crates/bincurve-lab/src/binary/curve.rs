@@ -7,7 +7,8 @@ use bincurve_arith::words::{ONE, ZERO, bit_length_vartime};
 use bincurve_arith::{Affine, Group, Words};
 use num_bigint::BigUint;
 
-use super::counting::LabField;
+use super::chosen::Chosen;
+use super::counting::{Counting, LabField};
 use super::engine::Task;
 use super::field::BinaryField;
 use super::gf::Gf;
@@ -18,34 +19,65 @@ use super::{NEEDS_ODD_DEGREE, SAMPLES, from_words, hex, to_words};
 use crate::clock::{Workload, rotating};
 use crate::counts::{Counter, Counts};
 use crate::error::{Error, Result};
-use crate::family::{AnyCurve, AnyField, Job, Suitability};
+use crate::family::{AnyCurve, AnyField, Footprint, Job, Runs, Suitability};
 use crate::hints::Hints;
 use crate::random::Random;
 use crate::recode::tau::Tau;
 use crate::registry::Method;
 use crate::report::Element;
+use crate::setup::{Choice, Setup};
 
 pub(crate) struct BinaryCurve {
     pub(super) name: String,
     pub(super) field: Arc<BinaryField>,
     pub(super) group: Group,
     pub(super) sqrt_b: Words,
+    pub(super) fourth_root_b: Words,
     pub(super) trace_a: u64,
+    pub(super) chosen: Chosen,
+    setup: Setup,
     tau: OnceLock<Tau>,
     samples: OnceLock<Vec<Input>>,
 }
 
 impl BinaryCurve {
-    pub(super) fn new(name: &str, field: BinaryField, group: Group) -> Self {
-        Self {
+    pub(super) fn new(
+        name: &str,
+        field: Arc<BinaryField>,
+        group: Group,
+        setup: &Setup,
+    ) -> Result<Self> {
+        let sqrt = |value| group.field().sqrt(field.engine.backend, value);
+        let sqrt_b = sqrt(group.b());
+        Ok(Self {
             name: name.into(),
-            sqrt_b: group.field().sqrt(field.engine.backend, group.b()),
+            sqrt_b,
+            fourth_root_b: sqrt(&sqrt_b),
             trace_a: field.trace(group.a()),
-            field: Arc::new(field),
+            chosen: Chosen::new(&field, setup)?,
+            setup: *setup,
+            field,
             group,
             tau: OnceLock::new(),
             samples: OnceLock::new(),
-        }
+        })
+    }
+
+    pub(super) fn with(&self, setup: &Setup) -> Result<Self> {
+        Self::new(&self.name, self.field.clone(), self.group.clone(), setup)
+    }
+
+    /// The field that can count, on the chosen methods.
+    pub(super) fn general<'a>(&'a self, counter: Option<&'a Counter>) -> Gf<'a, Counting<'a>> {
+        self.field.engine.general(counter, &self.chosen)
+    }
+
+    pub(super) fn run<'a, T: Task<'a>>(
+        &'a self,
+        counter: Option<&'a Counter>,
+        task: T,
+    ) -> T::Output {
+        self.field.engine.run(counter, &self.chosen, task)
     }
 
     pub(super) fn degree(&self) -> usize {
@@ -63,19 +95,22 @@ impl BinaryCurve {
         to_words(&((BigUint::from(1u8) << exponent) % self.order()))
     }
 
-    /// Seeded random nonzero scalars and finite points.
+    /// Seeded random nonzero scalars and finite points, without end, but for the first `skipped`.
+    fn inputs(&self, skipped: usize) -> impl Iterator<Item = Input> {
+        let (mut random, bound) = (Random::seeded(5, self.setup.seed), self.order() - 1u8);
+        let scalars = move || [(); 4].map(|()| to_words(&(random.below(&bound) + 1u8)));
+        let point = |k: Words| self.group.mul_base(self.field.engine.backend, &k);
+        let input = move |[k, l, p, q]: [Words; 4]| Input {
+            scalars: [k, l],
+            points: [p, q].map(point),
+        };
+        std::iter::repeat_with(scalars).skip(skipped).map(input)
+    }
+
+    /// The inputs that are timed, which are also the first that are counted.
     pub(super) fn samples(&self) -> &[Input] {
-        self.samples.get_or_init(|| {
-            let (mut random, bound) = (Random::new(5), self.order() - 1u8);
-            let mut scalar = || to_words(&(random.below(&bound) + 1u8));
-            let point = |k: Words| self.group.mul_base(self.field.engine.backend, &k);
-            (0..SAMPLES)
-                .map(|_| Input {
-                    scalars: [scalar(), scalar()],
-                    points: [scalar(), scalar()].map(point),
-                })
-                .collect()
-        })
+        self.samples
+            .get_or_init(|| self.inputs(0).take(SAMPLES).collect())
     }
 
     fn suits_with(&self, entry: &Entry, window: u32) -> Suitability {
@@ -110,7 +145,18 @@ impl BinaryCurve {
         let entry = point_methods::find(method);
         self.suits_with(entry, window)
             .map_err(|why| Error::unsuited(method.name, &self.name, why))?;
-        Ok(Plan::new(self, entry.algorithm, window))
+        let plan = Plan::new(self, entry.algorithm, window);
+        match self.setup.split.zip(entry.algorithm.splits(self)) {
+            None => Ok(plan),
+            Some((split, (_, most))) if split <= most => Ok(plan.split_at(self, split)),
+            Some((split, (_, most))) => {
+                let reason = format!(
+                    "for `{}` on {} it is from 0 to {most}",
+                    method.name, self.name
+                );
+                Err(Error::invalid(format!("split {split}"), reason))
+            }
+        }
     }
 
     /// What the library proper makes of the same input.
@@ -150,35 +196,7 @@ impl BinaryCurve {
                 ec.store(&ec.multiply(plan, &ec.prepare(plan, &input.points[0], hints), input))
             }
         }
-        self.field
-            .engine
-            .run(counter, Once(self, plan, input, hints))
-    }
-
-    /// The samples, each with what is known of its P. A method for a known point has just one P.
-    fn prepared<F: LabField>(
-        &self,
-        ec: &Ec<'_, F>,
-        plan: &Plan,
-        count: usize,
-    ) -> Vec<(Input, Rc<Known<F>>)> {
-        let mut prepared: Vec<(Input, Rc<Known<F>>)> = vec![];
-        for sample in self.samples().iter().take(count) {
-            prepared.push(match prepared.first() {
-                Some((first, known)) if plan.algorithm.knows_its_point() => (
-                    Input {
-                        points: [first.points[0], sample.points[1]],
-                        ..*sample
-                    },
-                    known.clone(),
-                ),
-                _ => (
-                    *sample,
-                    Rc::new(ec.uncounted().prepare(plan, &sample.points[0], None)),
-                ),
-            });
-        }
-        prepared
+        self.run(counter, Once(self, plan, input, hints))
     }
 
     /// Scalar and affine point in, affine point out, on the real back end.
@@ -189,8 +207,10 @@ impl BinaryCurve {
 
             fn run<F: LabField + 'a>(self, gf: Gf<'a, F>) -> Workload<'a> {
                 let (Self(curve, plan), ec) = (&self, Ec::new(gf, self.0));
-                let (plan, inputs) = (*plan, curve.prepared(&ec, plan, SAMPLES));
-                let run = move |(input, known): &(Input, Rc<Known<F>>)| {
+                let (plan, mut first) = (*plan, None);
+                let prepare = |sample: &Input| ec.prepare_sample(&plan, *sample, &mut first);
+                let inputs: Vec<_> = curve.samples().iter().map(prepare).collect();
+                let run = move |(input, known): &Prepared<F::El>| {
                     ec.store(&ec.multiply(&plan, known, input))
                 };
                 assert!(
@@ -200,17 +220,51 @@ impl BinaryCurve {
                 rotating(inputs, run)
             }
         }
-        self.field.engine.run(None, Timed(self, plan))
+        self.run(None, Timed(self, plan))
     }
 
-    /// The mean online cost over the first `runs` samples.
-    pub(super) fn counted(&self, plan: &Plan, runs: usize) -> Counts<f64> {
+    /// The online cost on one input after another.
+    fn counting(&self, plan: Plan) -> impl Iterator<Item = Counts> {
         let counter = Counter::default();
-        let ec = Ec::new(self.field.engine.general(Some(&counter)), self);
-        Counts::mean(self.prepared(&ec, plan, runs).iter().map(|(input, known)| {
-            ec.multiply(plan, known, input);
+        let inputs = self.samples().iter().copied().chain(self.inputs(SAMPLES));
+        let mut first = None;
+        inputs.map(move |input| {
+            let ec = Ec::new(self.general(Some(&counter)), self);
+            let (input, known) = ec.prepare_sample(&plan, input, &mut first);
+            ec.multiply(&plan, &known, &input);
             counter.take().online()
-        }))
+        })
+    }
+
+    /// The mean online cost over the first `runs` inputs.
+    pub(super) fn counted(&self, plan: &Plan, runs: usize) -> Counts<f64> {
+        Counts::mean(self.counting(*plan).take(runs))
+    }
+}
+
+/// An input, with what is known of its P.
+type Prepared<E> = (Input, Rc<Known<E>>);
+
+impl<F: LabField> Ec<'_, F> {
+    /// A method for a known point keeps the P of its `first` sample.
+    fn prepare_sample(
+        &self,
+        plan: &Plan,
+        mut input: Input,
+        first: &mut Option<Prepared<F::El>>,
+    ) -> Prepared<F::El> {
+        let prepare = || {
+            (
+                input,
+                Rc::new(self.uncounted().prepare(plan, &input.points[0], None)),
+            )
+        };
+        if !plan.algorithm.knows_its_point() {
+            return prepare();
+        }
+        let (first, known) = first.get_or_insert_with(prepare);
+        input.points[0] = first.points[0];
+        (input, known.clone())
     }
 }
 
@@ -227,6 +281,10 @@ impl AnyCurve for BinaryCurve {
         self.field.clone()
     }
 
+    fn varied(&self, setup: &Setup) -> Result<Arc<dyn AnyCurve>> {
+        Ok(Arc::new(self.with(setup)?))
+    }
+
     fn suits(&self, method: &Method) -> Suitability {
         self.suits_window(method, method.default_window())
     }
@@ -237,12 +295,6 @@ impl AnyCurve for BinaryCurve {
 
     fn mul(&self, job: &Job<'_>, counter: &Counter) -> Result<Option<[Element; 2]>> {
         let plan = self.plan(job.method, job.window)?;
-        if job.hints.is_some() && !plan.algorithm.uses_hints() {
-            return Err(Error::invalid(
-                "hints",
-                format!("`{}` uses none", job.method.name),
-            ));
-        }
         let mut input = Input {
             scalars: [ZERO; 2],
             points: [Affine::INFINITY; 2],
@@ -260,16 +312,30 @@ impl AnyCurve for BinaryCurve {
         Ok(self.timed(self.plan(method, window)?))
     }
 
-    fn mean_counts(
-        &self,
-        method: &'static Method,
-        window: u32,
-        runs: usize,
-    ) -> Result<Counts<f64>> {
-        Ok(self.counted(&self.plan(method, window)?, runs))
+    fn library(&self) -> Option<(&'static str, Workload<'_>)> {
+        let backend = self.field.engine.library_backend;
+        let mul = move |input: &Input| self.group.mul(backend, &input.scalars[0], &input.points[0]);
+        Some((backend.name(), rotating(self.samples().to_vec(), mul)))
     }
 
-    fn hints(&self, point: Option<&str>) -> Result<Hints> {
+    fn runs(&self, method: &'static Method, window: u32) -> Result<Runs<'_>> {
+        Ok(Box::new(self.counting(self.plan(method, window)?)))
+    }
+
+    fn footprint(&self, method: &'static Method, window: u32) -> Result<Footprint> {
+        self.plan(method, window)?.footprint(self)
+    }
+
+    fn split(&self, method: &Method) -> Option<usize> {
+        let (default, _) = point_methods::find(method).algorithm.splits(self)?;
+        Some(self.setup.split.unwrap_or(default))
+    }
+
+    fn hex(&self, coordinate: &Element) -> String {
+        coordinate.to_string()
+    }
+
+    fn hints(&self, point: Option<&str>, method: Option<Choice>) -> Result<Hints> {
         if self.degree().is_multiple_of(2) {
             return Err(Error::invalid(
                 "curve",
@@ -280,11 +346,23 @@ impl AnyCurve for BinaryCurve {
                 ),
             ));
         }
-        let ec = Ec::new(self.field.engine.general(None), self);
-        Ok(ec.hints(&ec.load(&self.point("point", point)?)))
+        let ec = Ec::new(self.general(None), self);
+        let full = ec.hints(&ec.load(&self.point("point", point)?));
+        let Some(Choice { method, window }) = method else {
+            return Ok(full);
+        };
+        let plan = self.plan(method, window)?;
+        if !plan.algorithm.uses_hints() {
+            return Err(Error::invalid(
+                "hints",
+                format!("`{}` uses none", method.name),
+            ));
+        }
+        let shares = plan.shares(self);
+        Ok(full.shortened(shares.bits, shares.count))
     }
 
     fn arithmetic(&self) -> Option<String> {
-        Some(self.field.engine.description())
+        Some(self.chosen.description(&self.field))
     }
 }

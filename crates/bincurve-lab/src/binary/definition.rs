@@ -9,6 +9,8 @@ use super::field::BinaryField;
 use super::{from_words, to_words};
 use crate::error::{Error, Result};
 use crate::parse;
+use crate::point_count::WRONG_COFACTOR;
+use crate::setup::Setup;
 
 impl BinaryCurve {
     pub fn named(name: &str) -> Result<Self> {
@@ -25,7 +27,7 @@ impl BinaryCurve {
             .find(same)
             .expect("every named curve has a group");
         let field = BinaryField::new(&group.field().exponents().collect::<Vec<_>>())?;
-        Ok(Self::new(curve.name(), field, group.clone()))
+        Self::new(curve.name(), field.into(), group.clone(), &Setup::default())
     }
 
     /// From `poly`, a list of exponents, and `a`, `b`, `gx`, `gy`, `n` and `h` in hex. Curves of
@@ -71,11 +73,16 @@ impl BinaryCurve {
         if !crate::primality::is_prime(&from_words(&n)) {
             return Err(invalid("`n` is not prime".into()));
         }
-        Ok(Self::new(
-            json["name"].as_str().unwrap_or("custom"),
-            field,
+        let curve = Self::new(
+            &parse::curve_name(json),
+            field.into(),
             group,
-        ))
+            &Setup::default(),
+        )?;
+        if !curve.has_its_cofactor() {
+            return Err(invalid(WRONG_COFACTOR.into()));
+        }
+        Ok(curve)
     }
 
     /// A point of the subgroup, from any of SEC 1's forms in hex. `None` is the generator.

@@ -7,6 +7,7 @@ use bincurve_arith::cpu::Backend;
 use bincurve_arith::field::Dynamic;
 use bincurve_arith::{Modulus, Words};
 
+use super::chosen::Chosen;
 use super::counting::{Counting, LabField};
 use super::gf::{Gf, Tables};
 use crate::counts::Counter;
@@ -26,7 +27,7 @@ mod hardware {
     use bincurve_arith::cpu::{Backend::Pmull as Carrier, Pmull as Token};
     use bincurve_arith::field::{F163, F233, F251, F409, F571, Field, Ring, Tuned};
 
-    use super::{Backend, Gf, LabField, Tables, Task};
+    use super::{Backend, Chosen, Gf, LabField, Tables, Task};
     use crate::binary::poly::{add_shifted, roots, vector};
     use crate::cpu::binary::Simd;
 
@@ -47,6 +48,11 @@ mod hardware {
             }
             _ => f.add(f.load(&even), f.mul(f.load(&odd), *root_of_z)),
         }
+    }
+
+    /// The back end that the specialised fields are compiled for, if this CPU has it.
+    pub fn one_lane() -> Option<Backend> {
+        Backend::available().find(|backend| matches!(backend, Carrier(_)))
     }
 
     macro_rules! specialised {
@@ -81,10 +87,10 @@ mod hardware {
                     }
                 }
 
-                pub fn run<'a, T: Task<'a>>(&'a self, task: T) -> T::Output {
+                pub fn run<'a, T: Task<'a>>(&'a self, chosen: &'a Chosen, task: T) -> T::Output {
                     match self {
                         $(Self::$name(token, tables) => {
-                            task.run(Gf { f: Tuned::<Token, $name>::new(*token), tables })
+                            task.run(Gf { f: Tuned::<Token, $name>::new(*token), tables, chosen })
                         })*
                     }
                 }
@@ -97,6 +103,10 @@ mod hardware {
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod hardware {
+    pub fn one_lane() -> Option<super::Backend> {
+        None
+    }
+
     pub enum Specialised {}
 
     impl Specialised {
@@ -104,7 +114,7 @@ mod hardware {
             None
         }
 
-        pub fn run<'a, T: super::Task<'a>>(&'a self, _: T) -> T::Output {
+        pub fn run<'a, T: super::Task<'a>>(&'a self, _: &super::Chosen, _: T) -> T::Output {
             match *self {}
         }
     }
@@ -117,18 +127,19 @@ const SPECIALISE: bool = cfg!(test) || !cfg!(debug_assertions);
 pub(super) struct Engine {
     pub modulus: Modulus,
     pub backend: Backend,
-    tables: Tables<Words>,
+    /// The back end of the library proper, which may have more lanes.
+    pub library_backend: Backend,
+    pub tables: Tables<Words>,
     specialised: Option<hardware::Specialised>,
 }
 
 impl Engine {
-    pub fn new(modulus: Modulus, backend: Backend) -> Self {
-        let one_lane = if backend.name() == "vpclmul" {
-            Backend::named("pclmul").ok()
-        } else {
-            None
+    pub fn new(modulus: Modulus, library_backend: Backend) -> Self {
+        let backend = match library_backend {
+            Backend::Portable(_) => library_backend,
+            #[allow(unreachable_patterns, reason = "some targets have no other back end")]
+            _ => hardware::one_lane().unwrap_or(library_backend),
         };
-        let backend = one_lane.unwrap_or(backend);
         let specialised =
             hardware::Specialised::new(backend, &modulus.exponents().collect::<Vec<_>>())
                 .filter(|_| SPECIALISE);
@@ -136,6 +147,7 @@ impl Engine {
             tables: Tables::new(modulus.degree()),
             modulus,
             backend,
+            library_backend,
             specialised,
         }
     }
@@ -150,21 +162,36 @@ impl Engine {
         format!("{}, {tier}", self.backend.name())
     }
 
-    pub fn general<'a>(&'a self, counter: Option<&'a Counter>) -> Gf<'a, Counting<'a>> {
+    pub fn general<'a>(
+        &'a self,
+        counter: Option<&'a Counter>,
+        chosen: &'a Chosen,
+    ) -> Gf<'a, Counting<'a>> {
         Gf {
             f: Counting {
                 field: Dynamic::new(self.backend, &self.modulus),
+                multiplier: chosen.multiplier.as_ref(),
                 counter,
             },
+            chosen,
             tables: &self.tables,
         }
     }
 
-    /// Runs the task on the counting field if there is a counter, and else as fast as it can.
-    pub fn run<'a, T: Task<'a>>(&'a self, counter: Option<&'a Counter>, task: T) -> T::Output {
-        if SPECIALISE && let (Some(specialised), None) = (&self.specialised, counter) {
-            return specialised.run(task);
+    /// Runs the task on the general field if it must count or call a multiplier, and else as fast
+    /// as it can.
+    pub fn run<'a, T: Task<'a>>(
+        &'a self,
+        counter: Option<&'a Counter>,
+        chosen: &'a Chosen,
+        task: T,
+    ) -> T::Output {
+        if SPECIALISE
+            && let (Some(specialised), None, None) =
+                (&self.specialised, counter, &chosen.multiplier)
+        {
+            return specialised.run(chosen, task);
         }
-        task.run(self.general(counter))
+        task.run(self.general(counter, chosen))
     }
 }

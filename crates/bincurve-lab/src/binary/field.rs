@@ -8,15 +8,16 @@ use bincurve_arith::words::ZERO;
 use bincurve_arith::{Modulus, Words};
 use num_bigint::BigUint;
 
+use super::chosen::Chosen;
 use super::engine::Engine;
 use super::field_methods::{self, Code, Domain, Entry, Plain};
-use super::kernels::{Kernel, kernel};
+use super::kernels::{Context, Kernel, kernel};
 use super::poly::{Polynomial, Wide, flip, monomial, reduce, resize, roots, terms};
 use super::{SAMPLES, hex};
 use crate::clock::{Workload, rotating};
-use crate::counts::{Counter, Counts};
+use crate::counts::Counter;
 use crate::error::{Error, Result};
-use crate::family::{AnyField, Suitability};
+use crate::family::{AnyField, Runs, Suitability};
 use crate::parse;
 use crate::random::Random;
 use crate::registry::Method;
@@ -62,7 +63,7 @@ impl BinaryField {
 
     /// H(z^i) at each odd i, the only ones that a solver stores. For odd m.
     pub(super) fn half_traces(&self) -> &[Words] {
-        let gf = self.engine.general(None);
+        let gf = self.engine.general(None, Chosen::NONE);
         let entry = |i| {
             if i % 2 == 1 {
                 gf.f.store(gf.half_trace_of_monomial(i))
@@ -110,13 +111,13 @@ impl BinaryField {
     }
 
     /// Seeded random inputs in the method's domain.
-    fn samples(&self, entry: &Entry, count: usize) -> Vec<[Wide; 2]> {
+    fn samples(&self, entry: &'static Entry, seed: u64) -> impl Iterator<Item = [Wide; 2]> {
         let (mut random, bound) = (
-            Random::new(4),
+            Random::seeded(4, seed),
             (BigUint::from(1u8) << self.operand_bits(entry)) - 1u8,
         );
         let odd_trace = terms(&self.trace_mask).next().unwrap_or(0);
-        let mut element = |_| {
+        let mut element = move |_| {
             let mut c: Wide = resize(&(random.below(&bound) + 1u8).to_u64_digits());
             let excess = if entry.domain == Domain::TraceZero {
                 self.trace(&c)
@@ -126,7 +127,7 @@ impl BinaryField {
             flip(&mut c, odd_trace, excess);
             c
         };
-        let operands = |_| {
+        let operands = move || {
             Self::arrange(
                 entry,
                 &(0..entry.method.operands)
@@ -134,7 +135,7 @@ impl BinaryField {
                     .collect::<Vec<_>>(),
             )
         };
-        (0..count).map(operands).collect()
+        std::iter::repeat_with(operands)
     }
 
     fn suits_with(&self, entry: &Entry, window: u32) -> Suitability {
@@ -143,7 +144,9 @@ impl BinaryField {
             _ if entry.domain == Domain::TraceZero && m % 2 == 0 => {
                 Err(super::NEEDS_ODD_DEGREE.into())
             }
-            Code::Plain(Plain::SqrtTrinomial) if r.len() != 2 => Err("it needs a trinomial".into()),
+            Code::Plain(Plain::SqrtTrinomial) if !self.f.is_trinomial() => {
+                Err("it needs a trinomial".into())
+            }
             Code::Plain(Plain::ReduceByBlocks) if !reduce::blocks_fit(&self.f, window as usize) => {
                 Err(format!(
                     "with {window}-bit words, z^{} must lie at least {} whole words below z^{m}",
@@ -151,22 +154,37 @@ impl BinaryField {
                     m.div_ceil(window as usize).div_ceil(2)
                 ))
             }
-            Code::Vectorised(_) if kernel(self, entry, window, None).is_none() => {
+            Code::Vectorised(_) if kernel(self, entry, window).is_none() => {
                 Err("this CPU has no vector unit with a carry-less multiplier".into())
             }
             _ => Ok(()),
         }
     }
 
-    pub(super) fn kernel<'a>(
-        &'a self,
-        entry: &Entry,
-        window: u32,
-        counter: Option<&'a Counter>,
-    ) -> Result<Kernel<'a>> {
+    pub(super) fn kernel(&self, entry: &Entry, window: u32) -> Result<Kernel> {
         self.suits_with(entry, window)
             .map_err(|why| Error::unsuited(entry.method.name, &self.name, why))?;
-        Ok(kernel(self, entry, window, counter).expect("a suited method has a kernel"))
+        Ok(kernel(self, entry, window).expect("a suited method has a kernel"))
+    }
+
+    fn count(
+        &self,
+        entry: &Entry,
+        kernel: &Kernel,
+        [a, b]: &[Wide; 2],
+        counter: &Counter,
+    ) -> Words {
+        if let Some(op) = entry.counts_as() {
+            counter.count(op, 1);
+        }
+        kernel(
+            Context {
+                field: self,
+                counter: Some(counter),
+            },
+            a,
+            b,
+        )
     }
 }
 
@@ -181,6 +199,10 @@ impl AnyField for BinaryField {
 
     fn suits_window(&self, method: &Method, window: u32) -> Suitability {
         self.suits_with(field_methods::find(method), window)
+    }
+
+    fn arithmetic(&self) -> Option<String> {
+        Some(self.engine.description())
     }
 
     fn run(
@@ -210,7 +232,7 @@ impl AnyField for BinaryField {
             }
             _ => {}
         }
-        let mut result = self.kernel(entry, window, Some(counter))?(&a, &b);
+        let mut result = self.count(entry, &self.kernel(entry, window)?, &[a, b], counter);
         // Of the roots x and x + 1, all solvers report the same.
         if entry.domain == Domain::TraceZero {
             result[0] &= !1;
@@ -218,28 +240,26 @@ impl AnyField for BinaryField {
         Ok(hex(&result, self.f.m))
     }
 
-    fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>> {
+    fn workload(&self, method: &'static Method, window: u32, seed: u64) -> Result<Workload<'_>> {
         let entry = field_methods::find(method);
-        let kernel = self.kernel(entry, window, None)?;
+        let (kernel, context) = (
+            self.kernel(entry, window)?,
+            Context {
+                field: self,
+                counter: None,
+            },
+        );
         // More than a branch predictor can learn of a method that branches on each bit.
-        Ok(rotating(self.samples(entry, 4 * SAMPLES), move |[a, b]| {
-            kernel(a, b)
-        }))
+        let inputs = self.samples(entry, seed).take(4 * SAMPLES).collect();
+        Ok(rotating(inputs, move |[a, b]| kernel(context, a, b)))
     }
 
-    fn mean_counts(
-        &self,
-        method: &'static Method,
-        window: u32,
-        runs: usize,
-    ) -> Result<Counts<f64>> {
+    fn runs(&self, method: &'static Method, window: u32, seed: u64) -> Result<Runs<'_>> {
         let (entry, counter) = (field_methods::find(method), Counter::default());
-        let kernel = self.kernel(entry, window, Some(&counter))?;
-        Ok(Counts::mean(self.samples(entry, runs).iter().map(
-            |[a, b]| {
-                kernel(a, b);
-                counter.take().online()
-            },
-        )))
+        let kernel = self.kernel(entry, window)?;
+        Ok(Box::new(self.samples(entry, seed).map(move |operands| {
+            self.count(entry, &kernel, &operands, &counter);
+            counter.take().online()
+        })))
     }
 }

@@ -1,5 +1,6 @@
 //! The registry's field methods for GF(2^m).
 
+use crate::counts::{DIVISIONS, Op};
 use crate::registry::{Kind, Method};
 
 /// A method on words in general-purpose registers.
@@ -19,6 +20,7 @@ pub(super) enum Plain {
     AlmostInverseKnudsen,
     AlmostInverseScaled,
     Trace,
+    SqrtSplit,
     SqrtTrinomial,
     SolveBasic,
     SolveReduced,
@@ -42,7 +44,6 @@ pub(super) enum Composed {
     ItohTsujii,
     TraceByDefinition,
     SqrtFermat,
-    SqrtSplit,
     SolveByDefinition,
     SolveTaverne,
 }
@@ -96,6 +97,25 @@ const fn entry(
 }
 
 impl Entry {
+    pub fn divides(&self) -> bool {
+        self.domain == Quotient && self.method.operands == 2
+    }
+
+    /// The one operation that it counts as. A composed method counts those that it is made of.
+    pub fn counts_as(&self) -> Option<Op> {
+        Some(match (self.code, self.domain) {
+            (C(_), _) => return None,
+            (_, Quotient) if self.divides() => Op::Other(DIVISIONS),
+            (_, Quotient) => Op::Invert,
+            (_, Product) => Op::Other("reductions"),
+            (_, TraceZero) => Op::HalfTrace,
+            (P(Plain::Trace), _) => Op::Other("traces"),
+            (P(Plain::SqrtSplit | Plain::SqrtTrinomial), _) => Op::Sqrt,
+            _ if self.method.operands == 2 => Op::Mul,
+            _ => Op::Sqr,
+        })
+    }
+
     const fn binary(self) -> Self {
         Self {
             method: self.method.binary(),
@@ -125,7 +145,7 @@ use Code::{Composed as C, Plain as P, Vectorised as V};
 use Domain::{Elements, Product, Quotient, TraceZero};
 
 #[rustfmt::skip]
-pub(super) static ENTRIES: [Entry; 34] = [
+pub(super) static ENTRIES: &[Entry] = &[
     entry("mul-shift-and-add", P(Plain::ShiftAndAdd), Elements, "Han 1999, §2",
         "One shift of the product for each bit").binary().in_any_word_size(),
     entry("mul-table", P(Plain::TableLookUp), Elements, "Han 1999, §2",
@@ -180,8 +200,8 @@ pub(super) static ENTRIES: [Entry; 34] = [
         "The trace as the parity of a few bits"),
     entry("sqrt-fermat", C(Composed::SqrtFermat), Elements, "Fong 2003, §4.2.3",
         "The square root by m − 1 squarings"),
-    entry("sqrt-split", C(Composed::SqrtSplit), Elements, "Fong 2003, §4.2.3",
-        "The square root from the even and the odd bits"),
+    entry("sqrt-split", P(Plain::SqrtSplit), Elements, "Fong 2003, §4.2.3",
+        "The square root from the even bits and a comb over the odd ones"),
     entry("sqrt-trinomial", P(Plain::SqrtTrinomial), Elements, "Fong 2003, Examples 4.10 and 4.11",
         "The same with shifts in place of the multiplication"),
     entry("solve-definition", C(Composed::SolveByDefinition), TraceZero, "Fong 2003, Lemma 4.5",
@@ -191,7 +211,8 @@ pub(super) static ENTRIES: [Entry; 34] = [
     entry("solve-reduced", P(Plain::SolveReduced), TraceZero, "Fong 2003, Algorithm 4.7",
         "x² + x = A with about m/4 stored elements"),
     entry("solve-small-table", P(Plain::SolveSmall), TraceZero, "Fong 2003, Examples 4.8 and 4.9",
-        "x² + x = A with 21 stored elements for m = 163, and 39 for m = 233"),
+        "x² + x = A with 21, 30 or 37 stored elements for m = 163, and 39 or 43 for m = 233")
+        .tuned("least number of stored elements", 1, 64, 1),
     entry("solve-taverne", C(Composed::SolveTaverne), TraceZero, "Taverne 2011, Algorithm 1",
         "x² + x = A with one look-up for each byte"),
 ];

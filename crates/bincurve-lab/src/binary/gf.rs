@@ -1,16 +1,18 @@
 //! The field methods that are built from multiplications, squarings and indexed tables.
 //!
-//! Three of them are the point methods' own inversion, half-trace and multi-squaring.
+//! The point methods invert, divide and solve through here, by these or by the chosen methods.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use bincurve_arith::Words;
-use bincurve_arith::words::ZERO;
+use bincurve_arith::words::{ONE, ZERO};
 
+use super::chosen::{Chosen, Inverter, Solver};
 use super::counting::LabField;
 use super::poly::quadratic::move_even_terms;
-use super::poly::{even_nibbles, monomial, roots};
-use crate::counts::Op;
+use super::poly::{even_nibbles, monomial};
+use crate::counts::{DIVISIONS, Op};
 
 /// A linear map by its values on four bits at a time: all 16 sums of each four images.
 type Nibbles<E> = Vec<Sums<E>>;
@@ -28,7 +30,13 @@ fn nibbles<F: LabField>(f: F, images: impl Iterator<Item = F::El>) -> Nibbles<F:
         }
         Sums(sums)
     };
-    images.collect::<Vec<_>>().chunks(4).map(sums).collect()
+    // A chosen multiplier shares the back end's tables, and needs them fully reduced.
+    images
+        .map(|image| f.load(&f.store(image)))
+        .collect::<Vec<_>>()
+        .chunks(4)
+        .map(sums)
+        .collect()
 }
 
 /// The image of a word's 32 bits in even places.
@@ -42,11 +50,52 @@ fn look_up<F: LabField>(f: F, rows: &[Sums<F::El>; 8], word: u64) -> F::El {
     sum
 }
 
+/// A step of Itoh and Tsujii's inversion, on the powers βₖ = a^(2^k − 1): β_(k+j) = βₖ^(2^j)·βⱼ.
+struct Link {
+    j: usize,
+    /// Which of the earlier powers is βⱼ.
+    place: usize,
+    /// Whether the j squarings are one look-up.
+    tabled: bool,
+}
+
+/// The binary chain for 511 is the longest.
+const MAX_LINKS: usize = 16;
+
+/// An addition chain for m − 1 of the length that Taverne (2011, §2.3) states. Its three longest
+/// runs of squarings are look-ups, unless they are short.
+fn links(m: usize) -> Vec<Link> {
+    let target = m - 1;
+    let mut chain = vec![1];
+    if target == 250 {
+        chain.extend([2, 4, 8, 16, 32, 48, 50, 100, 200, 250]);
+    } else {
+        for i in (0..target.ilog2()).rev() {
+            chain.push(target >> i & !1);
+            chain.extend(Some(target >> i).filter(|k| k % 2 == 1));
+        }
+    }
+    let runs: Vec<usize> = chain.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let longer = |j: usize| {
+        runs.iter()
+            .filter(|&&run| run > j)
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
+    let link = |&j: &usize| Link {
+        j,
+        place: chain.partition_point(|&k| k < j),
+        tabled: j >= 16 && longer(j) < 3,
+    };
+    runs.iter().map(link).collect()
+}
+
 /// The tables of one field in one representation, each built when it is first used.
 pub(super) struct Tables<E> {
     half_trace: OnceLock<Nibbles<E>>,
     /// Entry k raises to the power 2^k.
     multi_square: Vec<OnceLock<Nibbles<E>>>,
+    links: Vec<Link>,
 }
 
 impl<E> Tables<E> {
@@ -54,15 +103,37 @@ impl<E> Tables<E> {
         Self {
             half_trace: OnceLock::new(),
             multi_square: (0..degree).map(|_| OnceLock::new()).collect(),
+            links: links(degree),
         }
+    }
+
+    /// How many field elements one table for multi-squaring has.
+    pub fn multi_square_size(&self) -> usize {
+        16 * self.multi_square.len().div_ceil(4)
+    }
+
+    /// The same for all that an inversion uses.
+    pub fn inversion_size(&self) -> usize {
+        let tabled = self
+            .links
+            .iter()
+            .filter(|link| link.tabled)
+            .map(|link| link.j);
+        tabled.collect::<BTreeSet<_>>().len() * self.multi_square_size()
+    }
+
+    /// The same for the half-trace: 8 rows for each word's odd bits, and 8 for the lowest's even ones.
+    pub fn half_trace_size(&self) -> usize {
+        16 * 8 * (self.multi_square.len().div_ceil(64) + 1)
     }
 }
 
-/// A field with its tables.
+/// A field with its tables, and the methods chosen for it.
 #[derive(Clone, Copy)]
 pub(super) struct Gf<'a, F: LabField> {
     pub f: F,
     pub tables: &'a Tables<F::El>,
+    pub chosen: &'a Chosen,
 }
 
 impl<F: LabField> Gf<'_, F> {
@@ -120,31 +191,48 @@ impl<F: LabField> Gf<'_, F> {
         )
     }
 
-    /// 1/a = (a^(2^(m−1) − 1))², along the binary addition chain for m − 1 (Taverne 2011, §2.3).
-    /// The last three runs of squarings, which are the long ones, are look-ups.
+    /// 1/a = (a^(2^(m−1) − 1))², along an addition chain for m − 1 (Taverne 2011, §2.3).
     pub fn itoh_tsujii(self, a: F::El) -> F::El {
-        let target = self.f.m() - 1;
-        // power = a^(2^k − 1), where k is the bits of the target so far.
-        let mut power = a;
-        for i in (0..target.ilog2()).rev() {
-            let k = target >> (i + 1);
-            let raised = if i < 3 && k >= 16 {
-                self.multi_square(power, k)
+        let mut powers = [a; MAX_LINKS + 1];
+        for (i, link) in self.tables.links.iter().enumerate() {
+            let raised = if link.tabled {
+                self.multi_square(powers[i], link.j)
             } else {
-                self.square_times(power, k)
+                self.square_times(powers[i], link.j)
             };
-            power = self.mul(raised, power);
-            if target >> i & 1 == 1 {
-                power = self.mul(self.square_times(power, 1), a);
-            }
+            powers[i + 1] = self.mul(raised, powers[link.place]);
         }
-        self.square_times(power, 1)
+        self.square_times(powers[self.tables.links.len()], 1)
     }
 
     /// Counts as one I.
     pub fn invert(self, a: F::El) -> F::El {
-        self.f.count(Op::Invert);
-        self.uncounted().itoh_tsujii(a)
+        let f = self.f;
+        f.count(Op::Invert);
+        match &self.chosen.inverter {
+            Inverter::ItohTsujii => self.uncounted().itoh_tsujii(a),
+            Inverter::Inversion(bound) | Inverter::Division(bound) => {
+                f.load(&bound.binary(&ONE, &self.reduced(a)))
+            }
+        }
+    }
+
+    /// a/b: one V if the inverter divides, and else I + M.
+    pub fn divide(self, a: F::El, b: F::El) -> F::El {
+        let Inverter::Division(bound) = &self.chosen.inverter else {
+            return self.mul(a, self.invert(b));
+        };
+        self.f.count(Op::Other(DIVISIONS));
+        self.f
+            .load(&bound.binary(&self.reduced(a), &self.reduced(b)))
+    }
+
+    /// The form that a chosen method takes.
+    fn reduced(self, a: F::El) -> Words {
+        self.f.kernel(
+            #[inline(always)]
+            || self.f.store(a),
+        )
     }
 
     /// Inverts n nonzero values with I + 3(n − 1)M (Montgomery's trick).
@@ -184,11 +272,20 @@ impl<F: LabField> Gf<'_, F> {
             .half_trace_by_definition(self.f.load(&monomial(i)))
     }
 
-    /// One of the roots of x² + x = c, for odd m and Tr(c) = 0 (Taverne 2011, Algorithm 1).
-    /// Counts as one H.
-    ///
-    /// The lowest word's even terms are looked up too: moving them takes five dependent steps.
+    /// One of the roots of x² + x = c, for odd m and Tr(c) = 0. Counts as one H.
+    #[inline(always)]
     pub fn solve(self, c: F::El) -> F::El {
+        self.f.count(Op::HalfTrace);
+        match &self.chosen.solver {
+            Solver::Taverne => self.solve_by_bytes(c),
+            Solver::ByDefinition => self.uncounted().half_trace_by_definition(c),
+            Solver::Fong(bound) => self.f.load(&bound.unary(&self.reduced(c))),
+        }
+    }
+
+    /// Taverne 2011, Algorithm 1. The lowest word's even terms are looked up too: moving them takes
+    /// five dependent steps.
+    fn solve_by_bytes(self, c: F::El) -> F::El {
         let (f, m) = (self.f, self.f.m());
         let table = self.tables.half_trace.get_or_init(|| {
             let exponents = (0..64)
@@ -205,7 +302,6 @@ impl<F: LabField> Gf<'_, F> {
                 }),
             )
         });
-        f.count(Op::HalfTrace);
         f.kernel(
             #[inline(always)]
             || {
@@ -227,12 +323,5 @@ impl<F: LabField> Gf<'_, F> {
     /// √c = c^(2^(m−1)).
     pub fn sqrt_by_fermat(self, c: F::El) -> F::El {
         self.square_times(c, self.f.m() - 1)
-    }
-
-    /// √c = c_even + √z·c_odd (Fong 2003, §4.2.3).
-    pub fn sqrt_by_split(self, c: &Words, root_of_z: F::El) -> F::El {
-        let [even, odd] =
-            roots::split(&c[..self.f.m().div_ceil(64)]).map(|half| self.f.load(&half));
-        self.f.add(even, self.mul(odd, root_of_z))
     }
 }

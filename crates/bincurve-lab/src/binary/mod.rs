@@ -4,6 +4,8 @@
 //! the point formulas and `mul` the multiplications. The last three are generic over the field, so
 //! the code that is counted is the code that is timed.
 
+mod chosen;
+mod cofactor;
 mod counting;
 mod curve;
 mod definition;
@@ -109,6 +111,6 @@ impl Family for Binary {
     }
 
     fn tables(&self) -> &'static [TableEntry] {
-        &tables::ENTRIES
+        tables::ENTRIES
     }
 }

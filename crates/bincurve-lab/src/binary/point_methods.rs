@@ -2,6 +2,7 @@
 
 use super::mul::Algorithm::{self, *};
 use super::mul::{Coordinates, Inversions, Stride};
+use crate::recode::tau::MAX_WIDTH;
 use crate::registry::{Kind, Method};
 
 /// What a method asks of a curve.
@@ -28,19 +29,13 @@ const fn entry(
 ) -> Entry {
     let (needs, suits) = match algorithm {
         LadderShortB => (Needs::ShortB, "binary curves whose b fits in 64 bits"),
-        XJsf(_) | Www(_) | BosCoster | Yao => (Needs::OddDegree, "binary curves with odd m"),
-        HalveAndAdd
-        | HalveAndAddFong(_)
-        | HalveAndAddLeftToRight
-        | DoubleAndHalve
-        | Comb(Stride::Halve)
-        | Interleave(Stride::Halve) => (
+        _ if algorithm.uses_hints() => (Needs::OddDegree, "binary curves with odd m"),
+        _ if algorithm.halves() => (
             Needs::Halving,
             "binary curves with odd m and a cofactor that 8 does not divide",
         ),
-        TauLeftToRight | TauRightToLeft | TauAndInverse | TauAndTau | TauAndTauRightToLeft => {
-            (Needs::Koblitz, "Koblitz curves")
-        }
+        TauLeftToRight | TauRightToLeft | TauLambda | InterleaveTau | TauAndInverse | TauAndTau
+        | TauAndTauRightToLeft => (Needs::Koblitz, "Koblitz curves"),
         _ => (Needs::Nothing, "binary curves"),
     };
     let kind = if algorithm.is_double() {
@@ -64,12 +59,12 @@ impl Entry {
     }
 
     const fn width(self, default: u32) -> Self {
-        self.tuned("window width", 2, crate::recode::tau::MAX_WIDTH, default)
+        self.tuned("window width", 2, MAX_WIDTH, default)
     }
 }
 
 #[rustfmt::skip]
-pub(super) static ENTRIES: [Entry; 33] = [
+pub(super) static ENTRIES: &[Entry] = &[
     entry("binary-affine", Binary(Coordinates::Affine), "Fong 2003, §4.3",
         "Double-and-add in affine coordinates"),
     entry("binary", Binary(Coordinates::Mixed), "Fong 2003, §4.3",
@@ -84,6 +79,10 @@ pub(super) static ENTRIES: [Entry; 33] = [
         "The width-w NAF, in mixed coordinates").width(5),
     entry("wnaf-one-inversion", WnafOneInversion, "Taverne 2011, Algorithm 2; Doche 2013, §4",
         "The same with one inversion for the table, and the addition that saves two reductions").width(5),
+    entry("wnaf-lambda", WnafLambda, "Oliveira et al. 2013",
+        "The width-w NAF in λ-coordinates, with each addition joined to its doubling").width(5),
+    entry("wnaf-xs", WnafXs, "Pornin 2022",
+        "The width-w NAF in (x, s) coordinates, whose formulas are complete").width(5),
     entry("ladder", Ladder, "Doche 2013, §2.5",
         "Montgomery's ladder on x alone"),
     entry("ladder-short-b", LadderShortB, "Taverne 2011, §3.3",
@@ -96,6 +95,8 @@ pub(super) static ENTRIES: [Entry; 33] = [
         "Right to left, with affine accumulators").width(2),
     entry("halve-and-add-left", HalveAndAddLeftToRight, "Fong 2003, Algorithm 4.15",
         "Left to right, in affine coordinates").width(5),
+    entry("halve-and-add-lambda", HalveAndAddLambda, "Oliveira et al. 2013",
+        "Right to left, with accumulators in λ-coordinates").width(4),
     entry("comb", Comb(Stride::Double), "Fong 2003, §4.4",
         "The fixed-base comb for a known P").tuned("number of rows", 1, 10, 4),
     entry("comb-halving", Comb(Stride::Halve), "Fong 2003, §4.4",
@@ -104,6 +105,8 @@ pub(super) static ENTRIES: [Entry; 33] = [
         "τ-and-add from the left, on the width-w τNAF of k partmod δ").width(5),
     entry("tnaf-right", TauRightToLeft, "Taverne 2011, Algorithm 6",
         "τ-and-add from the right, with an accumulator for each digit").width(4),
+    entry("tnaf-lambda", TauLambda, "Oliveira et al. 2013",
+        "τ-and-add from the left, in λ-coordinates").width(4),
     entry("parallel-double-halve", DoubleAndHalve, "Taverne 2011, Algorithm 4",
         "Two cores: one doubles and one halves").width(4),
     entry("parallel-tau-inverse", TauAndInverse, "Taverne 2011, Algorithm 7",
@@ -136,6 +139,8 @@ pub(super) static ENTRIES: [Entry; 33] = [
         "Interleaved NAFs of width w + 1 for a known P, and w for Q").width(5),
     entry("interleave-halving", Interleave(Stride::Halve), "Fong 2003, §4.4",
         "The same by halving, in affine coordinates").width(5),
+    entry("interleave-tnaf", InterleaveTau, "Taverne 2011, Algorithm 5; Fong 2003, §4.4",
+        "Interleaved τNAFs of width w + 1 for a known P, and w for Q").tuned("window width", 2, MAX_WIDTH - 1, 5),
 ];
 
 pub(super) fn find(method: &Method) -> &'static Entry {

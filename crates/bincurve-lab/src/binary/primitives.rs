@@ -17,12 +17,14 @@ pub(crate) enum Primitive {
     Sqrt,
     HalfTrace,
     MultiSqr,
+    /// So many squarings, one after the other.
+    Squarings(usize),
     Invert,
     AffineDouble,
     AffineAdd,
     Double,
     AddMixed,
-    AddKimKim,
+    AddMerged,
     AddGeneral,
     Halve,
     /// The steps before and after the main loop of a method, for a window width.
@@ -73,6 +75,7 @@ impl<'a> Task<'a> for Repeat<'a> {
             Primitive::MultiSqr => {
                 rotating(elements, move |&[a, _]| gf.multi_square(a, f.degree() / 2))
             }
+            Primitive::Squarings(k) => rotating(elements, move |&[a, _]| gf.square_times(a, k)),
             Primitive::Invert => rotating(elements, move |&[a, _]| gf.invert(a)),
             Primitive::AffineDouble => rotating(affine, move |p| ec.double_affine(p)),
             Primitive::AffineAdd => rotating(affine, move |p| ec.add_affine(p, &other)),
@@ -80,8 +83,8 @@ impl<'a> Task<'a> for Repeat<'a> {
             Primitive::AddMixed => rotating(projective, move |p| {
                 ec.add_mixed(Mixed::LopezDahab, p, &other)
             }),
-            Primitive::AddKimKim => {
-                rotating(projective, move |p| ec.add_mixed(Mixed::KimKim, p, &other))
+            Primitive::AddMerged => {
+                rotating(projective, move |p| ec.add_mixed(Mixed::Merged, p, &other))
             }
             Primitive::AddGeneral => rotating(projective, move |p| ec.add(p, &other_projective)),
             Primitive::Halve => {
@@ -106,15 +109,13 @@ impl<'a> Task<'a> for Repeat<'a> {
 impl BinaryCurve {
     /// The operation on the real back end. Its inputs are independent, so this is its throughput.
     pub fn primitive(&self, primitive: Primitive) -> Workload<'_> {
-        self.field.engine.run(None, Repeat(self, primitive))
+        self.run(None, Repeat(self, primitive))
     }
 
     /// What the operation costs once.
     pub(super) fn primitive_counts(&self, primitive: Primitive) -> Counts {
         let counter = Counter::default();
-        self.field
-            .engine
-            .run(Some(&counter), Repeat(self, primitive))(1);
+        self.run(Some(&counter), Repeat(self, primitive))(1);
         counter.take().online()
     }
 }

@@ -9,6 +9,7 @@ const ANY_CURVE: &str = "any curve over GF(p^n)";
 const SUBFIELD_CURVE: &str = "curves over GF(p^n) with a and b in GF(p)";
 const ANY_FIELD: &str = "any GF(p^n) but P-224's";
 const EXTENSIONS: &str = "GF(p^n) with n > 1";
+const ANY_MODULUS: &str = "GF(p^n) with n > 1, modulo any irreducible polynomial";
 const P224_FIELD: &str = "P-224";
 const P224_SSE2: &str = "P-224, on a CPU with SSE2";
 
@@ -95,11 +96,11 @@ static EXTENSION: [(Extension, Method); 16] = [
     (Extension::Reduce, unary("oef-reduce", MULTIPLICATION,
         "Reduces coefficients of 2m bits by folding with 2^m = c", "GF(p^n) with p = 2^m - c, c small")),
     (Extension::Ie, unary("oef-inv-ie", "Lim and Hwang 2000, Algorithm IE",
-        "Extended Euclid, one degree a step", EXTENSIONS)),
+        "Extended Euclid, one degree a step", ANY_MODULUS)),
     (Extension::Ip, unary("oef-inv-ip", "Lim and Hwang 2000, Algorithm IP",
-        "Extended Euclid, two degrees a step", EXTENSIONS)),
+        "Extended Euclid, two degrees a step", ANY_MODULUS)),
     (Extension::Im, unary("oef-inv-im", "Lim and Hwang 2000, Algorithm IM",
-        "Extended Euclid that scales instead of dividing: one subfield inversion", EXTENSIONS)),
+        "Extended Euclid that scales instead of dividing: one subfield inversion", ANY_MODULUS)),
     (Extension::Quadratic, unary("oef-inv-quadratic", INVERSION, "Closed form for n = 2", "GF(p^2)")),
     (Extension::Cubic, unary("oef-inv-cubic", INVERSION, "Closed form for n = 3", "GF(p^3)")),
     (Extension::BaileyPaar, unary("oef-inv-bailey-paar", "Lim and Hwang 2000, §3.3; Bailey and Paar 1999",

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use crate::error::{Result, nearest};
 use crate::family::{AnyCurve, AnyField, Family, TableEntry};
 use crate::registry::Method;
-use field::AnyWidth;
+use field::{AnyModulus, AnyWidth};
 
 pub(crate) struct Prime;
 
@@ -41,6 +41,9 @@ impl Family for Prime {
 
     fn field(&self, description: &str) -> Option<Result<Arc<dyn AnyField>>> {
         let (key, _) = description.split_once('=')?;
+        if let Some([p, f]) = text::with_modulus(description) {
+            return Some(AnyModulus::new(p, f).map(|field| Arc::new(field) as _));
+        }
         let open = |parameters| match AnyWidth::new(parameters) {
             AnyWidth::Tuned(field) => Arc::new(field) as Arc<dyn AnyField>,
             AnyWidth::General(field) => Arc::new(field),
@@ -51,6 +54,6 @@ impl Family for Prime {
     }
 
     fn tables(&self) -> &'static [TableEntry] {
-        &tables::ALL
+        tables::ALL
     }
 }

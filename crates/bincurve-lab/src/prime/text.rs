@@ -104,7 +104,24 @@ pub fn element(coefficients: &[BigUint]) -> Element {
     Element::Coefficients(coefficients.iter().map(BigUint::to_string).collect())
 }
 
-/// The coordinates of `X:Y`, or of an uncompressed SEC 1 point if n = 1. `00` is infinity.
+/// How many hex digits a coefficient takes.
+fn hex_width(field: &Parameters) -> usize {
+    2 * field.p.bits().div_ceil(8) as usize
+}
+
+/// The coefficients in hex, highest degree first, each in as many bytes as p.
+pub fn packed_hex(element: &Element, field: &Parameters) -> String {
+    let hex = |decimal: &str| {
+        let value: BigUint = decimal
+            .parse()
+            .expect("an element's coefficients are decimal");
+        format!("{value:0width$x}", width = hex_width(field))
+    };
+    element.to_string().rsplit(',').map(hex).collect()
+}
+
+/// The coordinates of `X:Y`, or of `04` and the [`packed_hex`] of each, which for n = 1 is an
+/// uncompressed SEC 1 point. `00` is infinity.
 pub fn point(text: &str, field: &Parameters) -> Result<Option<[Vec<BigUint>; 2]>> {
     if text.trim() == "00" {
         return Ok(None);
@@ -113,12 +130,23 @@ pub fn point(text: &str, field: &Parameters) -> Result<Option<[Vec<BigUint>; 2]>
         let x = coefficients("point's x", &list(x), field)?;
         return Ok(Some([x, coefficients("point's y", &list(y), field)?]));
     }
-    let width = 2 * field.p.bits().div_ceil(8) as usize;
+    let width = field.n * hex_width(field);
     match parse::hex_digits("point", text).as_deref() {
-        Ok([0, 4, digits @ ..]) if field.n == 1 && digits.len() == 2 * width => {
-            let read = |what, digits| {
-                let value = BigUint::from_radix_be(digits, 16).unwrap_or_default();
-                coefficients(what, &[value.to_string()], field)
+        Ok([0, 4, digits @ ..]) if digits.len() == 2 * width => {
+            let read = |what, digits: &[u8]| {
+                let value = |digits| {
+                    BigUint::from_radix_be(digits, 16)
+                        .unwrap_or_default()
+                        .to_string()
+                };
+                coefficients(
+                    what,
+                    &digits
+                        .rchunks(hex_width(field))
+                        .map(value)
+                        .collect::<Vec<_>>(),
+                    field,
+                )
             };
             Ok(Some([
                 read("point's x", &digits[..width])?,
@@ -131,6 +159,77 @@ pub fn point(text: &str, field: &Parameters) -> Result<Option<[Vec<BigUint>; 2]>
              or for n = 1 as an uncompressed SEC 1 point in hex",
         )),
     }
+}
+
+/// The coefficients of a polynomial such as `z^3-2*z+1`, lowest degree first, with no zero on top.
+pub fn polynomial(text: &str, p: &BigUint, max_degree: usize) -> Result<Vec<BigUint>> {
+    let text: String = text.split_whitespace().collect();
+    let signed = text.replace('-', "+-");
+    let mut coefficients = vec![];
+    for term in signed.strip_prefix('+').unwrap_or(&signed).split('+') {
+        let malformed = || {
+            let reason =
+                format!("`{term}` is not a term such as 2*z^3, of degree at most {max_degree}");
+            Error::invalid("modulus", reason)
+        };
+        let (factor, degree) = match term.split_once('z') {
+            None => (term, Some(0)),
+            Some((factor, "")) => (factor, Some(1)),
+            Some((factor, power)) => (factor, power.strip_prefix('^').and_then(|e| e.parse().ok())),
+        };
+        let degree = degree
+            .filter(|&degree| degree <= max_degree)
+            .ok_or_else(malformed)?;
+        let factor = match factor {
+            "" | "-" if degree > 0 => &format!("{factor}1"),
+            _ => factor.strip_suffix('*').unwrap_or(factor),
+        };
+        coefficients.resize(coefficients.len().max(degree + 1), BigUint::ZERO);
+        coefficients[degree] = (residue("modulus", factor, p)? + &coefficients[degree]) % p;
+    }
+    while coefficients.last() == Some(&BigUint::ZERO) {
+        coefficients.pop();
+    }
+    Ok(coefficients)
+}
+
+/// A name that [`polynomial`] reads back.
+pub fn polynomial_name(coefficients: &[BigUint]) -> String {
+    let term = |(degree, c): (usize, &BigUint)| {
+        let factor = if c.bits() == 1 {
+            String::new()
+        } else {
+            format!("{c}*")
+        };
+        match degree {
+            0 => c.to_string(),
+            1 => format!("{factor}z"),
+            _ => format!("{factor}z^{degree}"),
+        }
+    };
+    let terms = coefficients
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, c)| c.bits() > 0);
+    terms.map(term).collect::<Vec<_>>().join("+")
+}
+
+/// The texts of p and f, if the description is `p=P,modulus=F` in either order.
+pub fn with_modulus(description: &str) -> Option<[&str; 2]> {
+    let items: Vec<_> = description
+        .split(',')
+        .map(|item| item.split_once('='))
+        .collect::<Option<_>>()?;
+    let value = |name: &str| {
+        Some(
+            items
+                .iter()
+                .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?
+                .1,
+        )
+    };
+    Some([value("p")?, value("modulus")?]).filter(|_| items.len() == 2)
 }
 
 /// The parameters that the texts of p, n and ω give.
@@ -148,7 +247,7 @@ pub fn field(description: &str) -> Result<Parameters> {
     let refuse = |reason: &str| {
         Error::invalid(
             "field",
-            format!("{reason}; write it as p=2^31-1,n=6,omega=5"),
+            format!("{reason}; write it as p=2^31-1,n=6,omega=5, or as p=7,modulus=z^3+z+1"),
         )
     };
     let mut values = [None; 3];

@@ -18,7 +18,7 @@ pub(super) fn column<'a, P>(
         .filter_map(move |&(digits, table)| Some((*digits.get(i).filter(|d| **d != 0)?, table)))
 }
 
-fn length<P>(rows: &[(&[Digit], P)]) -> usize {
+pub(super) fn length<P>(rows: &[(&[Digit], P)]) -> usize {
     rows.iter()
         .map(|(digits, _)| digits.len())
         .max()
@@ -53,25 +53,34 @@ impl<F: LabField> Ec<'_, F> {
         q
     }
 
-    /// Montgomery's ladder (López and Dahab 1999), which keeps the abscissas of jP and (j + 1)P.
+    /// Montgomery's ladder (López and Dahab 1999): the abscissas of kP and (k + 1)P, unless k = 0.
+    pub(in crate::binary) fn ladder_pair(
+        &self,
+        k: &Words,
+        x: F::El,
+        double: impl Fn(&Self, &Xz<F::El>) -> Xz<F::El>,
+    ) -> Option<[Xz<F::El>; 2]> {
+        let (top, first) = (
+            bit_length_vartime(k).checked_sub(1)?,
+            Xz { x, z: self.f.one() },
+        );
+        let mut pair = [first, double(self, &first)];
+        for i in (0..top).rev() {
+            let doubled = bit(k, i) as usize & 1;
+            pair[1 - doubled] = self.x_add(&pair[0], &pair[1], &x);
+            pair[doubled] = double(self, &pair[doubled]);
+        }
+        Some(pair)
+    }
+
     pub(super) fn ladder(
         &self,
         k: &Words,
         p: &Affine<F>,
         double: impl Fn(&Self, &Xz<F::El>) -> Xz<F::El>,
     ) -> Affine<F> {
-        let (p, top) = (p.as_ref()?, bit_length_vartime(k).checked_sub(1)?);
-        let first = Xz {
-            x: p.x,
-            z: self.f.one(),
-        };
-        let mut pair = [first, double(self, &first)];
-        for i in (0..top).rev() {
-            let doubled = bit(k, i) as usize & 1;
-            pair[1 - doubled] = self.x_add(&pair[0], &pair[1], &p.x);
-            pair[doubled] = double(self, &pair[doubled]);
-        }
-        self.recover_y(p, &pair)
+        let p = p.as_ref()?;
+        self.recover_y(p, &self.ladder_pair(k, p.x, double)?)
     }
 
     /// How many columns a comb of w rows has.
@@ -107,13 +116,22 @@ impl<F: LabField> Ec<'_, F> {
         [*p, sums[0], *q, sums[1]]
     }
 
-    /// Q₁ + 3Q₃ + 5Q₅ + …, by Knuth's running sums (Fong 2003, footnote 9).
+    /// [`weigh_odd`] in López–Dahab coordinates.
     pub(in crate::binary) fn weigh_odd(&self, buckets: &[Projective<F>]) -> Projective<F> {
-        let (mut running, mut total) = (None, None);
-        for bucket in buckets[1..].iter().rev() {
-            running = self.add(&running, bucket);
-            total = self.add(&total, &running);
-        }
-        self.add(&self.add(&running, &buckets[0]), &self.double(&total))
+        weigh_odd(buckets, |p| self.double(p), |p, q| self.add(p, q))
     }
+}
+
+/// Q₁ + 3Q₃ + 5Q₅ + …, by Knuth's running sums (Fong 2003, footnote 9).
+pub(super) fn weigh_odd<P>(
+    buckets: &[Option<P>],
+    double: impl Fn(&Option<P>) -> Option<P>,
+    add: impl Fn(&Option<P>, &Option<P>) -> Option<P>,
+) -> Option<P> {
+    let (mut running, mut total) = (None, None);
+    for bucket in buckets[1..].iter().rev() {
+        running = add(&running, bucket);
+        total = add(&total, &running);
+    }
+    add(&add(&running, &buckets[0]), &double(&total))
 }

@@ -7,15 +7,15 @@ use crate::binary::point::{Affine, Ec, Halving, Mixed, Projective};
 use crate::recode::{self, Digit, entry};
 
 impl<F: LabField> Ec<'_, F> {
-    /// Fong 2003, Algorithm 4.14, step 2: halves P again and again, and hands ±P to the accumulator
-    /// of each nonzero digit, from digit t down.
-    fn distribute<Q: Copy>(
+    /// Fong 2003, Algorithm 4.14, step 2: halves P again and again, and hands it with each
+    /// nonzero digit to that digit's accumulator, from digit t down.
+    pub(super) fn distribute<Q: Copy>(
         &self,
         digits: &[Digit],
         t: usize,
         w: u32,
         mut p: Halving<F::El>,
-        add: impl Fn(&Option<Q>, &Affine<F>) -> Option<Q>,
+        add: impl Fn(&Option<Q>, &Halving<F::El>, Digit) -> Option<Q>,
     ) -> Vec<Option<Q>> {
         let mut buckets = vec![None; table_size(w)];
         let mut at = t;
@@ -30,9 +30,14 @@ impl<F: LabField> Ec<'_, F> {
             }
             at = i;
             let bucket = &mut buckets[entry(digit)];
-            *bucket = add(bucket, &self.signed(&self.recover_affine(&p), digit));
+            *bucket = add(bucket, &p, digit);
         }
         buckets
+    }
+
+    /// ±P in affine coordinates, by the sign of the digit.
+    fn addend(&self, p: &Halving<F::El>, digit: Digit) -> Affine<F> {
+        self.signed(&self.recover_affine(p), digit)
     }
 
     /// Taverne 2011, Algorithm 3: the accumulators stay projective to the end.
@@ -43,9 +48,9 @@ impl<F: LabField> Ec<'_, F> {
         w: u32,
         p: Halving<F::El>,
     ) -> Projective<F> {
-        self.weigh_odd(
-            &self.distribute(digits, t, w, p, |q, p| self.add_mixed(Mixed::KimKim, q, p)),
-        )
+        self.weigh_odd(&self.distribute(digits, t, w, p, |q, p, digit| {
+            self.add_mixed(Mixed::Merged, q, &self.addend(p, digit))
+        }))
     }
 
     /// Fong 2003, Algorithm 4.14: the accumulators become affine, and the NAFs of their weights
@@ -60,10 +65,14 @@ impl<F: LabField> Ec<'_, F> {
     ) -> Affine<F> {
         let p = Halving::Affine(*p);
         let buckets = match coordinates {
-            Coordinates::Affine => self.distribute(digits, t, w, p, |q, p| self.add_affine(q, p)),
-            Coordinates::Mixed => self.normalise_all(&self.distribute(digits, t, w, p, |q, p| {
-                self.add_mixed(Mixed::LopezDahab, q, p)
-            })),
+            Coordinates::Affine => self.distribute(digits, t, w, p, |q, p, digit| {
+                self.add_affine(q, &self.addend(p, digit))
+            }),
+            Coordinates::Mixed => {
+                self.normalise_all(&self.distribute(digits, t, w, p, |q, p, digit| {
+                    self.add_mixed(Mixed::LopezDahab, q, &self.addend(p, digit))
+                }))
+            }
         };
         if let [only] = buckets[..] {
             return only;

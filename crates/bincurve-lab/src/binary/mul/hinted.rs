@@ -7,11 +7,15 @@ use std::collections::BinaryHeap;
 
 use bincurve_arith::Words;
 
+use super::plan::Shares;
 use super::{Inversions, Row, table_size};
 use crate::binary::counting::LabField;
 use crate::binary::point::{Affine, Ec, Mixed, Projective, Xz};
 use crate::hints::Hints;
 use crate::recode::{self, Digit};
+
+/// The shares of a scalar, and their points.
+type Cut<F> = (Vec<Words>, Vec<Affine<F>>);
 
 impl<F: LabField> Ec<'_, F> {
     /// §3.4: the owner's side, the low bit of y/x = Y/(XZ) of 2^k·P for k up to m + 1.
@@ -31,15 +35,14 @@ impl<F: LabField> Ec<'_, F> {
         Hints::from_bits(&(0..count).map(bit).collect::<Vec<_>>())
     }
 
-    /// The t shares of n, of k bits each but the last, and their affine points.
-    fn shares(
+    /// Cuts n, and finds the point of each share from the short form of the hints.
+    pub(super) fn shares(
         &self,
         n: &Words,
         x: F::El,
         hints: &Hints,
-        k: usize,
-        t: usize,
-    ) -> (Vec<Words>, Vec<Affine<F>>) {
+        Shares { bits: k, count: t }: Shares,
+    ) -> Cut<F> {
         let mut q = Xz { x, z: self.f.one() };
         let mut next = |_| {
             for _ in 0..k {
@@ -50,12 +53,8 @@ impl<F: LabField> Ec<'_, F> {
         let others: Vec<_> = (1..t).map(&mut next).collect();
         (
             recode::shares(n, k, t),
-            self.decompress(x, &others, |i| hints.bit(k * i)),
+            self.decompress(x, &others, |i| hints.bit(i)),
         )
-    }
-
-    fn order_bits(&self) -> usize {
-        self.curve.group.order().bits()
     }
 
     fn interleave<T: AsRef<[Affine<F>]>>(
@@ -67,12 +66,11 @@ impl<F: LabField> Ec<'_, F> {
             .iter()
             .map(|(digits, table)| (&digits[..], table.as_ref()))
             .collect();
-        self.normalise(&self.double_and_add(Mixed::KimKim, &rows))
+        self.normalise(&self.double_and_add(Mixed::Merged, &rows))
     }
 
     /// x-JSFₜ: 2^t shares, with the joint sparse form of each two.
-    pub(super) fn x_jsf(&self, n: &Words, x: F::El, hints: &Hints, t: u32) -> Affine<F> {
-        let (shares, points) = self.shares(n, x, hints, self.order_bits() >> t, 1 << t);
+    pub(super) fn x_jsf(&self, (shares, points): Cut<F>) -> Affine<F> {
         let pairs = shares.chunks(2).zip(points.chunks(2));
         self.interleave(
             pairs.map(|(n, q)| (recode::jsf(&n[0], &n[1]), self.jsf_table(&q[0], &q[1]))),
@@ -82,13 +80,10 @@ impl<F: LabField> Ec<'_, F> {
     /// w-w-w: three shares, with the width-w NAF of each.
     pub(super) fn www(
         &self,
-        n: &Words,
-        x: F::El,
-        hints: &Hints,
+        (shares, points): Cut<F>,
         w: u32,
         inversions: Inversions,
     ) -> Affine<F> {
-        let (shares, points) = self.shares(n, x, hints, self.order_bits() / 3, 3);
         let table = |q| match inversions {
             Inversions::EachPoint => self.odd_multiples(q, table_size(w)),
             Inversions::One => self.odd_multiples_sharing(q, table_size(w)),
@@ -114,8 +109,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// §3.3: for the two largest shares, n₁Q₁ + n₂Q₂ = n₁(Q₁ + qQ₂) + (n₂ − qn₁)Q₂.
-    pub(super) fn bos_coster(&self, n: &Words, x: F::El, hints: &Hints, k: usize) -> Affine<F> {
-        let (shares, affine) = self.shares(n, x, hints, k, self.order_bits().div_ceil(k));
+    pub(super) fn bos_coster(&self, (shares, affine): Cut<F>) -> Affine<F> {
         let mut points: Vec<Projective<F>> = affine.iter().map(|q| self.lift(q)).collect();
         let mut unchanged = vec![true; points.len()];
         let mut heap: BinaryHeap<(u64, usize)> = shares
@@ -131,7 +125,7 @@ impl<F: LabField> Ec<'_, F> {
             };
             let multiple = self.small_multiple(n2 / n1, &points[i2]);
             points[i1] = match std::mem::take(&mut unchanged[i1]) {
-                true => self.add_mixed(Mixed::KimKim, &multiple, &affine[i1]),
+                true => self.add_mixed(Mixed::Merged, &multiple, &affine[i1]),
                 false => self.add(&multiple, &points[i1]),
             };
             heap.extend(Some((n2 % n1, i2)).filter(|(rest, _)| *rest != 0));
@@ -139,12 +133,11 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// §3.3: R gathers the Qᵢ whose share is at least j, and T sums the R over all j.
-    pub(super) fn yao(&self, n: &Words, x: F::El, hints: &Hints, k: usize) -> Affine<F> {
-        let (shares, points) = self.shares(n, x, hints, k, self.order_bits().div_ceil(k));
+    pub(super) fn yao(&self, (shares, points): Cut<F>, k: u32) -> Affine<F> {
         let (mut r, mut t) = (None, None);
         for j in (1..1 << k).rev() {
             for (_, q) in shares.iter().zip(&points).filter(|(n, _)| n[0] == j) {
-                r = self.add_mixed(Mixed::KimKim, &r, q);
+                r = self.add_mixed(Mixed::Merged, &r, q);
             }
             t = self.add(&t, &r);
         }

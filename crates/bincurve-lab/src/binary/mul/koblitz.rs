@@ -1,6 +1,7 @@
 //! Methods that replace doubling by the Frobenius map τ (Taverne 2011, §4.1).
 
-use super::table_size;
+use super::doubling::{column, length};
+use super::{Row, table_size};
 use crate::binary::counting::LabField;
 use crate::binary::point::{Affine, Ec, Mixed, Projective};
 use crate::recode::tau::Summand;
@@ -43,7 +44,7 @@ impl<F: LabField> Ec<'_, F> {
         for digit in digits {
             map(self, &mut q);
             if digit != 0 {
-                q = self.add_mixed(Mixed::KimKim, &q, &self.pick(table, digit));
+                q = self.add_mixed(Mixed::Merged, &q, &self.pick(table, digit));
             }
         }
         q
@@ -52,6 +53,18 @@ impl<F: LabField> Ec<'_, F> {
     /// Algorithm 5, steps 3 to 8.
     pub(super) fn tau_and_add(&self, digits: &[Digit], table: &[Affine<F>]) -> Projective<F> {
         self.horner(digits.iter().rev().copied(), table, Self::frobenius)
+    }
+
+    /// Algorithm 5 on several expansions at once, which share each τ.
+    pub(super) fn interleave_tau(&self, rows: &[Row<F>]) -> Projective<F> {
+        let mut q = None;
+        for i in (0..length(rows)).rev() {
+            self.frobenius(&mut q);
+            for (digit, table) in column(rows, i) {
+                q = self.add_mixed(Mixed::Merged, &q, &self.pick(table, digit));
+            }
+        }
+        q
     }
 
     /// Algorithm 6: τ acts on the affine P, and each digit has an accumulator.
@@ -68,7 +81,7 @@ impl<F: LabField> Ec<'_, F> {
             }
             if digit != 0 {
                 let bucket = &mut buckets[entry(digit)];
-                *bucket = self.add_mixed(Mixed::KimKim, bucket, &self.signed(&p, digit));
+                *bucket = self.add_mixed(Mixed::Merged, bucket, &self.signed(&p, digit));
             }
         }
         self.weigh_tau(&mut buckets, w)

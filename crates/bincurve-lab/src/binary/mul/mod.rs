@@ -7,14 +7,16 @@ mod doubling;
 mod halving;
 mod hinted;
 mod koblitz;
+mod later;
 mod parallel;
+mod plan;
+
+pub(super) use plan::Plan;
 
 use bincurve_arith::Words;
-use bincurve_arith::words::ZERO;
 
 use super::counting::LabField;
-use super::curve::BinaryCurve;
-use super::point::{Affine, Ec, Halving, Mixed};
+use super::point::{Affine, Ec, Halving, Mixed, Xy};
 use crate::counts::Phase;
 use crate::hints::Hints;
 use crate::recode::{self, Digit};
@@ -45,17 +47,22 @@ pub(super) enum Algorithm {
     /// The NAF is the case w = 2.
     Wnaf(Coordinates),
     WnafOneInversion,
+    WnafLambda,
+    WnafXs,
     Ladder,
     LadderShortB,
     HalveAndAdd,
     HalveAndAddFong(Coordinates),
     HalveAndAddLeftToRight,
+    HalveAndAddLambda,
     Comb(Stride),
     Interleave(Stride),
+    InterleaveTau,
     Shamir,
     Jsf,
     TauLeftToRight,
     TauRightToLeft,
+    TauLambda,
     DoubleAndHalve,
     TauAndInverse,
     TauAndTau,
@@ -69,7 +76,20 @@ pub(super) enum Algorithm {
 }
 
 impl Algorithm {
-    pub fn uses_hints(self) -> bool {
+    pub const fn halves(self) -> bool {
+        matches!(
+            self,
+            Self::HalveAndAdd
+                | Self::HalveAndAddFong(_)
+                | Self::HalveAndAddLeftToRight
+                | Self::HalveAndAddLambda
+                | Self::DoubleAndHalve
+                | Self::Comb(Stride::Halve)
+                | Self::Interleave(Stride::Halve)
+        )
+    }
+
+    pub const fn uses_hints(self) -> bool {
         matches!(
             self,
             Self::XJsf(_) | Self::Www(_) | Self::BosCoster | Self::Yao
@@ -78,66 +98,18 @@ impl Algorithm {
 
     /// Whether it computes kP + lQ.
     pub const fn is_double(self) -> bool {
-        matches!(self, Self::Interleave(_) | Self::Shamir | Self::Jsf)
+        matches!(
+            self,
+            Self::Interleave(_) | Self::InterleaveTau | Self::Shamir | Self::Jsf
+        )
     }
 
     /// Whether its table for P is built once and for all.
     pub fn knows_its_point(self) -> bool {
-        matches!(self, Self::Comb(_) | Self::Interleave(_))
-    }
-}
-
-/// An algorithm with its parameters settled for one curve.
-#[derive(Clone, Copy)]
-pub(super) struct Plan {
-    pub algorithm: Algorithm,
-    pub w: u32,
-    /// Taverne's n: how many digits go to halving, or the last digit that goes to τ and not τ⁻¹.
-    pub split: usize,
-    /// 2^split modulo the order, which turns k into the scalar that halving recodes.
-    scale: Words,
-    /// Whether P comes as x and one bit even for a method without hints, as in Doche's table.
-    compressed: bool,
-}
-
-impl Plan {
-    pub fn new(curve: &BinaryCurve, algorithm: Algorithm, window: u32) -> Self {
-        let (t, w) = (curve.group.order().bits(), window);
-        let split = match algorithm {
-            Algorithm::Comb(Stride::Halve) => t.div_ceil(w as usize) - 1,
-            Algorithm::DoubleAndHalve => t * parallel::HALVED_PERCENT / 100,
-            Algorithm::TauAndInverse => curve.degree() * parallel::SQUARED_PERCENT / 100,
-            _ => t,
-        };
-        let w = if w == 0 { 2 } else { w };
-        Self {
-            algorithm,
-            w,
-            split,
-            scale: ZERO,
-            compressed: false,
-        }
-        .split_at(curve, split)
-    }
-
-    pub fn split_at(self, curve: &BinaryCurve, split: usize) -> Self {
-        Self {
-            split,
-            scale: curve.power_of_two(split),
-            ..self
-        }
-    }
-
-    pub fn compressed(self) -> Self {
-        Self {
-            compressed: true,
-            ..self
-        }
-    }
-
-    /// 2^split·k modulo the order (Fong 2003, Lemma 4.13).
-    pub fn scaled(&self, curve: &BinaryCurve, k: &Words) -> Words {
-        curve.group.order().mul(k, &self.scale)
+        matches!(
+            self,
+            Self::Comb(_) | Self::Interleave(_) | Self::InterleaveTau
+        )
     }
 }
 
@@ -157,28 +129,35 @@ pub(super) struct Input {
 }
 
 /// What is worked out about P before any scalar is known.
-pub(super) struct Known<F: LabField> {
-    table: Vec<Affine<F>>,
+pub(super) struct Known<E> {
+    table: Vec<Option<Xy<E>>>,
+    /// A bit for each share.
     hints: Hints,
 }
 
 impl<F: LabField> Ec<'_, F> {
-    /// `hints` are the owner's, if they are at hand.
+    /// `hints` are the owner's, in either form, if they are at hand.
     pub fn prepare(
         &self,
         plan: &Plan,
         p: &bincurve_arith::Affine,
         hints: Option<&Hints>,
-    ) -> Known<F> {
+    ) -> Known<F::El> {
         let p = self.load(p);
         let table = self.f.during(Phase::KnownPoint, || match plan.algorithm {
             Algorithm::Comb(_) => self.comb_table(&p, plan.w),
             Algorithm::Interleave(_) => self.odd_multiples(&p, table_size(plan.w + 1)),
+            Algorithm::InterleaveTau => self.tau_table(&p, plan.w + 1),
             _ => vec![],
         });
+        let shares = plan.shares(self.curve);
+        let shorten = |full: &Hints| full.shortened(shares.bits, shares.count);
         let hints = match hints {
-            Some(hints) => hints.clone(),
-            None if plan.algorithm.uses_hints() => self.f.during(Phase::Hints, || self.hints(&p)),
+            Some(hints) if hints.len() == shares.count => hints.clone(),
+            Some(hints) => shorten(hints),
+            None if plan.algorithm.uses_hints() => {
+                shorten(&self.f.during(Phase::Hints, || self.hints(&p)))
+            }
             None if plan.compressed => self.uncounted().hints(&p),
             None => Hints::from_bits(&[]),
         };
@@ -189,13 +168,14 @@ impl<F: LabField> Ec<'_, F> {
         self.f.during(Phase::Precompute, body)
     }
 
-    pub fn multiply(&self, plan: &Plan, known: &Known<F>, input: &Input) -> Affine<F> {
+    pub fn multiply(&self, plan: &Plan, known: &Known<F::El>, input: &Input) -> Affine<F> {
         let ([k, l], w) = (&input.scalars, plan.w);
         let [mut p, q] = input.points.each_ref().map(|point| self.load(point));
         if plan.compressed && !plan.algorithm.uses_hints() {
             p = self.decompress(p?.x, &[], |_| known.hints.bit(0))[0];
         }
         let halving_digits = |k, w| recode::wnaf(&plan.scaled(self.curve, k), w);
+        let shares = |x| self.shares(k, x, &known.hints, plan.shares(self.curve));
         match plan.algorithm {
             Algorithm::Binary(coordinates) => {
                 self.double_and_add_in(coordinates, &[(&recode::binary(k), &[p])])
@@ -207,9 +187,11 @@ impl<F: LabField> Ec<'_, F> {
             Algorithm::WnafOneInversion => {
                 let table = self.precompute(|| self.odd_multiples_sharing(&p, table_size(w)));
                 self.normalise(
-                    &self.double_and_add(Mixed::KimKim, &[(&recode::wnaf(k, w), &table)]),
+                    &self.double_and_add(Mixed::Merged, &[(&recode::wnaf(k, w), &table)]),
                 )
             }
+            Algorithm::WnafLambda => self.wnaf_lambda(&recode::wnaf(k, w), &p, w),
+            Algorithm::WnafXs => self.wnaf_xs(&recode::wnaf(k, w), &p, w),
             Algorithm::Ladder => self.ladder(k, &p, Self::x_double),
             Algorithm::LadderShortB => self.ladder(k, &p, Self::x_double_short),
             Algorithm::HalveAndAdd => self.normalise(&self.halve_and_add(
@@ -224,6 +206,9 @@ impl<F: LabField> Ec<'_, F> {
             Algorithm::HalveAndAddLeftToRight => {
                 let table = self.precompute(|| self.odd_multiples(&p, table_size(w)));
                 self.halve_accumulator(plan.split, &[(&halving_digits(k, w), &table)])
+            }
+            Algorithm::HalveAndAddLambda => {
+                self.halve_and_add_lambda(&halving_digits(k, w), plan.split, w, &p)
             }
             Algorithm::Comb(Stride::Double) => self.double_and_add_in(
                 Coordinates::Mixed,
@@ -249,6 +234,13 @@ impl<F: LabField> Ec<'_, F> {
                     Stride::Halve => self.halve_accumulator(plan.split, &rows),
                 }
             }
+            Algorithm::InterleaveTau => {
+                let (tau, table) = (self.curve.tau(), self.precompute(|| self.tau_table(&q, w)));
+                self.normalise(&self.interleave_tau(&[
+                    (&tau.recode(k, w + 1), &known.table),
+                    (&tau.recode(l, w), &table),
+                ]))
+            }
             Algorithm::Shamir => {
                 let table = [p, q, self.precompute(|| self.add_affine(&p, &q))];
                 self.double_and_add_in(Coordinates::Mixed, &[(&recode::columns(&[*k, *l]), &table)])
@@ -266,15 +258,16 @@ impl<F: LabField> Ec<'_, F> {
                 p,
                 w,
             )),
+            Algorithm::TauLambda => self.tnaf_lambda(&self.curve.tau().recode(k, w), &p, w),
             Algorithm::DoubleAndHalve => self.double_and_halve(plan, k, &p),
             Algorithm::TauAndInverse => self.tau_and_inverse(plan, k, &p),
-            Algorithm::TauAndTau => self.tau_and_tau(k, &p, w),
-            Algorithm::TauAndTauRightToLeft => self.tau_and_tau_right_to_left(k, p, w),
+            Algorithm::TauAndTau => self.tau_and_tau(plan, k, &p),
+            Algorithm::TauAndTauRightToLeft => self.tau_and_tau_right_to_left(plan, k, p),
             Algorithm::Pipeline => self.pipeline(k, &p, w),
-            Algorithm::XJsf(t) => self.x_jsf(k, p?.x, &known.hints, t.unwrap_or(w)),
-            Algorithm::Www(inversions) => self.www(k, p?.x, &known.hints, w, inversions),
-            Algorithm::BosCoster => self.bos_coster(k, p?.x, &known.hints, w as usize),
-            Algorithm::Yao => self.yao(k, p?.x, &known.hints, w as usize),
+            Algorithm::XJsf(_) => self.x_jsf(shares(p?.x)),
+            Algorithm::Www(inversions) => self.www(shares(p?.x), w, inversions),
+            Algorithm::BosCoster => self.bos_coster(shares(p?.x)),
+            Algorithm::Yao => self.yao(shares(p?.x), w),
         }
     }
 }

@@ -42,7 +42,7 @@ impl<F: LabField> Ec<'_, F> {
         let (high, low) = self.both(
             || {
                 let table = self.precompute(|| self.odd_multiples_sharing(p, table_size(w)));
-                self.double_and_add(Mixed::KimKim, &[(doubled, &table)])
+                self.double_and_add(Mixed::Merged, &[(doubled, &table)])
             },
             || self.halve_and_add(halved, n, w, Halving::Affine(*p)),
         );
@@ -73,8 +73,8 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// §4.2: kP = τ^j(k¹P) + k⁰P, where τ^j is a table look-up.
-    pub(super) fn tau_and_tau(&self, k: &Words, p: &Affine<F>, w: u32) -> Affine<F> {
-        let j = self.curve.degree().div_ceil(2);
+    pub(super) fn tau_and_tau(&self, plan: &Plan, k: &Words, p: &Affine<F>) -> Affine<F> {
+        let (j, w) = (plan.split, plan.w);
         let (table, digits) = self.table_and_digits(k, p, w);
         let (k0, k1) = cut(&digits, j);
         let (high, low) = self.both(
@@ -86,8 +86,13 @@ impl<F: LabField> Ec<'_, F> {
 
     /// The same split with Algorithm 6 on each core. With no table to share, and each core
     /// recoding for itself, only k, P and one result pass between the cores.
-    pub(super) fn tau_and_tau_right_to_left(&self, k: &Words, p: Affine<F>, w: u32) -> Affine<F> {
-        let (j, k) = (self.curve.degree().div_ceil(2), *k);
+    pub(super) fn tau_and_tau_right_to_left(
+        &self,
+        plan: &Plan,
+        k: &Words,
+        p: Affine<F>,
+    ) -> Affine<F> {
+        let (j, w, k) = (plan.split, plan.w, *k);
         let digits = move || self.curve.tau().recode(&k, w);
         let (high, low) = self.both(
             || {

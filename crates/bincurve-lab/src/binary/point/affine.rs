@@ -30,24 +30,22 @@ impl<F: LabField> Ec<'_, F> {
         Some(self.f.add((*p)?.x, (*q)?.x)).filter(|&sum| !self.f.vanishes(sum))
     }
 
-    /// I + 2M + S.
+    /// V + M + S, where a division V is I + M unless the inverter divides.
     pub fn double_affine(&self, p: &Affine<F>) -> Affine<F> {
         let p = p.as_ref()?;
-        self.along(
-            DOUBLE,
-            self.f.add(p.x, self.gf.mul(p.y, self.gf.invert(p.x))),
-            p,
-            p.x,
-        )
+        self.along(DOUBLE, self.f.add(p.x, self.gf.divide(p.y, p.x)), p, p.x)
     }
 
-    /// I + 2M + S.
+    /// V + M + S.
     pub fn add_affine(&self, p: &Affine<F>, q: &Affine<F>) -> Affine<F> {
         let (Some(first), Some(second)) = (p, q) else {
             return p.or(*q);
         };
         match self.denominator(p, q) {
-            Some(denominator) => self.chord(first, second, self.gf.invert(denominator)),
+            Some(denominator) => {
+                let slope = self.gf.divide(self.f.add(first.y, second.y), denominator);
+                self.along(ADD, slope, first, second.x)
+            }
             None if self.f.vanishes(self.f.add(first.y, second.y)) => self.double_affine(p),
             None => self.cancelled(),
         }

@@ -6,8 +6,10 @@
 
 mod affine;
 mod halve;
+mod lambda;
 mod projective;
 mod x_only;
+mod xs;
 
 pub(super) use halve::Halving;
 pub(super) use projective::Mixed;
@@ -49,6 +51,16 @@ enum Constant<E> {
     Other(E),
 }
 
+impl<E: Copy> Constant<E> {
+    fn value<F: LabField<El = E>>(&self, f: F) -> E {
+        match *self {
+            Self::Zero => f.zero(),
+            Self::One => f.one(),
+            Self::Other(value) => value,
+        }
+    }
+}
+
 /// A curve over one kind of field arithmetic.
 #[derive(Clone, Copy)]
 pub(super) struct Ec<'a, F: LabField> {
@@ -58,6 +70,7 @@ pub(super) struct Ec<'a, F: LabField> {
     a: Constant<F::El>,
     b: Constant<F::El>,
     sqrt_b: Constant<F::El>,
+    fourth_root_b: Constant<F::El>,
     root_of_z: F::El,
 }
 
@@ -68,7 +81,13 @@ impl<'a, F: LabField> Ec<'a, F> {
             ONE => Constant::One,
             _ => Constant::Other(gf.f.load(value)),
         };
-        let [a, b, sqrt_b] = [curve.group.a(), curve.group.b(), &curve.sqrt_b].map(constant);
+        let [a, b, sqrt_b, fourth_root_b] = [
+            curve.group.a(),
+            curve.group.b(),
+            &curve.sqrt_b,
+            &curve.fourth_root_b,
+        ]
+        .map(constant);
         Self {
             f: gf.f,
             gf,
@@ -76,6 +95,7 @@ impl<'a, F: LabField> Ec<'a, F> {
             a,
             b,
             sqrt_b,
+            fourth_root_b,
             root_of_z: gf.f.load(&curve.field.root_of_z),
         }
     }

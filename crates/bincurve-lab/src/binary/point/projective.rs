@@ -11,8 +11,9 @@ pub(super) const FROBENIUS: Operation = ("frobenius", "frobenius_maps");
 pub(in crate::binary) enum Mixed {
     /// Fong 2003, appendix: thirteen reductions.
     LopezDahab,
-    /// As Taverne (2011, §3.1) describes Kim and Kim's: eleven reductions.
-    KimKim,
+    /// `madd-2005-dl` of the Explicit-Formulas Database, with two pairs of reductions merged: eleven.
+    /// It has the cost that Taverne (2011, §3.1) gives for Kim and Kim's formula, but is not theirs.
+    Merged,
 }
 
 impl<F: LabField> Ec<'_, F> {
@@ -108,7 +109,7 @@ impl<F: LabField> Ec<'_, F> {
                     self.traced(ADD, x, f.add(f.mul(f.add(e, z), big_f), g), z)
                 },
             ),
-            Mixed::KimKim => f.kernel(
+            Mixed::Merged => f.kernel(
                 #[inline(always)]
                 || {
                     let b = f.add(f.mul(q.x, p1.z), p1.x);

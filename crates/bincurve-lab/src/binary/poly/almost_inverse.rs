@@ -2,41 +2,60 @@
 
 use bincurve_arith::Words;
 
-use super::euclid::{add_smaller, is_one, shift_right};
+use super::euclid::{Work, is_one};
 use super::{Polynomial, Wide, add_shifted, resize};
 
 /// g = z^k·b/a, with k below 2m.
 pub(in crate::binary) struct Almost {
     pub g: Words,
     pub k: usize,
-    pub steps: u64,
+    pub work: Work,
 }
 
-/// Algorithm 3.3 for a ≠ 0, with G words for each g: N if b = 1, else 2N.
+/// Algorithm 3.3 for a ≠ 0, with room for G words in each g: N if b = 1, else 2N. It tracks the
+/// length of u and v, which shrinks, and that of g₁ and g₂, which grows.
 pub(in crate::binary) fn almost<const N: usize, const G: usize>(
     f: &Polynomial,
     b: &Wide,
     a: &Wide,
 ) -> Almost {
     let (mut uv, mut g) = ([resize::<N>(a), f.to_words()], [resize::<G>(b), [0; G]]);
-    let (mut k, mut steps) = (0, 0);
+    let (mut length, mut g_length) = (
+        f.m / 64 + 1,
+        b.iter().rposition(|&word| word != 0).unwrap_or(0) + 1,
+    );
+    let (mut k, mut work) = (0, Work::default());
     loop {
         while uv[0][0] & 1 == 0 {
             let zeros = (uv[0][0] | 1 << 63).trailing_zeros() as usize;
-            shift_right(&mut uv[0], zeros);
-            let g2 = std::mem::replace(&mut g[1], [0; G]);
-            add_shifted(&mut g[1], &g2, zeros);
+            work.shift_right(&mut uv[0], length, zeros);
+            let mut carry = 0;
+            work.on_words::<G>(g_length, |i| {
+                (g[1][i], carry) = (g[1][i] << zeros | carry, g[1][i] >> (64 - zeros))
+            });
+            if carry != 0 && g_length < G {
+                g[1][g_length] = carry;
+                g_length += 1;
+            }
             k += zeros;
         }
         if is_one(&uv[0]) {
             return Almost {
                 g: f.reduce(resize(&g[0])),
                 k,
-                steps,
+                work,
             };
         }
-        add_smaller(&mut uv, &mut g);
-        steps += 1;
+        work.add_smaller(&mut uv, &mut g, &mut length, g_length);
+    }
+}
+
+/// a ← a/z^bits, for fewer than 64 bits.
+#[inline(always)]
+fn shift_right(a: &mut [u64], bits: usize) {
+    let mut carry = 0;
+    for word in a.iter_mut().rev() {
+        (*word, carry) = (*word >> bits | carry, *word << 1 << (63 - bits));
     }
 }
 
@@ -101,8 +120,8 @@ impl Knudsen {
 }
 
 /// Schroeppel's correction, which only multiplies by z: 1/a = z^(2m−k)·(z^k/(z^2m·a)).
-pub(in crate::binary) fn invert_scaled<const N: usize>(f: &Polynomial, a: &Wide) -> (Words, u64) {
+pub(in crate::binary) fn invert_scaled<const N: usize>(f: &Polynomial, a: &Wide) -> (Words, Work) {
     let scaled = f.times_z(resize(a), 2 * f.m);
-    let Almost { g, k, steps } = almost::<N, N>(f, &resize(&[1]), &resize(&scaled));
-    (f.times_z(g, 2 * f.m - k), steps)
+    let Almost { g, k, work } = almost::<N, N>(f, &resize(&[1]), &resize(&scaled));
+    (f.times_z(g, 2 * f.m - k), work)
 }

@@ -5,6 +5,7 @@
 
 pub(super) mod almost_inverse;
 pub(super) mod euclid;
+mod examples;
 pub(super) mod multiply;
 pub(super) mod quadratic;
 pub(super) mod reduce;
@@ -84,6 +85,10 @@ impl Polynomial {
     /// How many 64-bit words an element has.
     pub fn words(&self) -> usize {
         self.m.div_ceil(64)
+    }
+
+    pub fn is_trinomial(&self) -> bool {
+        self.r.len() == 2
     }
 
     /// The exponents of f, descending.

@@ -93,21 +93,34 @@ pub(in crate::binary) fn comb_right_to_left<const N: usize>(a: &Wide, b: &Wide) 
     c
 }
 
-/// Fong 2003, Algorithm 2.1: the left-to-right comb with windows of v ≤ 4 bits.
-pub(in crate::binary) fn comb_window<const N: usize>(a: &Wide, b: &Wide, v: usize) -> Wide {
-    let mut table = [[0; N]; 16];
+/// u·b for each u of v ≤ 4 bits.
+#[inline(always)]
+pub(in crate::binary) fn comb_table<const N: usize>(b: &[u64], v: usize) -> [[u64; N]; 16] {
+    let (mut table, b) = ([[0; N]; 16], resize::<N>(b));
     for i in 0..v {
         let mut shifted = [0; N];
-        add_shifted(&mut shifted, &b[..N], i);
+        add_shifted(&mut shifted, &b, i);
         for u in 0..1 << i {
             table[u | 1 << i] = std::array::from_fn(|j| table[u][j] ^ shifted[j]);
         }
     }
+    table
+}
+
+/// Fong 2003, Algorithm 2.1: the left-to-right comb with windows of v ≤ 4 bits.
+#[inline(always)]
+pub(in crate::binary) fn comb_window<const N: usize>(a: &Wide, b: &Wide, v: usize) -> Wide {
+    comb(&a[..N], &comb_table::<N>(b, v), v)
+}
+
+/// The product of a, of at most N words, and the element whose [`comb_table`] this is.
+#[inline(always)]
+pub(super) fn comb<const N: usize>(a: &[u64], table: &[[u64; N]; 16], v: usize) -> Wide {
     let mut halves = [[0; N]; 2];
-    let c = halves.as_flattened_mut();
+    let c = &mut halves.as_flattened_mut()[..N + a.len()];
     for k in (0..64usize.div_ceil(v)).rev() {
-        for j in 0..N {
-            let u = (a[j] >> (v * k)) as usize & ((1 << v) - 1) & 15;
+        for (j, word) in a.iter().enumerate() {
+            let u = (word >> (v * k)) as usize & ((1 << v) - 1) & 15;
             c[j..]
                 .iter_mut()
                 .zip(table[u])

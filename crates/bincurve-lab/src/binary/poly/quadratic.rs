@@ -6,7 +6,8 @@
 use bincurve_arith::Words;
 use bincurve_arith::words::{ZERO, bit};
 
-use super::{Polynomial, even_bits, flip, monomial, terms};
+use super::examples::{Example, example};
+use super::{Polynomial, even_bits, flip, monomial, resize, terms};
 
 /// Clears word i's terms of even degree above 0, as if one by one from the top, by moving each
 /// z^2j to z^j in both c and s. The higher words must have had their turn.
@@ -55,19 +56,37 @@ impl Rewrite {
     }
 }
 
+/// How a solver moves the terms of c to the exponents that it stores.
+enum Rewriting {
+    /// A term at a time, and then the even terms a word at a time.
+    ThenEvenTerms(Vec<Rewrite>),
+    /// A term at a time throughout.
+    Singly(Vec<Rewrite>),
+    /// Runs of terms at a time, by code for one field.
+    Example(fn(&Words, usize) -> [Words; 2]),
+}
+
 /// The three solvers differ in what they rewrite first, and so in what they store.
 pub(in crate::binary) struct Solver {
     words: usize,
-    rewrites: Vec<Rewrite>,
-    moves_even_terms: bool,
+    rewriting: Rewriting,
+    /// A bit for each stored exponent.
+    stored: Words,
     /// H(z^i) for each stored i.
-    table: Vec<(usize, Words)>,
+    table: Vec<Words>,
+    /// Where in the table each stored i is.
+    places: Vec<u16>,
 }
 
 impl Solver {
     /// Algorithm 4.6: store H(z^i) for every odd i.
     pub fn basic(f: &Polynomial, half_traces: &[Words]) -> Self {
-        Self::new(f, vec![], true, (1..f.m).step_by(2), half_traces)
+        Self::new(
+            f,
+            Rewriting::ThenEvenTerms(vec![]),
+            (1..f.m).step_by(2),
+            half_traces,
+        )
     }
 
     /// Algorithm 4.7: for odd i between (m − 1)/2 and m − deg r, all of z^2i mod f lies below z^i.
@@ -79,24 +98,30 @@ impl Solver {
             .filter(|i| i % 2 == 1)
             .map(|i| Rewrite::new(f, i, i));
         let stored = (1..f.m).step_by(2).filter(|i| !rewritten.contains(i));
-        Self::new(f, rewrites.collect(), true, stored, half_traces)
+        Self::new(
+            f,
+            Rewriting::ThenEvenTerms(rewrites.collect()),
+            stored,
+            half_traces,
+        )
     }
 
-    /// Examples 4.8 and 4.9: use every relation, in whichever direction serves.
+    /// Examples 4.8 and 4.9: use every relation, in whichever direction serves, and store at least
+    /// so many elements if there are that many odd exponents.
     ///
-    /// An exponent is settled if it is stored, or is the only unsettled one in some relation. The
-    /// rewrites then run in the reverse of that order. In the two fields of the examples the search
-    /// starts from the paper's smallest tables, and needs no more; elsewhere it stores the least
-    /// unsettled exponent whenever it is stuck.
-    pub fn small(f: &Polynomial, half_traces: &[Words]) -> Self {
-        let mut stored: Vec<usize> = match (f.m, &f.r[..]) {
-            (163, [7, 6, 3, 0]) => (1..=17)
-                .step_by(2)
-                .chain([27, 29, 33, 37, 39, 53, 57, 61, 65, 69, 73, 157])
-                .collect(),
-            (233, [74, 0]) => (1..=73).step_by(2).chain([79, 159]).collect(),
-            _ => vec![],
-        };
+    /// Where the paper has no such table, one is searched for. An exponent is settled if it is
+    /// stored, or is the only unsettled one in some relation; the rewrites run in the reverse of that
+    /// order. The search starts from the least odd exponents, and stores another whenever it is stuck.
+    pub fn small(f: &Polynomial, half_traces: &[Words], at_least: usize) -> Self {
+        if let Some(Example { stored, rewrite }) = example(f, at_least) {
+            return Self::new(
+                f,
+                Rewriting::Example(rewrite),
+                stored.into_iter(),
+                half_traces,
+            );
+        }
+        let mut stored: Vec<usize> = (1..f.m).step_by(2).take(at_least).collect();
         let relations: Vec<Vec<usize>> =
             (0..f.m).map(|i| terms(&relation(f, i)).collect()).collect();
         let mut settled: Vec<bool> = (0..f.m).map(|i| i == 0 || stored.contains(&i)).collect();
@@ -116,22 +141,32 @@ impl Solver {
             }
         }
         rewrites.reverse();
-        Self::new(f, rewrites, false, stored.into_iter(), half_traces)
+        Self::new(
+            f,
+            Rewriting::Singly(rewrites),
+            stored.into_iter(),
+            half_traces,
+        )
     }
 
     fn new(
         f: &Polynomial,
-        rewrites: Vec<Rewrite>,
-        moves_even_terms: bool,
-        stored: impl Iterator<Item = usize>,
+        rewriting: Rewriting,
+        exponents: impl Iterator<Item = usize>,
         half_traces: &[Words],
     ) -> Self {
-        let table = stored.map(|i| (i, half_traces[i])).collect();
+        let (mut stored, mut table, mut places) = (ZERO, vec![], vec![0; f.m]);
+        for i in exponents {
+            flip(&mut stored, i, 1);
+            places[i] = table.len() as u16;
+            table.push(half_traces[i]);
+        }
         Self {
             words: f.words(),
-            rewrites,
-            moves_even_terms,
+            rewriting,
+            stored,
             table,
+            places,
         }
     }
 
@@ -140,29 +175,43 @@ impl Solver {
         self.table.len()
     }
 
-    /// One of the two roots, for elements of at most N words. Masks stand in for the tests of
-    /// bits, which a branch predictor would get wrong half of the time.
-    pub fn solve<const N: usize>(&self, mut c: Words) -> Words {
+    /// What is left of c, and the root so far. Masks stand in for the tests of bits, which a branch
+    /// predictor would get wrong half of the time.
+    fn rewrite(&self, mut c: Words) -> [Words; 2] {
         let mut s = ZERO;
-        for rewrite in &self.rewrites {
+        let rewrites = match &self.rewriting {
+            Rewriting::Example(rewrite) => return rewrite(&c, self.table.len()),
+            Rewriting::ThenEvenTerms(rewrites) | Rewriting::Singly(rewrites) => rewrites,
+        };
+        for rewrite in rewrites {
             let present = bit(&c, rewrite.pivot);
             flip(&mut s, rewrite.i, present);
             for &(place, word) in &rewrite.words {
                 c[place] ^= word & present.wrapping_neg();
             }
         }
-        if self.moves_even_terms {
+        if let Rewriting::ThenEvenTerms(_) = self.rewriting {
             (0..self.words)
                 .rev()
                 .for_each(|i| move_even_terms(&mut c, &mut s, i));
         }
-        for (i, half_trace) in &self.table {
-            let mask = bit(&c, *i).wrapping_neg();
-            s.iter_mut()
-                .zip(half_trace)
-                .take(N)
-                .for_each(|(s, word)| *s ^= word & mask);
+        [c, s]
+    }
+
+    /// One of the two roots, for elements of at most N words.
+    pub fn solve<const N: usize>(&self, c: Words) -> Words {
+        let [c, s] = self.rewrite(c);
+        let mut s = resize::<N>(&s);
+        for (i, (word, stored)) in c.iter().zip(self.stored).take(N).enumerate() {
+            let mut left = word & stored;
+            while left != 0 {
+                let place = self.places[64 * i + left.trailing_zeros() as usize];
+                s.iter_mut()
+                    .zip(&self.table[usize::from(place)])
+                    .for_each(|(s, word)| *s ^= word);
+                left &= left - 1;
+            }
         }
-        s
+        resize(&s)
     }
 }

@@ -45,11 +45,12 @@ pub(in crate::binary) fn by_words<W: Word>(m: usize, r: &[usize], a: &mut [W]) -
                 let (q, p) = ((m - e) / w, (m - e) % w);
                 if q <= j {
                     cost.add(&mut a[j - q..][..1], &[t >> p]);
-                    cost.shifts += w as u64;
+                    cost.shifts += p as u64;
                 }
                 // Below word 0 there are only zeros.
                 if q < j {
                     cost.add(&mut a[j - q - 1..][..1], &[t << 1 << (w - 1 - p)]);
+                    cost.shifts += (w - p) as u64;
                 }
             }
             if settles_at_once {

@@ -1,10 +1,12 @@
-//! The trace by linearity, and square roots modulo a trinomial (Fong 2003, §4.2.1 and §4.2.3).
+//! The trace and square roots, by linearity (Fong 2003, §4.2.1 and §4.2.3).
 
 use bincurve_arith::Words;
 use bincurve_arith::words::ZERO;
 
 use super::almost_inverse::correct_by_low_term;
-use super::{Polynomial, Wide, add_shifted, even_bits, flip, monomial, terms};
+use super::{
+    Polynomial, Wide, add_shifted, even_bits, flip, monomial, multiply, reduce, resize, terms,
+};
 
 /// Bit i is Tr(z^i). These are the power sums of f's roots, so Newton's identities give them.
 pub(in crate::binary) const fn trace_mask(exponents: &[usize]) -> Words {
@@ -66,12 +68,37 @@ pub(in crate::binary) fn root_of_z(f: &Polynomial) -> Vec<usize> {
     terms(&root).collect()
 }
 
-/// The square root with shifts in place of the multiplication by √z.
-pub(in crate::binary) fn sqrt_trinomial(f: &Polynomial, root_of_z: &[usize], c: &Wide) -> Words {
-    let [even, odd] = split(&c[..f.words()]);
-    let mut root: Wide = super::resize(&even);
-    for &e in root_of_z {
-        add_shifted(&mut root, &odd[..f.words().div_ceil(2)], e);
-    }
+/// The square root by a width-4 comb over the odd bits, which are half as long as an element.
+/// `multiples` are the comb's table for √z.
+pub(in crate::binary) fn sqrt_by_comb<const N: usize>(
+    f: &Polynomial,
+    multiples: &[[u64; N]; 16],
+    c: &Wide,
+) -> Words {
+    let [even, odd] = split(&c[..N]);
+    let mut root = multiply::comb(&odd[..N.div_ceil(2)], multiples, 4);
+    add_shifted(&mut root, &even[..N.div_ceil(2)], 0);
     f.reduce(root)
+}
+
+/// The square root with shifts in place of the multiplication by √z. For the fields of Examples
+/// 4.10 and 4.11 the same code is compiled with constant shifts.
+pub(in crate::binary) fn sqrt_trinomial(f: &Polynomial, root_of_z: &[usize], c: &Wide) -> Words {
+    #[inline(always)]
+    fn shifting(m: usize, r: &[usize], root_of_z: &[usize], c: &Wide) -> Words {
+        let s = m.div_ceil(64);
+        let [even, odd] = split(&c[..s]);
+        let mut root: Wide = resize(&even);
+        for &e in root_of_z {
+            add_shifted(&mut root, &odd[..s.div_ceil(2)], e);
+        }
+        reduce::by_words(m, r, &mut root[..2 * s]);
+        resize(&root[..s])
+    }
+    match (f.m, &f.r[..]) {
+        // (z^32 + z^117 + z^191)(z^37 + 1).
+        (233, [74, 0]) => shifting(233, &[74, 0], &[32, 69, 117, 154, 191, 228], c),
+        (409, [87, 0]) => shifting(409, &[87, 0], &[44, 205], c),
+        (m, r) => shifting(m, r, root_of_z, c),
+    }
 }

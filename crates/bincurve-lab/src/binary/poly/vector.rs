@@ -2,7 +2,7 @@
 
 use bincurve_arith::Words;
 
-use super::euclid::{self, Register};
+use super::euclid::{self, Register, Work};
 use super::multiply::spread;
 use super::{Polynomial, Wide, resize};
 use crate::cpu::binary::{Simd, Vector};
@@ -242,7 +242,8 @@ impl<const V: usize> Register for [Vector; V] {
     }
 
     #[inline(always)]
-    fn add_shifted(&mut self, other: &Self, mut j: usize) {
+    fn add_shifted(&mut self, other: &Self, mut j: usize, _: usize, work: &mut Work) {
+        work.word_operations += V as u64;
         let mut other = *other;
         while j > 64 {
             shift_bits(&mut other, 64);
@@ -259,14 +260,15 @@ pub(in crate::binary) fn euclid<const V: usize, const G: usize>(
     f: &Polynomial,
     b: &Wide,
     a: &Wide,
-) -> (Wide, u64) {
+) -> (Wide, Work) {
     let f = f.to_words();
     simd.kernel(
         #[inline(always)]
         || {
             let uv = [load::<V>(simd, a), load(simd, &f)];
-            let (g, steps) = euclid::extended(uv, [load::<G>(simd, b), load(simd, &resize(&[]))]);
-            (store(&g), steps)
+            let (g, work) =
+                euclid::extended(uv, [load::<G>(simd, b), load(simd, &resize(&[]))], 2 * G);
+            (store(&g), work)
         },
     )
 }

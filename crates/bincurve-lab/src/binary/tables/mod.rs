@@ -3,84 +3,43 @@
 
 mod doche;
 mod fong;
+mod fong_counts;
 mod han;
 mod taverne;
+mod taverne_operations;
 
 use super::BinaryCurve;
 use super::mul::Plan;
-use crate::clock::{Stopwatch, Timing, Workload};
+use crate::clock::Workload;
 use crate::error::Result;
 use crate::family::{AnyField, TableEntry};
 use crate::registry::Method;
-use crate::table::{Table, TableInfo};
+use crate::setup::Choice;
+use crate::table::Table;
 
-/// A gap in a printed table.
+/// A gap among the measured figures.
 const NONE: f64 = f64::NAN;
 
-const fn entry(
-    name: &'static str,
-    title: &'static str,
-    measure: fn(&mut Table, &mut Stopwatch) -> Result<()>,
-) -> TableEntry {
-    TableEntry {
-        info: TableInfo { name, title },
-        measure,
-    }
-}
-
-pub(super) static ENTRIES: [TableEntry; 12] = [
-    entry("fong-4", "Multiplication and inversion", fong::table_4),
-    entry(
-        "fong-5",
-        "Operation counts for kP on B-163, by doubling and by halving",
-        fong::table_5,
-    ),
-    entry(
-        "fong-6",
-        "Field and curve operations on B-163 and B-233",
-        fong::table_6,
-    ),
-    entry(
-        "taverne-1",
-        "Pre- and postcomputation, and how to share a scalar between two cores",
-        taverne::table_1,
-    ),
-    entry(
-        "taverne-2",
-        "Field operations and recodings (with Table 7)",
-        taverne::table_2,
-    ),
-    entry(
-        "taverne-3",
-        "Point operations (with Table 8)",
-        taverne::table_3,
-    ),
-    entry(
-        "taverne-4",
-        "kP on random curves (with Table 9)",
-        taverne::table_4,
-    ),
-    entry(
-        "taverne-5",
-        "kP on Koblitz curves (with Table 10)",
-        taverne::table_5,
-    ),
-    entry("doche-1", "kP from x-doublings and hints", doche::table_1),
-    entry(
-        "han-2",
-        "Shifts in one multiplication in GF(2^167)",
-        han::table_2,
-    ),
-    entry(
-        "han-3",
-        "Shifts and additions in one reduction in GF(2^167)",
-        han::table_3,
-    ),
-    entry(
-        "han-4",
-        "Multiplication and reduction in GF(2^167) with 32-bit words",
-        han::table_4,
-    ),
+#[rustfmt::skip]
+pub(super) static ENTRIES: &[TableEntry] = &[
+    TableEntry::new("fong-4", &[], fong::table_4, "Multiplication and inversion"),
+    TableEntry::new("fong-5", &[], fong_counts::table_5, "Operation counts for kP on B-163, by doubling and by halving"),
+    TableEntry::new("fong-6", &[], fong::table_6, "Field and curve operations on B-163 and B-233"),
+    TableEntry::new("fong-break-even", &[], fong_counts::break_even, "The I/M at which two methods cost the same on B-163 (§4.4)"),
+    TableEntry::new("fong-division", &[], fong::division, "What a division saves in an affine operation (§3.2)"),
+    TableEntry::new("fong-solvers", &[], fong::solvers, "Solvers and square roots, beside a multiplication (§4.2)"),
+    TableEntry::new("taverne-1", &[], taverne::table_1, "Pre- and postcomputation, and how to share a scalar between two cores"),
+    TableEntry::new("taverne-2", &["taverne-7"], taverne_operations::table_2, "Field operations and recodings (with Table 7)"),
+    TableEntry::new("taverne-3", &["taverne-8"], taverne_operations::table_3, "Point operations (with Table 8)"),
+    TableEntry::new("taverne-4", &["taverne-9"], taverne::table_4, "kP on random curves (with Table 9)"),
+    TableEntry::new("taverne-5", &["taverne-10"], taverne::table_5, "kP on Koblitz curves (with Table 10)"),
+    TableEntry::new("taverne-6", &[], taverne::table_6, "kP in software and on FPGAs"),
+    TableEntry::new("taverne-squarings", &[], taverne_operations::squarings,
+        "Where multi-squaring wins, and the multiplications in an inversion (§2.2, §2.3)"),
+    TableEntry::new("doche-1", &[], doche::table_1, "kP from x-doublings and hints"),
+    TableEntry::new("han-2", &["han-1"], han::table_2, "Shifts in one multiplication in GF(2^167) (with Table 1)"),
+    TableEntry::new("han-3", &[], han::table_3, "Shifts and additions in one reduction in GF(2^167)"),
+    TableEntry::new("han-4", &[], han::table_4, "Multiplication and reduction in GF(2^167) with 32-bit words"),
 ];
 
 fn curves<const N: usize>(names: [&str; N]) -> Result<Vec<BinaryCurve>> {
@@ -92,26 +51,10 @@ fn plan(curve: &BinaryCurve, name: &str, window: u32) -> Result<Plan> {
     curve.plan(Method::named(name)?, window)
 }
 
-/// A field method with its default window, unless this CPU cannot run it.
+/// A field method, written as `NAME` or `NAME:W`, unless this CPU cannot run it.
 fn field_method<'a>(curve: &'a BinaryCurve, name: &str) -> Result<Option<Workload<'a>>> {
-    let method = Method::named(name)?;
-    Ok(curve.field.workload(method, method.default_window()).ok())
-}
-
-/// Times whatever there is to time, all in the same rounds.
-fn time(stopwatch: &mut Stopwatch, workloads: Vec<Option<Workload>>) -> Vec<Timing> {
-    let present: Vec<bool> = workloads.iter().map(Option::is_some).collect();
-    let mut timings = stopwatch
-        .time(&mut workloads.into_iter().flatten().collect::<Vec<_>>())
-        .into_iter();
-    let gap = Timing {
-        ns_per_op: NONE,
-        cycles: NONE,
-    };
-    present
-        .into_iter()
-        .map(|present| present.then(|| timings.next()).flatten().unwrap_or(gap))
-        .collect()
+    let Choice { method, window } = Choice::parse(name)?;
+    Ok(curve.field.workload(method, window, 0).ok())
 }
 
 fn note_arithmetic(table: &mut Table, curve: &BinaryCurve) {

@@ -18,7 +18,7 @@ fn point_operations() {
     assert_eq!(cost("B-163", Primitive::Double), [4, 5, 0, 0, 0]);
     assert_eq!(cost("K-163", Primitive::Double), [3, 5, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::AddMixed), [8, 5, 0, 0, 0]);
-    assert_eq!(cost("B-163", Primitive::AddKimKim), [8, 5, 0, 0, 0]);
+    assert_eq!(cost("B-163", Primitive::AddMerged), [8, 5, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::AddGeneral), [13, 4, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::Halve), [1, 0, 0, 1, 1]);
     assert_eq!(cost("K-233", Primitive::Halve)[..4], [2, 0, 0, 2]);
@@ -29,7 +29,7 @@ fn kim_and_kim_save_two_reductions() {
     let curve = BinaryCurve::named("B-233").unwrap();
     let reductions = |primitive| curve.primitive_counts(primitive).get("reductions");
     assert_eq!(
-        [Primitive::AddMixed, Primitive::AddKimKim].map(reductions),
+        [Primitive::AddMixed, Primitive::AddMerged].map(reductions),
         [13, 11]
     );
 }

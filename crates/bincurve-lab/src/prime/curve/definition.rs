@@ -11,9 +11,11 @@ use super::{Curve, DoublingKind, Point};
 use crate::error::{Error, Result};
 use crate::family::AnyCurve;
 use crate::parse;
+use crate::point_count::{self, WRONG_COFACTOR};
 use crate::primality::is_prime;
 use crate::prime::field::{AnyWidth, El, Parameters, PrimeField, TUNED};
 use crate::prime::text;
+use crate::setup::Setup;
 
 /// A built-in curve's definition, and the curve once someone has asked for it.
 type Entry = (Value, OnceLock<Result<Arc<Curve<TUNED>>>>);
@@ -157,7 +159,7 @@ fn define<const W: usize>(json: &Value, field: PrimeField<W>) -> Result<Curve<W>
     let (order, cofactor) = orders(json, &field.parameters)?;
     let minus_three = f.is_zero(&f.add(&a, &f.integer(3)));
     let mut curve = Curve {
-        name: json["name"].as_str().unwrap_or("custom").into(),
+        name: parse::curve_name(json),
         a,
         b,
         generator: Some(Point {
@@ -172,10 +174,14 @@ fn define<const W: usize>(json: &Value, field: PrimeField<W>) -> Result<Curve<W>
         },
         montgomery: montgomery_form(json, &field, [a, b])?,
         expansion: Err("it needs n > 1, with a and b in GF(p)"),
+        setup: Setup::default(),
         inputs: OnceLock::new(),
         field: Arc::new(field),
     };
     curve.check_point("generator", &curve.generator)?;
+    if !point_count::is_right(&curve, &curve.order, &cofactor) {
+        return refuse(WRONG_COFACTOR);
+    }
     let f = curve.group().f;
     if curve.field.parameters.n > 1 && [a, b].iter().all(|c| f.equal(c, &f.frobenius(c))) {
         curve.expansion = expansion(&curve, Key::new(json, "base_trace").signed()?, cofactor);

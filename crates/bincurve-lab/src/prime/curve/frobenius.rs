@@ -15,6 +15,7 @@ use super::projective::DoublingKind;
 use crate::counts::Phase;
 use crate::prime::field::Parameters;
 
+#[derive(Clone)]
 pub struct Expansion {
     p: BigInt,
     n: usize,

@@ -11,6 +11,7 @@ use crate::prime::field::{El, Field};
 
 const STEP: Event = Event("ladder", "ladder_steps");
 
+#[derive(Clone)]
 pub struct MontgomeryForm<const W: usize> {
     twice_a: El<W>,
     third_a: El<W>,

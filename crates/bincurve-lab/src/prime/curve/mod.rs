@@ -1,5 +1,6 @@
 //! Curves y² = x³ + ax + b over GF(p^n), and the multiplications on them.
 
+mod cofactor;
 mod definition;
 mod frobenius;
 mod group;
@@ -21,10 +22,11 @@ use super::{methods, text};
 use crate::clock::{Workload, rotating};
 use crate::counts::Counter;
 use crate::error::{Error, Result};
-use crate::family::{AnyCurve, AnyField, Job, Suitability};
+use crate::family::{AnyCurve, AnyField, Footprint, Job, Runs, Suitability};
 use crate::random::Random;
 use crate::registry::Method;
 use crate::report::Element;
+use crate::setup::Setup;
 use frobenius::Expansion;
 use ladder::MontgomeryForm;
 
@@ -53,6 +55,7 @@ pub struct Curve<const W: usize> {
     montgomery: Option<MontgomeryForm<W>>,
     /// Or why there is none.
     expansion: std::result::Result<Expansion, &'static str>,
+    setup: Setup,
     inputs: OnceLock<Vec<(BigUint, Affine<W>)>>,
 }
 
@@ -82,7 +85,7 @@ impl<const W: usize> Curve<W> {
     /// Seeded scalars, each with a finite point of the subgroup.
     pub fn inputs(&self) -> &[(BigUint, Affine<W>)] {
         self.inputs.get_or_init(|| {
-            let (group, mut random) = (self.group(), Random::new(4));
+            let (group, mut random) = (self.group(), Random::seeded(4, self.setup.seed));
             let step = random.below(&(&self.order - 1u8)) + 1u8;
             let step = group.binary(&step, &self.generator, Coordinates::Mixed(self.doubling));
             let points = std::iter::successors(Some(step), |p| Some(group.add(p, &step)));
@@ -175,6 +178,65 @@ impl<const W: usize> AnyCurve for Curve<W> {
 
     fn field(&self) -> Arc<dyn AnyField> {
         self.field.clone()
+    }
+
+    fn varied(&self, setup: &Setup) -> Result<Arc<dyn AnyCurve>> {
+        Ok(Arc::new(Self {
+            name: self.name.clone(),
+            field: self.field.with(setup)?,
+            order: self.order.clone(),
+            montgomery: self.montgomery.clone(),
+            expansion: self.expansion.clone(),
+            setup: *setup,
+            inputs: OnceLock::new(),
+            ..*self
+        }))
+    }
+
+    fn arithmetic(&self) -> Option<String> {
+        let chosen = [self.setup.multiplier, self.setup.inverter]
+            .into_iter()
+            .flatten();
+        Some(
+            chosen
+                .map(|choice| choice.to_string())
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+        .filter(|names| !names.is_empty())
+    }
+
+    fn hex(&self, coordinate: &Element) -> String {
+        text::packed_hex(coordinate, &self.field.parameters)
+    }
+
+    fn footprint(&self, method: &'static Method, window: u32) -> Result<Footprint> {
+        let multiples = || (1 << (window - 1)) - 1;
+        let storage = match methods::algorithm(method)? {
+            Algorithm::Binary => 0,
+            Algorithm::Window(_) => 2 * multiples(),
+            Algorithm::ProjectiveWindow => 3 * multiples(),
+            Algorithm::Ladder => 2,
+            Algorithm::Frobenius { .. } => 2 * (self.field.parameters.n - 1),
+        };
+        Ok(Footprint {
+            storage,
+            untimed: None,
+        })
+    }
+
+    fn runs(&self, method: &'static Method, window: u32) -> Result<Runs<'_>> {
+        let (algorithm, mut random) = (
+            methods::algorithm(method)?,
+            Random::seeded(1, self.setup.seed),
+        );
+        Ok(Box::new(std::iter::repeat_with(move || {
+            let (k, counter) = (random.below(&self.order), Counter::default());
+            self.counted(&counter, |group| {
+                self.multiply(group, algorithm, window, &k, &self.generator)
+            });
+            counter.take().online()
+        })))
     }
 
     fn suits(&self, method: &Method) -> Suitability {

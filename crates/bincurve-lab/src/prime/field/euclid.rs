@@ -1,11 +1,20 @@
 //! Inversion in GF(p^n) by Euclid's algorithm: IE, IP and IM of Lim and Hwang (2000), §3.3.
 //!
-//! All three keep A·B ≡ F and A·C ≡ G modulo z^n − ω, and lower the degree of F until it is
+//! All three keep A·B ≡ F and A·C ≡ G modulo f, and lower the degree of F until it is
 //! constant. As printed they fail when A is constant, so that case is taken first. `A` is nonzero,
 //! and the capacity `C` is above n.
 
 use super::subfield::Subfield;
 use bytemuck::Zeroable;
+
+/// The irreducible f of degree n.
+#[derive(Clone, Copy)]
+pub enum Modulus<'a, E> {
+    /// The subfield's z^n − ω.
+    Binomial,
+    /// Any, by its n + 1 coefficients, of which the last is 1.
+    Monic(&'a [E]),
+}
 
 /// A polynomial whose coefficients from `len` on are zero.
 struct Polynomial<S: Subfield, const C: usize> {
@@ -43,8 +52,10 @@ impl<S: Subfield, const C: usize> Polynomial<S, C> {
     ) {
         let other = &other.coefficients[..other.len];
         let start = if scale.is_some() { 0 } else { terms[K - 1].1 };
+        let is_one = self.len == 1 && self.coefficients[0] == s.one();
         for (i, own) in self.coefficients[..len].iter_mut().enumerate().skip(start) {
             let mut sum = match scale {
+                Some(scale) if is_one && i == 0 => s.widen(scale),
                 Some(scale) if i < self.len => s.mul_wide(scale, *own),
                 _ => s.widen(*own),
             };
@@ -95,18 +106,52 @@ impl<S: Subfield, const C: usize> Row<S, C> {
         let len = self.cofactor.len.max(other.cofactor.len + j);
         self.cofactor.combine(s, scale, terms, &other.cofactor, len);
     }
+
+    /// IM's first step, on the rows (f, 0) and (A, 1). It multiplies by no 0, 1 or ω that it knows of.
+    #[inline(always)]
+    fn scale_modulus(&mut self, s: &S, modulus: Modulus<'_, S::El>, g: &Self) {
+        let (n, j, zero) = (self.degree(), self.degree() - g.degree(), S::El::zeroed());
+        let alpha = s.mul(g.top(0), g.top(0));
+        let minus_beta = s.neg(g.top(0));
+        let minus_gamma = match self.top(1) {
+            next if next == zero => g.top(1),
+            next => s.mul_sub(s.widen(g.top(1)), g.top(0), next),
+        };
+        let addend = &g.remainder.coefficients[..g.remainder.len];
+        for (i, own) in self.remainder.coefficients[..n - 1].iter_mut().enumerate() {
+            let mut sum = match modulus {
+                Modulus::Binomial if i == 0 => s.times_omega(s.widen(s.neg(alpha))),
+                _ if *own == zero => s.widen(zero),
+                _ => s.mul_wide(alpha, *own),
+            };
+            for (factor, shift) in [(minus_beta, j), (minus_gamma, j - 1)] {
+                if let Some(&coefficient) = addend.get(i.wrapping_sub(shift)) {
+                    sum = s.mul_add(sum, factor, coefficient);
+                }
+            }
+            *own = s.reduce(sum);
+        }
+        self.remainder.coefficients[n - 1..=n].fill(zero);
+        self.remainder.trim();
+        self.cofactor.coefficients[j - 1..=j].copy_from_slice(&[minus_gamma, minus_beta]);
+        self.cofactor.len = j + 1;
+    }
 }
 
 /// Steps 1, 2-1 and 3, which the three algorithms share. `step` lowers the degree of its first row.
 #[inline(always)]
 fn run<S: Subfield, const C: usize>(
     s: &S,
+    modulus: Modulus<'_, S::El>,
     a: &[S::El],
     out: &mut [S::El],
     step: impl Fn(&mut Row<S, C>, &Row<S, C>),
 ) {
     let n = s.degree();
-    let mut modulus = Polynomial::new(&[s.neg(s.omega())]);
+    let mut modulus = match modulus {
+        Modulus::Binomial => Polynomial::new(&[s.neg(s.omega())]),
+        Modulus::Monic(coefficients) => Polynomial::new(coefficients),
+    };
     (modulus.coefficients[n], modulus.len) = (s.one(), n + 1);
     let mut f = &mut Row {
         remainder: modulus,
@@ -138,8 +183,13 @@ fn run<S: Subfield, const C: usize>(
 
 /// Algorithm IE: one degree a step, with a subfield inversion in each.
 #[inline(never)]
-pub fn ie<S: Subfield, const C: usize>(s: &S, a: &[S::El], out: &mut [S::El]) {
-    run::<S, C>(s, a, out, |f, g| {
+pub fn ie<S: Subfield, const C: usize>(
+    s: &S,
+    modulus: Modulus<'_, S::El>,
+    a: &[S::El],
+    out: &mut [S::El],
+) {
+    run::<S, C>(s, modulus, a, out, |f, g| {
         let alpha = s.mul(f.top(0), s.invert(g.top(0)));
         f.eliminate(s, None, [alpha], g);
     });
@@ -147,8 +197,13 @@ pub fn ie<S: Subfield, const C: usize>(s: &S, a: &[S::El], out: &mut [S::El]) {
 
 /// Algorithm IP: two degrees a step, which halves the inversions and the reductions.
 #[inline(never)]
-pub fn ip<S: Subfield, const C: usize>(s: &S, a: &[S::El], out: &mut [S::El]) {
-    run::<S, C>(s, a, out, |f, g| {
+pub fn ip<S: Subfield, const C: usize>(
+    s: &S,
+    modulus: Modulus<'_, S::El>,
+    a: &[S::El],
+    out: &mut [S::El],
+) {
+    run::<S, C>(s, modulus, a, out, |f, g| {
         let inverse = s.invert(g.top(0));
         let alpha = s.mul(f.top(0), inverse);
         let beta = s.mul(s.mul_sub(s.widen(f.top(1)), alpha, g.top(1)), inverse);
@@ -161,12 +216,21 @@ pub fn ip<S: Subfield, const C: usize>(s: &S, a: &[S::El], out: &mut [S::El]) {
 
 /// Algorithm IM: IP with F and B scaled in place of each division, so one subfield inversion in all.
 #[inline(never)]
-pub fn im<S: Subfield, const C: usize>(s: &S, a: &[S::El], out: &mut [S::El]) {
-    run::<S, C>(s, a, out, |f, g| {
-        let alpha = s.mul(g.top(0), g.top(0));
-        let beta = s.mul(f.top(0), g.top(0));
-        let gamma = s.mul_sub(s.mul_wide(g.top(0), f.top(1)), f.top(0), g.top(1));
-        f.eliminate(s, Some(alpha), [beta, gamma], g);
+pub fn im<S: Subfield, const C: usize>(
+    s: &S,
+    modulus: Modulus<'_, S::El>,
+    a: &[S::El],
+    out: &mut [S::El],
+) {
+    run::<S, C>(s, modulus, a, out, |f, g| {
+        if f.degree() == s.degree() {
+            f.scale_modulus(s, modulus, g);
+        } else {
+            let alpha = s.mul(g.top(0), g.top(0));
+            let beta = s.mul(f.top(0), g.top(0));
+            let gamma = s.mul_sub(s.mul_wide(g.top(0), f.top(1)), f.top(0), g.top(1));
+            f.eliminate(s, Some(alpha), [beta, gamma], g);
+        }
         if f.degree() == g.degree() {
             f.eliminate(s, Some(g.top(0)), [f.top(0)], g);
         }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
+use super::euclid::Modulus::Binomial;
 use super::limbs::Residue;
 use super::norm::{self, Frobenius};
 use super::operation::{self, Operation};
@@ -148,9 +149,9 @@ impl<S: Subfield, const W: usize, const C: usize> Methods<W> for Extension<S, W,
             ReduceEach if n > 1 => self.reduce_each(a, b),
             KaratsubaWords if n > 1 => self.karatsuba_words(a, b),
             KaratsubaBlocks if n > 1 => self.karatsuba_blocks(a, b),
-            Ie if n > 1 => build(|out| euclid::ie::<S, C>(s, view(a), out)),
-            Ip if n > 1 => build(|out| euclid::ip::<S, C>(s, view(a), out)),
-            Im if n > 1 => build(|out| euclid::im::<S, C>(s, view(a), out)),
+            Ie if n > 1 => build(|out| euclid::ie::<S, C>(s, Binomial, view(a), out)),
+            Ip if n > 1 => build(|out| euclid::ip::<S, C>(s, Binomial, view(a), out)),
+            Im if n > 1 => build(|out| euclid::im::<S, C>(s, Binomial, view(a), out)),
             Matrix if n > 1 => build(|out| norm::matrix::<S, C>(s, view(a), out)),
             BaileyPaar if n > 1 => self.bailey_paar(a),
             _ => unreachable!("{operation:?} does not suit n = {n}"),
@@ -208,7 +209,7 @@ impl<S: Subfield + Send + Sync, const W: usize, const C: usize> Field<W> for Ext
             1 => Self::constant(self.subfield.invert(view(a)[0])),
             2 => self.quadratic(a),
             3 => self.cubic(a),
-            4..=7 => build(|out| euclid::im::<S, C>(&self.subfield, view(a), out)),
+            4..=7 => build(|out| euclid::im::<S, C>(&self.subfield, Binomial, view(a), out)),
             _ => self.bailey_paar(a),
         }
     }

@@ -4,7 +4,9 @@
 //! specialised field, and 32 in a field given at run time. Whatever works through [`Field`] as a
 //! trait object is therefore compiled twice, and not once for each field.
 
+mod any_modulus;
 mod backends;
+mod chosen;
 mod counting;
 mod euclid;
 mod extension;
@@ -17,6 +19,7 @@ mod parameters;
 mod subfield;
 mod surface;
 
+pub use any_modulus::AnyModulus;
 pub use backends::{AnyWidth, TUNED};
 pub use counting::Counting;
 pub use limbs::Residue;
@@ -45,6 +48,11 @@ pub trait Encoding<const W: usize> {
 pub trait Methods<const W: usize>: Encoding<W> {
     /// Runs a method that suits the field, on operands in its domain.
     fn apply(&self, operation: Operation, a: &El<W>, b: &El<W>) -> El<W>;
+
+    /// The same on elements in the layout of the field's [`Field`], where that is another.
+    fn apply_in_field(&self, operation: Operation, a: &El<W>, b: &El<W>) -> El<W> {
+        self.apply(operation, a, b)
+    }
 }
 
 /// The fastest arithmetic of a field, which curves use.

@@ -25,9 +25,7 @@ impl Parameters {
         let Ok(n @ 1..=MAX_DEGREE) = usize::try_from(n) else {
             return refuse(format!("n must be from 1 to {MAX_DEGREE}, not {n}"));
         };
-        if p.bits() > MAX_BITS || p.pow(n as u32).bits() > MAX_BITS {
-            return refuse(format!("p^n must have at most {MAX_BITS} bits"));
-        }
+        Self::check_size(&p, n)?;
         if !p.bit(0) || !is_prime(&p) {
             return refuse(format!("p = {p} is not an odd prime"));
         }
@@ -45,6 +43,16 @@ impl Parameters {
             Some(why) => refuse(format!("z^{n} - {} is reducible: {why}", parameters.omega)),
             None => Ok(parameters),
         }
+    }
+
+    pub fn check_size(p: &BigUint, n: usize) -> Result<()> {
+        if p.bits() > MAX_BITS || p.pow(n as u32).bits() > MAX_BITS {
+            return Err(Error::invalid(
+                "field",
+                format!("p^n must have at most {MAX_BITS} bits"),
+            ));
+        }
+        Ok(())
     }
 
     /// z^n − ω is irreducible just if ω is no r-th power for any prime r that divides n, and

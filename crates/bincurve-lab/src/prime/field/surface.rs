@@ -4,22 +4,24 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use num_bigint::BigUint;
 
+use super::chosen::Chosen;
 use super::extension::Extension;
 use super::operation::{self, Domain, Operation};
 use super::parameters::MAX_DEGREE;
 use super::subfield::{self, Runtime};
 use super::{El, Encoding, Field, Methods, Parameters};
 use crate::clock::{Workload, rotating};
-use crate::counts::{Counter, Counts, Op};
+use crate::counts::{Counter, Op};
 use crate::error::{Error, Result};
-use crate::family::{AnyField, Suitability};
+use crate::family::{AnyField, Runs, Suitability};
 use crate::prime::{methods, text};
 use crate::random::Random;
 use crate::registry::Method;
 use crate::report::Element;
+use crate::setup::Setup;
 
 /// Enough different inputs that no branch predictor learns them.
-const INPUTS: usize = 256;
+pub(super) const INPUTS: usize = 256;
 
 /// One instance that is wide enough for every field does all the counting of subfield operations.
 type Counted =
@@ -55,6 +57,25 @@ impl<const W: usize> PrimeField<W> {
         }
     }
 
+    /// The same field, with its curves' arithmetic on the chosen methods.
+    pub fn with(self: &Arc<Self>, setup: &Setup) -> Result<Arc<Self>> {
+        if [setup.multiplier, setup.inverter, setup.solver] == [None; 3] {
+            return Ok(self.clone());
+        }
+        let chosen = Chosen::new(
+            self.arithmetic.clone(),
+            self.methods.clone(),
+            &self.parameters,
+            setup,
+        )?;
+        Ok(Arc::new(Self::new(
+            &self.parameters,
+            Arc::new(chosen),
+            self.methods.clone(),
+            self.vector,
+        )))
+    }
+
     /// Runs a method on the real back end.
     pub fn apply(&self, operation: Operation, [a, b]: &Operands) -> Vec<BigUint> {
         let methods = &self.methods;
@@ -83,70 +104,77 @@ impl<const W: usize> PrimeField<W> {
         }
     }
 
-    /// Seeded operands for a method. Those of an inversion have full degree, as in the paper.
-    pub fn random_operands(&self, domain: Domain, count: usize) -> Vec<Operands> {
-        let Parameters { p, n, .. } = &self.parameters;
-        let mut random = Random::new(2);
-        let mut element = || {
-            let len = if domain == Domain::NonzeroConstant {
-                1
-            } else {
-                *n
-            };
-            let mut coefficients: Vec<_> = (1..len).map(|_| random.below(p)).collect();
-            coefficients.push(random.below(&(p - 1u8)) + 1u8);
-            coefficients
-        };
-        (0..count).map(|_| [element(), element()]).collect()
-    }
-
     /// Times something on elements of the field's fastest arithmetic.
     pub fn arithmetic_workload(
         &self,
         op: fn(&dyn Field<W>, &El<W>, &El<W>) -> El<W>,
     ) -> Workload<'_> {
         let field = &*self.arithmetic;
-        rotating(self.inputs(field, Domain::Nonzero), move |[a, b]| {
+        rotating(self.inputs(field, Domain::Nonzero, 0), move |[a, b]| {
             op(field, a, b)
         })
     }
 
-    fn inputs(&self, encoding: &dyn Encoding<W>, domain: Domain) -> Vec<[El<W>; 2]> {
-        let operands = self.random_operands(domain, INPUTS);
+    fn inputs(&self, encoding: &dyn Encoding<W>, domain: Domain, seed: u64) -> Vec<[El<W>; 2]> {
+        let operands = random_operands(&self.parameters, domain, seed).take(INPUTS);
         operands
-            .iter()
-            .map(|[a, b]| [encoding.load(a), encoding.load(b)])
+            .map(|[a, b]| [encoding.load(&a), encoding.load(&b)])
             .collect()
     }
+}
 
-    fn read(&self, domain: Domain, operands: &[&str]) -> Result<Operands> {
-        let Parameters { p, n, .. } = &self.parameters;
-        if domain == Domain::Unreduced {
-            let (unit, wide) = (BigUint::from(1u8) << p.bits(), text::list(operands[0]));
-            let wide = text::naturals("operand", &wide, *n, 2 * p.bits())?;
-            return Ok([
-                wide.iter().map(|c| c / &unit).collect(),
-                wide.iter().map(|c| c % &unit).collect(),
-            ]);
+/// Seeded operands for a method, without end. Those of an inversion have full degree, as in the paper.
+pub(super) fn random_operands(
+    field: &Parameters,
+    domain: Domain,
+    seed: u64,
+) -> impl Iterator<Item = Operands> {
+    let (Parameters { p, n, .. }, mut random) = (field, Random::seeded(2, seed));
+    let len = if domain == Domain::NonzeroConstant {
+        1
+    } else {
+        *n
+    };
+    let mut element = move || {
+        let mut coefficients: Vec<_> = (1..len).map(|_| random.below(p)).collect();
+        coefficients.push(random.below(&(p - 1u8)) + 1u8);
+        coefficients
+    };
+    std::iter::repeat_with(move || [element(), element()])
+}
+
+/// The operands of a method, as the user wrote them.
+pub(super) fn read_operands(
+    field: &Parameters,
+    domain: Domain,
+    operands: &[&str],
+) -> Result<Operands> {
+    let Parameters { p, n, .. } = field;
+    if domain == Domain::Unreduced {
+        let (unit, wide) = (BigUint::from(1u8) << p.bits(), text::list(operands[0]));
+        let wide = text::naturals("operand", &wide, *n, 2 * p.bits())?;
+        return Ok([
+            wide.iter().map(|c| c / &unit).collect(),
+            wide.iter().map(|c| c % &unit).collect(),
+        ]);
+    }
+    let mut read = Operands::default();
+    for ((read, operand), what) in read
+        .iter_mut()
+        .zip(operands)
+        .zip(["operand", "second operand"])
+    {
+        *read = text::coefficients(what, &text::list(operand), field)?;
+    }
+    match (domain, read[0].iter().rposition(|c| *c != BigUint::ZERO)) {
+        (Domain::Nonzero | Domain::NonzeroConstant, None) => {
+            Err(Error::invalid("operand", "zero has no inverse"))
         }
-        let mut read = Operands::default();
-        for ((read, operand), what) in read
-            .iter_mut()
-            .zip(operands)
-            .zip(["operand", "second operand"])
-        {
-            *read = text::coefficients(what, &text::list(operand), &self.parameters)?;
-        }
-        match (domain, read[0].iter().rposition(|c| *c != BigUint::ZERO)) {
-            (Domain::Nonzero | Domain::NonzeroConstant, None) => {
-                Err(Error::invalid("operand", "zero has no inverse"))
-            }
-            (Domain::NonzeroConstant, Some(1..)) => Err(Error::invalid(
-                "operand",
-                "a subfield inversion takes a constant: give one coefficient",
-            )),
-            _ => Ok(read),
-        }
+        (Domain::NonzeroConstant, Some(1..)) => Err(Error::invalid(
+            "operand",
+            "a subfield inversion takes a constant: give one coefficient",
+        )),
+        _ => Ok(read),
     }
 }
 
@@ -168,29 +196,25 @@ impl<const W: usize> AnyField for PrimeField<W> {
         counter: &Counter,
     ) -> Result<Element> {
         let operation = methods::operation(method)?;
-        let operands = self.read(operation.signature().0, operands)?;
+        let operands = read_operands(&self.parameters, operation.signature().0, operands)?;
         self.count(operation, &operands, counter);
         Ok(text::element(&self.apply(operation, &operands)))
     }
 
-    fn workload(&self, method: &'static Method, _: u32) -> Result<Workload<'_>> {
+    fn workload(&self, method: &'static Method, _: u32, seed: u64) -> Result<Workload<'_>> {
         let (operation, methods) = (methods::operation(method)?, &*self.methods);
-        let inputs = self.inputs(methods, operation.signature().0);
+        let inputs = self.inputs(methods, operation.signature().0, seed);
         Ok(rotating(inputs, move |[a, b]| {
             methods.apply(operation, a, b)
         }))
     }
 
-    fn mean_counts(&self, method: &'static Method, _: u32, runs: usize) -> Result<Counts<f64>> {
+    fn runs(&self, method: &'static Method, _: u32, seed: u64) -> Result<Runs<'_>> {
         let (operation, counter) = (methods::operation(method)?, Counter::default());
-        let run = |operands: &Operands| {
-            self.count(operation, operands, &counter);
+        let operands = random_operands(&self.parameters, operation.signature().0, seed);
+        Ok(Box::new(operands.map(move |operands| {
+            self.count(operation, &operands, &counter);
             counter.take().online()
-        };
-        Ok(Counts::mean(
-            self.random_operands(operation.signature().0, runs)
-                .iter()
-                .map(run),
-        ))
+        })))
     }
 }

@@ -1,48 +1,23 @@
 //! The tables of Lim and Hwang (2000), and Table 3 of Fong and others (2003).
 
 mod counted;
+mod printed;
 mod timed;
 
-use crate::clock::Stopwatch;
-use crate::error::Result;
 use crate::family::TableEntry;
-use crate::table::{Table, TableInfo};
 
-const fn entry(
-    name: &'static str,
-    title: &'static str,
-    measure: fn(&mut Table, &mut Stopwatch) -> Result<()>,
-) -> TableEntry {
-    TableEntry {
-        info: TableInfo { name, title },
-        measure,
-    }
-}
-
-pub static ALL: [TableEntry; 7] = [
-    entry(
-        "fong-3",
-        "Multiplication in the field of P-224",
-        timed::fong_3,
-    ),
-    entry(
-        "lim-1",
-        "Field operations in a doubling and an addition",
-        counted::lim_1,
-    ),
-    entry(
-        "lim-6",
-        "Subfield operations in an inversion in GF(p^n)",
-        counted::lim_6,
-    ),
-    entry("lim-7", "Times of the inversions in GF(p^n)", timed::lim_7),
-    entry("lim-9", "Times of field operations", timed::lim_9),
-    entry("lim-11", "Times of curve operations", timed::lim_11),
-    entry(
-        "lim-13",
-        "Times of kP by Frobenius expansion",
-        timed::lim_13,
-    ),
+#[rustfmt::skip]
+pub static ALL: &[TableEntry] = &[
+    TableEntry::new("fong-3", &[], timed::fong_3, "Multiplication in the field of P-224"),
+    TableEntry::new("lim-1", &[], counted::lim_1, "Field operations in a doubling and an addition"),
+    TableEntry::new("lim-6", &[], counted::lim_6, "Subfield operations in an inversion in GF(p^n)"),
+    TableEntry::new("lim-7", &["lim-8"], timed::lim_7, "Times of the inversions in GF(p^n) (with Table 8)"),
+    TableEntry::new("lim-9", &["lim-10"], timed::lim_9, "Times of field operations (with Table 10)"),
+    TableEntry::new("lim-11", &["lim-12"], timed::lim_11, "Times of curve operations (with Table 12)"),
+    TableEntry::new("lim-13", &[], timed::lim_13, "Times of kP by Frobenius expansion"),
+    TableEntry::new("lim-break-even", &[], counted::break_even,
+        "Affine against mixed coordinates, and the window against the ladder (§2.3, §2.4)"),
+    TableEntry::new("lim-exponentiation", &[], timed::exponentiation, "kP against a modular exponentiation (§1)"),
 ];
 
 /// A curve over each field of Table 2, in its order.

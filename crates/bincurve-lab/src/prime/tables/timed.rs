@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::CURVES;
+use num_bigint::BigUint;
+
+use super::{CURVES, printed};
 use crate::binary::{BinaryCurve, Primitive};
-use crate::clock::{Stopwatch, Workload, rotating};
+use crate::clock::{Stopwatch, Timing, Workload, rotating};
 use crate::error::Result;
 use crate::family::{AnyCurve, AnyField};
 use crate::prime::curve::{Curve, built_in};
 use crate::prime::field::{TUNED, p224};
+use crate::random::Random;
 use crate::registry::Method;
 use crate::table::Table;
 
-const BLANK: f64 = f64::NAN;
 /// The paper's window size. The same digits are a NAF of width 5.
 const WINDOW: u32 = 4;
 const BINARY_CURVE: &str = "sect163r2";
@@ -34,20 +36,24 @@ fn label(curve: &Curve<TUNED>) -> String {
 fn time<const N: usize>(
     stopwatch: &mut Stopwatch,
     rows: Vec<[Option<Workload<'_>>; N]>,
-) -> Vec<[f64; N]> {
-    let filled: Vec<_> = rows
+) -> Result<Vec<[f64; N]>> {
+    let timings = stopwatch.time_some(rows.into_iter().flatten().collect())?;
+    Ok(timings
+        .as_chunks()
+        .0
         .iter()
-        .map(|row| row.each_ref().map(Option::is_some))
-        .collect();
-    let mut workloads: Vec<_> = rows.into_iter().flatten().flatten().collect();
-    let mut timings = stopwatch.time(&mut workloads).into_iter();
-    let mut cell = |filled: bool| {
-        filled
-            .then(|| timings.next())
-            .flatten()
-            .map_or(BLANK, |t| t.ns_per_op)
-    };
-    filled.into_iter().map(|row| row.map(&mut cell)).collect()
+        .map(|row: &[Timing; N]| row.map(|timing| timing.ns_per_op))
+        .collect())
+}
+
+/// Adds the same columns for each of the paper's two machines.
+fn printed_for_both(table: &mut Table, titles: &[&str]) {
+    for machine in ["PII", "Alpha"] {
+        for title in titles {
+            table.printed(&[&format!("{machine} {title}")]);
+        }
+    }
+    table.note("Printed: a Pentium II at 266 MHz (PII) and an Alpha 21164 at 533 MHz.");
 }
 
 /// A field method's workload, if it suits the field and this CPU.
@@ -55,7 +61,7 @@ fn field_method<'a>(field: &'a dyn AnyField, name: &str) -> Option<Workload<'a>>
     let method = Method::named(name)
         .ok()
         .filter(|method| field.suits(method).is_ok())?;
-    field.workload(method, 0).ok()
+    field.workload(method, 0, 0).ok()
 }
 
 fn multiplication<'a>(
@@ -71,35 +77,35 @@ pub fn fong_3(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
     let method = |name| field_method(&*curve.field, name);
     let bare_limbs = curve.field.arithmetic_workload(|f, a, b| f.mul(a, b));
     let rows = [
-        (
-            "Operand scanning",
-            BLANK,
-            method("p224-mul-operand-scanning"),
-        ),
+        ("Operand scanning", "-", method("p224-mul-operand-scanning")),
         (
             "Product scanning",
-            0.62,
+            "0.62",
             method("p224-mul-product-scanning"),
         ),
-        ("Karatsuba, depth 2", 0.82, method("p224-mul-karatsuba")),
-        ("28-bit fragments, SSE2", 0.27, method("p224-mul-fragments")),
-        ("Moore, SSE2", BLANK, method("p224-mul-moore")),
-        ("Floating point", BLANK, method("p224-mul-float")),
+        ("Karatsuba, depth 2", "0.82", method("p224-mul-karatsuba")),
+        (
+            "28-bit fragments, SSE2",
+            "0.27",
+            method("p224-mul-fragments"),
+        ),
+        ("Moore, SSE2", "-", method("p224-mul-moore")),
+        ("Floating point", "-", method("p224-mul-float")),
         (
             "Floating point, no conversion",
-            0.20,
+            "0.20",
             Some(p224::float_workload()),
         ),
-        ("64-bit limbs", BLANK, method("p224-mul-limbs")),
-        ("64-bit limbs, no conversion", BLANK, Some(bare_limbs)),
+        ("64-bit limbs", "-", method("p224-mul-limbs")),
+        ("64-bit limbs, no conversion", "-", Some(bare_limbs)),
     ];
     let (heads, workloads): (Vec<_>, _) = rows
         .into_iter()
         .map(|(label, printed, w)| ((label, printed), [w]))
         .unzip();
     table.printed(&["Pentium 4, us"]).measured(&["ns"]);
-    for ((label, printed), [ns]) in heads.into_iter().zip(time(stopwatch, workloads)) {
-        table.row(label, [printed, ns]);
+    for ((label, printed), [ns]) in heads.into_iter().zip(time(stopwatch, workloads)?) {
+        table.row(label, printed, [ns]);
     }
     table.note("Every time includes reduction. Without conversion it is partial, and operands stay in the method's own form.");
     table.note("The paper's floating point has 64-bit mantissas and eight limbs; here it has 53 bits and ten.");
@@ -107,16 +113,6 @@ pub fn fong_3(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
 }
 
 pub fn lim_7(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
-    const PRINTED: [[f64; 6]; 8] = [
-        [28.71, 15.82, 15.54, 0.55, 0.54, 0.98],
-        [24.96, 14.28, 13.79, 0.57, 0.55, 0.97],
-        [32.44, 20.25, 22.44, 0.62, 0.69, 1.12],
-        [27.64, 16.79, 19.18, 0.61, 0.69, 1.14],
-        [35.90, 21.79, 12.13, 0.61, 0.34, 0.56],
-        [29.16, 17.54, 9.48, 0.60, 0.33, 0.54],
-        [25.10, 15.02, 7.20, 0.60, 0.29, 0.48],
-        [38.64, 26.14, 9.69, 0.68, 0.25, 0.37],
-    ];
     let methods = [
         "oef-inv-ie",
         "oef-inv-ip",
@@ -124,12 +120,15 @@ pub fn lim_7(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
         "oef-inv-bailey-paar",
         "oef-inv-matrix",
     ];
-    let curves = curves(&CURVES[..PRINTED.len()])?;
+    let curves = curves(&CURVES[..printed::INVERSIONS.len()])?;
     let rows = curves
         .iter()
         .map(|curve| methods.map(|name| field_method(&*curve.field, name)));
-    let times = time(stopwatch, rows.collect());
-    table.printed(&["IE us", "IP us", "IM us", "IP/IE", "IM/IE", "IM/IP"]);
+    let times = time(stopwatch, rows.collect())?;
+    printed_for_both(
+        table,
+        &["IE us", "IP us", "IM us", "IP/IE", "IM/IE", "IM/IP"],
+    );
     table.measured(&[
         "IE ns",
         "IP ns",
@@ -140,17 +139,18 @@ pub fn lim_7(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
         "BP ns",
         "matrix ns",
     ]);
-    for ((curve, printed), [ie, ip, im, bp, matrix]) in curves.iter().zip(PRINTED).zip(times) {
+    for ((curve, printed), [ie, ip, im, bp, matrix]) in
+        curves.iter().zip(printed::INVERSIONS).zip(times)
+    {
         table.row(
             label(curve),
-            [
-                &printed[..],
-                &[ie, ip, im, ip / ie, im / ie, im / ip, bp, matrix],
-            ]
-            .concat(),
+            printed,
+            [ie, ip, im, ip / ie, im / ie, im / ip, bp, matrix],
         );
     }
-    table.note("Printed for a 266 MHz Pentium II. For n > 7 subfield inversion is by table, there and here. BP is Bailey and Paar's method.");
+    table.note(
+        "For n > 7 subfield inversion is by table, there and here. BP is Bailey and Paar's method.",
+    );
     Ok(())
 }
 
@@ -160,19 +160,6 @@ fn labels(curves: &[Arc<Curve<TUNED>>]) -> impl Iterator<Item = String> {
 }
 
 pub fn lim_9(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
-    const PRINTED: [[f64; 8]; 11] = [
-        [BLANK, 0.119, 0.558, 3.917, 54.92, 0.03, 0.14, 14.0],
-        [0.072, 0.343, 1.517, 2.042, 15.79, 0.17, 0.74, 7.73],
-        [0.071, 0.326, 1.364, 1.816, 13.94, 0.18, 0.75, 7.68],
-        [0.072, 0.310, 1.966, 2.530, 20.54, 0.12, 0.78, 8.12],
-        [0.073, 0.290, 1.647, 2.100, 17.14, 0.14, 0.78, 8.16],
-        [1.718, 0.158, 1.131, 1.426, 12.25, 0.11, 0.79, 8.59],
-        [1.700, 0.142, 0.917, 1.119, 9.595, 0.13, 0.82, 8.57],
-        [2.075, 0.174, 0.787, 0.956, 7.311, 0.18, 0.82, 7.65],
-        [6.255, 0.235, 1.042, 1.264, 9.723, 0.19, 0.82, 7.69],
-        [17.62, 0.157, 0.857, 1.004, 19.83, 0.16, 0.85, 19.8],
-        [BLANK, 0.151, 0.885, 1.012, 43.25, 0.15, 0.87, 42.7],
-    ];
     let (binary, curves) = (BinaryCurve::named(BINARY_CURVE)?, curves(&CURVES)?);
     let primitives = [
         None,
@@ -193,21 +180,22 @@ pub fn lim_9(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
             Some(field.arithmetic_workload(|f, a, _| f.invert(a))),
         ]);
     }
-    table.printed(&[
-        "sub-I us", "A us", "S us", "M us", "I us", "A/M", "S/M", "I/M",
-    ]);
+    printed_for_both(
+        table,
+        &[
+            "sub-I us", "A us", "S us", "M us", "I us", "A/M", "S/M", "I/M",
+        ],
+    );
     table.measured(&[
         "sub-I ns", "A ns", "S ns", "M ns", "I ns", "A/M", "S/M", "I/M",
     ]);
-    for ((label, printed), [sub, a, s, m, i]) in
-        labels(&curves).zip(PRINTED).zip(time(stopwatch, rows))
+    for ((label, printed), [sub, a, s, m, i]) in labels(&curves)
+        .zip(printed::FIELD_OPERATIONS)
+        .zip(time(stopwatch, rows)?)
     {
-        table.row(
-            label,
-            [printed, [sub, a, s, m, i, a / m, s / m, i / m]].concat(),
-        );
+        table.row(label, printed, [sub, a, s, m, i, a / m, s / m, i / m]);
     }
-    table.note("Printed for a 266 MHz Pentium II. sub-I is an inversion in GF(p). Each field uses its fastest methods, and each measured time includes a call.");
+    table.note("sub-I is an inversion in GF(p). Each field uses its fastest methods, and each measured time includes a call.");
     table.note(BINARY_NOTE);
     Ok(())
 }
@@ -244,19 +232,6 @@ fn curve_operations(curve: &Curve<TUNED>) -> Result<[Option<Workload<'_>>; 6]> {
 }
 
 pub fn lim_11(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
-    const PRINTED: [[f64; 7]; 11] = [
-        [162., 63.8, 64.2, 12147., 16.8, 34.9, 3978.],
-        [178., 25.8, 22.9, 5034., 16.7, 23.2, 3528.],
-        [178., 22.9, 20.4, 4530., 15.0, 20.9, 3206.],
-        [160., 32.1, 29.1, 5991., 20.2, 27.8, 4104.],
-        [160., 27.0, 24.3, 5075., 17.0, 22.0, 3446.],
-        [168., 19.2, 17.4, 3780., 11.6, 16.0, 2457.],
-        [168., 15.3, 13.8, 3016., 9.52, 13.0, 1997.],
-        [160., 12.5, 10.9, 2341., 8.53, 11.6, 1693.],
-        [171., 16.6, 14.7, 3316., 11.2, 15.0, 2397.],
-        [178., 25.3, 23.7, 5285., 9.15, 12.3, 2070.],
-        [160., 49.2, 47.4, 9137., 9.04, 12.1, 1983.],
-    ];
     // The paper's scalars for n = 7, 11 and 13 are as long as the orders of the subfield curves.
     let mut names = CURVES;
     [names[0], names[2], names[4]] = SUBFIELD_CURVES;
@@ -275,15 +250,19 @@ pub fn lim_11(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
         lengths.push(curve.order().bits());
     }
     let titles = ["bits", "A 2P", "A P+Q", "A kP", "P 2P", "P P+Q", "P kP"];
-    table.printed(&titles).measured(&titles);
-    let measured = lengths.into_iter().zip(time(stopwatch, rows));
-    for ((label, printed), (bits, ns)) in labels(&curves).zip(PRINTED).zip(measured) {
+    printed_for_both(table.printed(&titles[..1]), &titles[1..]);
+    table.measured(&titles);
+    let measured = lengths.into_iter().zip(time(stopwatch, rows)?);
+    for ((label, printed), (bits, ns)) in
+        labels(&curves).zip(printed::CURVE_OPERATIONS).zip(measured)
+    {
         table.row(
             label,
-            [&printed[..], &[bits as f64], &ns.map(|ns| ns / 1e3)].concat(),
+            printed,
+            [&[bits as f64][..], &ns.map(|ns| ns / 1e3)].concat(),
         );
     }
-    table.note("Microseconds; printed for a 266 MHz Pentium II. A is affine and P projective with affine addends. kP is the signed window with w = 4.");
+    table.note("Microseconds. A is affine and P projective with affine addends. kP is the signed window with w = 4.");
     table.note(BINARY_NOTE);
     Ok(())
 }
@@ -295,11 +274,6 @@ const SUBFIELD_CURVES: [&str; 3] = [
 ];
 
 pub fn lim_13(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
-    const PRINTED: [[f64; 5]; 3] = [
-        [178., 1960., 1850., 1570., 1400.],
-        [160., 2340., 2110., 1500., 1250.],
-        [168., 1710., 1440., 930., 800.],
-    ];
     let (curves, mut rows) = (curves(&SUBFIELD_CURVES)?, vec![]);
     for curve in &curves {
         rows.push([
@@ -308,10 +282,20 @@ pub fn lim_13(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
             multiplication(&**curve, "oef-window", WINDOW)?,
         ]);
     }
-    table.printed(&["bits", "Pentium II A", "Pentium II P", "Alpha A", "Alpha P"]);
-    table.measured(&["bits", "A", "P", "gain on window"]);
-    for ((curve, printed), [affine, mixed, window]) in
-        curves.iter().zip(PRINTED).zip(time(stopwatch, rows))
+    let titles = [
+        "A ms",
+        "P ms",
+        "LL A ms",
+        "LL P ms",
+        "LL-SI A ms",
+        "LL-SI P ms",
+    ];
+    printed_for_both(table.printed(&["bits"]), &titles);
+    table.measured(&["bits", "A us", "P us", "gain on window"]);
+    for ((curve, printed), [affine, mixed, window]) in curves
+        .iter()
+        .zip(printed::FROBENIUS)
+        .zip(time(stopwatch, rows)?)
     {
         let measured = [
             curve.order().bits() as f64,
@@ -319,8 +303,45 @@ pub fn lim_13(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
             mixed / 1e3,
             window / mixed,
         ];
-        table.row(label(curve), [&printed[..], &measured].concat());
+        table.row(label(curve), printed, measured);
     }
-    table.note("Microseconds, with signed binary digits. A is affine and P projective. The gain is that of P over `oef-window` on the same curve.");
+    table.note("A is affine and P projective, with signed binary digits. The gain is that of P over `oef-window` on the same curve.");
+    table.note("The paper only names the algorithms LL and LL-SI, and cites a preprint for them, so they are not measured.");
+    Ok(())
+}
+
+pub fn exponentiation(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()> {
+    let (mut random, power) = (Random::new(6), |bits: u32| BigUint::from(1u8) << bits);
+    // The time of Montgomery's multiplication depends on the size of an odd modulus, and no more.
+    let modulus = (random.below(&power(1023)) + power(1023)) | power(0);
+    let mut input = |_| {
+        [
+            random.below(&modulus),
+            random.below(&power(159)) + power(159),
+        ]
+    };
+    let inputs: Vec<_> = (0..64).map(&mut input).collect();
+    let curves = curves(&CURVES[5..])?;
+    let mut rows = vec![[Some(rotating(inputs, |[base, exponent]| {
+        base.modpow(exponent, &modulus)
+    }))]];
+    for curve in &curves {
+        rows.push([multiplication(&**curve, "oef-window", WINDOW)?]);
+    }
+    let times = time(stopwatch, rows)?;
+    table
+        .printed(&["times as fast"])
+        .measured(&["bits of k", "us", "times as fast"]);
+    let [power_ns] = times[0];
+    table.row("1024-bit modulus", "-", [160.0, power_ns / 1e3, 1.0]);
+    for (curve, [ns]) in curves.iter().zip(&times[1..]) {
+        table.row_of(
+            label(curve),
+            &["more than 5"],
+            [curve.order().bits() as f64, ns / 1e3, power_ns / ns],
+        );
+    }
+    table.note("The paper gives that one ratio, with no field, size or time. Here the exponent has 160 bits, as in DSA.");
+    table.note("The exponentiation is num-bigint's: Montgomery's multiplication in portable code, with a window of 4 bits.");
     Ok(())
 }

@@ -88,6 +88,10 @@ impl Methods<4> for Multipliers {
             (P224::LimbsSquare, _) => limb64::to_words(&limb64::square(&limb64::from_words(a))),
         })
     }
+
+    fn apply_in_field(&self, operation: Operation, a: &El<4>, b: &El<4>) -> El<4> {
+        limb64::from_words(&self.apply(operation, &canonical(a), &canonical(b)))
+    }
 }
 
 /// The floating-point multiplier without its conversions, which is what Fong and others timed.

@@ -4,12 +4,14 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::compare::{Comparison, ComparisonRow};
+use super::layout::MARK_NOTE;
+use super::{Comparison, ComparisonRow, LibraryTime};
+use crate::clock::Timing;
 use crate::registry::Kind;
 use crate::table::Value;
 
 const WIDTH: u32 = 900;
-const HEADER: u32 = 64;
+const HEADER: u32 = 104;
 const BAR: u32 = 19;
 /// What a panel needs besides its bars: the caption and the axis.
 const FRAME: u32 = 84;
@@ -28,6 +30,8 @@ const PANELS: [(Kind, &str, RGBColor); 3] = [
     (Kind::Field, "Field operations", RGBColor(0xc0, 0x6a, 0x1c)),
 ];
 
+const LIBRARY: RGBColor = RGBColor(0xc5, 0x30, 0x30);
+
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
@@ -44,12 +48,24 @@ fn text(size: u32, align: HPos) -> TextStyle<'static> {
 }
 
 /// The times span decades, so the axis is logarithmic and each bar states its value.
-fn panel(area: &Area<'_>, caption: &str, colour: RGBColor, rows: &[&ComparisonRow]) -> Drawn {
-    let decade = |row: &ComparisonRow| row.timing.ns_per_op.max(1.0).log10();
-    let (from, to) = (
-        (decade(rows[0]) - 0.1).floor(),
-        decade(rows[rows.len() - 1]),
-    );
+fn panel(
+    area: &Area<'_>,
+    caption: &str,
+    colour: RGBColor,
+    rows: &[&ComparisonRow],
+    library: Option<&LibraryTime>,
+) -> Drawn {
+    let decade = |timing: &Timing| timing.ns_per_op.max(1.0).log10();
+    let timings = rows
+        .iter()
+        .map(|row| &row.timing)
+        .chain(library.map(|library| &library.timing));
+    let (least, to) = timings
+        .map(decade)
+        .fold((f64::INFINITY, 0f64), |(least, most), d| {
+            (least.min(d), most.max(d))
+        });
+    let from = (least - 0.1).floor();
     let (left, right, top) = (250, WIDTH as i32 - 90, 40);
     let bottom = top + (BAR * rows.len() as u32) as i32;
     let x = |decade: f64| left + (f64::from(right - left) * (decade - from) / (to - from)) as i32;
@@ -77,9 +93,9 @@ fn panel(area: &Area<'_>, caption: &str, colour: RGBColor, rows: &[&ComparisonRo
             .window
             .map(|window| format!(" ({window})"))
             .unwrap_or_default();
-        let end = x(decade(row));
+        let end = x(decade(&row.timing));
         area.draw_text(
-            &format!("{}{window}", row.method),
+            &format!("{}{window}{}", row.method, row.mark()),
             &text(15, HPos::Right),
             (left - 8, y),
         )?;
@@ -91,6 +107,22 @@ fn panel(area: &Area<'_>, caption: &str, colour: RGBColor, rows: &[&ComparisonRo
             &duration(row.timing.ns_per_op),
             &text(15, HPos::Left),
             (end + 6, y),
+        )?;
+    }
+    if let Some(LibraryTime { backend, timing }) = library {
+        let x = x(decade(timing));
+        area.draw(&PathElement::new(
+            [(x, top - 10), (x, bottom + 4)],
+            LIBRARY.stroke_width(2),
+        ))?;
+        let label = format!(
+            "Red line: the library in constant time, {} on {backend}",
+            duration(timing.ns_per_op)
+        );
+        area.draw_text(
+            &label,
+            &text(15, HPos::Right).color(&LIBRARY),
+            (WIDTH as i32 - 20, 20),
         )?;
     }
     Ok(())
@@ -107,7 +139,13 @@ impl Comparison {
             } else {
                 FRAME + BAR * rows.len() as u32
             };
-            (caption, colour, rows, height)
+            (
+                caption,
+                colour,
+                rows,
+                self.library.as_ref().filter(|_| kind == Kind::Mul),
+                height,
+            )
         });
         let height = HEADER + panels.iter().map(|(.., height)| height).sum::<u32>();
         let mut svg = String::new();
@@ -120,11 +158,24 @@ impl Comparison {
                 (20, 24),
             )?;
             let subtitle = "Shorter is faster; the scale is logarithmic. The window or other parameter is in brackets.";
-            root.draw_text(subtitle, &text(15, HPos::Left), (20, 50))?;
+            let arithmetic = self
+                .arithmetic
+                .as_ref()
+                .map(|words| format!("Arithmetic: {words}."));
+            let marked = self.rows.iter().any(|row| row.untimed.is_some());
+            let lines = [
+                Some(subtitle),
+                arithmetic.as_deref(),
+                marked.then_some(MARK_NOTE),
+            ];
+            for (line, y) in lines.into_iter().flatten().zip((50..).step_by(20)) {
+                root.draw_text(line, &text(15, HPos::Left), (20, y))?;
+            }
             let mut rest = root.split_vertically(HEADER).1;
-            for (caption, colour, rows, height) in panels.iter().filter(|(.., height)| *height > 0)
+            for (caption, colour, rows, library, height) in
+                panels.iter().filter(|(.., height)| *height > 0)
             {
-                panel(&rest, caption, *colour, rows)?;
+                panel(&rest, caption, *colour, rows, *library)?;
                 rest = rest.split_vertically(*height).1;
             }
             root.present()

@@ -1,18 +1,20 @@
-//! Curves and fields chosen at run time, and the requests that they take.
+//! A curve of any family, and single multiplications on it.
 
 use std::fmt;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::{Field, ask, check_family};
 use crate::FAMILIES;
 use crate::counts::{Counter, Counts, Phase};
 use crate::error::{Error, Result};
-use crate::family::{AnyCurve, AnyField, Family, Job, Term};
+use crate::family::{AnyCurve, Family, Job, Term};
 use crate::hints::Hints;
 use crate::parse;
 use crate::registry::{Kind, Method};
-use crate::report::{FieldReport, MulReport};
+use crate::report::MulReport;
+use crate::setup::{Arithmetic, Choice, Setup};
 
 /// A request for kP, or for kP + lQ.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +25,7 @@ pub struct MulRequest {
     /// k: decimal, or hex after `0x`. It may be negative, and is reduced modulo the order.
     pub scalar: String,
     /// P, by default the generator. On a binary curve it is a SEC 1 point in hex. Over GF(pⁿ) it
-    /// is `X:Y`, each written as an [`Element`](crate::Element) prints.
+    /// is `X:Y`, each written as an [`Element`](crate::Element) prints, or a [`Vector`](crate::Vector)'s point.
     pub point: Option<String>,
     /// l, for a method that computes kP + lQ.
     pub scalar2: Option<String>,
@@ -31,11 +33,15 @@ pub struct MulRequest {
     pub point2: Option<String>,
     /// The method's parameter, if not its default.
     pub window: Option<u32>,
-    /// The owner's hints for P, which are checked before use. A method that needs them and gets
-    /// none works them out.
+    /// The owner's hints for P, in full or in the method's short form. They are checked before
+    /// use. A method that needs them and gets none works them out.
     pub hints: Option<Hints>,
     /// Whether to record each point operation.
     pub trace: bool,
+    /// The field methods to run on.
+    pub arithmetic: Arithmetic,
+    /// Where a two-core method divides the scalar, if not at its default: Taverne's n.
+    pub split: Option<usize>,
 }
 
 impl MulRequest {
@@ -49,61 +55,22 @@ impl MulRequest {
     }
 }
 
-/// A request for one field operation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FieldRequest {
-    /// The method's name.
-    pub method: String,
-    /// The first operand, written as an [`Element`](crate::Element) prints.
-    pub a: String,
-    /// The second operand, if the method takes two.
-    pub b: Option<String>,
-    /// The method's parameter, if not its default.
-    pub window: Option<u32>,
-}
-
-impl FieldRequest {
-    /// A request with one operand.
-    pub fn new(method: impl Into<String>, a: impl Into<String>) -> Self {
-        Self {
-            method: method.into(),
-            a: a.into(),
-            ..Self::default()
-        }
+/// The text of a curve file.
+fn read_definition(path: &str) -> Result<String> {
+    /// Far more than any definition needs, and a bound on what an endless file can cost.
+    const LIMIT: u64 = 1 << 20;
+    let refuse = |reason: &dyn fmt::Display| Error::invalid(format!("curve file {path}"), reason);
+    let mut bytes = vec![];
+    let length = std::fs::File::open(path)
+        .and_then(|file| file.take(LIMIT + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => refuse(&"there is no such file"),
+            _ => refuse(&error),
+        })?;
+    if length as u64 > LIMIT {
+        return Err(refuse(&"it is larger than the limit of 1 MiB"));
     }
-}
-
-/// Asks each family, and takes a refusal only if none succeeds: to the binary family, P-224 is a
-/// curve of the wrong kind.
-fn ask<T>(
-    question: impl Fn(&dyn Family) -> Option<Result<T>>,
-) -> Option<Result<(&'static dyn Family, T)>> {
-    let answer =
-        |&family: &&'static dyn Family| Some(question(family)?.map(|found| (family, found)));
-    FAMILIES
-        .iter()
-        .filter_map(answer)
-        .min_by_key(Result::is_err)
-}
-
-/// Refuses a method of another family, or a copy of one that the caller has changed.
-fn check_family(family: &dyn Family, method: &Method, subject: &str) -> Result<()> {
-    match FAMILIES
-        .iter()
-        .find(|owner| owner.methods().contains(&method))
-    {
-        Some(owner) if owner.name() != family.name() => Err(Error::unsuited(
-            method.name,
-            subject,
-            format!("it is a method for {}", owner.name()),
-        )),
-        Some(_) => Ok(()),
-        None => {
-            let reason = format!("this `{}` is not one of the lab's", method.name);
-            Err(Error::invalid("method", reason))
-        }
-    }
+    String::from_utf8(bytes).map_err(|_| refuse(&"it must be JSON, saved as UTF-8"))
 }
 
 /// A curve that the lab can work on.
@@ -148,26 +115,13 @@ impl Curve {
     }
 
     /// A curve by its name, or else from the JSON file at that path. No curve's name will ever end
-    /// in `.json`, so such a path always means the file.
+    /// in `.json`, so such a path always means the file. It may have up to 1 MiB.
     pub fn open(name_or_path: &str) -> Result<Self> {
-        /// Far more than any definition needs, and a bound on what an endless file can cost.
-        const LIMIT: u64 = 1 << 20;
         let path = Path::new(name_or_path);
         let is_path = path.exists() || path.extension().is_some_and(|ext| ext == "json");
         match Self::named(name_or_path) {
             Err(_) if is_path => {
-                let what = format!("curve file {name_or_path}");
-                let mut text = String::new();
-                std::fs::File::open(path)
-                    .and_then(|file| file.take(LIMIT).read_to_string(&mut text))
-                    .map_err(|error| match error.kind() {
-                        ErrorKind::InvalidData => {
-                            Error::invalid(&what, "it must be JSON, saved as UTF-8")
-                        }
-                        ErrorKind::NotFound => Error::invalid(&what, "there is no such file"),
-                        _ => Error::invalid(&what, error),
-                    })?;
-                Self::from_json(&text).map_err(|error| match error {
+                Self::from_json(&read_definition(name_or_path)?).map_err(|error| match error {
                     Error::Invalid { what: part, reason } => {
                         Error::invalid(format!("{part} in {name_or_path}"), reason)
                     }
@@ -202,24 +156,45 @@ impl Curve {
 
     /// Says why a method does not suit the curve or its field with its default window, if it does not.
     pub fn check(&self, method: &Method) -> Result<()> {
-        if method.kind == Kind::Field {
-            return self.field().check(method);
-        }
         self.check_window(method, method.default_window())
     }
 
-    fn check_window(&self, method: &Method, window: u32) -> Result<()> {
+    pub(crate) fn check_window(&self, method: &Method, window: u32) -> Result<()> {
+        if method.kind == Kind::Field {
+            return self.field().check_window(method, window);
+        }
         check_family(self.family, method, self.name())?;
         self.inner
             .suits_window(method, window)
             .map_err(|why| Error::unsuited(method.name, self.name(), why))
     }
 
+    pub(crate) fn varied(&self, setup: &Setup) -> Result<Arc<dyn AnyCurve>> {
+        if *setup == Setup::default() {
+            Ok(self.inner.clone())
+        } else {
+            self.inner.varied(setup)
+        }
+    }
+
     /// Computes kP or kP + lQ by one method, and counts its field operations.
     pub fn mul(&self, request: &MulRequest) -> Result<MulReport> {
         let job = self.job(request)?;
+        let curve = self.varied(&Setup::new(
+            &self.field(),
+            &request.arithmetic,
+            request.split,
+        )?)?;
+        let split = curve.split(job.method);
+        if request.split.is_some() && split.is_none() {
+            let reason = format!(
+                "`{}` does not divide its scalar between two cores",
+                job.method.name
+            );
+            return Err(Error::invalid("split", reason));
+        }
         let counter = Counter::new(request.trace);
-        let (x, y) = self.inner.mul(&job, &counter)?.map(|[x, y]| (x, y)).unzip();
+        let (x, y) = curve.mul(&job, &counter)?.map(|[x, y]| (x, y)).unzip();
         let tally = counter.take();
         let precompute = tally.phase(Phase::KnownPoint).clone() + tally.phase(Phase::Precompute);
         let main = tally.phase(Phase::Main).clone();
@@ -227,6 +202,10 @@ impl Curve {
             curve: self.name().into(),
             method: job.method.name,
             window: job.method.window.map(|_| job.window),
+            split,
+            arithmetic: curve
+                .arithmetic()
+                .filter(|_| request.arithmetic != Arithmetic::default()),
             x,
             y,
             counts: precompute.clone() + &main,
@@ -239,12 +218,42 @@ impl Curve {
 
     /// The hints that the owner of a point would publish. `None` is the generator.
     pub fn hints(&self, point: Option<&str>) -> Result<Hints> {
-        self.inner.hints(point)
+        self.inner.hints(point, None)
+    }
+
+    /// The short form of a point's hints: just the bits that one method reads.
+    pub fn hints_for(
+        &self,
+        method: &str,
+        window: Option<u32>,
+        point: Option<&str>,
+    ) -> Result<Hints> {
+        let choice = Choice::new(method, window)?;
+        if choice.method.kind == Kind::Field {
+            return Err(Error::invalid(
+                "hints",
+                format!("`{}` uses none", choice.method.name),
+            ));
+        }
+        self.check_window(choice.method, choice.window)?;
+        self.inner.hints(point, Some(choice))
     }
 
     /// Checks every bit of hints that came with a point, by working them out again.
     pub fn check_hints(&self, point: Option<&str>, hints: &Hints) -> Result<()> {
-        hints.check(&self.hints(point)?)
+        hints.check(&self.hints(point)?, None)
+    }
+
+    /// Checks hints that are in full, or in the short form of one method.
+    pub fn check_hints_for(
+        &self,
+        method: &str,
+        window: Option<u32>,
+        point: Option<&str>,
+        hints: &Hints,
+    ) -> Result<()> {
+        let short = self.hints_for(method, window, point)?;
+        hints.check(&self.hints(point)?, Some(&short))
     }
 
     fn job<'a>(&self, request: &'a MulRequest) -> Result<Job<'a>> {
@@ -267,7 +276,7 @@ impl Curve {
         let window = method.window_or_default(request.window)?;
         self.check_window(method, window)?;
         if let Some(hints) = &request.hints {
-            self.check_hints(request.point.as_deref(), hints)?;
+            self.check_hints_for(method.name, request.window, request.point.as_deref(), hints)?;
         }
         let order = self.inner.order();
         let term = |what, scalar: &str, point: &'a Option<String>| {
@@ -285,93 +294,6 @@ impl Curve {
             window,
             terms,
             hints: request.hints.as_ref(),
-        })
-    }
-}
-
-/// A finite field that the lab can work in.
-#[derive(Clone)]
-pub struct Field {
-    family: &'static dyn Family,
-    inner: Arc<dyn AnyField>,
-}
-
-impl fmt::Debug for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Field({})", self.name())
-    }
-}
-
-impl Field {
-    /// A field by its parameters, such as the exponents `167,6,0`, or the field of any curve that
-    /// [`Curve::open`] finds.
-    pub fn open(description: &str) -> Result<Self> {
-        match ask(|family| family.field(description)) {
-            Some(found) => found.map(|(family, inner)| Self { family, inner }),
-            None => Curve::open(description).map(|curve| curve.field()),
-        }
-    }
-
-    /// The field's name.
-    pub fn name(&self) -> &str {
-        self.inner.name()
-    }
-
-    /// The field methods that suit the field.
-    pub fn methods(&self) -> Vec<&'static Method> {
-        self.family
-            .methods()
-            .into_iter()
-            .filter(|method| self.check(method).is_ok())
-            .collect()
-    }
-
-    /// Says why a method does not suit the field with its default window, if it does not.
-    pub fn check(&self, method: &Method) -> Result<()> {
-        self.check_window(method, method.default_window())
-    }
-
-    fn check_window(&self, method: &Method, window: u32) -> Result<()> {
-        if method.kind != Kind::Field {
-            let reason = format!(
-                "`{}` is a point multiplication, not a field operation",
-                method.name
-            );
-            return Err(Error::invalid("method", reason));
-        }
-        check_family(self.family, method, self.name())?;
-        self.inner
-            .suits_window(method, window)
-            .map_err(|why| Error::unsuited(method.name, self.name(), why))
-    }
-
-    /// Runs one field operation, and counts its parts.
-    pub fn run(&self, request: &FieldRequest) -> Result<FieldReport> {
-        let method = Method::named(&request.method)?;
-        let window = method.window_or_default(request.window)?;
-        self.check_window(method, window)?;
-        let operands: Vec<&str> = [&request.a]
-            .into_iter()
-            .chain(&request.b)
-            .map(String::as_str)
-            .collect();
-        if operands.len() != usize::from(method.operands) {
-            let reason = format!(
-                "`{}` takes {}, not {}",
-                method.name,
-                method.operands,
-                operands.len()
-            );
-            return Err(Error::invalid("operands", reason));
-        }
-        let counter = Counter::default();
-        let result = self.inner.run(method, window, &operands, &counter)?;
-        Ok(FieldReport {
-            field: self.name().into(),
-            method: method.name,
-            window: method.window.map(|_| window),
-            result,
-            counts: counter.take().online(),
         })
     }
 }
