@@ -1,11 +1,11 @@
-//! What the lab parses: curve definitions, fields, scalars, points, elements and hints.
+//! What the lab parses: curve definitions, fields, scalars, points, elements, hints and weights.
 //!
 //! The input is a byte that picks a method, then three lines: a curve or a field, and two operands.
 
 #![no_main]
 
 use bincurve_fuzz::accepted;
-use bincurve_lab::{Curve, Field, FieldRequest, Hints, Method, MulRequest};
+use bincurve_lab::{Curve, Field, FieldRequest, Hints, Method, MulRequest, Weights};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [method, rest @ ..] = input else {
@@ -23,10 +23,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Some(hints) = accepted(a.parse::<Hints>()) {
         assert_eq!(Hints::from_bytes(&hints.to_bytes()).unwrap(), hints);
     }
+    if let Some(weights) = accepted(a.parse::<Weights>()) {
+        accepted(weights.to_string().parse::<Weights>());
+    }
     let curve = accepted(Curve::from_json(subject)).or_else(|| accepted(Curve::named(subject)));
     if let Some(curve) = &curve {
         let mut request = MulRequest::new(pick(curve.methods()), a);
         request.point.clone_from(&b);
+        accepted(curve.mul(&request));
+        (request.point, request.arithmetic.solver) = (None, b.clone());
         accepted(curve.mul(&request));
     }
     // `Field::open` takes any other text for a path, and a fuzzer must not open files at random.

@@ -246,6 +246,22 @@ impl Table {
         render::latex([self.sheet()])
     }
 
+    /// Measures every table that [`tables`] lists.
+    pub fn all(stopwatch: &mut Stopwatch<'_>) -> Result<Vec<Self>> {
+        entries()
+            .map(|entry| table(entry.info.name, stopwatch))
+            .collect()
+    }
+
+    /// Several tables as text, one after the other.
+    pub fn all_to_text(tables: &[Self]) -> String {
+        tables
+            .iter()
+            .map(Self::to_string)
+            .collect::<Vec<_>>()
+            .join("\n\n\n")
+    }
+
     /// Tables of different shapes in one CSV file, with a line for each cell.
     pub fn all_to_csv(tables: &[Self]) -> String {
         let mut lines = vec![

@@ -1,8 +1,11 @@
-//! The lab, with text in and JSON out. `bincurve/lab.py` gives it Python's types.
+//! The lab, with text in and text out. `bincurve/lab.py` gives it Python's types.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use bincurve_lab::{Curve, Field, FieldRequest, MulRequest, Stopwatch};
+use bincurve_lab::{
+    Arithmetic, CompareRequest, Curve, Field, FieldRequest, MulRequest, Stopwatch, Table,
+    VectorRequest,
+};
 use pyo3::prelude::*;
 
 use crate::error::{Raised, Result};
@@ -11,48 +14,135 @@ fn json(report: impl serde::Serialize) -> Result<String> {
     serde_json::to_string(&report).map_err(|error| Raised::unusable(error.to_string()))
 }
 
-fn stopwatch(seconds: f64) -> Result<Stopwatch<'static>> {
+/// A curve as `lab.py` passes it.
+#[derive(FromPyObject)]
+enum Source {
+    NameOrPath(String),
+    /// The JSON that defines it, alone in a tuple.
+    Definition((String,)),
+}
+
+impl Source {
+    fn open(&self) -> Result<Curve> {
+        Ok(match self {
+            Self::NameOrPath(text) => Curve::open(text)?,
+            Self::Definition((text,)) => Curve::from_json(text)?,
+        })
+    }
+
+    fn field(&self) -> Result<Field> {
+        match self {
+            Self::NameOrPath(text) => Ok(Field::open(text)?),
+            Self::Definition(_) => Ok(self.open()?.field()),
+        }
+    }
+}
+
+/// The multiplier, the inverter and the solver.
+type Methods = (Option<String>, Option<String>, Option<String>);
+
+fn arithmetic(methods: Methods) -> Arithmetic {
+    let mut arithmetic = Arithmetic::default();
+    (
+        arithmetic.multiplier,
+        arithmetic.inverter,
+        arithmetic.solver,
+    ) = methods;
+    arithmetic
+}
+
+/// Runs long work while other threads may run, and raises what a signal handler raises.
+fn interruptible<T: Send>(
+    py: Python<'_>,
+    seconds: f64,
+    work: impl FnOnce(&mut Stopwatch<'_>) -> Result<T> + Send,
+) -> Result<T> {
+    /// Asking Python may mean waiting for another thread.
+    const PATIENCE: Duration = Duration::from_millis(50);
     let budget = Duration::try_from_secs_f64(seconds)
         .ok()
         .filter(|_| seconds <= 3600.0);
     let budget = budget.ok_or_else(|| Raised::unusable("seconds must be from 0 to 3600"))?;
-    Ok(Stopwatch::new(budget))
+    py.detach(|| {
+        let (mut asked, mut signalled) = (Instant::now(), Ok(()));
+        let outcome = work(&mut Stopwatch::new(budget).until(|| {
+            if asked.elapsed() >= PATIENCE {
+                signalled = Python::attach(|py| py.check_signals());
+                asked = Instant::now();
+            }
+            signalled.is_err()
+        }));
+        signalled?;
+        outcome
+    })
 }
 
 #[pyfunction]
-fn lab_methods(curve: Option<&str>) -> Result<String> {
+fn lab_methods(curve: Option<Source>) -> Result<String> {
     json(match curve {
-        Some(curve) => Curve::open(curve)?.methods(),
+        Some(curve) => curve.open()?.methods(),
         None => bincurve_lab::methods(),
     })
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct MulOptions {
+    point: Option<String>,
+    scalar2: Option<String>,
+    point2: Option<String>,
+    window: Option<u32>,
+    hints: Option<String>,
+    trace: bool,
+    arithmetic: Methods,
+    split: Option<usize>,
 }
 
 #[pyfunction]
 fn lab_mul(
     py: Python<'_>,
-    curve: &str,
+    curve: Source,
     method: &str,
-    first: (String, Option<String>),
-    second: (Option<String>, Option<String>),
-    window: Option<u32>,
-    hints: Option<&str>,
-    trace: bool,
+    scalar: &str,
+    options: MulOptions,
 ) -> Result<String> {
-    let mut request = MulRequest::new(method, first.0);
-    (request.point, request.window, request.trace) = (first.1, window, trace);
-    (request.scalar2, request.point2) = second;
-    request.hints = hints.map(str::parse).transpose()?;
-    py.detach(|| json(Curve::open(curve)?.mul(&request)?))
+    let mut request = MulRequest::new(method, scalar);
+    (request.point, request.scalar2, request.point2) =
+        (options.point, options.scalar2, options.point2);
+    (request.window, request.trace, request.split) = (options.window, options.trace, options.split);
+    request.hints = options.hints.as_deref().map(str::parse).transpose()?;
+    request.arithmetic = arithmetic(options.arithmetic);
+    py.detach(|| json(curve.open()?.mul(&request)?))
 }
 
 #[pyfunction]
-fn lab_hints(curve: &str, point: Option<&str>) -> Result<String> {
-    Ok(Curve::open(curve)?.hints(point)?.to_string())
+fn lab_hints(
+    curve: Source,
+    point: Option<&str>,
+    method: Option<&str>,
+    window: Option<u32>,
+) -> Result<String> {
+    let hints = match method {
+        Some(method) => curve.open()?.hints_for(method, window, point),
+        None => curve.open()?.hints(point),
+    };
+    Ok(hints?.to_string())
 }
 
 #[pyfunction]
-fn lab_check_hints(curve: &str, point: Option<&str>, hints: &str) -> Result<bool> {
-    match Curve::open(curve)?.check_hints(point, &hints.parse()?) {
+fn lab_check_hints(
+    curve: Source,
+    point: Option<&str>,
+    hints: &str,
+    method: Option<&str>,
+    window: Option<u32>,
+) -> Result<bool> {
+    let (curve, hints) = (curve.open()?, hints.parse()?);
+    let checked = match method {
+        Some(method) => curve.check_hints_for(method, window, point, &hints),
+        None => curve.check_hints(point, &hints),
+    };
+    match checked {
         Err(bincurve_lab::Error::WrongHint { .. }) => Ok(false),
         checked => Ok(checked.map(|()| true)?),
     }
@@ -60,7 +150,7 @@ fn lab_check_hints(curve: &str, point: Option<&str>, hints: &str) -> Result<bool
 
 #[pyfunction]
 fn lab_field(
-    field: &str,
+    field: Source,
     method: &str,
     a: &str,
     b: Option<String>,
@@ -68,16 +158,49 @@ fn lab_field(
 ) -> Result<String> {
     let mut request = FieldRequest::new(method, a);
     (request.b, request.window) = (b, window);
-    json(Field::open(field)?.run(&request)?)
+    json(field.field()?.run(&request)?)
 }
 
-/// The comparison, and its plot in SVG.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct CompareOptions {
+    field_alone: bool,
+    methods: Vec<String>,
+    windows: Vec<u32>,
+    samples: Option<usize>,
+    seed: u64,
+    weights: Option<String>,
+    arithmetic: Methods,
+    split: Option<usize>,
+}
+
+/// The comparison in a format that `lab.py` has checked, and its plot in SVG.
 #[pyfunction]
-fn lab_compare(py: Python<'_>, curve: &str, seconds: f64) -> Result<(String, String)> {
-    py.detach(|| {
-        let comparison = Curve::open(curve)?.compare(&mut stopwatch(seconds)?)?;
-        Ok((json(&comparison)?, comparison.to_svg()))
-    })
+fn lab_compare(
+    py: Python<'_>,
+    subject: Source,
+    seconds: f64,
+    options: CompareOptions,
+    format: &str,
+) -> Result<(String, String)> {
+    let mut request = CompareRequest::default();
+    (request.methods, request.windows) = (options.methods, options.windows);
+    (request.samples, request.seed, request.split) = (options.samples, options.seed, options.split);
+    request.weights = options.weights.as_deref().map(str::parse).transpose()?;
+    request.arithmetic = arithmetic(options.arithmetic);
+    let comparison = interruptible(py, seconds, |stopwatch| {
+        Ok(match options.field_alone {
+            true => subject.field()?.compare(&request, stopwatch)?,
+            false => subject.open()?.compare_with(&request, stopwatch)?,
+        })
+    })?;
+    let report = match format {
+        "text" => comparison.to_string(),
+        "csv" => comparison.to_csv(),
+        "latex" => comparison.to_latex(),
+        _ => json(&comparison)?,
+    };
+    Ok((report, comparison.to_svg()))
 }
 
 #[pyfunction]
@@ -86,8 +209,49 @@ fn lab_tables() -> Result<String> {
 }
 
 #[pyfunction]
-fn lab_table(py: Python<'_>, name: &str, seconds: f64) -> Result<String> {
-    py.detach(|| json(bincurve_lab::table(name, &mut stopwatch(seconds)?)?))
+fn lab_table(py: Python<'_>, name: &str, seconds: f64, format: &str) -> Result<String> {
+    let table = interruptible(py, seconds, |stopwatch| {
+        Ok(bincurve_lab::table(name, stopwatch)?)
+    })?;
+    Ok(match format {
+        "text" => table.to_string(),
+        "csv" => table.to_csv(),
+        "latex" => table.to_latex(),
+        _ => json(table)?,
+    })
+}
+
+#[pyfunction]
+fn lab_all_tables(py: Python<'_>, seconds: f64, format: &str) -> Result<String> {
+    let tables = interruptible(py, seconds, |stopwatch| Ok(Table::all(stopwatch)?))?;
+    Ok(match format {
+        "text" => Table::all_to_text(&tables),
+        "csv" => Table::all_to_csv(&tables),
+        "latex" => Table::all_to_latex(&tables),
+        _ => json(tables)?,
+    })
+}
+
+#[pyfunction]
+fn lab_vectors(
+    py: Python<'_>,
+    curve: Source,
+    method: &str,
+    window: Option<u32>,
+    count: usize,
+    seed: u64,
+    format: &str,
+) -> Result<String> {
+    let mut request = VectorRequest::new(method, count);
+    (request.seed, request.window) = (seed, window);
+    let vectors = interruptible(py, 0.0, |stopwatch| {
+        Ok(curve.open()?.vectors(&request, stopwatch)?)
+    })?;
+    Ok(match format {
+        "csv" => vectors.to_csv(),
+        "memh" => vectors.to_memh(),
+        _ => json(vectors)?,
+    })
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -98,5 +262,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(lab_field, module)?)?;
     module.add_function(wrap_pyfunction!(lab_compare, module)?)?;
     module.add_function(wrap_pyfunction!(lab_tables, module)?)?;
-    module.add_function(wrap_pyfunction!(lab_table, module)?)
+    module.add_function(wrap_pyfunction!(lab_table, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_all_tables, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_vectors, module)?)
 }

@@ -1,15 +1,18 @@
 //! The commands that take time.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bincurve_lab::{Curve, Stopwatch};
-use clap::Args;
+use bincurve_lab::{CompareRequest, Comparison, Curve, Stopwatch, Weights};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
 
-use super::{CURVE_HELP, Format, list};
-use crate::failure::{Result, warn};
+use super::{CURVE_HELP, FIELD_HELP, Format, Running, list, open_field, refuse_both_formats};
+use crate::failure::{Failure, Result, warn};
 use crate::output::{self, Content};
 use crate::progress::Progress;
+use crate::report;
 
 #[derive(Args)]
 struct Effort {
@@ -46,14 +49,70 @@ impl Effort {
     }
 }
 
-/// Count and time every method that suits a curve
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Layout {
+    Text,
+    Json,
+    Csv,
+    Latex,
+}
+
+impl Layout {
+    /// From `--format` and `--json`.
+    fn settle(asked: Option<Self>, format: Format) -> Result<Self> {
+        refuse_both_formats(format, asked.is_some_and(|layout| layout != Self::Json))?;
+        Ok(asked.unwrap_or(match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+        }))
+    }
+
+    fn print<R: Serialize + ?Sized>(
+        self,
+        report: &R,
+        text: impl Display,
+        [csv, latex]: [fn(&R) -> String; 2],
+    ) -> Result {
+        match self {
+            Self::Text => output::print_line(text),
+            Self::Json => report::print_json(&report),
+            Self::Csv => output::print(csv(report)),
+            Self::Latex => output::print(latex(report)),
+        }
+    }
+}
+
+const LAYOUT_HELP: &str = "How to print the figures [default: text]";
+
+/// Count and time the methods that suit a curve or a field
 #[derive(Args)]
 #[command(
     after_help = "Counts are means over random inputs. Hints, and tables for a known point, are left out."
 )]
 pub struct Compare {
-    #[arg(long, help = CURVE_HELP)]
-    curve: String,
+    #[arg(long, help = CURVE_HELP, required_unless_present = "field")]
+    curve: Option<String>,
+    #[arg(long, help = format!("Only the field methods. {FIELD_HELP}"), conflicts_with = "curve")]
+    field: Option<String>,
+    /// Only these methods
+    #[arg(long, value_name = "M", num_args = 1.., value_delimiter = ',')]
+    method: Vec<String>,
+    /// Run each method that has a window at each of these
+    #[arg(long, value_name = "W", num_args = 1.., value_delimiter = ',')]
+    window: Vec<u32>,
+    /// How many random inputs each count is the mean of, up to 100000 [default: 16]
+    #[arg(long, value_name = "N")]
+    samples: Option<usize>,
+    /// Chooses the random inputs, which are the same on every machine
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Add a cost in multiplications and sort by it, such as I=8,S=0.2,H=1; what is left out is free
+    #[arg(long, value_name = "LIST")]
+    weights: Option<Weights>,
+    #[command(flatten)]
+    running: Running,
+    #[arg(long, help = LAYOUT_HELP)]
+    format: Option<Layout>,
     /// Also draw the times as a chart
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     plot: Option<PathBuf>,
@@ -77,9 +136,24 @@ fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Compare {
     pub(super) fn run(self, format: Format) -> Result {
-        let comparison = Curve::open(&self.curve)?.compare(&mut self.effort.stopwatch())?;
+        let layout = Layout::settle(self.format, format)?;
+        let mut request = CompareRequest::default();
+        (request.methods, request.windows) = (self.method, self.window);
+        (request.samples, request.seed, request.weights) = (self.samples, self.seed, self.weights);
+        (request.arithmetic, request.split) = self.running.into_parts();
+        let comparison = match (&self.curve, &self.field) {
+            (Some(curve), _) => {
+                Curve::open(curve)?.compare_with(&request, &mut self.effort.stopwatch())?
+            }
+            (None, field) => open_field(field.as_deref().unwrap_or_default())?
+                .compare(&request, &mut self.effort.stopwatch())?,
+        };
         // The figures first, so that they are not lost if the chart cannot be written.
-        format.print(&comparison)?;
+        layout.print(
+            &comparison,
+            &comparison,
+            [Comparison::to_csv, Comparison::to_latex],
+        )?;
         let draw = |path: PathBuf| {
             output::write(
                 &path,
@@ -95,17 +169,34 @@ impl Compare {
 /// Measure one of the papers' tables, beside its printed figures
 #[derive(Args)]
 pub struct Table {
-    /// The table, such as fong-5 [default: list the tables]
+    /// The table, such as fong-5, or `all` [default: list the tables]
     name: Option<String>,
+    #[arg(long, help = LAYOUT_HELP)]
+    format: Option<Layout>,
     #[command(flatten)]
     effort: Effort,
 }
 
 impl Table {
     pub(super) fn run(self, format: Format) -> Result {
-        match &self.name {
-            Some(name) => format.print(&bincurve_lab::table(name, &mut self.effort.stopwatch())?),
-            None => list::tables(format),
+        use bincurve_lab::Table;
+        match (&self.name, Layout::settle(self.format, format)?) {
+            (Some(name), layout) if name.eq_ignore_ascii_case("all") => {
+                let tables = Table::all(&mut self.effort.stopwatch())?;
+                layout.print(
+                    &tables[..],
+                    Table::all_to_text(&tables),
+                    [Table::all_to_csv, Table::all_to_latex],
+                )
+            }
+            (Some(name), layout) => {
+                let table = bincurve_lab::table(name, &mut self.effort.stopwatch())?;
+                layout.print(&table, &table, [Table::to_csv, Table::to_latex])
+            }
+            (None, Layout::Text) => list::tables(Format::Text),
+            (None, Layout::Json) => list::tables(Format::Json),
+            (None, _) => Err(Failure::unusable("the list of tables is only text or JSON")
+                .hint("name a table, or `all`")),
         }
     }
 }

@@ -3,10 +3,11 @@
 mod list;
 mod measure;
 mod run;
+mod vectors;
 
 use std::fmt::Display;
 
-use bincurve_lab::{Error, Field};
+use bincurve_lab::{Arithmetic, Error, Field};
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
@@ -32,6 +33,7 @@ enum Command {
     Hints(run::Hints),
     Compare(measure::Compare),
     Table(measure::Table),
+    Vectors(vectors::Vectors),
 }
 
 impl Lab {
@@ -48,6 +50,7 @@ impl Lab {
             Command::Hints(command) => command.run(format),
             Command::Compare(command) => command.run(format),
             Command::Table(command) => command.run(format),
+            Command::Vectors(command) => command.run(format),
         }
     }
 }
@@ -58,7 +61,8 @@ Over GF(2^m):
   element  hex, where bit i is the coefficient of z^i: 1f
   point    hex as in SEC 1, in any form; 00 is infinity
 Over GF(p^n) = GF(p)[z]/(z^n - omega), as on oef-28-6, oef-57-3, oef-160-1 and P-224:
-  field    a curve, or p=2^31-1,n=6,omega=5; p=7 alone is a prime field
+  field    a curve, or p=2^31-1,n=6,omega=5; p=7 alone is a prime field, and
+           p=7,modulus=z^3+z+1 one for the Euclidean inversions
   element  coefficients, lowest degree first: 5,0,1 is z^2 + 5. Each is decimal or 0x hex, and
            may be negative; put -- before an operand that starts with a minus sign
   point    two elements as X:Y, such as 6,4,4:4,6,6; 00 is infinity. For n = 1, also an
@@ -77,6 +81,42 @@ fn open_field(description: &str) -> Result<Field> {
 
 const CURVE_HELP: &str =
     "A curve's name, such as K-233 or oef-160-1, or a JSON file that defines one";
+
+/// What the point methods run on.
+#[derive(Args)]
+struct Running {
+    /// Multiply by this field method, such as mul-comb-window; NAME:W also sets its window
+    #[arg(long, value_name = "M")]
+    multiplier: Option<String>,
+    /// Invert by this field method, such as inv-euclid, or divide by one such as div-binary
+    #[arg(long, value_name = "M")]
+    inverter: Option<String>,
+    /// Solve x^2 + x = c by this field method, such as solve-small-table:30
+    #[arg(long, value_name = "M")]
+    solver: Option<String>,
+    /// Where a two-core method divides the scalar, in digits from the lowest
+    #[arg(long, value_name = "N")]
+    split: Option<usize>,
+}
+
+impl Running {
+    fn into_parts(self) -> (Arithmetic, Option<usize>) {
+        let mut arithmetic = Arithmetic::default();
+        (arithmetic.multiplier, arithmetic.inverter) = (self.multiplier, self.inverter);
+        arithmetic.solver = self.solver;
+        (arithmetic, self.split)
+    }
+}
+
+/// `--json` may come before the command, where clap cannot see it conflict with `--format`.
+fn refuse_both_formats(format: Format, other_format: bool) -> Result {
+    if matches!(format, Format::Json) && other_format {
+        return Err(
+            Failure::unusable("--json and --format ask for different things").hint("leave one out"),
+        );
+    }
+    Ok(())
+}
 
 #[derive(Clone, Copy)]
 enum Format {

@@ -4,7 +4,7 @@ use bincurve_lab::{Curve, Error, FieldRequest, MulRequest};
 use clap::Args;
 use serde_json::json;
 
-use super::{CURVE_HELP, FIELD_HELP, Format, SYNTAX, open_field};
+use super::{CURVE_HELP, FIELD_HELP, Format, Running, SYNTAX, open_field};
 use crate::failure::{Failure, Result};
 
 /// Compute kP or kP + lQ by one method, and count its field operations
@@ -38,12 +38,14 @@ pub struct Mul {
     /// The method's window width, or its other parameter
     #[arg(long, value_name = "W")]
     window: Option<u32>,
-    /// The owner's hints for P, which are checked first [default: work them out]
+    /// The owner's hints for P, full or short, which are checked first [default: work them out]
     #[arg(long, value_name = "HEX")]
     hints: Option<bincurve_lab::Hints>,
     /// Print the coordinates after each point operation
     #[arg(long)]
     trace: bool,
+    #[command(flatten)]
+    running: Running,
 }
 
 impl Mul {
@@ -51,6 +53,7 @@ impl Mul {
         let mut request = MulRequest::new(self.method, self.scalar);
         (request.point, request.scalar2, request.point2) = (self.point, self.scalar2, self.point2);
         (request.window, request.hints, request.trace) = (self.window, self.hints, self.trace);
+        (request.arithmetic, request.split) = self.running.into_parts();
         format.print(&Curve::open(&self.curve)?.mul(&request)?)
     }
 }
@@ -98,6 +101,12 @@ pub struct Hints {
     /// The point, as in SEC 1 and in hex [default: the generator]
     #[arg(long, value_name = "P")]
     point: Option<String>,
+    /// The short form: just the bits that this method reads
+    #[arg(long)]
+    method: Option<String>,
+    /// That method's window width, or its other parameter
+    #[arg(long, value_name = "W", requires = "method")]
+    window: Option<u32>,
     /// Check these hints instead, and exit with 1 if a bit is wrong
     #[arg(long, value_name = "HEX")]
     check: Option<bincurve_lab::Hints>,
@@ -107,10 +116,16 @@ impl Hints {
     pub(super) fn run(self, format: Format) -> Result {
         let (curve, point) = (Curve::open(&self.curve)?, self.point.as_deref());
         if let Some(hints) = &self.check {
-            curve.check_hints(point, hints)?;
+            match &self.method {
+                Some(method) => curve.check_hints_for(method, self.window, point, hints)?,
+                None => curve.check_hints(point, hints)?,
+            }
             return format.print_as("the hints are right", &json!({ "valid": true }));
         }
-        let hints = curve.hints(point)?;
+        let hints = match &self.method {
+            Some(method) => curve.hints_for(method, self.window, point)?,
+            None => curve.hints(point)?,
+        };
         format.print_as(&hints, &json!({ "hints": hints }))
     }
 }

@@ -1,5 +1,7 @@
 //! The `lab` commands. The lab's own tests cover its mathematics.
 
+use serde_json::{Value, json};
+
 use crate::common::Scratch;
 
 #[test]
@@ -79,7 +81,12 @@ fn two_core_methods_finish_on_one_core() {
         taskset -c $core $B lab compare --curve K-163 --seconds 0 --plot chart.svg";
     let dir = Scratch::new();
     let report = String::from_utf8(dir.shell(script).ok()).unwrap();
-    assert_eq!(report.matches("\nparallel-").count(), 5);
+    let methods = dir.text("lab methods --curve K-163");
+    assert!(report.contains("\nparallel-pipeline "));
+    assert_eq!(
+        report.matches("\nparallel-").count(),
+        methods.matches("\nparallel-").count()
+    );
     assert!(dir.read("chart.svg").starts_with(b"<svg"));
 }
 
@@ -132,4 +139,115 @@ fn refusals_name_the_cause() {
     ] {
         dir.refused(line, cause);
     }
+}
+
+/// Everything but the times.
+fn counted(report: &Value) -> Vec<Value> {
+    let rows = report["rows"].as_array().unwrap().iter();
+    rows.map(|row| json!([row["method"], row["window"], row["counts"], row["storage"]]))
+        .collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_counts_and_vectors_on_every_back_end() {
+    let dir = Scratch::new();
+    let run = |backend: &str, line: &str| -> Value {
+        serde_json::from_slice(&dir.shell(&format!("{backend} $B lab {line} --json")).ok()).unwrap()
+    };
+    let compare = "compare --curve K-163 --seconds 0 --samples 3 --method halve-and-add tnaf,inv-euclid --window 3 4";
+    let vectors = "vectors --curve K-163 --method wnaf --count 14";
+    let [
+        [counts, portable, reseeded],
+        [rows, portable_rows, reseeded_rows],
+    ] = [compare, vectors].map(|line| {
+        [("", 7), ("BINCURVE_BACKEND=portable", 7), ("", 8)]
+            .map(|(backend, seed)| run(backend, &format!("{line} --seed {seed}")))
+    });
+    assert_eq!(counted(&counts).len(), 5);
+    assert_eq!(counted(&counts), counted(&portable));
+    assert!(
+        portable["arithmetic"]
+            .as_str()
+            .unwrap()
+            .starts_with("portable")
+    );
+    assert_ne!(counted(&counts), counted(&reseeded));
+    assert_eq!(rows, portable_rows);
+    assert_ne!(rows, reseeded_rows);
+}
+
+#[test]
+fn options_reach_the_lab() {
+    let dir = Scratch::new();
+    let mul = "lab mul --curve B-163 --scalar 0x123456789 --json --method";
+    let divided = dir.json(&format!("{mul} halve-and-add-left --multiplier mul-comb-window:2 --inverter div-binary --solver solve-basic"));
+    assert_eq!(
+        divided["arithmetic"],
+        "mul-comb-window:2, sqr-table, sqrt-split, div-binary, solve-basic"
+    );
+    let split = dir.json(&format!("{mul} parallel-double-halve --split 100"));
+    assert_eq!((&split["split"], &split["y"]), (&json!(100), &divided["y"]));
+    let short = dir.text("lab hints --curve B-163 --method x-jsf2");
+    dir.ok(&format!(
+        "lab hints --curve B-163 --method x-jsf2 --check {short}"
+    ));
+    assert_eq!(
+        dir.json(&format!("{mul} x-jsf2 --hints {short}"))["y"],
+        split["y"]
+    );
+    let field = dir.json("lab compare --field 167,6,0 --seconds 0 --format json --weights I=9");
+    assert_eq!(
+        field["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|row| row["method"] == "div-binary")
+            .unwrap()["cost"],
+        10.0
+    );
+    assert!(
+        dir.text("lab vectors --curve K-163 --method naf --count 1 --format memh")
+            .starts_with("// ")
+    );
+    assert!(
+        dir.text("lab table han-4 --seconds 0 --format csv")
+            .contains(",0.27,0.20,12,")
+    );
+    for (line, cause) in [
+        ("lab --json table han-2 --format csv", "different things"),
+        ("lab table --format latex", "name a table"),
+        ("lab compare --curve K-163 --weights Q=1", "none of M, S"),
+        (
+            "lab compare --field 7,1,0 --inverter inv-euclid",
+            "only point methods",
+        ),
+        (
+            "lab vectors --curve K-163 --method naf --count 0",
+            "from 1 to",
+        ),
+    ] {
+        dir.refused(line, cause);
+    }
+}
+
+#[test]
+fn the_latex_compiles_alone_and_inside_a_paper() {
+    if bincurve_testkit::program("pdflatex").is_none() {
+        return;
+    }
+    let dir = Scratch::new();
+    dir.write(
+        "tiny.json",
+        r##"{"name": "\\input{x} $#%&_^~ [*\"<|>` Київ \u001b", "poly": [5, 2, 0],
+            "a": "1", "b": "1", "gx": "8", "gy": "17", "n": "b", "h": "2"}"##,
+    );
+    dir.write("paper.tex", r"\documentclass{article}\begin{document}\input{compare}\input{table}\typeout{went on}\end{document}");
+    let script = "$B lab compare --curve tiny.json --seconds 0 --format latex >compare.tex &&
+        $B lab table fong-5 --format latex >table.tex &&
+        pdflatex -halt-on-error compare.tex && pdflatex -halt-on-error paper.tex";
+    let log = String::from_utf8_lossy(&dir.shell(script).ok()).into_owned();
+    assert!(
+        log.contains("went on") && dir.read("compare.pdf").starts_with(b"%PDF"),
+        "{log}"
+    );
 }

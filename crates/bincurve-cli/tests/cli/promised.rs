@@ -96,15 +96,27 @@ const OPTIONS: &[(&str, &[&str])] = &[
         &[
             "--curve= --method= --scalar= --point= --scalar2= --point2= --window=",
             "--hints= --trace --json",
+            "--multiplier= --inverter= --solver= --split=",
         ],
     ),
     ("lab field", &["--field= --method= --window= --json"]),
-    ("lab hints", &["--curve= --point= --check= --json"]),
+    (
+        "lab hints",
+        &["--curve= --point= --check= --json", "--method= --window="],
+    ),
     (
         "lab compare",
-        &["--curve= --plot= --force --seconds= --json"],
+        &[
+            "--curve= --plot= --force --seconds= --json",
+            "--field= --method= --window= --samples= --seed= --weights= --format=",
+            "--multiplier= --inverter= --solver= --split=",
+        ],
     ),
-    ("lab table", &["--seconds= --json"]),
+    ("lab table", &["--seconds= --json", "--format="]),
+    (
+        "lab vectors",
+        &["--curve= --method= --window= --count= --seed= --format= --json"],
+    ),
 ];
 const OUTPUT: &str = "-o --output= --force";
 const KEYS: &str = "--curve= --allow-custom-curve";
@@ -310,6 +322,20 @@ fn json_of_the_lab() {
             "text: curve arithmetic rows[].method rows[].kind; int|null: rows[].window; real:
              rows[].counts.M rows[].ns_per_op rows[].cycles",
         ),
+        (
+            "compare --curve tiny.json --seconds 0 --method comb --weights I=8",
+            "text: library.backend rows[].untimed; int: samples seed rows[].storage; real:
+             weights.I library.ns_per_op rows[].cost rows[].median_ns rows[].spread",
+        ),
+        (
+            "mul --curve K-163 --method parallel-tau-tau --scalar 9 --inverter inv-euclid",
+            "text: arithmetic; int: split",
+        ),
+        (
+            "vectors --curve tiny.json --method jsf --count 3",
+            "text: [].scalar [].point [].scalar2 [].point2; text|null: [].x [].y",
+        ),
+        ("table han-3", "text: rows[].text[]"),
         ("table", "text: [].name [].title"),
         (
             "table han-2",

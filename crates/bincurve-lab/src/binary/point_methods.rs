@@ -6,7 +6,7 @@ use crate::recode::tau::MAX_WIDTH;
 use crate::registry::{Kind, Method};
 
 /// What a method asks of a curve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Needs {
     Nothing,
     ShortB,

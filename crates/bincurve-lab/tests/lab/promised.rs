@@ -1,6 +1,6 @@
 //! Users keep curve files, and write names into scripts. Add to these, but change none.
 
-use bincurve_lab::{Curve, Method, MulRequest};
+use bincurve_lab::{Curve, Method, MulRequest, Stopwatch, VectorRequest};
 
 const BINARY: &str = r#"{
   "name": "tiny", "m": 5, "poly": [5, 2, 0], "a": "1", "b": "0x01",
@@ -58,11 +58,14 @@ const METHODS: &str = "
     oef-inv-ip oef-inv-im oef-inv-quadratic oef-inv-cubic oef-inv-bailey-paar oef-inv-matrix
     oef-inv-subfield-table oef-inv-subfield-euclid p224-mul-operand-scanning
     p224-mul-product-scanning p224-mul-karatsuba p224-mul-fragments p224-mul-moore p224-mul-float
-    p224-mul-limbs p224-sqr-limbs";
+    p224-mul-limbs p224-sqr-limbs
+    wnaf-lambda wnaf-xs halve-and-add-lambda tnaf-lambda interleave-tnaf";
 
 const TABLES: &str = "
     fong-4 fong-5 fong-6 taverne-1 taverne-2 taverne-3 taverne-4 taverne-5 doche-1 han-2 han-3
-    han-4 lim-1 lim-6 lim-7 lim-9 lim-11 lim-13 fong-3";
+    han-4 lim-1 lim-6 lim-7 lim-9 lim-11 lim-13 fong-3
+    fong-break-even fong-division fong-solvers taverne-6 taverne-squarings lim-break-even
+    lim-exponentiation";
 
 const CURVES: &str = "
     oef-160-1 oef-89-2 oef-57-3 oef-32-5 oef-28-6 oef-28-7 oef-16-10 oef-16-11 oef-14-12 oef-14-13
@@ -80,4 +83,15 @@ fn no_name_is_withdrawn() {
     for name in CURVES.split_whitespace() {
         assert_eq!(Curve::named(name).unwrap().name(), name);
     }
+}
+
+/// Test benches keep vectors, and papers quote a seed.
+#[test]
+fn a_seed_keeps_its_vectors() {
+    let mut request = VectorRequest::new("naf", 13);
+    request.seed = 1;
+    let vectors = Curve::named("K-163")
+        .unwrap()
+        .vectors(&request, &mut Stopwatch::default());
+    assert_eq!(vectors.unwrap().rows[12].scalar, "SCALAR");
 }

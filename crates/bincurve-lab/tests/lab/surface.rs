@@ -37,6 +37,23 @@ items! {
     methods: fn() -> Vec<&'static Method>;
     table: fn(&str, &mut Stopwatch) -> Result<Table, Error>;
     tables: fn() -> Vec<TableInfo>;
+    Comparison::to_csv: fn(&Comparison) -> String;
+    Comparison::to_latex: fn(&Comparison) -> String;
+    Curve::compare_with: fn(&Curve, &CompareRequest, &mut Stopwatch) -> Result<Comparison, Error>;
+    Curve::hints_for: fn(&Curve, &str, Option<u32>, Option<&str>) -> Result<Hints, Error>;
+    Curve::check_hints_for: fn(&Curve, &str, Option<u32>, Option<&str>, &Hints) -> Result<(), Error>;
+    Curve::vectors: fn(&Curve, &VectorRequest, &mut Stopwatch) -> Result<Vectors, Error>;
+    Field::compare: fn(&Field, &CompareRequest, &mut Stopwatch) -> Result<Comparison, Error>;
+    Table::all: fn(&mut Stopwatch) -> Result<Vec<Table>, Error>;
+    Table::all_to_csv: fn(&[Table]) -> String;
+    Table::all_to_latex: fn(&[Table]) -> String;
+    Table::all_to_text: fn(&[Table]) -> String;
+    Table::to_csv: fn(&Table) -> String;
+    Table::to_latex: fn(&Table) -> String;
+    VectorRequest::new: fn(String, usize) -> VectorRequest;
+    Vectors::to_csv: fn(&Vectors) -> String;
+    Vectors::to_memh: fn(&Vectors) -> String;
+    Weights::cost: fn(&Weights, &Counts<f64>) -> f64;
 }
 
 traits! {
@@ -63,6 +80,13 @@ traits! {
     TableInfo: Copy, Eq, Serialize;
     Timing: Copy, PartialEq, Serialize;
     Value: PartialEq, Serialize, From<f64>, From<String>, Display;
+    Arithmetic: Default, Eq;
+    CompareRequest: Default, PartialEq;
+    LibraryTime: PartialEq, Serialize;
+    Vector: Eq, Serialize;
+    VectorRequest: Default, Eq;
+    Vectors: Eq, Serialize;
+    Weights: PartialEq, Display, FromStr<Err = Error>, Serialize;
 }
 
 fields! {
@@ -100,6 +124,24 @@ fields! {
     }
     TableInfo { name: &'static str, title: &'static str }
     Timing { ns_per_op: f64, cycles: f64 }
+    Arithmetic { multiplier: Option<String>, inverter: Option<String>, solver: Option<String> }
+    CompareRequest {
+        methods: Vec<String>, windows: Vec<u32>, samples: Option<usize>, seed: u64,
+        weights: Option<Weights>, arithmetic: Arithmetic, split: Option<usize>,
+    }
+    Comparison { samples: usize, seed: u64, weights: Option<Weights>, library: Option<LibraryTime> }
+    ComparisonRow { cost: Option<f64>, storage: usize, untimed: Option<&'static str> }
+    LibraryTime { backend: &'static str, timing: Timing }
+    MulReport { split: Option<usize>, arithmetic: Option<String> }
+    MulRequest { arithmetic: Arithmetic, split: Option<usize> }
+    Row { text: Vec<String> }
+    Timing { median_ns: f64, spread: f64 }
+    Vector {
+        scalar: String, point: String, scalar2: Option<String>, point2: Option<String>,
+        x: Option<String>, y: Option<String>,
+    }
+    VectorRequest { method: String, count: usize, seed: u64, window: Option<u32> }
+    Vectors { rows: Vec<Vector> }
 }
 
 variants! {
@@ -109,6 +151,7 @@ variants! {
         Unsuited { method: &'static str, subject: String, reason: String },
         Invalid { what: String, reason: String }, WrongHint { index: usize },
     }
+    Error { Interrupted }
     Kind { Mul, DoubleMul, Field }
     Origin { Printed, Measured }
     Value { Number { 0: f64 }, Text { 0: String }, Blank }
@@ -121,6 +164,7 @@ const _: fn(Counts, &Parameter) -> Counts = |mut counts, parameter| {
     let _: Vec<u32> = parameter.values().collect();
     let _ = (MulRequest::new("", ""), FieldRequest::new("", ""));
     let _: Stopwatch = Stopwatch::default().on_progress(|_: usize, _: usize| ());
+    let _: Stopwatch = Stopwatch::default().until(|| false);
     counts += &Counts::default();
     counts + &Counts::default()
 };

@@ -28,7 +28,7 @@ impl<F: LabField> Ec<'_, F> {
     pub(super) fn wnaf_lambda(&self, digits: &[Digit], p: &Affine<F>, w: u32) -> Affine<F> {
         let table = self.precompute(|| {
             let table = odd_multiples(
-                self.to_lambda(p),
+                self.lift_lambda(p),
                 w,
                 |p| self.double_lambda(p),
                 |p, q| self.add_lambda(p, q),
@@ -71,7 +71,7 @@ impl<F: LabField> Ec<'_, F> {
             let table: Vec<_> = self
                 .tau_table(p, w)
                 .iter()
-                .map(|p| self.to_lambda(p))
+                .map(|p| self.lift_lambda(p))
                 .collect();
             self.normalise_all_lambda(&table)
         });
@@ -90,7 +90,7 @@ impl<F: LabField> Ec<'_, F> {
         let (p, (&top, rest)) = (p.as_ref()?, digits.split_last()?);
         let table = self.precompute(|| {
             odd_multiples(
-                self.to_xs(p),
+                self.lift_xs(p),
                 w,
                 |p| self.double_xs(p),
                 |p, q| self.add_xs(p, q),

@@ -32,7 +32,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// (x² : x² + y : x), in one S.
-    pub fn to_lambda(&self, p: &Affine<F>) -> Lambda<F> {
+    pub fn lift_lambda(&self, p: &Affine<F>) -> Lambda<F> {
         let Xy { x, y } = (*p)?;
         let xx = self.gf.square_times(x, 1);
         Some(Xlz {

@@ -45,7 +45,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// P + N has the abscissa √b/x, so (X : Z) = (c : x), and no inversion is needed.
-    pub fn to_xs(&self, &Xy { x, y }: &Xy<F::El>) -> Xszt<F::El> {
+    pub fn lift_xs(&self, &Xy { x, y }: &Xy<F::El>) -> Xszt<F::El> {
         Xszt {
             x: self.fourth_root_b.value(self.f),
             s: self.scaled_by_c(self.f.add(y, self.offset(x))),

@@ -73,7 +73,7 @@ pub(super) fn table_4(table: &mut Table, stopwatch: &mut Stopwatch) -> Result<()
 }
 
 /// The curve on the field methods of Table 6.
-pub(super) fn on_fongs_arithmetic(curve: &BinaryCurve) -> Result<BinaryCurve> {
+pub(in crate::binary) fn on_fongs_arithmetic(curve: &BinaryCurve) -> Result<BinaryCurve> {
     curve.with(&Setup {
         multiplier: Some(Choice::parse("mul-comb-window")?),
         inverter: Some(Choice::parse("inv-euclid")?),

@@ -8,6 +8,9 @@ mod han;
 mod taverne;
 mod taverne_operations;
 
+#[cfg(test)]
+pub(super) use fong::on_fongs_arithmetic;
+
 use super::BinaryCurve;
 use super::mul::Plan;
 use crate::clock::Workload;

@@ -1,6 +1,8 @@
 //! The stated cost of each formula, by counting.
 
+use crate::binary::point::Ec;
 use crate::binary::{BinaryCurve, Primitive};
+use crate::counts::Counter;
 
 /// M, S, I, H and R.
 fn cost(curve: &str, primitive: Primitive) -> [u64; 5] {
@@ -25,7 +27,7 @@ fn point_operations() {
 }
 
 #[test]
-fn kim_and_kim_save_two_reductions() {
+fn the_merged_addition_saves_two_reductions() {
     let curve = BinaryCurve::named("B-233").unwrap();
     let reductions = |primitive| curve.primitive_counts(primitive).get("reductions");
     assert_eq!(
@@ -47,5 +49,30 @@ fn tables_with_one_inversion() {
             cost("K-233", Primitive::OddMultiples(w)),
             [9 * t - 9, 2 * t, 1, 0, 0]
         );
+    }
+}
+
+#[test]
+fn later_coordinates() {
+    // A product by b^(1/4) is an M on B-163, and is free on a Koblitz curve.
+    for (name, double_xs, add_xs) in [("B-163", 3 + 2, 8 + 2), ("K-163", 3, 8), ("K-233", 3, 7)] {
+        let (curve, counter) = (BinaryCurve::named(name).unwrap(), Counter::default());
+        let ec = Ec::new(curve.general(Some(&counter)), &curve);
+        let points = curve.samples()[0].points.map(|p| ec.load(&p));
+        let [p, q] = points.map(|p| ec.lift_lambda(&p));
+        let affine = ec.normalise_all_lambda(&[q])[0];
+        let [r, s] = points.map(|p| ec.lift_xs(&p.unwrap()));
+        let cost = |operation: &dyn Fn()| {
+            counter.take();
+            operation();
+            let counts = counter.take().online();
+            [counts.multiplications, counts.squarings]
+        };
+        assert_eq!(cost(&|| _ = ec.double_lambda(&p)), [4, 4]);
+        assert_eq!(cost(&|| _ = ec.add_lambda(&p, &q)), [11, 2]);
+        assert_eq!(cost(&|| _ = ec.add_lambda_mixed(&p, &affine)), [8, 2]);
+        assert_eq!(cost(&|| _ = ec.double_and_add_lambda(&p, &affine)), [10, 6]);
+        assert_eq!(cost(&|| _ = ec.double_xs(&r)), [double_xs, 5]);
+        assert_eq!(cost(&|| _ = ec.add_xs(&r, &s)), [add_xs, 2]);
     }
 }

@@ -4,10 +4,12 @@ use num_bigint::BigUint;
 
 use super::windows;
 use crate::binary::field::BinaryField;
-use crate::binary::field_methods::{Domain, ENTRIES};
+use crate::binary::field_methods::{self, Domain, ENTRIES};
 use crate::binary::from_words;
-use crate::binary::poly::resize;
+use crate::binary::kernels::Context;
+use crate::binary::poly::{monomial, resize};
 use crate::random::Random;
+use crate::registry::Method;
 
 struct Slow(BigUint);
 
@@ -40,11 +42,15 @@ fn check(exponents: &[usize], pairs: &[(BigUint, BigUint)]) -> Vec<&'static str>
         .flat_map(|entry| windows(&entry.method).into_iter().map(move |w| (entry, w)))
     {
         let name = entry.method.name;
-        let Ok(kernel) = field.kernel(entry, window, None) else {
+        let Ok(kernel) = field.kernel(entry, window) else {
             unsuited.push(name);
             continue;
         };
-        let run = |a: &BigUint, b: &BigUint| from_words(&kernel(&wide(a), &wide(b)));
+        let context = Context {
+            field: &field,
+            counter: None,
+        };
+        let run = |a: &BigUint, b: &BigUint| from_words(&kernel(context, &wide(a), &wide(b)));
         for (a, b) in pairs {
             let context = format!("{name}, window {window}, {exponents:?}, {a:x}, {b:x}");
             let (got, expected) = match name.split('-').next().unwrap() {
@@ -129,5 +135,36 @@ fn random_and_edge_elements_of_fields_of_every_shape() {
         assert_eq!(refused("solve"), exponents[0] % 2 == 0);
         assert_eq!(refused("sqrt"), exponents.len() != 3);
         assert!(exponents != [167, 6, 0] || !refused("reduce"));
+    }
+}
+
+/// A solver is linear, so this covers every input.
+#[test]
+fn each_of_fongs_tables_solves_for_every_monomial() {
+    let entry = field_methods::find(Method::named("solve-small-table").unwrap());
+    for (exponents, sizes) in [
+        (&[163, 7, 6, 3, 0][..], &[21, 30, 37, 38][..]),
+        (&[233, 74, 0], &[39, 43, 44]),
+    ] {
+        let field = BinaryField::new(exponents).unwrap();
+        let (modulus, backend) = (&field.engine.modulus, field.engine.backend);
+        for &size in sizes {
+            let kernel = field.kernel(entry, size).unwrap();
+            for i in 0..exponents[0] {
+                let c = monomial(i);
+                let root = kernel(
+                    Context {
+                        field: &field,
+                        counter: None,
+                    },
+                    &c,
+                    &c,
+                );
+                let error = from_words(&modulus.sqr(backend, &root))
+                    ^ from_words(&root)
+                    ^ from_words(&resize(&c));
+                assert_eq!(error, field.trace(&c).into(), "z^{i} with {size} elements");
+            }
+        }
     }
 }

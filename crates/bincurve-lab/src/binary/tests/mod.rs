@@ -1,5 +1,6 @@
 //! Every method against the library proper, and against arithmetic that shares no code with it.
 
+mod chosen;
 mod costs;
 mod fields;
 mod named;

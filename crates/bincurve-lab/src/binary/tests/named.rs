@@ -11,7 +11,7 @@ use crate::counts::Counter;
 use crate::family::AnyCurve;
 
 /// Random inputs, then edge scalars, then edge points.
-fn inputs(curve: &BinaryCurve) -> Vec<Input> {
+pub(super) fn inputs(curve: &BinaryCurve) -> Vec<Input> {
     let (n, sample) = (curve.order(), curve.samples()[0]);
     let top = BigUint::from(1u8) << (n.bits() - 1);
     let edges = [

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::windows;
 use crate::binary::BinaryCurve;
 use crate::binary::mul::Input;
-use crate::binary::point_methods::ENTRIES;
+use crate::binary::point_methods::{ENTRIES, Entry, Needs};
 use crate::binary::poly::resize;
 
 type Point = Option<(u64, u64)>;
@@ -69,8 +69,14 @@ impl Tiny {
     }
 }
 
-/// Checks the first curve with this a and n·h points. Returns how many methods suit it.
-fn check(exponents: &'static [usize], a: u64, n: usize, h: usize, every_window: bool) -> usize {
+/// Checks the first curve with this a and n·h points. Returns the needs that it does not meet.
+fn check(
+    exponents: &'static [usize],
+    a: u64,
+    n: usize,
+    h: usize,
+    every_window: bool,
+) -> Vec<Needs> {
     let curves = (1..1 << exponents[0]).map(|b| Tiny { exponents, a, b });
     let tiny = curves
         .into_iter()
@@ -93,15 +99,17 @@ fn check(exponents: &'static [usize], a: u64, n: usize, h: usize, every_window: 
         [a, tiny.b, gx, gy, n as u64, h as u64].map(|value| format!("{value:x}"));
     let json = json!({"poly": exponents, "a": a, "b": b, "gx": gx, "gy": gy, "n": order, "h": h});
     let curve = BinaryCurve::from_json(&json).unwrap();
-    let mut suited = 0;
-    for method in ENTRIES.iter().map(|entry| &entry.method) {
+    let mut unmet = vec![];
+    for Entry { method, needs, .. } in ENTRIES {
         let mut windows = windows(method);
         windows.retain(|&w| w <= 6 || w == method.default_window());
         let mut plans: Vec<_> = windows
             .iter()
             .filter_map(|&w| Some((w, curve.plan(method, w).ok()?)))
             .collect();
-        suited += usize::from(!plans.is_empty());
+        if plans.is_empty() {
+            unmet.push(*needs);
+        }
         if !every_window {
             plans.retain(|(w, _)| *w == method.default_window() || *w == 3);
         }
@@ -129,30 +137,69 @@ fn check(exponents: &'static [usize], a: u64, n: usize, h: usize, every_window: 
             }
         }
     }
-    suited
+    unmet.sort();
+    let all_with = |needs| ENTRIES.iter().filter(|entry| entry.needs == needs).count();
+    unmet
+        .chunk_by(Needs::eq)
+        .inspect(|run| assert_eq!(run.len(), all_with(run[0])))
+        .map(|run| run[0])
+        .collect()
 }
 
 #[test]
 fn koblitz_curves_with_cofactors_2_and_4() {
-    assert_eq!(check(&[5, 2, 0], 1, 11, 2, true), ENTRIES.len());
-    assert_eq!(check(&[5, 2, 0], 0, 11, 4, true), ENTRIES.len());
-    assert_eq!(check(&[7, 1, 0], 0, 29, 4, false), ENTRIES.len());
-    assert_eq!(check(&[3, 1, 0], 1, 7, 2, false), ENTRIES.len());
+    assert_eq!(check(&[5, 2, 0], 1, 11, 2, true), []);
+    assert_eq!(check(&[5, 2, 0], 0, 11, 4, true), []);
+    assert_eq!(check(&[7, 1, 0], 0, 29, 4, false), []);
+    assert_eq!(check(&[3, 1, 0], 1, 7, 2, false), []);
 }
 
 #[test]
 fn curves_with_a_general_a_and_cofactors_2_4_and_6() {
-    let all_but_tau = ENTRIES.len() - 5;
-    assert_eq!(check(&[5, 2, 0], 3, 19, 2, true), all_but_tau);
-    assert_eq!(check(&[5, 2, 0], 2, 7, 4, false), all_but_tau);
-    assert_eq!(check(&[7, 1, 0], 5, 23, 6, false), all_but_tau);
+    assert_eq!(check(&[5, 2, 0], 3, 19, 2, true), [Needs::Koblitz]);
+    assert_eq!(check(&[5, 2, 0], 2, 7, 4, false), [Needs::Koblitz]);
+    assert_eq!(check(&[7, 1, 0], 5, 23, 6, false), [Needs::Koblitz]);
 }
 
 #[test]
 fn curves_that_cannot_be_halved() {
-    assert_eq!(check(&[5, 2, 0], 0, 5, 8, false), ENTRIES.len() - 5 - 7);
+    assert_eq!(
+        check(&[5, 2, 0], 0, 5, 8, false),
+        [Needs::Halving, Needs::Koblitz]
+    );
     assert_eq!(
         check(&[4, 1, 0], 8, 11, 2, false),
-        ENTRIES.len() - 5 - 7 - 7
+        [Needs::OddDegree, Needs::Halving, Needs::Koblitz]
     );
+}
+
+/// With m = 7 the lab counts the points, and with m = 11 it tries random ones.
+#[test]
+fn of_all_cofactors_only_the_true_one_is_accepted() {
+    for (exponents, a, b) in [(&[7, 1, 0], 5, 3), (&[11, 2, 0], 0x611, 0x365)] {
+        let tiny = Tiny { exponents, a, b };
+        let points = tiny.finite_points();
+        let count = points.len() + 1;
+        let n = (3..).step_by(2).find(|n| count % n == 0).unwrap();
+        let times = |p: Point, k: usize| {
+            (0..=k.ilog2()).rev().fold(None, |q, i| {
+                tiny.add(tiny.add(q, q), p.filter(|_| k >> i & 1 == 1))
+            })
+        };
+        let of_order_n = |&p: &Point| times(p, count / n).filter(|&g| times(Some(g), n).is_none());
+        let (gx, gy) = points.iter().find_map(of_order_n).unwrap();
+        let mut refusals = 0;
+        for h in (count / n).saturating_sub(40)..count / n + 40 {
+            let [a, b, gx, gy, order, cofactor] =
+                [a, b, gx, gy, n as u64, h as u64].map(|value| format!("{value:x}"));
+            let json = json!({"poly": exponents, "a": a, "b": b, "gx": gx, "gy": gy, "n": order, "h": cofactor});
+            let refusal = BinaryCurve::from_json(&json)
+                .err()
+                .map(|error| error.to_string());
+            assert_eq!(refusal.is_none(), n * h == count, "{json}");
+            refusals +=
+                usize::from(refusal.is_some_and(|why| why.contains("not that of the curve")));
+        }
+        assert!(refusals > 0, "Hasse's bounds alone settle {exponents:?}");
+    }
 }

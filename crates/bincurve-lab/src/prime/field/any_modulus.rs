@@ -20,6 +20,8 @@ use crate::report::Element;
 const CAPACITY: usize = MAX_DEGREE + 1;
 
 type Polynomial = Vec<BigUint>;
+/// n residues, followed by zeros.
+type Inverse<S> = [<S as Subfield>::El; CAPACITY];
 
 pub struct AnyModulus {
     name: String,
@@ -130,7 +132,7 @@ impl AnyModulus {
     fn inverter<S: Subfield>(
         &self,
         method: &Method,
-    ) -> Result<impl Fn(&S, &[S::El]) -> [S::El; CAPACITY] + use<S>> {
+    ) -> Result<impl Fn(&S, &[S::El]) -> Inverse<S> + use<S>> {
         let invert = match methods::operation(method)? {
             Operation::Extension(Extension::Ie) => euclid::ie::<S, CAPACITY>,
             Operation::Extension(Extension::Ip) => euclid::ip::<S, CAPACITY>,

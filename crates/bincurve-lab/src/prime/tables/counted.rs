@@ -13,7 +13,7 @@ use crate::random::Random;
 use crate::registry::Method;
 use crate::table::Table;
 
-/// As the paper writes a cost: `1I + 2M + 2S + 7A`.
+/// As the paper writes a cost: `1I + 2M + S + 6A`.
 fn formula(counts: &Counts) -> String {
     let terms = [
         (counts.inversions, "I"),
@@ -23,7 +23,10 @@ fn formula(counts: &Counts) -> String {
     ];
     let terms = terms.iter().filter(|(count, _)| *count > 0);
     terms
-        .map(|(count, letter)| format!("{count}{letter}"))
+        .map(|term| match term {
+            (1, "S") => "S".into(),
+            (count, letter) => format!("{count}{letter}"),
+        })
         .collect::<Vec<_>>()
         .join(" + ")
 }

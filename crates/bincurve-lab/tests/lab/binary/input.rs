@@ -191,3 +191,25 @@ fn a_changed_copy_of_a_method_is_refused() {
         assert!(error.contains("not one of the lab's"), "{error}");
     }
 }
+
+#[test]
+fn a_wrong_cofactor_is_refused() {
+    let json = r#"{"poly":[11,2,0],"a":"611","b":"365","gx":"28","gy":"5de","n":"1d","h":"44"}"#;
+    refused(
+        Curve::from_json(json),
+        "the cofactor is not that of the curve",
+    );
+}
+
+#[test]
+fn a_curve_file_may_have_1_mib_and_no_more() {
+    let path = format!("{}/large.json", env!("CARGO_TARGET_TMPDIR"));
+    let json =
+        r#"{"poly": [5, 2, 0], "a": "1", "b": "1", "gx": "8", "gy": "17", "n": "b", "h": "2"}"#;
+    let open = |size: usize| {
+        std::fs::write(&path, json.to_owned() + &" ".repeat(size - json.len())).unwrap();
+        Curve::open(&path)
+    };
+    assert!(open(1 << 20).is_ok());
+    refused(open((1 << 20) + 1), "limit of 1 MiB");
+}

@@ -253,3 +253,35 @@ fn a_comparison_has_every_suited_method_and_so_has_its_chart() {
         .counts;
     assert!((jsf.get("additions") / jsf.get("doublings") - 0.5).abs() < 0.03);
 }
+
+#[test]
+fn short_hints_have_a_bit_for_each_share() {
+    let curve = Curve::named("B-233").unwrap();
+    let full = curve.hints(None).unwrap().to_bytes();
+    for (method, count) in [("x-jsf", 2), ("w-w-w", 3), ("x-jsf2", 4), ("x-jsf-t", 8)] {
+        let short = curve.hints_for(method, None, None).unwrap();
+        let bit = |i: usize| full[2 + 233 / count * i / 8] >> (233 / count * i % 8) & 1;
+        let bits = (0..count).map(|i| bit(i) << i).sum();
+        assert_eq!(short.to_bytes(), [0, count as u8, bits]);
+        let mut request = MulRequest::new(method, "-5");
+        request.hints = Some(short);
+        assert_eq!(
+            uncompressed(&curve.mul(&request).unwrap()),
+            encoded(&multiple("B-233", "-5"), PointForm::Uncompressed)
+        );
+        request.hints = Hints::from_bytes(&[0, count as u8, bits ^ 2]).ok();
+        assert!(matches!(
+            curve.mul(&request),
+            Err(Error::WrongHint { index: 1, .. })
+        ));
+        request.method = "yao".into();
+        assert!(
+            curve
+                .mul(&request)
+                .unwrap_err()
+                .to_string()
+                .contains("needs 235, or 47 for this method")
+        );
+    }
+    assert!(curve.hints_for("naf", None, None).is_err());
+}

@@ -52,6 +52,20 @@ fn han_2_is_exact() {
 }
 
 #[test]
+fn han_3_has_the_printed_additions_and_the_shifts_of_one_term() {
+    let table = table("han-3");
+    let mut additions = [pairs(&table, "Schroeppel"), pairs(&table, "Han")].concat();
+    additions.retain(|(label, ..)| label.ends_with("additions"));
+    assert_within(0.0, 8, &additions);
+    // sw + p for z^6 and sw + u for 1, where p = 161 mod w and u = 167 mod w.
+    for (row, w) in table.rows.iter().step_by(2).zip([8u32, 16, 32, 64]) {
+        let whole = 167u32.div_ceil(w) * w;
+        let expected = [2 * whole + 161 % w + 167 % w, whole + 161 % w];
+        assert_eq!(row.text[2..4], expected.map(|count| count.to_string()));
+    }
+}
+
+#[test]
 fn fong_5_is_within_three_percent() {
     let table = table("fong-5");
     assert_within(
@@ -59,17 +73,96 @@ fn fong_5_is_within_three_percent() {
         8,
         &[pairs(&table, "affine"), pairs(&table, "projective")].concat(),
     );
+    assert_within(0.0, 5, &pairs(&table, "storage"));
+    assert_eq!(table.rows[3].text[1], "[3D + 6A] + 163H + 30A′");
+    assert!(table.rows[3].text[7].starts_with("3D + "));
+}
+
+#[test]
+fn fongs_break_even_ratios_solvers_and_divisions() {
+    let ratios = pairs(&table("fong-break-even"), "I/M");
+    // The paper's "roughly 11" is 11.6 by its own formulas.
+    assert_within(0.08, 1, &ratios[..1]);
+    assert_within(0.03, 2, &ratios[1..]);
+    assert_within(0.0, 8, &pairs(&table("fong-solvers"), "stored"));
+    let division = table("fong-division");
+    assert_within(0.0, 1, &pairs(&division, "saving %"));
+    assert_eq!(division.rows[1].text[1..], ["9", "8", "11.1"]);
+}
+
+#[test]
+fn tavernes_inversions_take_10_10_and_11_multiplications() {
+    assert_within(
+        0.0,
+        3,
+        &pairs(&table("taverne-squarings"), "M in an inversion"),
+    );
 }
 
 #[test]
 fn doche_1_is_within_three_percent() {
     let table = table("doche-1");
-    assert_within(0.0, 21, &pairs(&table, "I"));
+    assert_within(
+        0.0,
+        42,
+        &[pairs(&table, "I"), pairs(&table, "points")].concat(),
+    );
+    let column = |title: &str| {
+        table
+            .columns
+            .iter()
+            .position(|column| column.title == title)
+            .unwrap()
+    };
     for title in ["M", "S"] {
         let mut pairs = pairs(&table, title);
-        pairs.retain(|(label, ..)| !label.contains("one-inversion"));
-        assert_within(0.03, 15, &pairs);
+        for ((label, _, measured), row) in pairs.iter_mut().zip(&table.rows) {
+            let at_the_papers_cost = row.values[column(&format!("{title} by §4"))].number();
+            assert_eq!(
+                at_the_papers_cost.is_some(),
+                label.contains("one-inversion")
+            );
+            *measured = at_the_papers_cost.unwrap_or(*measured);
+        }
+        assert_within(0.03, 21, &pairs);
     }
+}
+
+#[test]
+fn printed_cells_keep_their_digits_in_every_format() {
+    let (fong, taverne) = (table("fong-6"), table("taverne-7"));
+    assert!(
+        fong.notes
+            .iter()
+            .any(|note| note.contains("mul-comb-window, sqr-table, sqrt-split, inv-euclid"))
+    );
+    for (table, figures) in [
+        (fong, ["10.55", "6.40", "18.75"]),
+        (taverne, ["22.77", "25.58", "21.10"]),
+    ] {
+        let both = std::slice::from_ref(&table);
+        let json = serde_json::json!(table).to_string();
+        for text in [
+            table.to_string(),
+            table.to_csv(),
+            table.to_latex(),
+            Table::all_to_csv(both),
+            json,
+        ] {
+            assert!(figures.iter().all(|figure| text.contains(figure)), "{text}");
+        }
+        assert!(!table.to_latex().contains("U+"));
+    }
+}
+
+#[test]
+fn taverne_6_measures_the_software_alone() {
+    let table = table("taverne-6");
+    let measured = table
+        .rows
+        .iter()
+        .map(|row| row.values[3].number().is_some());
+    assert!(measured.eq([false; 5].into_iter().chain([true; 3])));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Curves over GF(p^n), and P-224.
 
+mod choices;
 mod input;
 mod known_answers;
 mod tables;

@@ -30,7 +30,12 @@ fn lim_1_holds_but_for_its_two_misprints() {
 #[test]
 fn lim_6_is_near_its_formulas() {
     let table = measure("lim-6");
-    assert_eq!(table.rows.len(), 32);
+    assert!(
+        table
+            .rows
+            .iter()
+            .any(|row| row.label == "n = 13, IM, binomial" && row.text[..2] == ["487", "213"])
+    );
     for row in &table.rows {
         let figure = |column: usize| row.values[column].number().unwrap();
         let misprint = f64::from(row.label.ends_with("IP"));
@@ -40,6 +45,21 @@ fn lim_6_is_near_its_formulas() {
             "inversions of {}",
             row.label
         );
+        if row.label.ends_with("binomial") {
+            assert_eq!(
+                [figure(3), figure(4)],
+                [figure(0), figure(1)],
+                "{}",
+                row.label
+            );
+        } else if row.label.ends_with("IM") {
+            assert_eq!(
+                [figure(3) + 2.0, figure(4) + 1.0],
+                [figure(0), figure(1)],
+                "{}",
+                row.label
+            );
+        }
         // The paper allows for more products in each Frobenius map than the n − 1 that it takes.
         let slack = if row.label.ends_with("BP") {
             figure(0) / 8.0
@@ -62,6 +82,7 @@ fn timed_tables_have_a_measurement_in_every_row() {
         ("lim-9", 11),
         ("lim-11", 11),
         ("lim-13", 3),
+        ("lim-exponentiation", 6),
     ] {
         let table = measure(name);
         assert_eq!(table.rows.len(), rows, "{name}");
@@ -104,4 +125,21 @@ fn a_comparison_covers_point_and_field_methods() {
         "{counts:?}"
     );
     assert!((counts.squarings / 767.5 - 1.0).abs() < 0.03, "{counts:?}");
+}
+
+#[test]
+fn the_break_even_ratios_and_costs_follow_from_the_counts() {
+    let table = measure("lim-break-even");
+    let figure = |row: usize, column: usize| table.rows[row].values[column].number().unwrap();
+    // The third is that of equation (1). The paper prints 4.4.
+    for (row, ratio) in [3.6, 7.6, 4.2].into_iter().enumerate() {
+        assert!((figure(row, 3) - ratio).abs() < 0.05, "{table}");
+    }
+    assert_eq!([figure(3, 4), figure(4, 4)], [4.0 + 1.0, 1.0]);
+    assert!(
+        [3, 4]
+            .iter()
+            .all(|&row| (1.0..1.025).contains(&(figure(row, 5) / figure(row, 2)))),
+        "{table}"
+    );
 }
