@@ -123,7 +123,8 @@ fn samples_beyond_the_timed_ones_are_new() {
 #[test]
 fn what_would_be_ignored_is_refused() {
     let curve = tiny("t");
-    let cases: [(&str, fn(&mut CompareRequest), &str); 8] = [
+    type Change = fn(&mut CompareRequest);
+    let cases: [(&str, Change, &str); 8] = [
         ("wnaf comb", |request| request.windows = vec![9], "2 to 8"),
         (
             "ladder",

@@ -93,5 +93,8 @@ fn a_seed_keeps_its_vectors() {
     let vectors = Curve::named("K-163")
         .unwrap()
         .vectors(&request, &mut Stopwatch::default());
-    assert_eq!(vectors.unwrap().rows[12].scalar, "SCALAR");
+    assert_eq!(
+        vectors.unwrap().rows[12].scalar,
+        "026cab585cbf3e52ba75cad0947e78168f57a1ac8b"
+    );
 }

@@ -21,11 +21,7 @@ fn product(scalar: &str, point: &str) -> Point {
     )
     .unwrap();
     point
-        .mul(
-            &Scalar::parse(&curve, &format!("0x{scalar}"))
-                .unwrap()
-                .into(),
-        )
+        .mul(&Scalar::parse(&curve, format!("0x{scalar}")).unwrap().into())
         .unwrap()
 }
 

@@ -180,7 +180,7 @@ fn of_all_cofactors_only_the_true_one_is_accepted() {
         let tiny = Tiny { exponents, a, b };
         let points = tiny.finite_points();
         let count = points.len() + 1;
-        let n = (3..).step_by(2).find(|n| count % n == 0).unwrap();
+        let n = (3..).step_by(2).find(|&n| count.is_multiple_of(n)).unwrap();
         let times = |p: Point, k: usize| {
             (0..=k.ilog2()).rev().fold(None, |q, i| {
                 tiny.add(tiny.add(q, q), p.filter(|_| k >> i & 1 == 1))

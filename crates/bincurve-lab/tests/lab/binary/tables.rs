@@ -33,7 +33,7 @@ fn assert_within(tolerance: f64, count: usize, pairs: &[(String, f64, f64)]) {
     assert_eq!(pairs.len(), count);
     for (label, printed, measured) in pairs {
         assert!(
-            (measured / printed - 1.0).abs() <= tolerance,
+            (measured - printed).abs() <= tolerance * printed,
             "{label}: {measured}, not {printed}"
         );
     }
