@@ -5,6 +5,8 @@
 //! [`methods`] lists what there is. A [`Curve`] runs point multiplications and compares them, a
 //! [`Field`] runs single field operations, and [`table`] measures a paper's table again. Inputs
 //! are text, as on the command line; every report prints itself and serialises with serde.
+//! A [`CompareRequest`] chooses methods, windows, weights and the [`Arithmetic`] to run on, and
+//! [`Curve::vectors`] makes vectors for a test bench.
 //!
 //! Names of curves, methods and tables, serialised keys and curve files keep working, and later
 //! versions may add to them. Printed text, the rows and columns of a table, and the counts and

@@ -218,9 +218,18 @@ def compare(
     arguments are those of `mul`.
     """
     return _compare(
-        _curve(curve), seconds, plot, methods, weights, format,
-        field_alone=False, windows=windows, samples=samples, seed=seed,
-        arithmetic=(multiplier, inverter, solver), split=split,
+        _curve(curve),
+        seconds,
+        plot,
+        methods,
+        weights,
+        format,
+        field_alone=False,
+        windows=windows,
+        samples=samples,
+        seed=seed,
+        arithmetic=(multiplier, inverter, solver),
+        split=split,
     )
 
 
@@ -238,9 +247,18 @@ def compare_field(
 ) -> Any:
     """As `compare`, for the field methods alone."""
     return _compare(
-        _field(field), seconds, plot, methods, weights, format,
-        field_alone=True, windows=windows, samples=samples, seed=seed,
-        arithmetic=(None, None, None), split=None,
+        _field(field),
+        seconds,
+        plot,
+        methods,
+        weights,
+        format,
+        field_alone=True,
+        windows=windows,
+        samples=samples,
+        seed=seed,
+        arithmetic=(None, None, None),
+        split=None,
     )
 
 
