@@ -2,7 +2,7 @@
 
 use bincurve_arith::Words;
 
-use super::euclid::{Work, is_one};
+use super::euclid::{Work, fills, for_each_length, is_one};
 use super::{Polynomial, Wide, add_shifted, resize};
 
 /// g = z^k·b/a, with k below 2m.
@@ -20,34 +20,23 @@ pub(in crate::binary) fn almost<const N: usize, const G: usize>(
     a: &Wide,
 ) -> Almost {
     let (mut uv, mut g) = ([resize::<N>(a), f.to_words()], [resize::<G>(b), [0; G]]);
-    let (mut length, mut g_length) = (
-        f.m / 64 + 1,
-        b.iter().rposition(|&word| word != 0).unwrap_or(0) + 1,
-    );
+    let mut g_length = b.iter().rposition(|&word| word != 0).unwrap_or(0) + 1;
     let (mut k, mut work) = (0, Work::default());
-    loop {
-        while uv[0][0] & 1 == 0 {
-            let zeros = (uv[0][0] | 1 << 63).trailing_zeros() as usize;
-            work.shift_right(&mut uv[0], length, zeros);
-            let mut carry = 0;
-            work.on_words::<G>(g_length, |i| {
-                (g[1][i], carry) = (g[1][i] << zeros | carry, g[1][i] >> (64 - zeros))
-            });
-            if carry != 0 && g_length < G {
-                g[1][g_length] = carry;
-                g_length += 1;
+    for_each_length!(length <= N => {
+        while fills(&uv, length) {
+            while uv[0][0] & 1 == 0 {
+                let zeros = (uv[0][0] | 1 << 63).trailing_zeros() as usize;
+                work.shift_right(&mut uv[0], length, zeros);
+                g_length = work.shift_left(&mut g[1], g_length, zeros);
+                k += zeros;
             }
-            k += zeros;
+            if is_one(&uv[0][..length]) {
+                return Almost { g: f.reduce(resize(&g[0])), k, work };
+            }
+            work.add_smaller(&mut uv, &mut g, length, g_length);
         }
-        if is_one(&uv[0]) {
-            return Almost {
-                g: f.reduce(resize(&g[0])),
-                k,
-                work,
-            };
-        }
-        work.add_smaller(&mut uv, &mut g, &mut length, g_length);
-    }
+    });
+    unreachable!("the last fragment ends only at u = 1")
 }
 
 /// a ← a/z^bits, for fewer than 64 bits.

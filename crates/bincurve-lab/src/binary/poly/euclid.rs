@@ -3,11 +3,31 @@
 //! Both keep a·g₁ ≡ b·u and a·g₂ ≡ b·v modulo f, and end at u = 1. They need a ≠ 0.
 //!
 //! As in the paper (§3.3), the lengths of u and v are tracked, and words above them are left alone.
-//! Where it has a fragment of code for each length, an unrolled loop here leaves early.
 
 use std::mem::swap;
 
 use super::{Polynomial, Wide, add_shifted, resize};
+
+/// Repeats a block for each constant `$length` from `$most`, at most 10, down to 1: the paper's
+/// fragments of code, one for each length of u and v.
+macro_rules! for_each_length {
+    ($length:ident <= $most:ident => $body:block) => {
+        for_each_length!(@ $length, $most, $body, 10 9 8 7 6 5 4 3 2 1)
+    };
+    (@ $length:ident, $most:ident, $body:block, $($words:literal)*) => {
+        $(if const { $words <= $most } {
+            let $length: usize = $words;
+            $body
+        })*
+    };
+}
+pub(super) use for_each_length;
+
+/// Whether u or v has a top word among `length`. Neither is ever zero.
+#[inline(always)]
+pub(super) fn fills<const N: usize>([u, v]: &[[u64; N]; 2], length: usize) -> bool {
+    length == 1 || u[length - 1] | v[length - 1] != 0
+}
 
 /// What an inversion took.
 #[derive(Clone, Copy, Default)]
@@ -39,8 +59,29 @@ impl Work {
         bits: usize,
     ) {
         self.on_words::<N>(length, |i| {
-            a[i] = a[i] >> bits | a.get(i + 1).map_or(0, |above| above << 1 << (63 - bits));
+            let above = if i + 1 < length { a[i + 1] } else { 0 };
+            a[i] = a[i] >> bits | above << 1 << (63 - bits);
         });
+    }
+
+    /// a ← a·z^bits, for 1 to 63 bits and an a of `length` words. Returns its new length.
+    #[inline(always)]
+    pub(super) fn shift_left<const N: usize>(
+        &mut self,
+        a: &mut [u64; N],
+        length: usize,
+        bits: usize,
+    ) -> usize {
+        self.word_operations += length as u64;
+        let mut carry = 0;
+        for (i, word) in a.iter_mut().enumerate() {
+            if i >= length.max(1) {
+                *word = carry;
+                return length + usize::from(carry != 0);
+            }
+            (*word, carry) = (*word << bits | carry, *word >> (64 - bits));
+        }
+        length
     }
 
     /// Steps 4 and 5 of Algorithms 3.2 and 3.3, where u and v have at most `length` words and the
@@ -50,19 +91,14 @@ impl Work {
         &mut self,
         [u, v]: &mut [[u64; N]; 2],
         [g1, g2]: &mut [[u64; G]; 2],
-        length: &mut usize,
+        length: usize,
         g_length: usize,
     ) {
-        *length = (1..N)
-            .rev()
-            .find(|&i| i < *length && u[i] | v[i] != 0)
-            .unwrap_or(0)
-            + 1;
-        if u.iter().rev().lt(v.iter().rev()) {
+        if u[..length].iter().rev().lt(v[..length].iter().rev()) {
             swap(u, v);
             swap(g1, g2);
         }
-        self.on_words::<N>(*length, |i| u[i] ^= v[i]);
+        self.on_words::<N>(length, |i| u[i] ^= v[i]);
         self.on_words::<G>(g_length, |i| g1[i] ^= g2[i]);
         self.steps += 1;
     }
@@ -148,19 +184,21 @@ pub(in crate::binary) fn binary<const N: usize>(
     b: &Wide,
     a: &Wide,
 ) -> (Wide, Work) {
-    let (full, f) = (f.m / 64 + 1, f.to_words::<N>());
-    let (mut uv, mut g) = ([resize(a), f], [resize(b), [0; N]]);
-    let (mut length, mut work) = (full, Work::default());
-    loop {
-        while uv[0][0] & 1 == 0 {
-            work.shift_right(&mut uv[0], length, 1);
-            let odd = (g[0][0] & 1).wrapping_neg();
-            work.on_words::<N>(full, |i| g[0][i] ^= f[i] & odd);
-            work.shift_right(&mut g[0], full, 1);
+    let f = f.to_words::<N>();
+    let (mut uv, mut g, mut work) = ([resize(a), f], [resize(b), [0; N]], Work::default());
+    for_each_length!(length <= N => {
+        while fills(&uv, length) {
+            while uv[0][0] & 1 == 0 {
+                work.shift_right(&mut uv[0], length, 1);
+                let odd = (g[0][0] & 1).wrapping_neg();
+                work.on_words::<N>(N, |i| g[0][i] ^= f[i] & odd);
+                work.shift_right(&mut g[0], N, 1);
+            }
+            if is_one(&uv[0][..length]) {
+                return (resize(&g[0]), work);
+            }
+            work.add_smaller(&mut uv, &mut g, length, N);
         }
-        if is_one(&uv[0]) {
-            return (resize(&g[0]), work);
-        }
-        work.add_smaller(&mut uv, &mut g, &mut length, full);
-    }
+    });
+    unreachable!("the last fragment ends only at u = 1")
 }

@@ -4,9 +4,14 @@
 //! run of terms at once, and together they leave c with terms only at the stored exponents. As in
 //! the paper, the code is written for its field, so that every mask and shift is a constant.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "iterators hide the constant indices from the compiler"
+)]
+
 use bincurve_arith::Words;
 
-use super::{Polynomial, add_shifted, even_bits, flip, reduce, resize};
+use super::{Polynomial, even_bits, flip, resize};
 
 /// One of the paper's tables, and the steps that lead to it.
 pub(super) struct Example {
@@ -70,18 +75,43 @@ fn spread(half: u64) -> u64 {
     (x | x << 1) & 0x5555_5555_5555_5555
 }
 
-/// c and the root so far, in N words, where D = 2N.
-struct Equation<const N: usize, const D: usize> {
-    m: usize,
-    r: &'static [usize],
+/// Adds a·z^shift to c, which has room for it.
+#[inline(always)]
+fn shift_into<const N: usize, const D: usize>(c: &mut [u64; D], a: &[u64; N], shift: usize) {
+    for i in 0..N {
+        c[shift / 64 + i] ^= a[i] << (shift % 64);
+        c[shift / 64 + i + 1] ^= a[i] >> 1 >> (63 - shift % 64);
+    }
+}
+
+/// c and the root so far, modulo z^M + r(z) with K terms in r, in N words, where D = 2N.
+///
+/// Plain loops over whole arrays let the compiler drop every word that a mask makes zero.
+struct Equation<const M: usize, const K: usize, const N: usize, const D: usize> {
+    r: [usize; K],
     c: [u64; N],
     root: [u64; N],
 }
 
-impl<const N: usize, const D: usize> Equation<N, D> {
+impl<const M: usize, const K: usize, const N: usize, const D: usize> Equation<M, K, N, D> {
+    /// Replaces z^M by r(z), once.
+    #[inline(always)]
+    fn fold(&self, a: &mut [u64; D]) {
+        let mut high = [0; N];
+        for i in 0..N {
+            high[i] = a[M / 64 + i] >> (M % 64) | a[M / 64 + i + 1] << (64 - M % 64);
+        }
+        a[M / 64] &= (1 << (M % 64)) - 1;
+        a[N..].copy_from_slice(&[0; N]);
+        for k in 0..K {
+            shift_into(a, &high, self.r[k]);
+        }
+    }
+
     #[inline(always)]
     fn relate(&mut self, b: [u64; N], mut square: [u64; D]) {
-        reduce::by_words(self.m, self.r, &mut square);
+        self.fold(&mut square);
+        self.fold(&mut square);
         for i in 0..N {
             self.c[i] ^= b[i] ^ square[i];
             self.root[i] ^= b[i];
@@ -89,8 +119,11 @@ impl<const N: usize, const D: usize> Equation<N, D> {
     }
 
     #[inline(always)]
-    fn terms(&self, mask: [u64; N]) -> [u64; N] {
-        std::array::from_fn(|i| self.c[i] & mask[i])
+    fn terms(&self, mut mask: [u64; N]) -> [u64; N] {
+        for i in 0..N {
+            mask[i] &= self.c[i];
+        }
+        mask
     }
 
     /// Replaces each of these terms z^i by z^(2^j·i) mod f: the paper's equation (5).
@@ -98,9 +131,13 @@ impl<const N: usize, const D: usize> Equation<N, D> {
     fn raise(&mut self, j: usize, mask: [u64; N]) {
         let mut b = self.terms(mask);
         for _ in 0..j {
-            let square = std::array::from_fn(|i| spread(b[i / 2] >> (i % 2 * 32) & 0xffff_ffff));
+            let mut square = [0; D];
+            for i in 0..N {
+                [square[2 * i], square[2 * i + 1]] =
+                    [spread(b[i] & 0xffff_ffff), spread(b[i] >> 32)];
+            }
             self.relate(b, square);
-            b = resize(&square);
+            b.copy_from_slice(&square[..N]);
         }
     }
 
@@ -108,10 +145,11 @@ impl<const N: usize, const D: usize> Equation<N, D> {
     /// z^e of f, so that z^n is a term of b² mod f.
     #[inline(always)]
     fn lower(&mut self, lift: usize, mask: [u64; N]) {
-        let mut square = [0; D];
-        add_shifted(&mut square, &self.terms(mask), lift);
-        let b =
-            std::array::from_fn(|i| even_bits(square[2 * i]) | even_bits(square[2 * i + 1]) << 32);
+        let (mut b, mut square) = ([0; N], [0; D]);
+        shift_into(&mut square, &self.terms(mask), lift);
+        for i in 0..N {
+            b[i] = even_bits(square[2 * i]) | even_bits(square[2 * i + 1]) << 32;
+        }
         self.relate(b, square);
     }
 
@@ -130,9 +168,8 @@ impl<const N: usize, const D: usize> Equation<N, D> {
 }
 
 fn rewrite_163(c: &Words, size: usize) -> [Words; 2] {
-    let mut e = Equation::<3, 6> {
-        m: 163,
-        r: &[7, 6, 3, 0],
+    let mut e = Equation::<163, 4, 3, 6> {
+        r: [7, 6, 3, 0],
         c: resize(c),
         root: [0; 3],
     };
@@ -179,9 +216,8 @@ fn rewrite_163(c: &Words, size: usize) -> [Words; 2] {
 }
 
 fn rewrite_233(c: &Words, size: usize) -> [Words; 2] {
-    let mut e = Equation::<4, 8> {
-        m: 233,
-        r: &[74, 0],
+    let mut e = Equation::<233, 2, 4, 8> {
+        r: [74, 0],
         c: resize(c),
         root: [0; 4],
     };

@@ -153,14 +153,15 @@ static BYTE_SQUARES: [u16; 256] = {
 };
 
 /// Fong 2003, §4.4: squaring with a table of 512 bytes.
+#[inline(always)]
 pub(in crate::binary) fn square_by_table<const N: usize>(a: &Wide) -> Wide {
     let mut c = Wide::default();
-    for (i, byte) in a[..N]
-        .iter()
-        .flat_map(|word| word.to_le_bytes())
-        .enumerate()
-    {
-        c[i / 4] |= u64::from(BYTE_SQUARES[usize::from(byte)]) << (16 * (i % 4));
+    let square = |half: u64| {
+        let byte = |i: usize| u64::from(BYTE_SQUARES[(half >> (8 * i)) as usize & 255]) << (16 * i);
+        byte(0) | byte(1) | byte(2) | byte(3)
+    };
+    for i in 0..N {
+        [c[2 * i], c[2 * i + 1]] = [square(a[i]), square(a[i] >> 32)];
     }
     c
 }
