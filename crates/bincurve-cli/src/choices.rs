@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
+use bincurve::x509::{Reason, Usage};
 use bincurve::{ByteOrder, Cipher, Curve, Hash, PointForm};
 use clap::builder::{PossibleValue, TypedValueParser};
 
@@ -27,6 +28,22 @@ pub fn hash() -> Choice<Hash> {
 pub fn cipher() -> Choice<Cipher> {
     let names = || Cipher::ALL.iter().map(|cipher| cipher.name()).collect();
     Choice(names, PhantomData)
+}
+
+pub fn usage() -> Choice<Usage> {
+    let names = || Usage::ALL.iter().map(|usage| usage.name()).collect();
+    Choice(names, PhantomData)
+}
+
+pub fn reason() -> Choice<Reason> {
+    // That one belongs in delta lists alone.
+    let revoking = || {
+        (Reason::ALL.iter())
+            .filter(|&&reason| reason != Reason::RemoveFromCrl)
+            .map(|reason| reason.name())
+            .collect()
+    };
+    Choice(revoking, PhantomData)
 }
 
 pub fn point_form() -> Choice<PointForm> {

@@ -76,12 +76,12 @@ impl From<Error> for Failure {
             Error::CurveMismatch { .. } => failure.hint(ONE_CURVE),
             Error::WrongKind { found, .. } if found.starts_with("a CMS or") => failure.hint(
                 "`bincurve verify-cms FILE` checks a signed message, and \
-                 `openssl pkcs7 -print_certs` takes out its certificates",
+                 `bincurve convert FILE --to certs` takes out its certificates",
             ),
             Error::WrongKind {
                 found: "a certificate request",
                 ..
-            } => failure.hint("`openssl req -in FILE -pubkey -noout` prints its public key"),
+            } => failure.hint("`bincurve inspect FILE` shows its public key, and `bincurve make-cert --request FILE` issues its certificate"),
             Error::KeyPasswordRequired => failure.hint(
                 "give it with --key-password-file FILE or --key-password-env NAME, or run at a terminal",
             ),

@@ -2,7 +2,7 @@
 
 use bincurve::{
     Certificate, Curve, Error, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey, Purpose,
-    SecretKey, SigningKey, VerifyingKey,
+    Restriction, SecretKey, SigningKey, VerifyingKey,
 };
 use clap::Args;
 
@@ -32,9 +32,14 @@ pub struct KeyOptions {
 }
 
 impl KeyOptions {
+    /// What --allow-custom-curve says, and nothing else.
+    pub fn custom_curve_options<'a>(&self) -> LoadOptions<'a> {
+        LoadOptions::new().allow_custom_curve(self.allow_custom_curve)
+    }
+
     /// What the options say, without the password.
     pub fn load_options<'a>(&self) -> LoadOptions<'a> {
-        let options = LoadOptions::new().allow_custom_curve(self.allow_custom_curve);
+        let options = self.custom_curve_options();
         match &self.curve {
             Some(curve) => options.curve(curve.clone()),
             None => options,
@@ -137,6 +142,8 @@ impl KeyOptions {
         if found.format() == KeyFormat::Pkcs8 && found.other_keys() > 0 && certificates.is_empty() {
             self.warn_of_second_key(file);
         }
+        warn_of_curve(file, key.curve());
+        warn_of_label(file, found.restriction(), purpose);
         if found.is_unchecked() {
             warn_of_no_mac(file);
         }
@@ -161,6 +168,8 @@ impl KeyOptions {
             Ok((store.select(None, certificates, purpose)?.clone(), store))
         })?;
         check_mac(file, &store);
+        warn_of_curve(file, key.key().curve());
+        warn_of_label(file, key.restriction(), purpose);
         if store.format() == Some(KeyFormat::Pkcs8)
             && store.keys().len() + store.skipped().len() > 1
             && store.certificate_of(&key, certificates, purpose).is_none()
@@ -184,6 +193,7 @@ impl KeyOptions {
         self.load(file, |data, options| {
             SecretKey::load_with(data, &options.clone().purpose(purpose))
         })
+        .inspect(|key| warn_of_curve(file, key.curve()))
     }
 
     /// The other party's public key, which must be on `curve` and so may be raw.
@@ -216,6 +226,7 @@ impl KeyOptions {
 
     /// DSTU 4145 lets a key bring its own base point, so that needs no --allow-custom-curve.
     pub fn warn_of_base_point(&self, file: &Input, curve: &Curve) {
+        warn_of_curve(file, curve);
         if curve.is_custom() && !self.allow_custom_curve {
             warn(format!(
                 "{file}: the key has a base point of its own. Anyone can choose one that fits a given \
@@ -241,6 +252,20 @@ fn entries(store: &KeyStore) -> String {
         text.extend(certificate.map(|certificate| format!("  {}", certificate.subject())));
     }
     text
+}
+
+fn warn_of_curve(file: &Input, curve: &Curve) {
+    if let Some(weakness) = curve.weakness() {
+        warn(format!("{file}: {weakness}"));
+    }
+}
+
+fn warn_of_label(file: &Input, label: Option<Restriction>, purpose: Purpose) {
+    if let (Some(label), Purpose::Sign) = (label, purpose) {
+        warn(format!(
+            "{file}: the key is labelled for {label} alone, so verifiers may refuse its signatures"
+        ));
+    }
 }
 
 fn check_mac(file: &Input, store: &KeyStore) {

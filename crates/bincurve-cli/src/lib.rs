@@ -10,6 +10,7 @@ mod choices;
 mod commands;
 mod failure;
 mod input;
+mod issuing;
 mod keys;
 mod lab;
 mod message;

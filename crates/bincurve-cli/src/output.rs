@@ -216,7 +216,9 @@ fn holds_key(data: &[u8], content: Content) -> bool {
     let labelled = data.windows(9).any(|text| text == b" KEY-----");
     labelled
         || match bincurve::inspect(data, &LoadOptions::new()) {
-            Ok(found) => found.kind() != "signature",
+            Ok(found) => ["key", "key store", "certificate", "bundle", "parameters"]
+                .iter()
+                .any(|word| found.kind().ends_with(word)),
             Err(error) => matches!(error, Error::Unsupported { .. }),
         }
 }

@@ -34,6 +34,32 @@ impl Serialize for Record {
     }
 }
 
+/// The library's named values as a [`Record`] shows them, and then each list of records, indented.
+pub fn outline(fields: &[(&'static str, bincurve::Value)]) -> String {
+    use bincurve::Value::{List, Record as Nested};
+
+    let (mut simple, mut lists) = (Record::default(), String::new());
+    for (key, value) in fields {
+        match value {
+            List(items) if matches!(items.first(), Some(Nested(_))) => {
+                lists += &format!("\n{}:\n", key.replace('_', " "));
+                for item in items {
+                    let block = match item {
+                        Nested(fields) => outline(fields),
+                        other => other.to_string(),
+                    };
+                    for (index, line) in block.lines().enumerate() {
+                        let indent = if index == 0 { "- " } else { "  " };
+                        lists.extend([format!("{indent}{line}").trim_end(), "\n"]);
+                    }
+                }
+            }
+            _ => simple = simple.with(key, value.to_string()),
+        }
+    }
+    simple.to_text() + &lists
+}
+
 /// A value of the library's.
 pub fn json(value: &bincurve::Value) -> Value {
     serde_json::from_str(&value.to_json()).expect("the library writes JSON")

@@ -1,11 +1,11 @@
 //! X.509 certificates, CMS signatures and the description of files.
 
-use bincurve::{LoadOptions, Value, cms};
+use bincurve::{LoadOptions, cms};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 
 use crate::contents::Contents;
-use crate::convert::{Data, Items, Recipe, Text, int, wrong_type};
+use crate::convert::{Data, Items, Recipe, Text, datetime, int, wrong_type};
 use crate::curve::CurveOrName;
 use crate::error::{Raised, Result};
 use crate::public_key::PublicKey;
@@ -16,12 +16,40 @@ use crate::scheme::load_options;
 #[derive(PartialEq, Hash)]
 pub struct Certificate(pub bincurve::Certificate);
 
+/// The `int` of an INTEGER's content.
+pub fn signed_int<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyAny>> {
+    let unsigned = int(py, bytes)?;
+    match bytes.first() {
+        Some(0x80..) => unsigned.sub(int(py, &[1])?.lshift(8 * bytes.len())?),
+        _ => Ok(unsigned),
+    }
+}
+
+/// The key of a `Certificate` or a `PublicKey`.
+pub fn issuer_key(issuer: &Bound<'_, PyAny>) -> Result<bincurve::VerifyingKey> {
+    match (issuer.cast::<Certificate>(), issuer.cast::<PublicKey>()) {
+        (Ok(certificate), _) => Ok(certificate.get().public_key(false)?.0),
+        (_, Ok(key)) => Ok(key.get().0.clone()),
+        _ => Err(wrong_type("a Certificate or a PublicKey", issuer).into()),
+    }
+}
+
 #[pymethods]
 impl Certificate {
-    /// Reads the content of a file that holds one certificate, in PEM or DER.
+    /// Reads the content of a file that holds a certificate, in PEM or DER. Of a chain or a
+    /// .p7b it is the one that issued none of the others.
     #[classmethod]
     fn load(_class: &Bound<'_, PyType>, data: Contents<'_>) -> Result<Self> {
         Ok(Self(data.parse(bincurve::Certificate::load)?))
+    }
+
+    /// Reads every certificate of a chain, a .p7b or a signed message, whatever their keys.
+    #[classmethod]
+    fn load_all(class: &Bound<'_, PyType>, data: Contents<'_>) -> Result<Vec<Self>> {
+        let all = class
+            .py()
+            .detach(|| data.parse(bincurve::Certificate::load_all))?;
+        Ok(all.into_iter().map(Self).collect())
     }
 
     /// The subject's name, for display.
@@ -39,12 +67,7 @@ impl Certificate {
     /// The serial number. Some old certificates have a negative one.
     #[getter]
     fn serial_number<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let bytes = self.0.serial_number();
-        let unsigned = int(py, bytes)?;
-        match bytes.first() {
-            Some(0x80..) => unsigned.sub(int(py, &[1])?.lshift(8 * bytes.len())?),
-            _ => Ok(unsigned),
-        }
+        signed_int(py, self.0.serial_number())
     }
 
     /// The start of validity, as in "2024-01-31T12:00:00Z".
@@ -59,6 +82,37 @@ impl Certificate {
         self.0.not_after()
     }
 
+    /// The first and the last second of validity, as datetimes in UTC.
+    #[getter]
+    fn validity<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        let (start, end) = self.0.validity()?.into_inner();
+        Ok((datetime(py, start)?, datetime(py, end)?))
+    }
+
+    /// A person's Ukrainian tax number, or None.
+    #[getter]
+    fn rnokpp(&self) -> Option<&str> {
+        self.0.rnokpp()
+    }
+
+    /// An organisation's Ukrainian code, or None.
+    #[getter]
+    fn edrpou(&self) -> Option<&str> {
+        self.0.edrpou()
+    }
+
+    /// What its key usage and extended key usage list, such as "sign" and "key-agreement".
+    #[getter]
+    fn usages(&self) -> Vec<String> {
+        self.0.usages()
+    }
+
+    /// Whether its basic constraints make it a certification authority.
+    #[getter]
+    fn is_ca(&self) -> bool {
+        self.0.is_ca()
+    }
+
     /// The subject's key.
     #[pyo3(signature = (*, allow_custom_curve = false))]
     fn public_key(&self, allow_custom_curve: bool) -> Result<PublicKey> {
@@ -68,12 +122,12 @@ impl Certificate {
 
     /// Raises `InvalidSignature` unless `issuer`, a certificate or a key, signed this certificate.
     fn verify_signature(&self, issuer: &Bound<'_, PyAny>) -> Result<()> {
-        let key = match (issuer.cast::<Self>(), issuer.cast::<PublicKey>()) {
-            (Ok(certificate), _) => certificate.get().public_key(false)?.0,
-            (_, Ok(key)) => key.get().0.clone(),
-            _ => return Err(wrong_type("a Certificate or a PublicKey", issuer).into()),
-        };
-        Ok(self.0.verify_signature(&key.into())?)
+        Ok(self.0.verify_signature(&issuer_key(issuer)?.into())?)
+    }
+
+    /// The certificate in PEM.
+    fn to_pem(&self) -> Vec<u8> {
+        self.0.to_pem().into_bytes()
     }
 
     /// The certificate in DER.
@@ -159,12 +213,9 @@ fn inspect<'py>(
     let inspection = py.detach(|| data.parse(|data| bincurve::inspect(data, &options)))?;
     let fields = PyDict::new(py);
     fields.set_item("kind", inspection.kind())?;
+    let loads = py.import("json")?.getattr("loads")?;
     for (key, value) in inspection.fields() {
-        match value {
-            Value::Number(number) => fields.set_item(key, number)?,
-            Value::Flag(flag) => fields.set_item(key, flag)?,
-            text => fields.set_item(key, text.to_string())?,
-        }
+        fields.set_item(key, loads.call1((value.to_json(),))?)?;
     }
     fields.set_item("problem", inspection.problem().map(ToString::to_string))?;
     Ok(fields)

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use bincurve::Zeroizing;
+use bincurve::{Time, Zeroizing};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyInt, PyMemoryView, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 
 use crate::error::{Raised, Result};
 
@@ -110,6 +110,24 @@ pub fn int<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyAny>> {
     (py.get_type::<PyInt>()).call_method1(intern!(py, "from_bytes"), arguments)
 }
 
+/// The time of a `datetime`, or the present. Python takes a naive one as local time.
+pub fn time(at: Option<&Bound<'_, PyAny>>) -> Result<Time> {
+    let Some(at) = at else {
+        return Ok(Time::try_from(std::time::SystemTime::now())?);
+    };
+    if !at.is_instance(&at.py().import("datetime")?.getattr("datetime")?)? {
+        return Err(wrong_type("a datetime", at).into());
+    }
+    let seconds: f64 = at.call_method0("timestamp")?.extract()?;
+    Ok(Time::from_unix(seconds.floor() as i64)?)
+}
+
+/// A `datetime` in UTC.
+pub fn datetime(py: Python<'_>, time: Time) -> PyResult<Bound<'_, PyAny>> {
+    let text = time.to_string().replace('Z', "+00:00");
+    (py.import("datetime")?.getattr("datetime")?).call_method1("fromisoformat", (text,))
+}
+
 /// The items of an iterable. A string is refused: it is one item where a list was meant.
 pub struct Items<'py>(Vec<Bound<'py, PyAny>>);
 
@@ -117,14 +135,68 @@ impl<'py> FromPyObject<'_, 'py> for Items<'py> {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        if object.is_instance_of::<PyBytes>() || object.is_instance_of::<PyString>() {
-            return Err(wrong_type("a list", &object));
-        }
-        object.try_iter()?.collect::<PyResult<_>>().map(Self)
+        let [items] = Self::in_step([("items", &*object)])?;
+        Ok(items)
+    }
+}
+
+/// The most items that are taken from anything but a list or a tuple, since it may never end.
+const MAX_ITERATED: usize = 1 << 24;
+
+/// Lets Ctrl-C stop a long loop.
+fn check_signals(py: Python<'_>, index: usize) -> PyResult<()> {
+    if index % 1024 == 1023 {
+        py.check_signals()
+    } else {
+        Ok(())
     }
 }
 
 impl<'py> Items<'py> {
+    /// The items of named iterables that must be equally long. It stops when the first one ends.
+    pub fn in_step<const N: usize>(named: [(&str, &Bound<'py, PyAny>); N]) -> Result<[Self; N]> {
+        let mut iterators = Vec::new();
+        for (_, object) in named {
+            if object.is_instance_of::<PyBytes>() || object.is_instance_of::<PyString>() {
+                return Err(wrong_type("a list", object).into());
+            }
+            iterators.push(object.try_iter()?);
+        }
+        let is_finite = (named.iter()).any(|(_, object)| {
+            object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>()
+        });
+        let mut lists = [(); N].map(|()| Vec::new());
+        for count in 0.. {
+            for (list, iterator) in lists.iter_mut().zip(&mut iterators) {
+                list.extend(iterator.next().transpose()?);
+            }
+            match lists.iter().filter(|list| list.len() == count).count() {
+                0 if is_finite || count < MAX_ITERATED => check_signals(named[0].1.py(), count)?,
+                0 => {
+                    let message = format!(
+                        "an iterable is over the limit of {MAX_ITERATED} items; if it does end, pass a list"
+                    );
+                    return Err(Raised::unusable(message));
+                }
+                ended if ended == N => break,
+                _ => {
+                    let counts = (named.iter().zip(&lists)).map(|((name, object), list)| {
+                        match object.len() {
+                            Ok(len) => format!("{len} {name}"),
+                            Err(_) if list.len() == count => format!("{count} {name}"),
+                            Err(_) => format!("more than {count} {name}"),
+                        }
+                    });
+                    let counts = counts.collect::<Vec<_>>().join(", ");
+                    return Err(Raised::unusable(format!(
+                        "the lists differ in length: {counts}"
+                    )));
+                }
+            }
+        }
+        Ok(lists.map(Self))
+    }
+
     /// Converts each item, and names the one that fails.
     pub fn each<'a, T>(
         &'a self,
@@ -132,7 +204,10 @@ impl<'py> Items<'py> {
     ) -> Result<Vec<T>> {
         let numbered = self.0.iter().enumerate();
         numbered
-            .map(|(index, item)| convert(item).map_err(|error| error.at_item(item.py(), index)))
+            .map(|(index, item)| {
+                check_signals(item.py(), index)?;
+                convert(item).map_err(|error| error.at_item(item.py(), index))
+            })
             .collect()
     }
 

@@ -7,10 +7,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple, PyType};
 
-use crate::batch;
 use crate::convert::{Data, Integer, Items, Recipe, int, wrong_type};
 use crate::error::Result;
 use crate::field::Field;
+use crate::threads;
 
 /// A binary curve y^2 + xy = x^3 + ax^2 + b, with a generator of prime order.
 ///
@@ -64,7 +64,7 @@ impl Curve {
     #[classmethod]
     #[pyo3(signature = (exponents, a, b, generator, order, cofactor = None))]
     fn custom(
-        _class: &Bound<'_, PyType>,
+        class: &Bound<'_, PyType>,
         exponents: Vec<usize>,
         a: Integer,
         b: Integer,
@@ -78,9 +78,9 @@ impl Curve {
             order.unsigned("the order")?,
         );
         let parameters = CurveParameters::new(&exponents, a, b, &generator, order);
-        Ok(Self(bincurve::Curve::custom(
-            &parameters.cofactor(cofactor),
-        )?))
+        let curve = bincurve::Curve::custom(&parameters.cofactor(cofactor))?;
+        warn_if_weak(class.py(), &curve)?;
+        Ok(Self(curve))
     }
 
     /// The main name, such as "sect283k1", or "custom".
@@ -172,12 +172,29 @@ impl Curve {
     /// The sum of scalars[i] * points[i]. Its time depends on them, so they must be public.
     ///
     /// Releases the GIL, and uses every core on a long list.
-    fn msm_vartime(&self, py: Python<'_>, scalars: Items<'_>, points: Items<'_>) -> Result<Point> {
+    fn msm_vartime<'py>(
+        &self,
+        scalars: &Bound<'py, PyAny>,
+        points: &Bound<'py, PyAny>,
+    ) -> Result<Point> {
+        // Terms are cheap, and the more of them go together the cheaper each is.
+        const FIRST_SLICE: usize = 4096;
+        let py = points.py();
+        let [scalars, points] = Items::in_step([("scalars", scalars), ("points", points)])?;
         let scalars = scalars.each(|k| Ok(scalar!(Scalar, &self.0, k.extract()?)))?;
-        let points = points.instances::<Point>()?.into_iter();
-        let points: Vec<_> = points.map(|point| point.inner.clone()).collect();
-        let sum = batch::run(py, points.len(), || self.0.msm_vartime(&scalars, &points))?;
-        Ok(sum?.into())
+        let points = points.each(|point| {
+            Ok(point
+                .cast::<Point>()
+                .map_err(PyErr::from)?
+                .get()
+                .inner
+                .clone())
+        })?;
+        let sums = threads::in_slices(py, points.len(), FIRST_SLICE, |slice| {
+            self.0.msm_vartime(&scalars[slice.clone()], &points[slice])
+        })?;
+        let sum = sums.into_iter().reduce(|a, b| a?.add(&b?));
+        Ok(sum.expect("there is at least one slice")?.into())
     }
 
     fn __str__(&self) -> &'static str {
@@ -319,4 +336,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Curve>()?;
     module.add_class::<Point>()?;
     module.add_function(wrap_pyfunction!(curves, module)?)
+}
+
+/// Warns of a custom curve that passed validation, but may be weak.
+pub fn warn_if_weak(py: Python<'_>, curve: &bincurve::Curve) -> PyResult<()> {
+    (curve.weakness()).map_or(Ok(()), |weakness| crate::store::warn(py, weakness))
 }

@@ -15,11 +15,13 @@ mod curve;
 mod ecqv;
 mod error;
 mod field;
+mod issuing;
 mod lab;
 mod public_key;
 mod scheme;
 mod secret_key;
 mod store;
+mod threads;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -68,6 +70,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     curve::register(module)?;
     ecqv::register(module)?;
     error::register(module)?;
+    issuing::register(module)?;
     lab::register(module)?;
     zigbee::register(module)
 }

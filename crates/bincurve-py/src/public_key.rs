@@ -48,7 +48,9 @@ impl PublicKey {
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
         let load = || data.parse(|data| VerifyingKey::load(data, &options));
-        Ok(Self(class.py().detach(load)?))
+        let key = class.py().detach(load)?;
+        crate::curve::warn_if_weak(class.py(), key.curve())?;
+        Ok(Self(key))
     }
 
     /// Decodes a SEC 1 point, or a DSTU 4145 compressed one (little-endian by default).

@@ -91,6 +91,8 @@ pub use self::base::random::Random;
 pub use self::cipher::Cipher;
 pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
+pub use self::keyfile::restriction::Restriction;
+#[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::KeyFormat, options::Purpose};

@@ -1,5 +1,5 @@
 use bincurve::{
-    Certificate, Cipher, KeyFormat, KeyStore, PointForm, Purpose, SaveOptions, Scheme,
+    Certificate, Cipher, KeyFormat, KeyStore, PointForm, Purpose, Restriction, SaveOptions, Scheme,
     SecretFormat, SigningKey, VerifyingKey, Zeroizing,
 };
 use clap::{Args, ValueEnum};
@@ -78,19 +78,23 @@ impl Convert {
             _ => {}
         }
         let file = self.keys.file(&self.key, &certificates, Purpose::Any)?;
+        let label = file.restriction();
         let key = file.key().signing_key().filter(|_| self.to != Format::Spki);
         let (content, bytes) = match key {
-            Some(key) => (Content::PrivateKey, self.private(&key)?),
+            Some(key) => (Content::PrivateKey, self.private(&key, label)?),
             None if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
                 let failure = keys::not_private(&file).about(&self.key);
                 return Err(failure.hint("a public key converts --to spki or --to raw"));
             }
             None => (
                 Content::PublicKey,
-                self.public(&file.key().verifying_key())?.into(),
+                self.public(&file.key().verifying_key(), label)?.into(),
             ),
         };
         self.output.write(content, &bytes)?;
+        if matches!(self.to, Format::Sec1 | Format::Raw) {
+            self.warn_of_lost_label(label);
+        }
         // Reading has already warned of a second key in PKCS#8.
         let is_said = file.format() == KeyFormat::Pkcs8 && certificates.is_empty();
         if file.other_keys() > 0 && self.keys.entry.is_none() && !is_said {
@@ -143,7 +147,12 @@ impl Convert {
         for certificate in found.certificates().iter().chain(&certificates) {
             store.add_certificate(certificate.clone());
         }
-        let options = self.options(first.key().scheme())?;
+        // One label goes on every key of the file, so only a shared one is kept.
+        let labels = || found.keys().iter().map(|key| key.restriction());
+        let shared = first
+            .restriction()
+            .filter(|&first| labels().all(|label| label == Some(first)));
+        let options = self.options(first.key().scheme())?.restriction(shared);
         let password = self
             .protection
             .required(&self.keys.password, "--to pkcs12")?;
@@ -151,6 +160,7 @@ impl Convert {
             .to_pkcs12(&options.password(&password))
             .about(&self.key)?;
         self.output.write(Content::PrivateKey, &bytes)?;
+        self.warn_of_lost_label(labels().flatten().find(|_| shared.is_none()));
         for key in found.skipped() {
             warn(format!(
                 "{}: key {} is not written: {}",
@@ -160,6 +170,15 @@ impl Convert {
             ));
         }
         Ok(())
+    }
+
+    fn warn_of_lost_label(&self, label: Option<Restriction>) {
+        if let Some(label) = label {
+            warn(format!(
+                "{}: the label that says \"for {label} alone\" is not written; --to pkcs8 keeps it",
+                self.key
+            ));
+        }
     }
 
     fn certificates(&self) -> Result {
@@ -239,13 +258,13 @@ impl Convert {
         Ok(output::hex_line(scalar))
     }
 
-    fn private(&self, key: &SigningKey) -> Result<Zeroizing<Vec<u8>>> {
+    fn private(&self, key: &SigningKey, label: Option<Restriction>) -> Result<Zeroizing<Vec<u8>>> {
         let format = match self.to {
             Format::Raw => return self.raw_scalar(&key.to_bytes()),
             Format::Sec1 => SecretFormat::Sec1,
             _ => SecretFormat::Pkcs8,
         };
-        let options = self.options(key.scheme())?;
+        let options = self.options(key.scheme())?.restriction(label);
         let password = self.protection.password(&self.keys.password)?;
         let options = protect(options, password.as_ref());
         let bytes = match self.der {
@@ -259,12 +278,14 @@ impl Convert {
         Ok(bytes)
     }
 
-    fn public(&self, key: &VerifyingKey) -> Result<Vec<u8>> {
+    fn public(&self, key: &VerifyingKey, label: Option<Restriction>) -> Result<Vec<u8>> {
         Ok(match self.to {
             // A SEC 1 point in every scheme, since a shorter form could not be told from a scalar.
             Format::Raw => output::hex_line(&key.to_point().to_bytes(self.point_form)).to_vec(),
-            _ if self.der => key.to_der(&self.options(key.scheme())?)?,
-            _ => key.to_pem(&self.options(key.scheme())?)?.into_bytes(),
+            _ if self.der => key.to_der(&self.options(key.scheme())?.restriction(label))?,
+            _ => key
+                .to_pem(&self.options(key.scheme())?.restriction(label))?
+                .into_bytes(),
         })
     }
 }

@@ -1,4 +1,4 @@
-use bincurve::{Error, Inspection};
+use bincurve::{Error, Inspection, Value};
 use clap::Args;
 
 use crate::failure::{About, Result};
@@ -7,7 +7,7 @@ use crate::keys::KeyOptions;
 use crate::output;
 use crate::report::{self, Record};
 
-/// Show what a key, certificate or signature holds, and whether it is valid
+/// Show what a key, certificate, signature or other file holds, and whether it is valid
 #[derive(Args)]
 #[command(
     after_help = "No secret is shown, unless a wrong --curve makes a raw private key pass for a \
@@ -27,28 +27,26 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result {
-        let data = self.file.read_up_to(bincurve::limits::MAX_BUNDLE_LEN)?;
+        let data = self.file.read_up_to(bincurve::limits::MAX_CRL_LEN)?;
         let inspect = |options: &bincurve::LoadOptions| bincurve::inspect(&data, options);
         let found = (self.keys).open(&self.file, &data, inspect, |found| {
             found.as_ref().ok()?.problem()
         })?;
         let found = found.about(&self.file)?;
-        let record = describe(&found);
+        let fields = describe(&found);
         match self.json {
             true => {
+                let add = |record: Record, (key, value)| record.with(key, report::json(&value));
+                let record = fields.into_iter().fold(Record::default(), add);
                 report::print_json(&record.with("problem", found.problem().map(Error::to_string)))
             }
-            false => output::print(record.to_text()),
+            false => output::print(report::outline(&fields)),
         }?;
         (found.problem().cloned().map_or(Ok(()), Err)).about(&self.file)
     }
 }
 
-fn describe(found: &Inspection) -> Record {
-    let mut record = Record::default().with("kind", found.kind());
-    for (key, value) in found.fields() {
-        record = record.with(key, report::json(value));
-    }
+fn describe(found: &Inspection) -> Vec<(&'static str, Value)> {
     let valid = match found.problem() {
         None => Some(true),
         // The key was not checked, so it may well be sound.
@@ -62,5 +60,7 @@ fn describe(found: &Inspection) -> Record {
         ) => None,
         Some(_) => Some(false),
     };
-    record.with("valid", valid)
+    let kind = ("kind", Value::Text(found.kind().into()));
+    let valid = ("valid", valid.map_or(Value::Null, Value::Flag));
+    [&[kind], found.fields(), &[valid]].concat()
 }

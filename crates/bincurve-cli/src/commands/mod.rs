@@ -8,6 +8,9 @@ mod derive;
 mod ecqv;
 mod inspect;
 mod keygen;
+mod make_cert;
+mod make_crl;
+mod make_request;
 mod mqv;
 mod mul;
 mod pubkey;
@@ -30,6 +33,9 @@ pub enum Command {
     Mul(mul::Mul),
     Convert(convert::Convert),
     Inspect(inspect::Inspect),
+    MakeRequest(make_request::MakeRequest),
+    MakeCert(make_cert::MakeCert),
+    MakeCrl(make_crl::MakeCrl),
     VerifyCert(verify_cert::VerifyCert),
     VerifyCms(verify_cms::VerifyCms),
     Ecqv(ecqv::Ecqv),
@@ -52,6 +58,9 @@ impl Command {
             Self::Mul(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::MakeRequest(command) => command.run(),
+            Self::MakeCert(command) => command.run(),
+            Self::MakeCrl(command) => command.run(),
             Self::VerifyCert(command) => command.run(),
             Self::VerifyCms(command) => command.run(),
             Self::Ecqv(command) => command.run(),

@@ -1,8 +1,10 @@
 //! Runs the built program as its users do.
 
+mod certificates;
 mod commands;
 mod common;
 mod dstu;
+mod everyday_keys;
 mod lab;
 mod openssl;
 #[cfg(target_os = "linux")]

@@ -47,6 +47,30 @@ const OPTIONS: &[(&str, &[&str])] = &[
         ],
     ),
     ("inspect", &["--json", KEYS, PASSWORD]),
+    (
+        "make-request",
+        &["--key= --hash= --subject=", OUTPUT, KEYS, PASSWORD],
+    ),
+    (
+        "make-cert",
+        &[
+            "--key= --hash= --subject= --request= --issuer= --days= --not-before= --not-after=",
+            "--ca --path-length= --usage= --crl-url= --ocsp-url= --issuer-url= --rnokpp= --edrpou=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "make-crl",
+        &[
+            "--key= --hash= --issuer= --revoke= --reason= --revoked-at= --this-update= --days=",
+            "--number=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
     ("verify-cert", &["--issuer=", KEYS, PASSWORD]),
     (
         "verify-cms",
@@ -242,6 +266,45 @@ fn json_of_certificates_and_messages() {
             "verify-cms cms",
             "bool: valid signers[].valid; null: signers[].problem; text: signers[].subject
              signers[].issuer signers[].serial_number signers[].hash",
+        ),
+    ] {
+        has_keys(&dir, line, keys);
+    }
+}
+
+#[test]
+fn json_of_bundles_requests_and_lists() {
+    let dir = Scratch::with_keys("K-283");
+    dir.ok("make-cert --key key --subject CN=a --ca --path-length 0 -o ca");
+    dir.ok("make-request --key key --subject CN=b -o request");
+    let urls = "--crl-url x://a --ocsp-url x://b --issuer-url x://c";
+    dir.ok(&format!(
+        "make-cert --key key --issuer ca --request request --rnokpp 1 --edrpou 2 {urls} -o cert"
+    ));
+    dir.ok("make-crl --key key --issuer ca --revoke cert --reason hold -o crl");
+    dir.write("chain", [dir.read("cert"), dir.read("ca")].concat());
+    for (line, keys) in [
+        (
+            "inspect ca",
+            "null: rnokpp edrpou; bool: ca; int: path_length",
+        ),
+        (
+            "inspect cert",
+            "text: rnokpp edrpou usages[] authority_key_identifier crl_urls[] ocsp_urls[]
+             issuer_urls[]",
+        ),
+        (
+            "inspect request",
+            "text: subject signature_algorithm curve public_key",
+        ),
+        (
+            "inspect crl",
+            "text: issuer this_update next_update number signature_algorithm entries[].time
+             entries[].serial_number entries[].reason; int: count; null: delta_base",
+        ),
+        (
+            "inspect chain",
+            "int: count usable; text: certificates[].subject; null: certificates[].problem",
         ),
     ] {
         has_keys(&dir, line, keys);

@@ -10,6 +10,7 @@ methods, and `bincurve.pyca` serves code written for the `cryptography` package.
 from . import lab, zigbee
 from ._native import (
     Certificate,
+    CertificateRequest,
     Curve,
     EcqvLayout,
     Error,
@@ -20,6 +21,7 @@ from ._native import (
     PasswordError,
     Point,
     PublicKey,
+    RevocationList,
     SecretKey,
     UnsupportedError,
     __version__,
@@ -28,12 +30,16 @@ from ._native import (
     derive_many,
     digest,
     inspect,
+    make_cert,
+    make_crl,
+    make_request,
     verify_cms,
     verify_many,
 )
 
 __all__ = [
     "Certificate",
+    "CertificateRequest",
     "Curve",
     "EcqvLayout",
     "Error",
@@ -44,6 +50,7 @@ __all__ = [
     "PasswordError",
     "Point",
     "PublicKey",
+    "RevocationList",
     "SecretKey",
     "UnsupportedError",
     "__version__",
@@ -53,6 +60,9 @@ __all__ = [
     "digest",
     "inspect",
     "lab",
+    "make_cert",
+    "make_crl",
+    "make_request",
     "verify_cms",
     "verify_many",
     "zigbee",

@@ -10,6 +10,7 @@ pub(crate) mod key;
 pub(crate) mod options;
 pub(crate) mod parameters;
 pub(crate) mod read;
+pub(crate) mod restriction;
 pub(crate) mod save;
 pub(crate) mod sec1;
 mod traits;

@@ -36,6 +36,7 @@ pub struct SaveOptions<'a> {
     pub(crate) explicit_parameters: bool,
     pub(crate) password: Option<&'a [u8]>,
     pub(crate) byte_order: crate::ByteOrder,
+    pub(crate) restriction: Option<crate::Restriction>,
     #[cfg(feature = "ciphers")]
     pub(crate) cipher: Option<crate::Cipher>,
     #[cfg(feature = "ciphers")]
@@ -52,6 +53,13 @@ impl<'a> SaveOptions<'a> {
     #[must_use]
     pub fn point_form(mut self, form: PointForm) -> Self {
         self.point_form = form;
+        self
+    }
+
+    /// Labels an ECDSA key as being for key agreement alone. SEC 1 has no place for the label.
+    #[must_use]
+    pub fn restriction(mut self, restriction: Option<crate::Restriction>) -> Self {
+        self.restriction = restriction;
         self
     }
 
@@ -130,10 +138,8 @@ pub(crate) fn spki(algorithm: &[u8], key: &[u8]) -> Vec<u8> {
 
 fn ec_algorithm(curve: &Curve, options: &SaveOptions) -> Result<Buffer> {
     let parameters = parameters::write(curve, options)?;
-    Ok(tlv(
-        SEQUENCE,
-        &[&asn1::oid(&oids::EC_PUBLIC_KEY), &parameters],
-    ))
+    let oid = (options.restriction).map_or(oids::EC_PUBLIC_KEY, crate::Restriction::oid);
+    Ok(tlv(SEQUENCE, &[&asn1::oid(&oid), &parameters]))
 }
 
 impl SecretKey {

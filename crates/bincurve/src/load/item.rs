@@ -271,7 +271,8 @@ fn unlabelled(
         return Err(NO_STORES);
     }
     if strip_prefix(bytes, b"\xce\xce\xce\xce").is_some() {
-        let what = "JCEKS key stores; `keytool -importkeystore` makes PKCS#12 of one";
+        let what = "JCEKS key stores; unless its keys are for DSTU 4145, `keytool -importkeystore` \
+                    makes PKCS#12 of one";
         return Err(Error::Unsupported { what });
     }
     let found = structures(bytes, block.encoding, most);

@@ -6,8 +6,8 @@ use super::item::{Item, Kind, items, public_items};
 use crate::keyfile::parameters;
 use crate::keyfile::read::{ec_secret_key, pkcs8, spki};
 use crate::{
-    Certificate, Encoding, Error, Key, KeyFormat, LoadOptions, PublicKey, Result, Scheme,
-    SecretKey, SigningKey, VerifyingKey,
+    Certificate, Encoding, Error, Key, KeyFormat, LoadOptions, PublicKey, Restriction, Result,
+    Scheme, SecretKey, SigningKey, VerifyingKey,
 };
 
 impl KeyFormat {
@@ -31,6 +31,7 @@ pub struct KeyFile {
     format: KeyFormat,
     encoding: Encoding,
     encrypted: bool,
+    restriction: Option<Restriction>,
     other_keys: usize,
     unchecked: bool,
 }
@@ -89,12 +90,10 @@ impl KeyFile {
             return Ok(file);
         }
         let store = crate::KeyStore::of_items(items, options)?.narrowed(options.entry)?;
+        let stored = store.select(None, certificates, options.purpose)?;
         Ok(Self {
-            key: store
-                .select(None, certificates, options.purpose)?
-                .key()
-                .clone()
-                .into(),
+            key: stored.key().clone().into(),
+            restriction: stored.restriction(),
             format: store.format().unwrap_or(KeyFormat::Pkcs8),
             encoding: items[0].encoding,
             encrypted: store.encrypted,
@@ -114,9 +113,11 @@ impl KeyFile {
         }
         let (encoding, encrypted) = (items[0].encoding, items[0].was_encrypted);
         if format == KeyFormat::Certificate {
-            let key = chain_key(&super::certificates::certificates(items)?, options)?;
+            let chain = super::certificates::certificates(items)?;
+            let leaf = leaf(&chain, options)?;
             return Ok(Self {
-                key,
+                key: leaf.public_key(options)?,
+                restriction: Restriction::of_spki(leaf.key_der()),
                 format,
                 encoding,
                 encrypted,
@@ -133,6 +134,11 @@ impl KeyFile {
         check_unambiguous(&key, items, options)?;
         Ok(Self {
             key,
+            restriction: match items[0].kind {
+                Kind::Pkcs8 => Restriction::of_pkcs8(&items[0].bytes),
+                Kind::Spki => Restriction::of_spki(&items[0].bytes),
+                _ => None,
+            },
             format,
             encoding,
             encrypted,
@@ -184,23 +190,24 @@ impl KeyFile {
         self.unchecked
     }
 
+    /// What the file labels the key as being only for.
+    pub fn restriction(&self) -> Option<Restriction> {
+        self.restriction
+    }
+
     /// Whether the key was under a password.
     pub fn is_encrypted(&self) -> bool {
         self.encrypted
     }
 }
 
-/// The key of a chain's leaf, or the one key that all the certificates have.
-fn chain_key(chain: &[Certificate], options: &LoadOptions) -> Result<Key> {
-    let leaf = Certificate::leaf(chain).or_else(|error| {
-        let key = chain[0].verifying_key(options)?;
-        chain
-            .iter()
-            .all(|each| each.has_key(&key))
-            .then_some(&chain[0])
-            .ok_or(error)
-    });
-    leaf?.public_key(options)
+/// A chain's leaf, or any of several certificates for one key.
+fn leaf<'a>(chain: &'a [Certificate], options: &LoadOptions) -> Result<&'a Certificate> {
+    Certificate::leaf(chain).or_else(|error| {
+        let key = chain[0].verifying_key(options);
+        let is_one = key.is_ok_and(|key| chain.iter().all(|each| each.has_key(&key)));
+        is_one.then_some(&chain[0]).ok_or(error)
+    })
 }
 
 fn with_parameters<'a>(items: &[Item], options: &LoadOptions<'a>) -> Result<LoadOptions<'a>> {

@@ -26,6 +26,10 @@ pub(crate) fn in_chunks<T: Send>(
     max_chunk: usize,
     work: impl Fn(Range<usize>) -> Vec<T> + Sync,
 ) -> Vec<T> {
+    // Even asking for the number of threads would start the global pool.
+    if len <= MIN_CHUNK {
+        return work(0..len);
+    }
     #[cfg(feature = "rayon")]
     let threads = rayon::current_num_threads();
     #[cfg(not(feature = "rayon"))]

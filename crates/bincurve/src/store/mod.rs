@@ -14,7 +14,9 @@ use crate::base::bytes::Buffer;
 use crate::base::limits::MAX_STORE_ENTRIES;
 use crate::keyfile::read::{PrivateKeyInfo, pkcs8};
 use crate::text::chars;
-use crate::{Certificate, Error, KeyFormat, LoadOptions, Result, SigningKey, asn1, x509};
+use crate::{
+    Certificate, Error, KeyFormat, LoadOptions, Restriction, Result, SigningKey, asn1, x509,
+};
 
 /// The password decrypts what the store holds, so it is the file that is wrong.
 const DAMAGED: Error = Error::malformed(
@@ -56,6 +58,7 @@ pub struct StoredKey {
     entry: usize,
     name: Option<String>,
     key: SigningKey,
+    restriction: Option<Restriction>,
     /// Whether it was in the attributes of the key before it.
     hidden: bool,
 }
@@ -129,6 +132,7 @@ impl KeyStore {
                 entry,
                 name,
                 key,
+                restriction: None,
                 hidden,
             }),
             Err(reason) => self.skipped.push(SkippedKey {
@@ -155,7 +159,11 @@ impl KeyStore {
         }
     }
 
+    /// Adds what else the PrivateKeyInfo of the last entry holds: its label, and a hidden key.
     pub(crate) fn push_hidden(&mut self, der: &[u8], options: &LoadOptions) {
+        if let Some(last) = (self.keys.last_mut()).filter(|last| last.entry == self.entries) {
+            last.restriction = Restriction::of_pkcs8(der);
+        }
         if let Some(key) = iit::second_key(der, options) {
             self.push(key, None, true);
         }
@@ -174,6 +182,11 @@ impl StoredKey {
     /// Its number among the file's keys, from 1.
     pub fn entry(&self) -> usize {
         self.entry
+    }
+
+    /// What its file labels it as being only for.
+    pub fn restriction(&self) -> Option<Restriction> {
+        self.restriction
     }
 
     /// Its friendly name or alias, as the file has it. Escape it before it goes to a terminal.

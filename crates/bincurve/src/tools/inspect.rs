@@ -74,6 +74,9 @@ impl Inspection {
         self.push("degree", Value::Number(curve.degree() as u64));
         self.push("security_bits", Value::Number(curve.security_bits() as u64));
         self.push("standing", Value::text(curve.standing().name()));
+        if let Some(weakness) = curve.weakness() {
+            self.push("warning", Value::text(weakness));
+        }
     }
 
     fn parameters(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
@@ -162,7 +165,11 @@ impl Inspection {
         {
             self.push("keys", super::stores::keys(&store)?);
         }
-        self.public_key(&KeyFile::choose(items, options)?.key().verifying_key());
+        let file = KeyFile::choose(items, options)?;
+        if let Some(restriction) = file.restriction() {
+            self.push("only_for", Value::text(restriction));
+        }
+        self.public_key(&file.key().verifying_key());
         Ok(())
     }
 

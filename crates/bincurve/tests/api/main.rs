@@ -3,6 +3,7 @@
 mod arithmetic;
 mod bad_inputs;
 mod batches;
+mod certificates;
 mod curves;
 mod dstu;
 mod dstu_documents;

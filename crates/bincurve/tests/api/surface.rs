@@ -596,3 +596,133 @@ variants! {
     KeyFormat { Pkcs12, Jks, Iit }
     Error { EntryRequired, UnknownEntry, KeyPasswordRequired, WrongKeyPassword }
 }
+
+mod certificates {
+    use std::ops::RangeInclusive;
+
+    use bincurve::x509::*;
+
+    use super::*;
+
+    type Builder = CertificateBuilder;
+
+    items! {
+        Time::MIN: Time;
+        Time::MAX: Time;
+        Time::from_unix: fn(i64) -> Result<Time>;
+        Time::unix: fn(Time) -> i64;
+        Time::plus_seconds: fn(Time, i64) -> Time;
+        Time::plus_days: fn(Time, i64) -> Time;
+        Curve::weakness: fn(&Curve) -> Option<&'static str>;
+        KeyFile::restriction: fn(&KeyFile) -> Option<Restriction>;
+        StoredKey::restriction: fn(&StoredKey) -> Option<Restriction>;
+        SaveOptions::restriction: fn(SaveOptions<'static>, Option<Restriction>) -> SaveOptions<'static>;
+        limits::MAX_BUNDLE_LEN: usize;
+        limits::MAX_BUNDLE_COUNT: usize;
+        limits::MAX_CRL_LEN: usize;
+        Name::from_der: fn(&[u8]) -> Result<Name>;
+        Name::as_der: fn(&Name) -> &[u8];
+        Name::is_empty: fn(&Name) -> bool;
+        Name::attributes: fn(&Name) -> &[Attribute];
+        Name::get: for<'a> fn(&'a Name, &str) -> Option<&'a str>;
+        Name::common_name: fn(&Name) -> Option<&str>;
+        Attribute::oid: fn(&Attribute) -> String;
+        Attribute::name: fn(&Attribute) -> String;
+        Attribute::text: fn(&Attribute) -> Option<&str>;
+        Certificate::load_all: fn(&[u8]) -> Result<Vec<Certificate>>;
+        Certificate::leaf: fn(&[Certificate]) -> Result<&Certificate>;
+        Certificate::to_pem: fn(&Certificate) -> String;
+        Certificate::subject_name: fn(&Certificate) -> &Name;
+        Certificate::issuer_name: fn(&Certificate) -> &Name;
+        Certificate::validity: fn(&Certificate) -> Result<RangeInclusive<Time>>;
+        Certificate::rnokpp: fn(&Certificate) -> Option<&str>;
+        Certificate::edrpou: fn(&Certificate) -> Option<&str>;
+        Certificate::usages: fn(&Certificate) -> Vec<String>;
+        Certificate::is_ca: fn(&Certificate) -> bool;
+        Certificate::verifying_key: fn(&Certificate, &LoadOptions) -> Result<VerifyingKey>;
+        Certificate::has_key: fn(&Certificate, &VerifyingKey) -> bool;
+        Request::new: fn(&Name, &SigningKey, Option<Hash>) -> Result<Request>;
+        Request::load: fn(&[u8]) -> Result<Request>;
+        Request::from_der: fn(&[u8]) -> Result<Request>;
+        Request::as_der: fn(&Request) -> &[u8];
+        Request::to_pem: fn(&Request) -> String;
+        Request::subject_name: fn(&Request) -> &Name;
+        Request::verifying_key: fn(&Request, &LoadOptions) -> Result<VerifyingKey>;
+        Request::signature_algorithm: fn(&Request) -> String;
+        Request::verify_signature: fn(&Request, &LoadOptions) -> Result<()>;
+        Crl::load: fn(&[u8]) -> Result<Crl>;
+        Crl::load_all: fn(&[u8]) -> Result<Vec<Crl>>;
+        Crl::from_der: fn(&[u8]) -> Result<Crl>;
+        Crl::as_der: fn(&Crl) -> &[u8];
+        Crl::to_pem: fn(&Crl) -> String;
+        Crl::issuer_name: fn(&Crl) -> &Name;
+        Crl::this_update: fn(&Crl) -> Time;
+        Crl::next_update: fn(&Crl) -> Option<Time>;
+        Crl::number: fn(&Crl) -> Option<&[u8]>;
+        Crl::delta_base: fn(&Crl) -> Option<&[u8]>;
+        Crl::len: fn(&Crl) -> usize;
+        Crl::is_empty: fn(&Crl) -> bool;
+        Crl::find: fn(&Crl, &[u8]) -> Option<Revocation>;
+        Crl::find_with: fn(&Crl, &Crl, &[u8]) -> Result<Option<Revocation>>;
+        Crl::signature_algorithm: fn(&Crl) -> String;
+        Crl::verify_signature: fn(&Crl, &VerifyingKey) -> Result<()>;
+        Reason::ALL: &[Reason];
+        Reason::name: fn(Reason) -> &'static str;
+        Usage::ALL: &[Usage];
+        Usage::name: fn(Usage) -> &'static str;
+        Builder::new: fn(&Name, &VerifyingKey, RangeInclusive<Time>) -> Builder;
+        Builder::for_request: fn(&Request, &LoadOptions, RangeInclusive<Time>) -> Result<Builder>;
+        Builder::subject: fn(Builder, &Name) -> Builder;
+        Builder::ca: fn(Builder, Option<u32>) -> Builder;
+        Builder::usage: fn(Builder, Usage) -> Builder;
+        Builder::serial_number: fn(Builder, &[u8]) -> Builder;
+        Builder::hash: fn(Builder, Hash) -> Builder;
+        Builder::crl_url: fn(Builder, &str) -> Builder;
+        Builder::ocsp_url: fn(Builder, &str) -> Builder;
+        Builder::issuer_url: fn(Builder, &str) -> Builder;
+        Builder::rnokpp: fn(Builder, &str) -> Builder;
+        Builder::edrpou: fn(Builder, &str) -> Builder;
+        Builder::extension: fn(Builder, &str, bool, &[u8]) -> Builder;
+        Builder::without_extension: fn(Builder, &str) -> Builder;
+        Builder::self_signed: fn(&Builder, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::issue: fn(&Builder, &Certificate, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::sign_as: fn(&Builder, &Name, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        CrlBuilder::new: fn(Time, Option<Time>) -> CrlBuilder;
+        CrlBuilder::revoke: fn(CrlBuilder, &[u8], Time, Option<Reason>) -> CrlBuilder;
+        CrlBuilder::number: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::delta_of: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::hash: fn(CrlBuilder, Hash) -> CrlBuilder;
+        CrlBuilder::extension: fn(CrlBuilder, &str, bool, &[u8]) -> CrlBuilder;
+        CrlBuilder::issue: fn(&CrlBuilder, &Certificate, &SigningKey) -> Result<Crl>;
+        CrlBuilder::sign_as: fn(&CrlBuilder, &Name, &SigningKey) -> Result<Crl>;
+    }
+
+    traits! {
+        Time: Copy, Ord, hash::Hash, Display, FromStr, TryFrom<std::time::SystemTime>;
+        Name: Ord, hash::Hash, Display, FromStr;
+        Attribute: Display;
+        Request: Eq;
+        Crl: Eq;
+        Revocation: Eq;
+        Reason: Copy, Eq, Display, FromStr;
+        Usage: Copy, Eq, Display, FromStr;
+        Restriction: Copy, Eq, Display;
+        Builder:;
+        CrlBuilder:;
+    }
+
+    bincurve_testkit::fields! {
+        Revocation { serial_number: Vec<u8>, time: Time, reason: Option<Reason>, invalid_since: Option<Time> }
+    }
+
+    variants! {
+        Restriction { Ecdh, Ecmqv }
+        Usage { Sign, KeyAgreement, TimeStamping, Ocsp }
+        Reason {
+            Unspecified, KeyCompromise, CaCompromise, AffiliationChanged, Superseded,
+            CessationOfOperation, Hold, RemoveFromCrl, PrivilegeWithdrawn, AaCompromise,
+        }
+    }
+
+    const _: fn(&Crl) -> Vec<Revocation> = |crl| crl.entries().collect();
+}

@@ -99,3 +99,8 @@ def __getattr__(name: str) -> Any:
         if not name.startswith("_") and hasattr(module, name):
             return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    passed = (name for module in (_ec, _serialization) for name in dir(module))
+    return sorted({*globals(), *(name for name in passed if not name.startswith("_"))})

@@ -89,6 +89,20 @@ impl Curve {
         Self::from_parameters(parameters, true)
     }
 
+    /// A reason not to rely on a custom curve, although it passed validation.
+    ///
+    /// With t the order of 2 modulo m, Weil descent maps some curves over the field to curves of
+    /// genus about 2^t. That is feasible at m = 127, where t is 7. From m = 160 to 600, t is at
+    /// least 16, which Menezes and Qu (2001) found to be out of reach.
+    pub fn weakness(&self) -> Option<&'static str> {
+        const SAFE_ORDER: u32 = 16;
+        let is_small = (1..SAFE_ORDER).any(|t| (1 << t) % self.degree() == 1);
+        (self.is_custom() && is_small).then_some(
+            "2 has a small order modulo the field's degree, so Weil descent breaks some curves \
+             over this field",
+        )
+    }
+
     pub(crate) fn from_parameters(
         parameters: &CurveParameters,
         allow_custom: bool,
