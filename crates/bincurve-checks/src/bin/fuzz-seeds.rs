@@ -5,7 +5,8 @@
 use std::{env, fs};
 
 use bincurve::dstu::{self, ByteOrder};
-use bincurve::{Curve, Hash, PointForm, SaveOptions, SecretFormat, Standing, hex, zigbee};
+use bincurve::x509::{CrlBuilder, Reason};
+use bincurve::{Curve, Hash, PointForm, SaveOptions, SecretFormat, Standing, Time, hex, zigbee};
 use bincurve_checks::{Seeded, der, encryptions, openssl};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -117,6 +118,20 @@ fn openssl_files(corpus: &mut Corpus, rng: &mut Seeded) -> Result {
     fs::write("certificate.pem", &certificate)?;
     corpus.key_file(&[&pem[..], &certificate].concat())?;
     corpus.key_file(&openssl("x509 -outform DER", &certificate))?;
+    let crl = CrlBuilder::new(Time::MIN, Some(Time::MAX)).delta_of(1);
+    let crl = crl.revoke(&[1], Time::MAX, Some(Reason::Hold));
+    let crl = crl.sign_as(&"CN=a".parse()?, &key.clone().into())?.to_pem();
+    for seed in [
+        openssl(
+            "crl2pkcs7 -certfile certificate.pem -outform DER",
+            crl.as_bytes(),
+        ),
+        openssl("req -new -key key.pem -subj /CN=a -outform DER", b""),
+        br"C=UA, O=a\, b+CN=c".to_vec(),
+        b"2024-02-29T12:00:00.5+02:00".to_vec(),
+    ] {
+        corpus.add("certificates", &[], &seed)?;
+    }
     for arguments in [
         "ecparam -name sect113r1 -genkey",
         "ecparam -name sect113r1 -genkey -param_enc explicit -outform DER",
