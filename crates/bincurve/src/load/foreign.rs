@@ -15,8 +15,9 @@ const TRANSPORT_LABELS: [&[u8]; 4] = [
 ];
 
 fn is_xml(text: &[u8]) -> bool {
-    let starts = |prefix: &[u8]| strip_prefix(trim(text), prefix).is_some();
-    starts(b"<?xml") || starts(b"<") && find(text, b"xmlns").is_some()
+    // Trimming looks at single bytes, so it comes only after a test that no key passes.
+    (find(text, b"<?xml").or_else(|| find(text, b"xmlns"))).is_some()
+        && strip_prefix(trim(text), b"<").is_some()
 }
 
 /// What a file is, if its start tells. It may be a raw key, of which nothing more is revealed.

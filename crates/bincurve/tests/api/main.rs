@@ -11,6 +11,7 @@ mod explain;
 mod key_files;
 mod messages;
 mod openssl;
+mod reader_cost;
 mod schemes;
 mod stored;
 mod stores;

@@ -1,24 +1,14 @@
 //! Ten times the input makes a reader of certificates and keys allocate about ten times as much.
-//!
-//! The allocator counts for the whole process, so this program has one test.
-
-use std::alloc::System;
 
 use bincurve::x509::{CertificateBuilder, Crl, CrlBuilder, Name, Reason};
 use bincurve::{Certificate, Curve, LoadOptions, OsRandom, SigningKey, Time, inspect};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 /// `make` gives a file with so many of something, and `read` must succeed on it.
 fn check(what: &str, make: impl Fn(u32) -> Vec<u8>, read: impl Fn(&[u8])) {
-    let [small, large] = [100, 1000].map(|count| {
+    let [small, large] = [40, 400].map(|count| {
         let file = make(count);
-        let region = Region::new(ALLOCATOR);
-        read(&file);
-        let used = region.change();
-        [used.allocations + used.reallocations, used.bytes_allocated]
+        let used = allocation_counter::measure(|| read(&file));
+        [used.count_total, used.bytes_total, used.bytes_max]
     });
     for (small, large) in small.into_iter().zip(large) {
         // A list that doubles as it grows may have up to twice the room that it needs.
@@ -68,7 +58,7 @@ fn ten_times_the_input_costs_about_ten_times_as_much() {
 
     let list = |count: u32| {
         let add = |list: CrlBuilder, i: u32| {
-            list.revoke(&(i % 50).to_be_bytes(), Time::MAX, Some(Reason::Hold))
+            list.revoke(&(i % 20).to_be_bytes(), Time::MAX, Some(Reason::Hold))
         };
         let list = (0..count).fold(CrlBuilder::new(Time::MIN, None), add);
         list.sign_as(&name("CN=a"), &key)
@@ -77,7 +67,7 @@ fn ten_times_the_input_costs_about_ten_times_as_much() {
             .into_bytes()
     };
     check("entries", list, |file| {
-        assert!(Crl::load(file).unwrap().find(&[49]).is_some())
+        assert!(Crl::load(file).unwrap().find(&[19]).is_some())
     });
 
     // A public key whose BER has many empty strings deep inside its parameters.
