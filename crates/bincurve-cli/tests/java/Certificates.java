@@ -35,6 +35,8 @@ public class Certificates {
     public static void main(String[] curves) throws Exception {
         // The JDK's own provider would come first, and find every signature false.
         Security.insertProviderAt(new BouncyCastleProvider(), 1);
+        // Its default policy refuses m = 163.
+        Security.setProperty("jdk.certpath.disabledAlgorithms", "");
         factory = CertificateFactory.getInstance("X.509", "BC");
         for (String curve : curves) {
             Path dir = Path.of(curve);

@@ -380,7 +380,9 @@ fn structures(bytes: &[u8], encoding: Encoding, most: usize) -> Result<Vec<Item>
         items.push(structure(&mut reader, encoding)?);
         armour::check_count(items.len(), most)?;
         // An editor adds a newline, and a smart card's file is padded with zeros.
-        if chars::all(reader.rest(), |byte| chars::is_space(byte) | is(byte, 0)) {
+        let is_padding = |bytes| chars::all(bytes, |byte| chars::is_space(byte) | is(byte, 0));
+        // The first byte alone is tried first, or each of many structures would scan all the rest.
+        if is_padding(reader.rest().get(..1).unwrap_or_default()) && is_padding(reader.rest()) {
             return Ok(items);
         }
     }

@@ -291,6 +291,7 @@ fn the_national_bundle_is_listed_whole() {
             .all(|each| each.validity().is_ok() && !each.usages().is_empty())
     );
     let pem: String = all.iter().map(Certificate::to_pem).collect();
+    assert!(pem.len() > limits::MAX_FILE_LEN);
     let found = inspect(pem.as_bytes(), &LoadOptions::new()).unwrap();
     assert_eq!(
         (found.kind(), found.problem()),
@@ -306,10 +307,14 @@ fn ukrainian_certificates_lists_and_requests_are_read() {
         return;
     };
     let user = Certificate::load(&user).unwrap();
-    assert_eq!(
-        (user.rnokpp(), user.usages()),
-        (Some("3333333333"), vec!["key-agreement".into()])
-    );
+    assert_eq!(user.rnokpp(), Some("3333333333"));
+    let usages = [
+        "key-agreement",
+        "tls-client",
+        "1.3.6.1.5.5.8.2.2",
+        "code-signing",
+    ];
+    assert_eq!(user.usages(), usages);
     assert_eq!(
         user.validity(),
         Ok(time("2023-02-06")..=time("2025-02-06T23:59:59Z"))
