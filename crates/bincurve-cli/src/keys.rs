@@ -1,5 +1,6 @@
 //! Loading the keys that the command line names.
 
+use bincurve::x509::Request;
 use bincurve::{
     Certificate, Curve, Error, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey, Purpose,
     Restriction, SecretKey, SigningKey, VerifyingKey,
@@ -109,6 +110,20 @@ impl KeyOptions {
             let failure = Failure::unusable("expected a key, found a Zigbee certificate");
             let hint = "`bincurve ecqv extract --ca KEY CERT` works out its public key";
             return Err(failure.about(file).hint(hint));
+        }
+        // OpenSSL reads no DSTU 4145 key, so the hint for other requests does not name it.
+        if matches!(
+            loaded,
+            Err(Error::WrongKind {
+                found: "a certificate request",
+                ..
+            })
+        ) && (Request::load(&data)
+            .and_then(|request| request.verifying_key(&self.load_options())))
+        .is_ok_and(|key| key.as_ecdsa().is_ok())
+        {
+            let hint = "`openssl req -in FILE -pubkey -noout` prints its public key";
+            return loaded.about(file).map_err(|failure| failure.hint(hint));
         }
         loaded.about(file)
     }

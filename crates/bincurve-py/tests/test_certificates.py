@@ -31,7 +31,10 @@ def test_an_authority_issues_and_revokes(curve):
         crl.verify_signature(cert)
     assert crl.entries() == [crl.find(cert)] == [(cert.serial_number, START, "hold")]
     assert (crl.find(ca), len(crl), crl.number) == (None, 1, 7)
-    assert pickle.loads(pickle.dumps((request, crl))) == (request, RevocationList.load(crl.to_pem()))
+    assert pickle.loads(pickle.dumps((request, crl))) == (
+        request,
+        RevocationList.load(crl.to_pem()),
+    )
 
     theirs = x509.load_pem_x509_certificate(cert.to_pem())
     assert theirs.subject.rfc4514_string() == "CN=Ганна,C=UA"

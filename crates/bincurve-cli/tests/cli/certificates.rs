@@ -210,17 +210,16 @@ fn names_of_any_string_type_are_shown_and_compared() {
 
 #[test]
 fn files_of_other_formats_are_named() {
-    let dir = Scratch::with_keys("K-283");
+    let dir = Scratch::with_keys("dstu4145-m257-pb");
     let xml = "\u{feff}<?xml version=\"1.0\"?><Документ/>";
     let utf16: Vec<u8> = xml.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let pdf = [&b"%PDF-1.7\n"[..], &[0x80; 2 << 20]].concat();
     for (file, name) in [
         (
             &b"PK\x03\x04\x0a\0mimetypeapplication/vnd.etsi.asic-e+zip"[..],
             "an ASiC container",
         ),
         (b"PK\x03\x04\x14\0\0\0", "a ZIP archive"),
-        (&pdf, "a PDF document"),
+        (b"%PDF-1.7\n%\xe2\xe3", "a PDF document"),
         (xml.as_bytes(), "an XML document"),
         (&utf16, "an XML document"),
         (
