@@ -22,6 +22,16 @@
 #include <stdint.h>
 
 /**
+ * A signed message that holds its document.
+ */
+#define BINCURVE_ATTACHED 50
+
+/**
+ * A signed message that leaves its document out.
+ */
+#define BINCURVE_DETACHED 51
+
+/**
  * A byte order of DSTU 4145: that of Ukraine's certificates.
  */
 #define BINCURVE_LITTLE_ENDIAN 20
@@ -243,6 +253,11 @@ typedef struct {
  */
 #define BINCURVE_WRONG_KEY_PASSWORD 24
 
+/**
+ * A certificate is not the key's, or its key usage does not allow this.
+ */
+#define BINCURVE_UNFIT_CERTIFICATE 25
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -282,6 +297,26 @@ bincurve_status bincurve_derive_mqv(const bincurve_secret_key *key,
                                     uint8_t *out,
                                     size_t out_size,
                                     size_t *out_len);
+
+/**
+ * Signs a document as CAdES-BES, in DER. Not in firmware.
+ *
+ * `certificates` is a file in PEM or DER with the key's certificate and any issuers. Its dates are
+ * not checked. `hash` may be null, for the key's usual one. `now` is the signing time, in seconds
+ * since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the same
+ * message, so a first call can ask for its size.
+ */
+bincurve_status bincurve_cms_sign(const bincurve_secret_key *key,
+                                  const uint8_t *certificates,
+                                  size_t certificates_len,
+                                  const char *hash,
+                                  const uint8_t *document,
+                                  size_t document_len,
+                                  int64_t now,
+                                  int form,
+                                  uint8_t *out,
+                                  size_t out_size,
+                                  size_t *out_len);
 
 /**
  * Reads a DSTU 4145 key in that standard's compressed form. `byte_order` is

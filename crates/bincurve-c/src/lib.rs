@@ -10,6 +10,8 @@
 
 mod agreement;
 mod boundary;
+#[cfg(feature = "hosted")]
+mod cms;
 #[cfg(feature = "dstu")]
 mod dstu;
 pub mod ecdsa;

@@ -57,6 +57,8 @@ pub const BINCURVE_INTERNAL_ERROR: Status = 22;
 pub const BINCURVE_UNKNOWN_ENTRY: Status = 23;
 /// A store's password is right, but that of a key in it is missing or wrong.
 pub const BINCURVE_WRONG_KEY_PASSWORD: Status = 24;
+/// A certificate is not the key's, or its key usage does not allow this.
+pub const BINCURVE_UNFIT_CERTIFICATE: Status = 25;
 
 /// A status other than success, which `?` can make of the library's error.
 pub(crate) struct Failure(pub Status);
@@ -80,6 +82,7 @@ impl From<Error> for Failure {
             Malformed { .. } | InvalidParameters { .. } | CurveRequired => BINCURVE_MALFORMED,
             WrongKind { .. } => BINCURVE_WRONG_KIND,
             KeyMismatch | CertificateMismatch => BINCURVE_KEY_MISMATCH,
+            UnfitCertificate { .. } => BINCURVE_UNFIT_CERTIFICATE,
             SeveralKeys | EntryRequired => BINCURVE_SEVERAL_KEYS,
             UnknownEntry => BINCURVE_UNKNOWN_ENTRY,
             KeyPasswordRequired | WrongKeyPassword => BINCURVE_WRONG_KEY_PASSWORD,
@@ -121,6 +124,7 @@ pub extern "C" fn bincurve_status_message(status: Status) -> *const c_char {
         BINCURVE_INTERNAL_ERROR => c"a fault in bincurve",
         BINCURVE_UNKNOWN_ENTRY => c"no key of the file has that number, name or identifier",
         BINCURVE_WRONG_KEY_PASSWORD => c"the key's own password is missing or wrong",
+        BINCURVE_UNFIT_CERTIFICATE => c"the certificate is not the key's, or may not be used so",
         _ => c"unknown status",
     };
     message.as_ptr()

@@ -7,6 +7,7 @@ import ctypes
 import json
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ def vectors(name):
     return json.loads((VECTORS / name).read_text())
 
 
-def call(name, *given, fails=None):
+def call(name, *given, fails=None, nullable=()):
     """Supplies lengths and outputs, and returns the key or the bytes that the function made."""
     given, values, made = list(given), {}, None
     out, out_len = ctypes.create_string_buffer(b"\xaa" * 1024, 1024), ctypes.c_size_t(7)
@@ -59,7 +60,8 @@ def call(name, *given, fails=None):
         assert "out" not in values or out_len.value == 0
         return None
     for kind, parameter in PROTOTYPES[name]:
-        if "*" in kind and parameter not in MAY_BE_NULL and values.get(parameter + "_len") != 0:
+        needed = parameter not in MAY_BE_NULL and parameter not in nullable
+        if "*" in kind and needed and values.get(parameter + "_len") != 0:
             assert run(**{parameter: None}) == CODE["NULL_POINTER"], parameter
     if "out" in values:
         assert run(out=None, out_size=0) == CODE["BUFFER_TOO_SMALL"]
@@ -230,9 +232,32 @@ def test_issuing_and_zigbee_key_establishment():
     call("zigbee_tag", u, fails="NOT_INITIALISED")
 
 
+def test_openssl_accepts_a_signed_document(tmp_path):
+    def openssl(line, data=b""):
+        run = {"input": data, "cwd": tmp_path, "capture_output": True, "check": True}
+        return subprocess.run(["openssl", *line.split()], **run).stdout
+
+    key, other = pair("K-233")[0], pair("K-233")[0]
+    (tmp_path / "key").write_bytes(call("secret_key_save", key, PEM, None))
+    (tmp_path / "document").write_bytes(b"a contract")
+    certificate = openssl("req -x509 -key key -subj /CN=a")
+
+    def sign(key, hash, form, **options):
+        arguments = (key, certificate, hash, b"a contract", 1_700_000_000, form)
+        return call("cms_sign", *arguments, nullable=["hash"], **options)
+
+    verify = "cms -verify -noverify -binary -inform DER"
+    attached, detached = sign(key, None, CODE["ATTACHED"]), sign(key, "sha384", CODE["DETACHED"])
+    assert openssl(verify, attached) == b"a contract" and b"231114221320Z" in attached
+    assert openssl(verify + " -content document", detached) == b"a contract"
+    assert b"a contract" not in detached
+    sign(other, None, CODE["ATTACHED"], fails="UNFIT_CERTIFICATE")
+    sign(key, None, DER, fails="BAD_ARGUMENT")
+
+
 def test_each_status_has_its_own_message():
     LIBRARY.bincurve_status_message.restype = ctypes.c_char_p
-    statuses = range(-1, CODE["WRONG_KEY_PASSWORD"] + 1)
+    statuses = range(-1, CODE["UNFIT_CERTIFICATE"] + 1)
     assert len({LIBRARY.bincurve_status_message(status) for status in statuses}) == len(statuses)
 
 

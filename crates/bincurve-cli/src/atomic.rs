@@ -1,16 +1,33 @@
 //! Putting a file in place whole or not at all.
 
 use std::fs::{File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use tempfile::Builder;
 
+/// What is to be written: bytes, or a stream too long for memory.
+pub trait Source {
+    fn write_to(&mut self, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl<R: BufRead> Source for R {
+    /// Unlike `io::copy`, this leaves no copy of a key on the stack.
+    fn write_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        loop {
+            let len = match self.fill_buf()? {
+                [] => return Ok(()),
+                piece => out.write_all(piece).map(|()| piece.len())?,
+            };
+            self.consume(len);
+        }
+    }
+}
+
 /// A regular file that is about to be written.
-pub struct NewFile<'a> {
-    pub bytes: &'a [u8],
+pub struct NewFile {
     /// Whether it is for its owner alone, from the moment that it exists.
     pub private: bool,
     /// Whether to wait until it is on the disk, which can take longer than the rest of a command.
@@ -19,9 +36,14 @@ pub struct NewFile<'a> {
     pub permissions: Option<Permissions>,
 }
 
-impl NewFile<'_> {
+impl NewFile {
     /// Fills a file beside `target`, and gives it that name only once it is whole.
-    pub fn put(&self, target: &Path, may_replace: bool) -> io::Result<()> {
+    pub fn put(
+        &self,
+        target: &Path,
+        may_replace: bool,
+        content: &mut dyn Source,
+    ) -> io::Result<()> {
         let directory = directory_of(target);
         let mut builder = Builder::new();
         #[cfg(unix)]
@@ -31,7 +53,7 @@ impl NewFile<'_> {
             0o666
         }));
         let temporary = builder.prefix(".bincurve-").tempfile_in(directory)?;
-        self.fill(temporary.as_file())?;
+        self.fill(temporary.as_file(), content)?;
         match may_replace {
             true => temporary.persist(target),
             false => temporary.persist_noclobber(target),
@@ -44,11 +66,11 @@ impl NewFile<'_> {
         Ok(())
     }
 
-    fn fill(&self, mut file: &File) -> io::Result<()> {
+    fn fill(&self, mut file: &File, content: &mut dyn Source) -> io::Result<()> {
         if let Some(permissions) = &self.permissions {
             file.set_permissions(permissions.clone())?;
         }
-        file.write_all(self.bytes)?;
+        content.write_to(&mut file)?;
         if self.durable || may_fail_late(file) {
             file.sync_all()?;
         }

@@ -82,6 +82,13 @@ impl From<Error> for Failure {
                 found: "a certificate request",
                 ..
             } => failure.hint("`bincurve inspect FILE` shows its public key, and `bincurve make-cert --request FILE` issues its certificate"),
+            Error::WrongKind { found, .. } if found.starts_with("an enveloped message") => {
+                failure.hint("`bincurve decrypt --key KEY FILE` opens it")
+            }
+            Error::WrongKind {
+                found: "a signed message",
+                ..
+            } => failure.hint("`bincurve verify-cms FILE -o OUT` checks it, and saves its content"),
             Error::KeyPasswordRequired => failure.hint(
                 "give it with --key-password-file FILE or --key-password-env NAME, or run at a terminal",
             ),

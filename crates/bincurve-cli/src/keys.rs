@@ -22,7 +22,7 @@ pub struct KeyOptions {
     pub curve: Option<Curve>,
     /// Accept explicit parameters that match no named curve, if they pass validation
     #[arg(long)]
-    allow_custom_curve: bool,
+    pub allow_custom_curve: bool,
     /// Pick one of a file's keys: by its number, its name, or 8 or more digits of its identifier
     #[arg(long, value_name = "E")]
     pub entry: Option<String>,

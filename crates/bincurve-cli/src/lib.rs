@@ -19,6 +19,8 @@ mod password;
 mod progress;
 mod redact;
 mod report;
+mod spool;
+mod transport;
 mod zigbee;
 
 use std::ffi::OsString;

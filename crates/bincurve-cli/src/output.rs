@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bincurve::{Curve, Error, Key, LoadOptions};
 use clap::Args;
 
-use crate::atomic::{NewFile, directory_of};
+use crate::atomic::{NewFile, Source, directory_of};
 use crate::failure::{About, Failure, Result};
 use crate::input;
 
@@ -80,27 +80,39 @@ pub fn check(path: &Path, content: Content, force: bool) -> Result {
 
 /// Writes `bytes` to `path`, where `-` is standard output.
 pub fn write(path: &Path, content: Content, force: bool, bytes: &[u8]) -> Result {
+    copy(path, content, force, &mut &*bytes, || is_text(bytes))
+}
+
+/// As [`write()`], from a stream. A terminal gets it only if it `is_text`.
+pub fn copy(
+    path: &Path,
+    content: Content,
+    force: bool,
+    source: &mut dyn Source,
+    is_text: impl Fn() -> bool,
+) -> Result {
     let written = match Destination::find(path, content, force)? {
-        Destination::Stdout if io::stdout().is_terminal() && !is_text(bytes) => {
+        Destination::Stdout if io::stdout().is_terminal() && !is_text() => {
             let failure = Failure::unusable("the output is binary, and would garble the terminal");
             return Err(failure.hint("write it to a file with -o FILE, or pipe it"));
         }
-        Destination::Stdout => return print(bytes),
-        Destination::Stream => {
-            (OpenOptions::new().append(true).open(path)).and_then(|mut file| file.write_all(bytes))
+        Destination::Stdout => {
+            let stdout = &mut io::stdout().lock();
+            return (source.write_to(stdout).and_then(|()| stdout.flush())).map_err(stdout_failure);
         }
+        Destination::Stream => (OpenOptions::new().append(true).open(path))
+            .and_then(|mut file| source.write_to(&mut file)),
         Destination::File { target, old } => {
             let is_key = matches!(content, Content::PrivateKey | Content::PublicKey);
             let may_replace = force || old.is_some() || !is_key;
             let private = content == Content::PrivateKey;
             let permissions = old.filter(|_| !private).map(|old| old.permissions());
             let file = NewFile {
-                bytes,
                 private,
                 durable: is_key,
                 permissions,
             };
-            file.put(&target, may_replace)
+            file.put(&target, may_replace, source)
         }
     };
     written.about(format_args!("cannot write {}", path.display()))

@@ -149,6 +149,7 @@ impl Certificate {
 ///
 /// `content` is that of a detached signature. `certificates` are tried before the message's own.
 /// Anyone can put a certificate in a message: the caller must decide whether to trust the signers.
+/// Key usage, dates, time-stamps and countersignatures are not checked; `Trust` checks them.
 #[pyfunction]
 #[pyo3(signature = (data, content = None, certificates = None, *, allow_custom_curve = false))]
 fn verify_cms(
@@ -168,7 +169,7 @@ fn verify_cms(
         );
     }
     let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
-    py.detach(|| {
+    let (verified, warnings) = py.detach(|| {
         let mut signed = Vec::new();
         let mut message = data.parse(|mut data| {
             cms::SignedData::read(&mut data, &mut signed).expect("a slice and a Vec cannot fail")
@@ -193,8 +194,10 @@ fn verify_cms(
             signer.result()?;
             signers.extend(signer.certificate().cloned().map(Certificate));
         }
-        Ok((signed, signers))
-    })
+        Ok(((signed, signers), message.warnings().to_vec()))
+    })?;
+    (warnings.iter()).try_for_each(|warning| crate::messages::warn(py, warning))?;
+    Ok(verified)
 }
 
 /// What a key, certificate or signature file holds, as a dict with no secret in it.

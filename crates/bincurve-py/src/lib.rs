@@ -17,6 +17,7 @@ mod error;
 mod field;
 mod issuing;
 mod lab;
+mod messages;
 mod public_key;
 mod scheme;
 mod secret_key;
@@ -72,5 +73,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     error::register(module)?;
     issuing::register(module)?;
     lab::register(module)?;
+    messages::register(module)?;
     zigbee::register(module)
 }

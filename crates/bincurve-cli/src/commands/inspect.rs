@@ -48,6 +48,8 @@ impl Inspect {
 
 fn describe(found: &Inspection) -> Vec<(&'static str, Value)> {
     let valid = match found.problem() {
+        // Of these, "valid" would be read as a verdict on the signatures.
+        None if ["signed message", "transport"].contains(&found.kind()) => None,
         None => Some(true),
         // The key was not checked, so it may well be sound.
         Some(

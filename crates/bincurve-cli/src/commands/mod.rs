@@ -4,8 +4,10 @@ mod cbke;
 mod completions;
 mod convert;
 mod curves;
+mod decrypt;
 mod derive;
 mod ecqv;
+mod encrypt;
 mod inspect;
 mod keygen;
 mod make_cert;
@@ -15,6 +17,7 @@ mod mqv;
 mod mul;
 mod pubkey;
 mod sign;
+mod sign_cms;
 mod speed;
 mod verify;
 mod verify_cert;
@@ -38,6 +41,9 @@ pub enum Command {
     MakeCrl(make_crl::MakeCrl),
     VerifyCert(verify_cert::VerifyCert),
     VerifyCms(verify_cms::VerifyCms),
+    SignCms(sign_cms::SignCms),
+    Encrypt(encrypt::Encrypt),
+    Decrypt(decrypt::Decrypt),
     Ecqv(ecqv::Ecqv),
     Mqv(mqv::Mqv),
     Cbke(cbke::Cbke),
@@ -63,6 +69,9 @@ impl Command {
             Self::MakeCrl(command) => command.run(),
             Self::VerifyCert(command) => command.run(),
             Self::VerifyCms(command) => command.run(),
+            Self::SignCms(command) => command.run(),
+            Self::Encrypt(command) => command.run(),
+            Self::Decrypt(command) => command.run(),
             Self::Ecqv(command) => command.run(),
             Self::Mqv(command) => command.run(),
             Self::Cbke(command) => command.run(),

@@ -6,6 +6,7 @@ mod common;
 mod dstu;
 mod everyday_keys;
 mod lab;
+mod messages;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;

@@ -79,6 +79,27 @@ const OPTIONS: &[(&str, &[&str])] = &[
             OUTPUT,
         ],
     ),
+    (
+        "sign-cms",
+        &[
+            "--key= --cert= --detached --hash= --add-to= --pem",
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "encrypt",
+        &[
+            "--to= --cipher= --key= --cert=",
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    ("decrypt", &["--key= --cert=", OUTPUT, KEYS, PASSWORD]),
     ("ecqv", &[]),
     ("ecqv request", &["--curve= --encrypt", OUTPUT, PASSWORD]),
     (
@@ -143,6 +164,7 @@ const KEYS: &str = concat!(
     "--curve= --allow-custom-curve",
     " --entry= --key-password-file= --key-password-env="
 );
+const TRANSPORT: &str = "--transport --header=";
 const PASSWORD: &str = "--password-file= --password-env=";
 const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
 const MESSAGE: &str = "--hash= --prehashed --byte-order=";

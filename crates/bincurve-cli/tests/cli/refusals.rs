@@ -145,7 +145,7 @@ fn a_file_of_another_kind_gets_the_way_out() {
     dir.openssl("req -x509 -key key -subj /CN=a -out cert");
     dir.openssl("cms -sign -signer cert -inkey key -in msg -outform DER -out cms");
     dir.refused("pubkey request", "`openssl req -in FILE -pubkey");
-    dir.refused("inspect cms", "`bincurve verify-cms");
+    dir.refused("sign --key cms -o out msg", "`bincurve verify-cms");
     dir.refused("verify-cert cms --issuer cert", "`bincurve verify-cms");
     dir.refused("ecqv extract --ca pub cert", "`bincurve verify-cert`");
 }

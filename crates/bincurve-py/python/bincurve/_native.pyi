@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, ClassVar, Literal, NoReturn, SupportsIndex, TypeAlias, final
+from typing import IO, Any, ClassVar, Literal, NoReturn, SupportsIndex, TypeAlias, final
 
 from typing_extensions import Buffer
 
@@ -457,6 +457,33 @@ def verify_cms(
     *,
     allow_custom_curve: bool = False,
 ) -> tuple[bytes, list[Certificate]]: ...
+def sign_cms(
+    content: Buffer | IO[bytes],
+    key: SecretKey | KeyStore,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    detached: bool = False,
+    *,
+    hash: str | None = None,
+    add_to: _Text | None = None,
+    transport: dict[str, str] | None = None,
+) -> bytes: ...
+def encrypt(
+    content: Buffer,
+    recipients: Iterable[Certificate | _Text],
+    *,
+    cipher: Literal["aes", "gost", "kalyna"] | None = None,
+    key: SecretKey | KeyStore | None = None,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    transport: dict[str, str] | None = None,
+    allow_custom_curve: bool = False,
+) -> bytes: ...
+def decrypt(
+    message: _Text,
+    key: SecretKey | KeyStore,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    *,
+    allow_custom_curve: bool = False,
+) -> bytes: ...
 def verify_many(
     keys: Iterable[PublicKey],
     signatures: Iterable[Buffer],

@@ -72,6 +72,8 @@ fn signed(message: &SignedData, options: &LoadOptions) -> Inspection {
         if let Some(len) = message.attached_len() {
             out.push("content_length", Value::Number(len));
         }
+        // Otherwise a message that is merely well formed might be taken for a valid one.
+        out.push("signatures", Value::text("not checked"));
         let index = Index::new(message.certificates());
         let signers =
             (message.signer_infos()).map(|info| or_problem(info.map(|i| signer(&i, &index))));
@@ -183,10 +185,7 @@ fn wrapper(out: &mut Inspection, mut bytes: &[u8], options: &LoadOptions) -> Res
 }
 
 /// What a section holds, if that can be shown.
-fn holds(
-    mut section: Section,
-    options: &LoadOptions,
-) -> ber::Result<Option<(&'static str, Value)>> {
+fn holds(mut section: Section, options: &LoadOptions) -> ber::Result<Vec<(&'static str, Value)>> {
     let described = match section.label {
         transport::CERTIFICATE => Some(certificate(&section.certificate()?, options)),
         transport::SIGNED => Some(signed(
@@ -196,9 +195,13 @@ fn holds(
         transport::ENVELOPED => enveloped(&section.all()?, options).transpose()?,
         transport::CLEAR if section.len <= MAX_SHOWN_LEN => {
             let text = String::from_utf8(section.all()?).ok();
-            return Ok(text.map(|text| ("text", Value::Text(string::escape(&text)))));
+            let field = |text: String| ("text", Value::Text(string::escape(&text)));
+            return Ok(Vec::from_iter(text.map(field)));
         }
         _ => None,
     };
-    Ok(described.map(|described| ("holds", described.to_value())))
+    Ok(match described.map(|described| described.to_value()) {
+        Some(Value::Record(fields)) => fields,
+        _ => Vec::new(),
+    })
 }

@@ -5,6 +5,7 @@ mod envelopes;
 mod faults;
 mod published;
 mod signing;
+mod stored;
 mod wrappers;
 
 use bincurve::cms::{SignOptions, SignedData, Signer, Signing};
