@@ -13,6 +13,7 @@ mod input;
 mod issuing;
 mod keys;
 mod lab;
+mod level;
 mod message;
 mod output;
 mod password;
@@ -21,6 +22,7 @@ mod redact;
 mod report;
 mod spool;
 mod transport;
+mod trust;
 mod zigbee;
 
 use std::ffi::OsString;

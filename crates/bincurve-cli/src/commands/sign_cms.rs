@@ -12,6 +12,7 @@ use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::KeyOptions;
+use crate::level::LevelOptions;
 use crate::output::{self, Content};
 use crate::spool::Spool;
 use crate::transport::TransportOptions;
@@ -52,16 +53,20 @@ pub struct SignCms {
     force: bool,
     #[command(flatten)]
     keys: KeyOptions,
+    #[command(flatten)]
+    level: LevelOptions,
 }
 
 impl SignCms {
     pub fn run(self) -> Result {
         let transport = self.transport.wrapper()?;
         output::check(&self.output, Content::Other, self.force)?;
+        let trust = self.level.prepare(self.keys.allow_custom_curve)?;
         let (signing, mut document) = self.take_document(self.start()?)?;
-        let draft = signing
+        let mut draft = signing
             .finish()
             .map_err(|error| self.cannot_finish(error))?;
+        self.level.raise(&mut draft, trust.as_ref())?;
         self.write(&draft, document.as_mut(), transport)
     }
 

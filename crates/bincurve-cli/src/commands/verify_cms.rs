@@ -1,25 +1,23 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use bincurve::cms::{SignedData, Signer};
-use bincurve::{Certificate, Error, LoadOptions};
+use bincurve::limits::MAX_BUNDLE_LEN;
+use bincurve::pki::{Code, Effect, Finding, Message, Report};
+use bincurve::{Certificate, Error};
 use clap::Args;
 
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::output::{self, Content};
-use crate::report::{self, Record};
+use crate::trust::{self, TrustOptions};
 
-const NOT_CHECKED: &str = "not checked: the chain to a trusted root, dates, time-stamps and \
-    revocation, so anyone may have made a certificate that --cert did not give";
-
-/// Check each signer of a CMS message (not chains, time-stamps or revocation)
+/// Check a CMS message or a time-stamp: in full with --trust, and otherwise its signatures alone
 #[derive(Args)]
 pub struct VerifyCms {
-    /// The message (.p7s, .p7m), in DER, BER, PEM or S/MIME; - is standard input
+    /// The message (.p7s, .p7m) or time-stamp, in DER, BER, PEM or S/MIME; - is standard input
     #[arg(default_value = "-")]
     file: Input,
-    /// The signed document, if the signature is detached
+    /// The signed document, if the signature is detached; or the data that a time-stamp is over
     #[arg(long, value_name = "FILE")]
     content: Option<Input>,
     /// The certificate of one who must have signed, used before the message's; may be repeated
@@ -28,7 +26,7 @@ pub struct VerifyCms {
     /// Do not accept a signature over text in --content with its line ends changed to CRLF
     #[arg(long, requires = "content")]
     binary: bool,
-    /// Write the attached document to FILE, if every signature is valid
+    /// Write the attached document to FILE, if the message is valid
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace FILE even if it holds a key
@@ -40,6 +38,8 @@ pub struct VerifyCms {
     /// Print JSON, with a verdict on each signer
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    trust: TrustOptions,
 }
 
 impl VerifyCms {
@@ -50,55 +50,49 @@ impl VerifyCms {
             return Err(Failure::unusable(message));
         }
         let certificates = (self.cert.iter())
-            .map(|file| Certificate::load(&file.read()?).about(file))
+            .map(|file| Certificate::load(&file.read_up_to(MAX_BUNDLE_LEN)?).about(file))
             .collect::<Result<Vec<_>>>()?;
+        let trust = self.trust.load(self.allow_custom_curve)?;
         let mut document = Vec::new();
-        let message = self.message(&mut document)?;
-        let options = LoadOptions::new().allow_custom_curve(self.allow_custom_curve);
-        let signers = message.verify(&certificates, &options);
+        let mut message = self.message(&mut document)?;
+        for certificate in &certificates {
+            message.require_signer(certificate.clone());
+        }
 
-        let verdict = self.verdict(&signers, &certificates);
-        let records: Vec<_> = signers.iter().map(describe).collect();
-        if self.json {
-            let rows = serde_json::to_value(&records).map_err(Failure::unusable)?;
-            let record = Record::default().with("valid", verdict.is_ok());
-            report::print_json(&record.with("signers", rows))?;
-        }
-        verdict?;
-        if signers.iter().any(Signer::signed_as_text) {
-            warn("what was signed is the text with CRLF for each LF, as S/MIME has it");
-        }
-        if let Some(path) = &self.output {
+        let has_anchors = self.trust.has_anchors();
+        let report = match has_anchors {
+            true => (self.trust).run(|now, network| trust.verify_cms(&message, now, network))?,
+            false => trust.verify_signatures(&message),
+        };
+        let outcome = match has_anchors {
+            true => self.trust.outcome(&report, &self.file),
+            false => self.validity(&report, &certificates),
+        };
+        if let (Ok(()), Some(path)) = (&outcome, &self.output) {
             output::write(path, Content::Other, self.force, &document)?;
         }
-        if self.json || to_stdout {
-            warn(NOT_CHECKED);
-            return Ok(());
+        if !to_stdout && (self.json || has_anchors || outcome.is_ok()) {
+            trust::print_report(&report, self.json)?;
         }
-        let summary = match signers.len() {
-            1 => "the signature is valid".into(),
-            count => format!("all {count} signatures are valid"),
-        };
-        let records: Vec<_> = records.iter().map(Record::to_text).collect();
-        output::print_line(format!("{}\n{summary}\n{NOT_CHECKED}", records.join("\n")))
+        outcome?;
+        warn_of(&report, to_stdout || self.json && !has_anchors);
+        Ok(())
     }
 
     /// Reads the message and its content. Attached content is kept only for `-o`.
-    fn message(&self, document: &mut Vec<u8>) -> Result<SignedData> {
+    fn message(&self, document: &mut Vec<u8>) -> Result<Message> {
         let keep: &mut dyn Write = match self.output {
             Some(_) => document,
             None => &mut io::sink(),
         };
-        let message = self.file.consume(|reader| SignedData::read(reader, keep))?;
+        let message = self.file.consume(|reader| Message::read(reader, keep))?;
         let message = message.map_err(|error| match error {
-            Error::Malformed { what: "file", .. } => Failure::from(error).hint(
-                "give the signature (.p7s, .p7m), and a separate document with --content; \
-                 unzip an ASiC container first. A signature inside a PDF or XML is not read",
-            ),
+            Error::Malformed { what: "file", .. } => Failure::from(error)
+                .hint("give the signature (.p7s, .p7m), and a separate document with --content"),
             error => error.into(),
         });
         let mut message = message.about(&self.file)?.allow_text(!self.binary);
-        if message.is_detached() && (self.content.is_none() || self.output.is_some()) {
+        if message.needs_content() && (self.content.is_none() || self.output.is_some()) {
             let failure = Failure::unusable("the signature is detached: the document is not in it");
             return Err(failure.about(&self.file).hint(match self.output {
                 Some(_) => "leave out -o, and give the document with --content FILE",
@@ -113,24 +107,32 @@ impl VerifyCms {
         Ok(message)
     }
 
-    /// An invalid signature outranks one that could not be checked.
-    fn verdict(&self, signers: &[Signer], certificates: &[Certificate]) -> Result {
-        let failed = (signers.iter().enumerate())
-            .filter_map(|(i, signer)| Some((i, signer, signer.result().err()?)))
-            .min_by_key(|(_, _, error)| *error != Error::InvalidSignature);
-        if let Some((i, signer, error)) = failed {
-            let failure = match signer.fault() {
-                Some(fault) => Failure::invalid(format!("{error}: {fault}")),
-                None if error == Error::CertificateRequired => {
-                    Failure::from(error).hint("give the signer's certificate with --cert CERT")
-                }
-                None => error.into(),
-            };
-            let who = (signer.certificate().map(Certificate::subject))
-                .map_or(String::new(), |subject| format!(" ({subject})"));
-            return Err(failure.about(format!("{}: signer {}{who}", self.file, i + 1)));
+    /// The outcome with no anchors. An invalid signature outranks one that could not be checked.
+    fn validity(&self, report: &Report, certificates: &[Certificate]) -> Result {
+        for effect in [Effect::Failed, Effect::Indeterminate] {
+            for (signer, number) in report.signers().iter().zip(1..) {
+                let Some(finding) = signer
+                    .findings()
+                    .iter()
+                    .find(|each| each.effect() == effect)
+                else {
+                    continue;
+                };
+                let failure = match (effect, finding.code()) {
+                    (Effect::Failed, _) => Failure::invalid(finding),
+                    (_, Code::CertificateMissing) => Failure::unusable(finding)
+                        .hint("give the signer's certificate with --cert CERT"),
+                    _ => self
+                        .trust
+                        .hint(Failure::unusable(finding), [finding].into_iter()),
+                };
+                let who = (signer.certificate().map(Certificate::subject))
+                    .map_or(String::new(), |subject| format!(" ({subject})"));
+                return Err(failure.about(format!("{}: signer {number}{who}", self.file)));
+            }
         }
-        let signed = |given| signers.iter().any(|each| each.certificate() == Some(given));
+        let signed =
+            |given| (report.signers().iter()).any(|each| each.certificate() == Some(given));
         match (self.cert.iter().zip(certificates)).find(|(_, given)| !signed(given)) {
             Some((file, _)) => {
                 let message = format!("no signer of {} has this certificate", self.file);
@@ -141,23 +143,22 @@ impl VerifyCms {
     }
 }
 
-fn describe(signer: &Signer) -> Record {
-    let certificate = signer.certificate();
-    let serial = |certificate: &Certificate| {
-        String::from_utf8_lossy(&bincurve::hex::encode(certificate.serial_number())).into_owned()
-    };
-    let problem = signer.result().err();
-    let valid = match problem {
-        None => Some(true),
-        Some(Error::InvalidSignature) => Some(false),
-        Some(_) => None,
-    };
-    let problem = (signer.fault().map(String::from)).or(problem.map(|error| error.to_string()));
-    Record::default()
-        .with("subject", certificate.map(Certificate::subject))
-        .with("issuer", certificate.map(Certificate::issuer))
-        .with("serial_number", certificate.map(serial))
-        .with("hash", signer.hash().map(|hash| hash.name()))
-        .with("valid", valid)
-        .with("problem", problem)
+/// Tells of what could mislead a reader of the document and, with `all`, of all that is unchecked.
+fn warn_of(report: &Report, all: bool) {
+    let mut said = std::collections::BTreeSet::new();
+    let mut is_new = |finding: &&Finding| said.insert(finding.to_string());
+    let mut unchecked = Vec::new();
+    for finding in report.findings().filter(&mut is_new) {
+        match finding.code() {
+            Code::LineEndsChanged => warn(finding),
+            Code::WrappingNotChecked => warn(finding.detail().unwrap_or_default()),
+            _ if all && finding.effect() == Effect::NotChecked => {
+                unchecked.push(finding.to_string())
+            }
+            _ => {}
+        }
+    }
+    if !unchecked.is_empty() {
+        warn(format_args!("not checked: {}", unchecked.join("; ")));
+    }
 }

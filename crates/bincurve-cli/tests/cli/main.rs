@@ -14,4 +14,5 @@ mod promised;
 mod refusals;
 mod signatures;
 mod stores;
+mod trust;
 mod zigbee;

@@ -71,11 +71,15 @@ const OPTIONS: &[(&str, &[&str])] = &[
             PASSWORD,
         ],
     ),
-    ("verify-cert", &["--issuer=", KEYS, PASSWORD]),
+    (
+        "verify-cert",
+        &["--issuer=", "--json", TRUST, KEYS, PASSWORD],
+    ),
     (
         "verify-cms",
         &[
             "--content= --cert= --binary --allow-custom-curve --json",
+            TRUST,
             OUTPUT,
         ],
     ),
@@ -83,6 +87,8 @@ const OPTIONS: &[(&str, &[&str])] = &[
         "sign-cms",
         &[
             "--key= --cert= --detached --hash= --add-to= --pem",
+            "--level= --tsa=",
+            TRUST,
             TRANSPORT,
             OUTPUT,
             KEYS,
@@ -164,6 +170,8 @@ const KEYS: &str = concat!(
     "--curve= --allow-custom-curve",
     " --entry= --key-password-file= --key-password-env="
 );
+const TRUST: &str = "--trust= --certs= --crl= --ocsp= --at= --no-revocation --allow-weak --online \
+    --allow-private-addresses --timeout=";
 const TRANSPORT: &str = "--transport --header=";
 const PASSWORD: &str = "--password-file= --password-env=";
 const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";

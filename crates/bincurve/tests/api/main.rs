@@ -17,6 +17,7 @@ mod stored;
 mod stores;
 mod surface;
 mod traits;
+mod trust;
 mod vectors;
 mod zigbee;
 

@@ -726,3 +726,126 @@ mod certificates {
 
     const _: fn(&Crl) -> Vec<Revocation> = |crl| crl.entries().collect();
 }
+
+mod trust {
+    use std::fmt::Display;
+    use std::io::{self, Read, Write};
+    use std::str::FromStr;
+
+    use bincurve::cms::{Draft, SignedData};
+    use bincurve::pki::*;
+    use bincurve::x509::{Crl, Name};
+    use bincurve::{
+        Certificate, Hash, Issued, LoadOptions, Random, Result, Time, Value, VerifyingKey,
+    };
+    use bincurve_testkit::{items, traits, variants};
+
+    items! {
+        Trust::new: fn() -> Trust;
+        Trust::add_anchor: fn(&mut Trust, Certificate);
+        Trust::add_certificate: fn(&mut Trust, Certificate);
+        Trust::add_crl: fn(&mut Trust, Crl);
+        Trust::add_ocsp: fn(&mut Trust, OcspResponse);
+        Trust::load_anchors: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_certificates: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_crls: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_ocsp: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::revocation: fn(Trust, bool) -> Trust;
+        Trust::allow_weak: fn(Trust, bool) -> Trust;
+        Trust::allow_custom_curve: fn(Trust, bool) -> Trust;
+        Trust::verify_cms: fn(&Trust, &Message, Time, Option<&mut Network>) -> Report;
+        Trust::verify_signatures: fn(&Trust, &Message) -> Report;
+        Trust::verify_certificate: fn(&Trust, &Certificate, &[Certificate], Time, Option<&mut Network>) -> Report;
+        Trust::extend_to_x_long: fn(&Trust, &mut Draft, Time, Option<&mut Network>) -> Result<(), Refusal>;
+        add_time_stamp: fn(&mut Draft, &str, &mut Network) -> Result<Vec<Finding>, Refusal>;
+        Refusal::findings: fn(&Refusal) -> &[Finding];
+        Message::new: fn(SignedData) -> Message;
+        Message::load: fn(&[u8]) -> Result<(Message, Option<Vec<u8>>)>;
+        Message::read: fn(&mut dyn Read, &mut dyn Write) -> io::Result<Result<Message>>;
+        Message::require_signer: fn(&mut Message, Certificate);
+        Message::needs_content: fn(&Message) -> bool;
+        Message::is_time_stamp: fn(&Message) -> bool;
+        Message::allow_text: fn(Message, bool) -> Message;
+        Message::update: fn(&mut Message, &[u8]);
+        Report::verdict: fn(&Report) -> Option<Verdict>;
+        Report::is_valid: fn(&Report) -> bool;
+        Report::signers: fn(&Report) -> &[SignerReport];
+        Report::to_value: fn(&Report) -> Value;
+        SignerReport::verdict: fn(&SignerReport) -> Option<Verdict>;
+        SignerReport::findings: fn(&SignerReport) -> &[Finding];
+        SignerReport::certificate: fn(&SignerReport) -> Option<&Certificate>;
+        SignerReport::level: fn(&SignerReport) -> Option<Level>;
+        SignerReport::signing_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::time_stamp: fn(&SignerReport) -> Option<Time>;
+        SignerReport::validation_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::path: fn(&SignerReport) -> &[Certificate];
+        SignerReport::countersignatures: fn(&SignerReport) -> &[SignerReport];
+        Finding::code: fn(&Finding) -> Code;
+        Finding::effect: fn(&Finding) -> Effect;
+        Finding::role: fn(&Finding) -> Option<Role>;
+        Finding::subject: fn(&Finding) -> Option<&str>;
+        Finding::time: fn(&Finding) -> Option<Time>;
+        Finding::detail: fn(&Finding) -> Option<&str>;
+        Finding::remedy: fn(&Finding) -> Option<&'static str>;
+        Code::ALL: &[Code];
+        Code::name: fn(Code) -> &'static str;
+        Code::text: fn(Code) -> &'static str;
+        Effect::name: fn(Effect) -> &'static str;
+        Role::name: fn(Role) -> &'static str;
+        Level::name: fn(Level) -> &'static str;
+        Verdict::name: fn(Verdict) -> &'static str;
+        Request::new: fn(Purpose, &str, Option<Vec<u8>>) -> Request;
+        Request::purpose: fn(&Request) -> Purpose;
+        Request::url: fn(&Request) -> &str;
+        Request::body: fn(&Request) -> Option<&[u8]>;
+        Request::content_type: fn(&Request) -> Option<&'static str>;
+        Request::max_len: fn(&Request) -> usize;
+        Network::new: fn(&'static mut dyn Fetch, &mut dyn Random) -> Result<Network<'static>>;
+        Replay::new: fn(&mut dyn Random) -> Result<Replay>;
+        Replay::answer: fn(&mut Replay, Request, Result<Vec<u8>, String>);
+        OcspResponse::from_der: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::load: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::as_der: fn(&OcspResponse) -> &[u8];
+        OcspResponse::produced_at: fn(&OcspResponse) -> Time;
+        OcspResponse::certificates: fn(&OcspResponse) -> &[Certificate];
+        OcspResponse::verify_signature: fn(&OcspResponse, &VerifyingKey) -> Result<()>;
+        TimeStamp::from_der: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::load: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::time: fn(&TimeStamp) -> Time;
+        TimeStamp::imprint: fn(&TimeStamp) -> Result<(Hash, &[u8])>;
+        TimeStamp::certificates: fn(&TimeStamp) -> &[Certificate];
+        Issued::load: fn(&[u8]) -> Result<Issued>;
+        Issued::kind: fn(&Issued) -> &'static str;
+        Issued::issuer_name: fn(&Issued) -> Option<&Name>;
+        Issued::not_checked: fn(&Issued) -> &'static [&'static str];
+        Issued::verify_signature: fn(&Issued, &VerifyingKey, &LoadOptions) -> Result<()>;
+    }
+
+    traits! {
+        Trust: Default;
+        Message: Write;
+        Report: Display;
+        SignerReport:;
+        Finding: Eq, Display;
+        Refusal: std::error::Error;
+        Verdict: Copy, Ord, Display;
+        Level: Copy, Ord, Display, FromStr;
+        Code: Copy, Eq;
+        Request: Eq;
+        OcspResponse:;
+        TimeStamp:;
+        Issued:;
+    }
+
+    variants! {
+        Verdict { Passed, Indeterminate, Failed }
+        Level { Cms, Bes, T, C, XLong }
+        Effect { Failed, Indeterminate, Note, NotChecked }
+        Role { TimeStamp, ContentTimeStamp, Countersignature, OcspResponder }
+        Purpose { TimeStamp, Ocsp, Crl, Issuer }
+        Issued { Certificate, Crl, Ocsp, Request }
+    }
+
+    const _: fn(&Report) -> Vec<&Finding> = |report| report.findings().collect();
+    const _: fn(&mut Replay) -> Result<u8, Request> = |replay| replay.run(|_| 0);
+}

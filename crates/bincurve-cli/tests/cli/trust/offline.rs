@@ -1,0 +1,509 @@
+//! Paths, revocation data from files, and time-stamps.
+
+use bincurve::x509::Reason::{Hold, KeyCompromise, RemoveFromCrl, Superseded};
+use bincurve_testkit::{cades, to_hex};
+
+use super::authority::{ANSWERS, CA, Maker, Pki, SIGNS, SIGNS_AS_CA, STAMPS, UNKNOWN};
+use super::{expect, on_both, run};
+
+const LISTS: &str = "--crl root.crl --crl ca.crl";
+
+on_both!(dates_and_usage paths forged_roots_and_loops lists deltas_and_holds answers time_stamps every_signer);
+
+fn dates_and_usage(pki: &Pki) {
+    let report = pki.check(&format!("bes {LISTS} -o out"), "passed");
+    assert_eq!(
+        report["signers"][0]["path"].to_string(),
+        r#"["CN=user","CN=ca","CN=root"]"#
+    );
+    assert_eq!(report["signers"][0]["level"], "bes");
+    assert_eq!(pki.dir.read("out"), pki.dir.read("doc"));
+    pki.check("bes -o unwritten", "indeterminate no-revocation-data");
+    assert!(!pki.dir.path("unwritten").exists());
+    pki.check("bes --crl ca.crl", "indeterminate no-revocation-data");
+    pki.check("bes --no-revocation", "passed revocation-waived");
+    pki.check(&format!("bes {LISTS} --at {}", pki.day(20)), "passed");
+    pki.check(
+        &format!("bes {LISTS} --at {}", pki.day(20).plus_seconds(1)),
+        "failed expired",
+    );
+    pki.check(
+        &format!("bes {LISTS} --at {}", pki.day(-11)),
+        "failed not-yet-valid",
+    );
+    pki.check(
+        "bes --no-revocation --cert other",
+        "failed required-signer-absent",
+    );
+    pki.check(
+        "bes --no-revocation --content root",
+        "failed signature-invalid",
+    );
+
+    for (extension, expected) in [
+        (("2.5.29.15", true, "03020308"), "failed key-usage"),
+        (UNKNOWN, "indeterminate unknown-critical-extension"),
+        ((UNKNOWN.0, false, UNKNOWN.2), "passed"),
+        (
+            ("2.5.29.32", true, "300d300b06092a8624020101010202"),
+            "passed",
+        ),
+    ] {
+        pki.issue("odd", "ca", [-1, 1], &[extension]);
+        pki.sign("signed", "odd");
+        pki.check(&format!("signed {LISTS}"), expected);
+    }
+    assert_eq!(
+        pki.server.take_requests(),
+        [""; 0],
+        "nothing is fetched unasked"
+    );
+}
+
+fn paths(pki: &Pki) {
+    let check = |line: &str, expected| {
+        expect(
+            &pki.dir,
+            &format!("verify-cert {line} --no-revocation"),
+            expected,
+        )
+    };
+    check("user --trust root", "indeterminate no-path");
+    check("user --trust ca", "passed");
+    check("user --trust user", "passed");
+    pki.dir
+        .write("chain", [pki.dir.read("ca"), pki.dir.read("user")].concat());
+    assert_eq!(check("chain --trust root", "passed")["subject"], "CN=user");
+
+    let no_more_cas = ("2.5.29.19", true, "30060101ff020100");
+    let names = ("2.5.29.30", false, "3009a00730058203612e62");
+    for (days, extensions, expected) in [
+        ([-9, 9], &[SIGNS_AS_CA][..], "failed not-a-ca"),
+        ([-9, 9], &[("2.5.29.19", true, "3000")], "failed not-a-ca"),
+        ([-9, 9], &[CA, SIGNS], "failed key-usage"),
+        ([-9, -1], &[CA], "failed expired"),
+        (
+            [-9, 9],
+            &[CA, UNKNOWN],
+            "indeterminate unknown-critical-extension",
+        ),
+        ([-9, 9], &[CA, names], "indeterminate name-constraints"),
+        (
+            [-9, 9],
+            &[CA, ("2.5.29.36", false, "3003800100")],
+            "indeterminate policy-constraints",
+        ),
+        ([-9, 9], &[no_more_cas], "passed"),
+    ] {
+        pki.reissue("ca+2", "ca", "root", days, extensions);
+        check("user --trust root --certs ca+2", expected);
+        check("user --trust root --certs ca+2 --certs ca", "passed");
+        // Of an anchor, only the dates and the path length count.
+        check(
+            "user --trust ca+2",
+            if days[1] < 0 { expected } else { "passed" },
+        );
+    }
+    pki.issue("sub", "ca", [-9, 9], &[CA]);
+    pki.issue("deep", "sub", [-9, 9], &[SIGNS]);
+    check("deep --trust root --certs sub --certs ca", "passed");
+    check(
+        "deep --trust root --certs sub --certs ca+2",
+        "failed path-too-long",
+    );
+    check("deep --trust ca+2 --certs sub", "failed path-too-long");
+    check("sub --trust ca+2", "passed");
+
+    let mut der = pki.certificate("user").as_der().to_vec();
+    let name = der.windows(4).position(|text| text == b"user").unwrap();
+    der[name] = b'U';
+    pki.dir.write("altered", der);
+    check(
+        "altered --trust root --certs ca",
+        "failed certificate-signature-invalid",
+    );
+
+    let small = if pki.maker == Maker::Dstu {
+        "dstu4145-m163-pb"
+    } else {
+        "K-163"
+    };
+    pki.dir.ok(&format!("keygen --curve {small} -o weak.key"));
+    pki.certify("weak", "root", [-9, 9], &[CA]);
+    pki.issue("under", "weak", [-9, 9], &[SIGNS]);
+    check("weak --trust root", "indeterminate weak");
+    check("under --trust weak", "indeterminate weak");
+    check(
+        "under --trust root --certs weak --allow-weak",
+        "passed weak-allowed",
+    );
+}
+
+fn forged_roots_and_loops(pki: &Pki) {
+    pki.issue("root+forged", "root+forged", [-9, 9], &[CA]);
+    pki.issue("user+forged", "root+forged", [-9, 9], &[SIGNS]);
+    pki.sign("forged", "user+forged");
+    pki.check(
+        "forged --certs root+forged --no-revocation",
+        "indeterminate no-path",
+    );
+    pki.check("forged --no-revocation", "indeterminate no-path");
+    pki.check("bes --certs root+forged --no-revocation", "passed");
+    pki.sign("forged", "root+forged");
+    pki.check("forged --no-revocation", "indeterminate no-path");
+
+    pki.issue("a", "a", [-9, 9], &[CA]);
+    pki.issue("b", "a", [-9, 9], &[CA]);
+    pki.reissue("a+loop", "a", "b", [-9, 9], &[CA]);
+    pki.issue("looped", "a", [-9, 9], &[SIGNS]);
+    pki.sign("signed", "looped");
+    pki.check(
+        "signed --certs a+loop --certs b --no-revocation",
+        "indeterminate no-path",
+    );
+    pki.reissue("b+out", "b", "root", [-9, 9], &[CA]);
+    pki.check(
+        "signed --certs a+loop --certs b --certs b+out --no-revocation",
+        "passed",
+    );
+}
+
+fn lists(pki: &Pki) {
+    let check = |more: &str, expected| {
+        pki.check(&format!("bes --crl root.crl --crl list {more}"), expected)
+    };
+    pki.list("list", "ca", [-1, 9], &[("user", -2, KeyCompromise)], &[]);
+    check("", "failed revoked");
+    check("--crl ca.crl", "failed revoked");
+    check("--no-revocation", "failed revoked");
+    check(&format!("--at {}", pki.day(-3)), "passed revoked-later");
+    pki.list("list", "ca", [-5, -4], &[("user", -5, Superseded)], &[]);
+    check("--crl ca.crl", "failed revoked");
+    pki.list("list", "ca", [-1, 9], &[("other", -2, KeyCompromise)], &[]);
+    check("", "passed");
+    pki.list("list", "root", [-1, 9], &[("ca", -2, KeyCompromise)], &[]);
+    check("--crl ca.crl", "failed revoked");
+
+    pki.list("list", "ca", [-5, -1], &[], &[]);
+    check("", "indeterminate revocation-data-stale");
+    check(&format!("--at {}", pki.day(-1).plus_seconds(-1)), "passed");
+    check(&format!("--at {}", pki.day(-1)), "indeterminate");
+
+    // Another key, and then an ordinary user's, under the CA's name.
+    pki.issue("ca+forged", "ca+forged", [-9, 9], &[CA]);
+    pki.reissue("ca+user", "other", "ca", [-9, 9], &[SIGNS]);
+    for signer in ["ca+forged", "ca+user", "other"] {
+        pki.list("list", signer, [-1, 9], &[], &[]);
+        check(
+            &format!("--certs {signer}"),
+            "indeterminate no-revocation-data",
+        );
+        pki.list("list", signer, [-1, 9], &[("user", -2, KeyCompromise)], &[]);
+        check(&format!("--certs {signer} --crl ca.crl"), "passed");
+    }
+
+    pki.list("list", "ca", [21, 29], &[], &[]);
+    check("", "indeterminate revocation-data-after-expiry");
+    let keeps_expired = format!("180f{}", to_hex(b"20000101000000Z"));
+    pki.list(
+        "list",
+        "ca",
+        [21, 29],
+        &[],
+        &[("2.5.29.60", false, &keeps_expired)],
+    );
+    check("", "passed");
+
+    // An unknown critical extension, only CAs, only some reasons, and another distribution point.
+    let scopes = ["30038201ff", "300483020640", "3007a005a003860178"];
+    for extension in scopes
+        .map(|scope| ("2.5.29.28", true, scope))
+        .into_iter()
+        .chain([UNKNOWN])
+    {
+        pki.list("list", "ca", [-1, 9], &[], &[extension]);
+        check("", "indeterminate revocation-data-unusable");
+    }
+    pki.list(
+        "list",
+        "ca",
+        [-1, 9],
+        &[("user", -2, KeyCompromise)],
+        &[UNKNOWN],
+    );
+    check("--crl ca.crl", "indeterminate revocation-in-doubt");
+
+    pki.dir.ok("verify-cert ca.crl --issuer ca");
+    pki.dir
+        .invalid("verify-cert ca.crl --issuer root", "invalid");
+}
+
+fn deltas_and_holds(pki: &Pki) {
+    let check = |more: &str, expected| pki.check(&format!("bes --crl root.crl {more}"), expected);
+    let number = |value| ("2.5.29.20", false, value);
+    let (first, over_first) = (
+        [number("020101")],
+        [number("020103"), ("2.5.29.27", true, "020101")],
+    );
+    pki.list("base", "ca", [-8, -6], &[], &first);
+    pki.list("delta", "ca", [-1, 1], &[], &over_first);
+    check("--crl base", "indeterminate revocation-data-stale");
+    check("--crl delta", "indeterminate revocation-data-unusable");
+    check("--crl base --crl delta", "passed");
+    pki.list(
+        "delta",
+        "ca",
+        [-1, 1],
+        &[],
+        &[number("020103"), ("2.5.29.27", true, "020102")],
+    );
+    check("--crl base --crl delta", "indeterminate");
+    pki.list(
+        "delta",
+        "ca",
+        [-1, 1],
+        &[("user", -2, KeyCompromise)],
+        &over_first,
+    );
+    check("--crl base --crl delta", "failed revoked");
+    check("--crl ca.crl --crl delta", "failed revoked");
+
+    pki.list("base", "ca", [-8, 6], &[("user", -8, Hold)], &first);
+    pki.list(
+        "delta",
+        "ca",
+        [-1, 1],
+        &[("user", -2, RemoveFromCrl)],
+        &over_first,
+    );
+    check("--crl base", "failed on-hold");
+    check("--crl base --crl ca.crl", "failed on-hold");
+    check("--crl base --crl delta", "passed");
+    check(
+        &format!("--crl base --crl delta --at {}", pki.day(-3)),
+        "failed on-hold",
+    );
+    check(
+        &format!("--crl base --crl delta --at {}", pki.day(2)),
+        "indeterminate",
+    );
+    pki.list(
+        "base",
+        "ca",
+        [-8, 6],
+        &[("user", -8, KeyCompromise)],
+        &first,
+    );
+    check("--crl base --crl delta", "failed revoked");
+}
+
+fn answers(pki: &Pki) {
+    let check = |more: &str, expected| {
+        pki.check(
+            &format!("bes --crl root.crl --ocsp answer {more}"),
+            expected,
+        )
+    };
+    pki.issue("responder", "ca", [-9, 5], &[SIGNS, ANSWERS]);
+    for signer in ["ca", "responder"] {
+        pki.save_answer("answer", signer, None);
+        check("", "passed");
+        pki.dir.ok("verify-cert answer --issuer ca");
+        pki.dir
+            .invalid("verify-cert answer --issuer root", "invalid");
+    }
+    check(
+        &format!("--at {}", pki.day(10)),
+        "passed revocation-not-checked",
+    );
+    pki.save_answer("newer", "responder", Some(-1));
+    check("--ocsp newer", "failed revoked");
+    check("--ocsp newer --crl ca.crl", "failed revoked");
+    check(
+        &format!("--ocsp newer --at {}", pki.day(-2)),
+        "passed revoked-later",
+    );
+
+    // Only a responder that is retired in good order is still believed about the past.
+    let partial = ("2.5.29.28", true, "300483020640");
+    for (day, reason, expected) in [
+        (-1, Superseded, "indeterminate"),
+        (1, KeyCompromise, "indeterminate"),
+        (1, Superseded, "passed"),
+    ] {
+        pki.list(
+            "list",
+            "ca",
+            [2, 9],
+            &[("responder", day, reason)],
+            &[partial],
+        );
+        pki.add_stamp("t", "bes", "tsa");
+        pki.check(
+            &format!(
+                "t --crl root.crl --ocsp answer --crl list --at {}",
+                pki.day(3)
+            ),
+            expected,
+        );
+    }
+
+    pki.issue("expired", "ca", [-9, -1], &[SIGNS, ANSWERS]);
+    pki.issue("of-root", "root", [-9, 9], &[SIGNS, ANSWERS]);
+    pki.issue("ca+forged", "ca+forged", [-9, 9], &[CA]);
+    pki.issue("of-forger", "ca+forged", [-9, 9], &[SIGNS, ANSWERS]);
+    for signer in [
+        "other",
+        "user",
+        "root",
+        "expired",
+        "of-root",
+        "ca+forged",
+        "of-forger",
+    ] {
+        pki.save_answer("answer", signer, None);
+        check("", "indeterminate no-revocation-data");
+        pki.save_answer("answer", signer, Some(-1));
+        check("--crl ca.crl", "passed");
+    }
+    pki.save_answer("answer", "other", None);
+    pki.dir.invalid("verify-cert answer --issuer ca", "invalid");
+    pki.save_answer("answer", "ca", None);
+    pki.sign("others", "other");
+    pki.check(
+        "others --crl root.crl --ocsp answer",
+        "indeterminate no-revocation-data",
+    );
+}
+
+fn time_stamps(pki: &Pki) {
+    let check = |line: &str, day, expected| {
+        pki.check(&format!("{line} {LISTS} --at {}", pki.day(day)), expected)
+    };
+    pki.add_stamp("t", "bes", "tsa");
+    let signer = &check("t", 100, "passed")["signers"][0];
+    assert_eq!(signer["level"], "t");
+    assert!(signer["time_stamp"].is_string() && signer["time_stamp"] == signer["validation_time"]);
+    check("bes", 100, "failed expired");
+    check("t", 401, "indeterminate server-lapsed expired");
+    run(
+        &pki.dir,
+        &format!("verify-cms t --trust root --certs ca --at {}", pki.day(401)),
+    )
+    .fails(2, "--at");
+
+    for (day, expected) in [(-1, "failed revoked"), (1, "passed revoked-later")] {
+        pki.list("list", "ca", [2, 9], &[("user", day, KeyCompromise)], &[]);
+        check("t --crl list", 3, expected);
+        check("bes --crl list", 3, "failed revoked");
+    }
+    for (day, expected) in [(-1, "failed revoked"), (1, "indeterminate server-lapsed")] {
+        pki.list("list", "root", [2, 9], &[("tsa", day, KeyCompromise)], &[]);
+        check("t --crl list", 3, expected);
+    }
+    pki.list("late", "ca", [21, 200], &[], &[]);
+    let line = format!("t --crl root.crl --crl late --at {}", pki.day(100));
+    pki.check(&line, "indeterminate revocation-data-after-expiry");
+
+    pki.issue(
+        "lax",
+        "root",
+        [-9, 700],
+        &[SIGNS, (STAMPS.0, false, STAMPS.2)],
+    );
+    for signer in ["other", "lax", "root"] {
+        pki.add_stamp("wrong", "bes", signer);
+        check("wrong", 1, "failed not-a-time-stamp-server");
+        assert!(check("wrong", 100, "failed expired")["signers"][0]["time_stamp"].is_null());
+    }
+    pki.issue("tsa+early", "root", [1, 700], &[SIGNS, STAMPS]);
+    pki.add_stamp("wrong", "bes", "tsa+early");
+    check("wrong", 2, "failed not-yet-valid");
+    pki.issue("tsa+forged", "tsa+forged", [-9, 700], &[SIGNS, STAMPS]);
+    pki.add_stamp("wrong", "bes", "tsa+forged");
+    check("wrong", 100, "indeterminate no-path expired");
+    pki.add_stamp("both", "wrong", "tsa");
+    check("both", 1, "indeterminate no-path");
+
+    let token = pki.stamp(&pki.dir.read("doc"), "tsa");
+    for (oid, value, expected) in [
+        (cades::TIME_STAMP, &token[..], "failed imprint-mismatch"),
+        (cades::TIME_STAMP, &[0x30, 0], "indeterminate malformed"),
+        (
+            "1.2.840.113549.1.9.16.2.48",
+            &token,
+            "indeterminate unsupported",
+        ),
+        (UNKNOWN.0, &token, "passed attribute-not-checked"),
+    ] {
+        pki.dir.write(
+            "wrong",
+            cades::with_unsigned(&pki.dir.read("bes"), oid, value),
+        );
+        check("wrong", 1, expected);
+        assert!(pki.dir.text("verify-cms wrong").contains("not checked"));
+    }
+    pki.dir.write("alone", token);
+    assert_eq!(
+        check("alone --content doc", 1, "passed")["kind"],
+        "time-stamp"
+    );
+    check("alone --content root", 1, "failed imprint-mismatch");
+    check("alone", 1, "passed stamped-data-not-checked");
+    pki.dir.ok("verify-cms alone --content doc");
+    pki.dir
+        .invalid("verify-cms alone --content root", "other data");
+}
+
+/// Each signer and each countersigner must pass.
+fn every_signer(pki: &Pki) {
+    pki.issue("stranger", "stranger", [-9, 9], &[SIGNS]);
+    for (signer, expected) in [("other", "passed"), ("stranger", "indeterminate no-path")] {
+        pki.dir.ok(&format!(
+            "sign-cms --key {signer}.key --cert {signer} --add-to bes -o {signer}.p7s"
+        ));
+        let report = pki.check(&format!("{signer}.p7s {LISTS}"), expected);
+        assert_eq!(report["signers"].as_array().unwrap().len(), 2);
+    }
+    if pki.maker == Maker::OpenSsl {
+        pki.dir.openssl(
+            "cms -sign -md sha1 -binary -nodetach -in doc -signer user -inkey user.key -out weak",
+        );
+        pki.check(&format!("weak {LISTS}"), "indeterminate weak");
+        pki.check(&format!("weak {LISTS} --allow-weak"), "passed weak-allowed");
+        pki.dir.openssl("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=prime -keyout prime.key -out prime");
+        pki.issue("under", "prime", [-1, 1], &[SIGNS]);
+        expect(
+            &pki.dir,
+            "verify-cert under --trust prime --no-revocation",
+            "indeterminate unsupported",
+        );
+        return;
+    }
+    let message = pki.dir.read("bes");
+    for (data, signer, expected) in [
+        (cades::signature(&message), "other", "passed"),
+        (
+            cades::signature(&message),
+            "stranger",
+            "indeterminate no-path",
+        ),
+        (b"other data", "other", "failed signature-invalid"),
+    ] {
+        let counter = pki.countersign(data, signer);
+        pki.dir.write(
+            "countered",
+            cades::with_unsigned(&message, cades::COUNTERSIGNATURE, &counter),
+        );
+        let report = pki.check(&format!("countered --certs {signer} {LISTS}"), expected);
+        assert_eq!(
+            report["signers"][0]["countersignatures"][0]["subject"],
+            format!("CN={signer}")
+        );
+        assert!(
+            pki.dir
+                .text("verify-cms countered")
+                .contains("not checked: a countersignature")
+        );
+    }
+}
