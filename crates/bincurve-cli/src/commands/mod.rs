@@ -4,14 +4,20 @@ mod cbke;
 mod completions;
 mod convert;
 mod curves;
+mod decrypt;
 mod derive;
 mod ecqv;
+mod encrypt;
 mod inspect;
 mod keygen;
+mod make_cert;
+mod make_crl;
+mod make_request;
 mod mqv;
 mod mul;
 mod pubkey;
 mod sign;
+mod sign_cms;
 mod speed;
 mod verify;
 mod verify_cert;
@@ -30,8 +36,14 @@ pub enum Command {
     Mul(mul::Mul),
     Convert(convert::Convert),
     Inspect(inspect::Inspect),
+    MakeRequest(make_request::MakeRequest),
+    MakeCert(make_cert::MakeCert),
+    MakeCrl(make_crl::MakeCrl),
     VerifyCert(verify_cert::VerifyCert),
     VerifyCms(verify_cms::VerifyCms),
+    SignCms(sign_cms::SignCms),
+    Encrypt(encrypt::Encrypt),
+    Decrypt(decrypt::Decrypt),
     Ecqv(ecqv::Ecqv),
     Mqv(mqv::Mqv),
     Cbke(cbke::Cbke),
@@ -52,8 +64,14 @@ impl Command {
             Self::Mul(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::MakeRequest(command) => command.run(),
+            Self::MakeCert(command) => command.run(),
+            Self::MakeCrl(command) => command.run(),
             Self::VerifyCert(command) => command.run(),
             Self::VerifyCms(command) => command.run(),
+            Self::SignCms(command) => command.run(),
+            Self::Encrypt(command) => command.run(),
+            Self::Decrypt(command) => command.run(),
             Self::Ecqv(command) => command.run(),
             Self::Mqv(command) => command.run(),
             Self::Cbke(command) => command.run(),

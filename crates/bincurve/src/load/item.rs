@@ -271,7 +271,8 @@ fn unlabelled(
         return Err(NO_STORES);
     }
     if strip_prefix(bytes, b"\xce\xce\xce\xce").is_some() {
-        let what = "JCEKS key stores; `keytool -importkeystore` makes PKCS#12 of one";
+        let what = "JCEKS key stores; unless its keys are for DSTU 4145, `keytool -importkeystore` \
+                    makes PKCS#12 of one";
         return Err(Error::Unsupported { what });
     }
     let found = structures(bytes, block.encoding, most);
@@ -379,7 +380,9 @@ fn structures(bytes: &[u8], encoding: Encoding, most: usize) -> Result<Vec<Item>
         items.push(structure(&mut reader, encoding)?);
         armour::check_count(items.len(), most)?;
         // An editor adds a newline, and a smart card's file is padded with zeros.
-        if chars::all(reader.rest(), |byte| chars::is_space(byte) | is(byte, 0)) {
+        let is_padding = |bytes| chars::all(bytes, |byte| chars::is_space(byte) | is(byte, 0));
+        // The first byte alone is tried first, or each of many structures would scan all the rest.
+        if is_padding(reader.rest().get(..1).unwrap_or_default()) && is_padding(reader.rest()) {
             return Ok(items);
         }
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod bad_inputs;
 mod batches;
+mod certificates;
 mod curves;
 mod dstu;
 mod dstu_documents;
@@ -10,11 +11,13 @@ mod explain;
 mod key_files;
 mod messages;
 mod openssl;
+mod reader_cost;
 mod schemes;
 mod stored;
 mod stores;
 mod surface;
 mod traits;
+mod trust;
 mod vectors;
 mod zigbee;
 
