@@ -78,7 +78,7 @@ pub(crate) fn latex(sheets: impl IntoIterator<Item = Sheet>) -> String {
     let mut text = String::from(OPENING);
     for sheet in sheets {
         text += &format!(
-            "{{\\small\n\\noindent\\textbf{{{}}}\\par\\nobreak\\medskip\n",
+            "{{\\footnotesize\n\\noindent\\textbf{{{}}}\\par\\nobreak\\medskip\n",
             escape(&sheet.title)
         );
         for rows in sheet.lines[sheet.heads..].chunks(ROWS_TO_A_PAGE) {
