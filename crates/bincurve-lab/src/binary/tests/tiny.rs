@@ -176,7 +176,7 @@ fn curves_that_cannot_be_halved() {
 /// With m = 7 the lab counts the points, and with m = 11 it tries random ones.
 #[test]
 fn of_all_cofactors_only_the_true_one_is_accepted() {
-    for (exponents, a, b) in [(&[7, 1, 0], 5, 3), (&[11, 2, 0], 0x611, 0x365)] {
+    for (exponents, a, b) in [(&[7, 1, 0], 5, 2), (&[11, 2, 0], 0x611, 0x365)] {
         let tiny = Tiny { exponents, a, b };
         let points = tiny.finite_points();
         let count = points.len() + 1;
