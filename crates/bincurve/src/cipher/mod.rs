@@ -14,6 +14,7 @@ use core::fmt;
 use core::str::FromStr;
 
 pub(crate) use self::encryption::Encryption;
+#[cfg(any(feature = "std", test))]
 pub(crate) use self::wrap::KeyWrap;
 use crate::text::chars;
 use crate::{Error, Result};

@@ -12,7 +12,7 @@ pub(crate) mod password;
 use core::fmt;
 use core::str::FromStr;
 
-#[cfg(feature = "ciphers")]
+#[cfg(all(feature = "std", feature = "ciphers"))]
 pub(crate) use self::password::digest_secret;
 use crate::base::error::HashNames;
 use crate::text::chars;
