@@ -10,7 +10,7 @@
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use super::{DAMAGED, KeyStore, check_end, key_info};
+use super::{KeyStore, check_end, key_info};
 use crate::asn1::{BIT_STRING, OCTET_STRING, Reader, SEQUENCE, SET, tlv};
 use crate::base::bytes::{Buffer, public};
 use crate::cipher::gost::{DKE_1, Gost};
@@ -27,6 +27,10 @@ const WHAT: &str = "IIT key store";
 const STORE: &[u8] = b"\x06\x0c\x2b\x06\x01\x04\x01\x81\x97\x46\x01\x01\x01\x02";
 /// The arc of the attributes.
 const ATTRIBUTE: &str = "1.3.6.1.4.1.19398.1.1.2.";
+const DAMAGED: Error = Error::malformed(
+    WHAT,
+    "the password decrypts it, but its integrity check fails: it is damaged or has been altered",
+);
 const ROUNDS: u32 = 10_000;
 
 /// Whether the bytes start as a Key-6.dat does. Only that answer is revealed.

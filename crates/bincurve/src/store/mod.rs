@@ -18,10 +18,12 @@ use crate::{
     Certificate, Error, KeyFormat, LoadOptions, Restriction, Result, SigningKey, asn1, x509,
 };
 
-/// The password decrypts what the store holds, so it is the file that is wrong.
+/// PKCS#12 and JKS may have one password for a key and another for the whole, so the password that
+/// decrypts a key does not quite prove damage.
 const DAMAGED: Error = Error::malformed(
     "key store",
-    "it is damaged or has been altered: the password decrypts it, but its integrity check fails",
+    "the password decrypts a part of it, but its integrity check fails: it is damaged or has been \
+     altered, unless that password is only a key's and the store has another",
 );
 
 /// The private keys and the certificates of one file, in the file's order.
