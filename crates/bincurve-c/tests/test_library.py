@@ -154,7 +154,7 @@ def test_stores():
 
 
 def public_of(certificate):
-    return call("public_key_to_bytes", call("public_key_load", certificate), COMPRESSED)
+    return call("dstu_public_key_to_bytes", call("public_key_load", certificate), LITTLE)
 
 
 def test_bad_input():

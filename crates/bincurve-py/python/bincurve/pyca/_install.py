@@ -4,7 +4,9 @@ import sys
 from types import ModuleType
 
 from cryptography import x509
+from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import pkcs12
 
 from . import _curves, _files, _keys, _original
 
@@ -33,7 +35,11 @@ def install() -> None:
     as before, and a second call changes nothing.
     """
     ours = {name: getattr(home, name) for home, names in _REPLACED.items() for name in names}
-    # This also reaches a package that has already run `from cryptography... import name`.
+    # `cryptography` wraps some of its modules, whose names `vars` then does not show.
+    for home in (ec, pkcs12, serialization):
+        for name in ours.keys() & dir(home):
+            setattr(home, name, ours[name])
+    # A package may have already run `from cryptography... import name`.
     for module_name, module in list(sys.modules.items()):
         is_kept = module is _original or module_name.startswith("cryptography.hazmat.bindings")
         if type(module) is ModuleType and not is_kept:
