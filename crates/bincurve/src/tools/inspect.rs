@@ -50,9 +50,12 @@ impl Inspection {
         inspection
     }
 
-    /// Whether the file can be used. `None` if its key was not checked, as for want of a password.
+    /// Whether the file can be used. `None` for a signed message, and if a key was not checked, as
+    /// for want of a password.
     pub fn is_valid(&self) -> Option<bool> {
         match self.problem {
+            // Of these, "valid" would be read as a verdict on the signatures.
+            None if ["signed message", "transport"].contains(&self.kind) => None,
             None => Some(true),
             Some(
                 Error::PasswordRequired
@@ -95,6 +98,9 @@ impl Inspection {
         self.push("degree", Value::Number(curve.degree() as u64));
         self.push("security_bits", Value::Number(curve.security_bits() as u64));
         self.push("standing", Value::text(curve.standing().name()));
+        if let Some(weakness) = curve.weakness() {
+            self.push("warning", Value::text(weakness));
+        }
     }
 
     fn parameters(&mut self, der: &[u8], options: &LoadOptions) -> Result<()> {
@@ -183,7 +189,11 @@ impl Inspection {
         {
             self.push("keys", super::stores::keys(&store)?);
         }
-        self.public_key(&KeyFile::choose(items, options)?.key().verifying_key());
+        let file = KeyFile::choose(items, options)?;
+        if let Some(restriction) = file.restriction() {
+            self.push("only_for", Value::text(restriction));
+        }
+        self.public_key(&file.key().verifying_key());
         Ok(())
     }
 

@@ -602,3 +602,256 @@ variants! {
     KeyFormat { Pkcs12, Jks, Iit }
     Error { EntryRequired, UnknownEntry, KeyPasswordRequired, WrongKeyPassword }
 }
+
+mod certificates {
+    use std::ops::RangeInclusive;
+
+    use bincurve::x509::*;
+
+    use super::*;
+
+    type Builder = CertificateBuilder;
+
+    items! {
+        Time::MIN: Time;
+        Time::MAX: Time;
+        Time::from_unix: fn(i64) -> Result<Time>;
+        Time::unix: fn(Time) -> i64;
+        Time::plus_seconds: fn(Time, i64) -> Time;
+        Time::plus_days: fn(Time, i64) -> Time;
+        Curve::weakness: fn(&Curve) -> Option<&'static str>;
+        KeyFile::restriction: fn(&KeyFile) -> Option<Restriction>;
+        StoredKey::restriction: fn(&StoredKey) -> Option<Restriction>;
+        SaveOptions::restriction: fn(SaveOptions<'static>, Option<Restriction>) -> SaveOptions<'static>;
+        limits::MAX_BUNDLE_LEN: usize;
+        limits::MAX_BUNDLE_COUNT: usize;
+        limits::MAX_CRL_LEN: usize;
+        Name::from_der: fn(&[u8]) -> Result<Name>;
+        Name::as_der: fn(&Name) -> &[u8];
+        Name::is_empty: fn(&Name) -> bool;
+        Name::attributes: fn(&Name) -> &[Attribute];
+        Name::get: for<'a> fn(&'a Name, &str) -> Option<&'a str>;
+        Name::common_name: fn(&Name) -> Option<&str>;
+        Attribute::oid: fn(&Attribute) -> String;
+        Attribute::name: fn(&Attribute) -> String;
+        Attribute::text: fn(&Attribute) -> Option<&str>;
+        Certificate::load_all: fn(&[u8]) -> Result<Vec<Certificate>>;
+        Certificate::leaf: fn(&[Certificate]) -> Result<&Certificate>;
+        Certificate::to_pem: fn(&Certificate) -> String;
+        Certificate::subject_name: fn(&Certificate) -> &Name;
+        Certificate::issuer_name: fn(&Certificate) -> &Name;
+        Certificate::validity: fn(&Certificate) -> Result<RangeInclusive<Time>>;
+        Certificate::rnokpp: fn(&Certificate) -> Option<&str>;
+        Certificate::edrpou: fn(&Certificate) -> Option<&str>;
+        Certificate::usages: fn(&Certificate) -> Vec<String>;
+        Certificate::is_ca: fn(&Certificate) -> bool;
+        Certificate::verifying_key: fn(&Certificate, &LoadOptions) -> Result<VerifyingKey>;
+        Certificate::has_key: fn(&Certificate, &VerifyingKey) -> bool;
+        Request::new: fn(&Name, &SigningKey, Option<Hash>) -> Result<Request>;
+        Request::load: fn(&[u8]) -> Result<Request>;
+        Request::from_der: fn(&[u8]) -> Result<Request>;
+        Request::as_der: fn(&Request) -> &[u8];
+        Request::to_pem: fn(&Request) -> String;
+        Request::subject_name: fn(&Request) -> &Name;
+        Request::verifying_key: fn(&Request, &LoadOptions) -> Result<VerifyingKey>;
+        Request::signature_algorithm: fn(&Request) -> String;
+        Request::verify_signature: fn(&Request, &LoadOptions) -> Result<()>;
+        Crl::load: fn(&[u8]) -> Result<Crl>;
+        Crl::load_all: fn(&[u8]) -> Result<Vec<Crl>>;
+        Crl::from_der: fn(&[u8]) -> Result<Crl>;
+        Crl::as_der: fn(&Crl) -> &[u8];
+        Crl::to_pem: fn(&Crl) -> String;
+        Crl::issuer_name: fn(&Crl) -> &Name;
+        Crl::this_update: fn(&Crl) -> Time;
+        Crl::next_update: fn(&Crl) -> Option<Time>;
+        Crl::number: fn(&Crl) -> Option<&[u8]>;
+        Crl::delta_base: fn(&Crl) -> Option<&[u8]>;
+        Crl::len: fn(&Crl) -> usize;
+        Crl::is_empty: fn(&Crl) -> bool;
+        Crl::find: fn(&Crl, &[u8]) -> Option<Revocation>;
+        Crl::find_with: fn(&Crl, &Crl, &[u8]) -> Result<Option<Revocation>>;
+        Crl::signature_algorithm: fn(&Crl) -> String;
+        Crl::verify_signature: fn(&Crl, &VerifyingKey) -> Result<()>;
+        Reason::ALL: &[Reason];
+        Reason::name: fn(Reason) -> &'static str;
+        Usage::ALL: &[Usage];
+        Usage::name: fn(Usage) -> &'static str;
+        Builder::new: fn(&Name, &VerifyingKey, RangeInclusive<Time>) -> Builder;
+        Builder::for_request: fn(&Request, &LoadOptions, RangeInclusive<Time>) -> Result<Builder>;
+        Builder::subject: fn(Builder, &Name) -> Builder;
+        Builder::ca: fn(Builder, Option<u32>) -> Builder;
+        Builder::usage: fn(Builder, Usage) -> Builder;
+        Builder::serial_number: fn(Builder, &[u8]) -> Builder;
+        Builder::hash: fn(Builder, Hash) -> Builder;
+        Builder::crl_url: fn(Builder, &str) -> Builder;
+        Builder::ocsp_url: fn(Builder, &str) -> Builder;
+        Builder::issuer_url: fn(Builder, &str) -> Builder;
+        Builder::rnokpp: fn(Builder, &str) -> Builder;
+        Builder::edrpou: fn(Builder, &str) -> Builder;
+        Builder::extension: fn(Builder, &str, bool, &[u8]) -> Builder;
+        Builder::without_extension: fn(Builder, &str) -> Builder;
+        Builder::self_signed: fn(&Builder, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::issue: fn(&Builder, &Certificate, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::sign_as: fn(&Builder, &Name, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        CrlBuilder::new: fn(Time, Option<Time>) -> CrlBuilder;
+        CrlBuilder::revoke: fn(CrlBuilder, &[u8], Time, Option<Reason>) -> CrlBuilder;
+        CrlBuilder::number: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::delta_of: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::hash: fn(CrlBuilder, Hash) -> CrlBuilder;
+        CrlBuilder::extension: fn(CrlBuilder, &str, bool, &[u8]) -> CrlBuilder;
+        CrlBuilder::issue: fn(&CrlBuilder, &Certificate, &SigningKey) -> Result<Crl>;
+        CrlBuilder::sign_as: fn(&CrlBuilder, &Name, &SigningKey) -> Result<Crl>;
+    }
+
+    traits! {
+        Time: Copy, Ord, hash::Hash, Display, FromStr, TryFrom<std::time::SystemTime>;
+        Name: Ord, hash::Hash, Display, FromStr;
+        Attribute: Display;
+        Request: Eq;
+        Crl: Eq;
+        Revocation: Eq;
+        Reason: Copy, Eq, Display, FromStr;
+        Usage: Copy, Eq, Display, FromStr;
+        Restriction: Copy, Eq, Display;
+        Builder:;
+        CrlBuilder:;
+    }
+
+    bincurve_testkit::fields! {
+        Revocation { serial_number: Vec<u8>, time: Time, reason: Option<Reason>, invalid_since: Option<Time> }
+    }
+
+    variants! {
+        Restriction { Ecdh, Ecmqv }
+        Usage { Sign, KeyAgreement, TimeStamping, Ocsp }
+        Reason {
+            Unspecified, KeyCompromise, CaCompromise, AffiliationChanged, Superseded,
+            CessationOfOperation, Hold, RemoveFromCrl, PrivilegeWithdrawn, AaCompromise,
+        }
+    }
+
+    const _: fn(&Crl) -> Vec<Revocation> = |crl| crl.entries().collect();
+}
+
+mod trust {
+    use std::fmt::Display;
+    use std::io::{self, Read, Write};
+    use std::str::FromStr;
+
+    use bincurve::cms::{Draft, SignedData};
+    use bincurve::pki::*;
+    use bincurve::x509::{Crl, Name};
+    use bincurve::{
+        Certificate, Hash, Issued, LoadOptions, Random, Result, Time, Value, VerifyingKey,
+    };
+    use bincurve_testkit::{items, traits, variants};
+
+    items! {
+        Trust::new: fn() -> Trust;
+        Trust::add_anchor: fn(&mut Trust, Certificate);
+        Trust::add_certificate: fn(&mut Trust, Certificate);
+        Trust::add_crl: fn(&mut Trust, Crl);
+        Trust::add_ocsp: fn(&mut Trust, OcspResponse);
+        Trust::load_anchors: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_certificates: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_crls: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_ocsp: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::revocation: fn(Trust, bool) -> Trust;
+        Trust::allow_weak: fn(Trust, bool) -> Trust;
+        Trust::allow_custom_curve: fn(Trust, bool) -> Trust;
+        Trust::verify_cms: fn(&Trust, &Message, Time, Option<&mut Network>) -> Report;
+        Trust::verify_signatures: fn(&Trust, &Message) -> Report;
+        Trust::verify_certificate: fn(&Trust, &Certificate, &[Certificate], Time, Option<&mut Network>) -> Report;
+        Trust::extend_to_x_long: fn(&Trust, &mut Draft, Time, Option<&mut Network>) -> Result<(), Refusal>;
+        add_time_stamp: fn(&mut Draft, &str, &mut Network) -> Result<Vec<Finding>, Refusal>;
+        Refusal::findings: fn(&Refusal) -> &[Finding];
+        Message::new: fn(SignedData) -> Message;
+        Message::load: fn(&[u8]) -> Result<(Message, Option<Vec<u8>>)>;
+        Message::read: fn(&mut dyn Read, &mut dyn Write) -> io::Result<Result<Message>>;
+        Message::require_signer: fn(&mut Message, Certificate);
+        Message::needs_content: fn(&Message) -> bool;
+        Message::is_time_stamp: fn(&Message) -> bool;
+        Message::allow_text: fn(Message, bool) -> Message;
+        Message::update: fn(&mut Message, &[u8]);
+        Report::verdict: fn(&Report) -> Option<Verdict>;
+        Report::is_valid: fn(&Report) -> bool;
+        Report::signers: fn(&Report) -> &[SignerReport];
+        Report::to_value: fn(&Report) -> Value;
+        SignerReport::verdict: fn(&SignerReport) -> Option<Verdict>;
+        SignerReport::findings: fn(&SignerReport) -> &[Finding];
+        SignerReport::certificate: fn(&SignerReport) -> Option<&Certificate>;
+        SignerReport::level: fn(&SignerReport) -> Option<Level>;
+        SignerReport::signing_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::time_stamp: fn(&SignerReport) -> Option<Time>;
+        SignerReport::validation_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::path: fn(&SignerReport) -> &[Certificate];
+        SignerReport::countersignatures: fn(&SignerReport) -> &[SignerReport];
+        Finding::code: fn(&Finding) -> Code;
+        Finding::effect: fn(&Finding) -> Effect;
+        Finding::role: fn(&Finding) -> Option<Role>;
+        Finding::subject: fn(&Finding) -> Option<&str>;
+        Finding::time: fn(&Finding) -> Option<Time>;
+        Finding::detail: fn(&Finding) -> Option<&str>;
+        Finding::remedy: fn(&Finding) -> Option<&'static str>;
+        Code::ALL: &[Code];
+        Code::name: fn(Code) -> &'static str;
+        Code::text: fn(Code) -> &'static str;
+        Effect::name: fn(Effect) -> &'static str;
+        Role::name: fn(Role) -> &'static str;
+        Level::name: fn(Level) -> &'static str;
+        Verdict::name: fn(Verdict) -> &'static str;
+        Request::new: fn(Purpose, &str, Option<Vec<u8>>) -> Request;
+        Request::purpose: fn(&Request) -> Purpose;
+        Request::url: fn(&Request) -> &str;
+        Request::body: fn(&Request) -> Option<&[u8]>;
+        Request::content_type: fn(&Request) -> Option<&'static str>;
+        Request::max_len: fn(&Request) -> usize;
+        Network::new: fn(&'static mut dyn Fetch, &mut dyn Random) -> Result<Network<'static>>;
+        Replay::new: fn(&mut dyn Random) -> Result<Replay>;
+        Replay::answer: fn(&mut Replay, Request, Result<Vec<u8>, String>);
+        OcspResponse::from_der: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::load: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::as_der: fn(&OcspResponse) -> &[u8];
+        OcspResponse::produced_at: fn(&OcspResponse) -> Time;
+        OcspResponse::certificates: fn(&OcspResponse) -> &[Certificate];
+        OcspResponse::verify_signature: fn(&OcspResponse, &VerifyingKey) -> Result<()>;
+        TimeStamp::from_der: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::load: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::time: fn(&TimeStamp) -> Time;
+        TimeStamp::imprint: fn(&TimeStamp) -> Result<(Hash, &[u8])>;
+        TimeStamp::certificates: fn(&TimeStamp) -> &[Certificate];
+        Issued::load: fn(&[u8]) -> Result<Issued>;
+        Issued::kind: fn(&Issued) -> &'static str;
+        Issued::issuer_name: fn(&Issued) -> Option<&Name>;
+        Issued::not_checked: fn(&Issued) -> &'static [&'static str];
+        Issued::verify_signature: fn(&Issued, &VerifyingKey, &LoadOptions) -> Result<()>;
+    }
+
+    traits! {
+        Trust: Default;
+        Message: Write;
+        Report: Display;
+        SignerReport:;
+        Finding: Eq, Display;
+        Refusal: std::error::Error;
+        Verdict: Copy, Ord, Display;
+        Level: Copy, Ord, Display, FromStr;
+        Code: Copy, Eq;
+        Request: Eq;
+        OcspResponse:;
+        TimeStamp:;
+        Issued:;
+    }
+
+    variants! {
+        Verdict { Passed, Indeterminate, Failed }
+        Level { Cms, Bes, T, C, XLong }
+        Effect { Failed, Indeterminate, Note, NotChecked }
+        Role { TimeStamp, ContentTimeStamp, Countersignature, OcspResponder }
+        Purpose { TimeStamp, Ocsp, Crl, Issuer }
+        Issued { Certificate, Crl, Ocsp, Request }
+    }
+
+    const _: fn(&Report) -> Vec<&Finding> = |report| report.findings().collect();
+    const _: fn(&mut Replay) -> Result<u8, Request> = |replay| replay.run(|_| 0);
+}
