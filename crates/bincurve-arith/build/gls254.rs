@@ -163,7 +163,8 @@ fn lattice() -> [Words; 2] {
 pub fn source(tables: bool) -> String {
     let optional = |name: &str, kind: &str, value: &dyn Fn() -> String| match tables {
         true => format!(
-            "pub const {name}: Option<&{kind}> = {{ static TABLE: {kind} = {}; Some(&TABLE) }};\n",
+            "pub const {name}: Option<&{kind}> = {{
+                static TABLE: Aligned<{kind}> = Aligned({}); Some(&TABLE.0) }};\n",
             value()
         ),
         false => format!("pub const {name}: Option<&{kind}> = None;\n"),
@@ -199,7 +200,7 @@ pub fn source(tables: bool) -> String {
         pub const GENERATOR: Entry = {generator};
         pub const BASE_WIDTH: usize = {BASE_WIDTH};
         pub const BASE_ROWS: usize = {BASE_ROWS};
-        pub static HALF_TRACE: Matrix = {half_trace};
+        pub static HALF_TRACE: Aligned<Matrix> = Aligned({half_trace});
         {frobenius_21}{frobenius_63}{base_table}"
     )
 }

@@ -114,7 +114,7 @@ impl dyn Kernels + '_ {
     /// v₁² + v₁ = c₁ and v₀² + v₀ = c₀ + v₁², where v₁ is the root that gives the latter trace 0.
     /// The other root only adds 1 there, which the half-trace ignores.
     pub fn solve(&self, c: Block) -> Block {
-        let half_trace = |x| whole(self.apply(&HALF_TRACE, words(x)));
+        let half_trace = |x| whole(self.apply(&HALF_TRACE.0, words(x)));
         let [c0, c1] = c.parts();
         let v1 = half_trace(c1);
         let rest = c0 ^ c1 ^ v1;

@@ -17,12 +17,17 @@ mod constants {
     use super::{field::Matrix, kernels::BaseTable, point::Entry};
     use crate::{Order, Words, cpu::tower::Block};
 
+    /// A table that starts a cache line.
+    #[repr(align(64))]
+    pub struct Aligned<T>(pub T);
+
     include!(concat!(env!("OUT_DIR"), "/gls254.rs"));
 }
 
 pub use constants::ORDER;
 use kernels::{Code, Kernels};
 pub use point::Point;
+pub use sums::Terms;
 
 use crate::{cpu::Backend, ct::Mask};
 

@@ -4,7 +4,7 @@ use super::{CHUNK, Gls254, Point, constants::B_INVERSE, digits::Digits, mul::BLA
 use crate::{Words, params::int};
 
 /// The scalar and the point of each term, by its number.
-pub type Terms<'a> = &'a dyn Fn(usize) -> (&'a Words, &'a Point);
+pub type Terms<'f, 'a> = &'f dyn Fn(usize) -> (&'a Words, &'a Point);
 
 /// The widest digit of the bucket method, whose buckets then take 32 kB.
 const MAX_WIDTH: usize = 9;

@@ -8,9 +8,10 @@ pub use x86::{Avx2, Packed, Rehearsal};
 
 use super::{Portable, Simd};
 
-/// Two lanes of two words, in memory.
+/// Two lanes of two words, in memory. It is aligned only as a word is, since C and Python allocate
+/// the keys that hold it.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(transparent)]
 pub struct Block(pub [[u64; 2]; 2]);
 
 /// Logic on four words.
