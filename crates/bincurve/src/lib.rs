@@ -47,6 +47,9 @@ mod hash;
 
 mod math;
 
+#[cfg(feature = "gls254")]
+mod group;
+
 mod scheme;
 
 #[cfg(feature = "key-files")]
@@ -76,6 +79,8 @@ pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
 pub use self::base::random::RandCore;
 pub use self::base::random::Random;
+#[cfg(feature = "gls254")]
+pub use self::group::gls254;
 pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};

@@ -96,6 +96,12 @@ pub enum Error {
     NotInSubgroup,
     /// The point at infinity stands where a finite point is needed.
     PointAtInfinity,
+    /// An item of a batch is not the encoding of a group element.
+    #[non_exhaustive]
+    InvalidElement {
+        /// Its place, from 0.
+        index: usize,
+    },
     /// Zero has no inverse.
     DivisionByZero,
     /// The public key stored with a private key is not that key's.
@@ -259,6 +265,9 @@ impl fmt::Display for Error {
             Self::CoordinateOutOfRange => f.write_str(
                 "a coordinate or field element is out of range: it has more bits than the field",
             ),
+            Self::InvalidElement { index } => {
+                write!(f, "item {index}: the bytes encode no element of the group")
+            }
             Self::NotOnCurve => f.write_str("the point is not on the curve"),
             Self::NotInSubgroup => {
                 f.write_str("the point is on the curve, but outside the prime-order subgroup")

@@ -13,6 +13,7 @@ mod stored;
 mod surface;
 mod traits;
 mod vectors;
+mod xs233;
 mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};

@@ -16,17 +16,29 @@ fn check_file(file: &Value, curve: &Curve) {
     let check = |found: Result<Point>, value| {
         assert_eq!(found.unwrap().to_xs233().unwrap()[..], bytes(value));
     };
-    let list = |value: &Value| value.as_array().filter(|list| !list.is_empty()).unwrap().clone();
+    let list = |value: &Value| {
+        value
+            .as_array()
+            .filter(|list| !list.is_empty())
+            .unwrap()
+            .clone()
+    };
 
     assert_eq!(curve.order()[..], bytes(&file["order_hex"]));
     for case in [list(&file["multiples"]), list(&file["valid"])].concat() {
         let sec1 = bytes(&case["sec1"]);
-        assert_eq!(point(&case["element"]).to_bytes(PointForm::Uncompressed)[..], sec1);
+        assert_eq!(
+            point(&case["element"]).to_bytes(PointForm::Uncompressed)[..],
+            sec1
+        );
         let encoded = Point::from_bytes(curve, &sec1).unwrap().to_xs233().unwrap();
         assert_eq!(encoded[..], bytes(&case["element"]));
     }
     for case in list(&file["invalid"]) {
-        assert!(Point::from_xs233(curve, &bytes(&case["element"])).is_err(), "{case}");
+        assert!(
+            Point::from_xs233(curve, &bytes(&case["element"])).is_err(),
+            "{case}"
+        );
     }
     for case in file["multiples"].as_array().unwrap() {
         check(Point::mul_base(&secret(&case["scalar"])), &case["element"]);
@@ -35,11 +47,19 @@ fn check_file(file: &Value, curve: &Curve) {
         check(point(&case["a"]).add(&point(&case["b"])), &case["sum"]);
     }
     for case in file["mul"].as_array().unwrap() {
-        check(point(&case["element"]).mul(&secret(&case["scalar"])), &case["product"]);
+        check(
+            point(&case["element"]).mul(&secret(&case["scalar"])),
+            &case["product"],
+        );
     }
     for case in file["msm"].as_array().unwrap() {
         let public = |value| Scalar::reduce(curve, &big_endian(value));
-        let scalars: Vec<_> = case["scalars"].as_array().unwrap().iter().map(public).collect();
+        let scalars: Vec<_> = case["scalars"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(public)
+            .collect();
         let points: Vec<_> = list(&case["elements"]).iter().map(point).collect();
         check(curve.msm_vartime(&scalars, &points), &case["sum"]);
     }
@@ -80,6 +100,10 @@ fn whatever_decodes_is_in_the_subgroup() {
 #[test]
 fn other_curves_are_refused() {
     let unsupported = |error| matches!(error, Error::Unsupported { .. });
-    assert!(unsupported(Point::from_xs233(&Curve::K283, &[0; 30]).unwrap_err()));
-    assert!(unsupported(Curve::K163.generator().unwrap().to_xs233().unwrap_err()));
+    assert!(unsupported(
+        Point::from_xs233(&Curve::K283, &[0; 30]).unwrap_err()
+    ));
+    assert!(unsupported(
+        Curve::K163.generator().unwrap().to_xs233().unwrap_err()
+    ));
 }

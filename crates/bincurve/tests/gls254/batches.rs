@@ -16,7 +16,10 @@ fn batches_match_single_operations() {
         let (k, zero) = (scalar(rng), Element::identity().unwrap());
         for count in COUNTS {
             let items: Vec<_> = (0..count).map(|i| rng.bytes(i % 70)).collect();
-            let mut elements: Vec<_> = items.iter().map(|item| Element::hash(item).unwrap()).collect();
+            let mut elements: Vec<_> = items
+                .iter()
+                .map(|item| Element::hash(item).unwrap())
+                .collect();
             let flat = |elements: &[Element]| -> Vec<u8> {
                 elements.iter().flat_map(Element::to_bytes).collect()
             };
@@ -24,16 +27,25 @@ fn batches_match_single_operations() {
             gls254::hash_many(&items, &mut out).unwrap();
             assert_eq!(out, flat(&elements));
 
-            elements.iter_mut().skip(3).step_by(7).for_each(|p| *p = zero);
+            elements
+                .iter_mut()
+                .skip(3)
+                .step_by(7)
+                .for_each(|p| *p = zero);
             gls254::mul_many(&k, &flat(&elements), &mut out).unwrap();
             let products: Vec<_> = elements.iter().map(|&p| p * &k).collect();
             assert_eq!(out, flat(&products));
             let sum = products.iter().fold(zero, |sum, &p| sum + p);
             assert_eq!(gls254::sum_many(&out), Ok(sum));
 
-            let public: Vec<_> = (0..count).map(|i| Scalar::reduce(&rng.bytes(i % 40))).collect();
+            let public: Vec<_> = (0..count)
+                .map(|i| Scalar::reduce(&rng.bytes(i % 40)))
+                .collect();
             let secret: Vec<_> = public.iter().cloned().map(SecretScalar::from).collect();
-            let sum = elements.iter().zip(&public).fold(zero, |sum, (&p, k)| sum + p * k);
+            let sum = elements
+                .iter()
+                .zip(&public)
+                .fold(zero, |sum, (&p, k)| sum + p * k);
             assert_eq!(gls254::msm(&secret, &elements), Ok(sum));
             assert_eq!(gls254::msm_vartime(&public, &elements), Ok(sum));
         }
@@ -44,13 +56,20 @@ fn batches_match_single_operations() {
 fn the_first_bad_element_is_named_and_nothing_is_left() {
     let rng = &mut SeededRng::new(6);
     let (k, good) = (scalar(rng), element(rng).to_bytes());
-    for (first, bad) in [(0, [0xff; 32]), (17, std::array::from_fn(|i| u8::from(i == 0))), (599, [0x80; 32])] {
+    for (first, bad) in [
+        (0, [0xff; 32]),
+        (17, std::array::from_fn(|i| u8::from(i == 0))),
+        (599, [0x80; 32]),
+    ] {
         let mut elements = vec![good; 600];
         (elements[first], elements[599]) = (bad, bad);
         let mut out = vec![0; 32 * 600];
         let error = gls254::mul_many(&k, elements.as_flattened(), &mut out).unwrap_err();
         assert!(matches!(error, Error::InvalidElement { index, .. } if index == first));
-        assert!(out.chunks(32).all(|bytes| Element::from_bytes(bytes).is_err()));
+        assert!(
+            out.chunks(32)
+                .all(|bytes| Element::from_bytes(bytes).is_err())
+        );
         assert_eq!(gls254::sum_many(elements.as_flattened()), Err(error));
     }
 }
@@ -61,14 +80,26 @@ fn unusable_inputs_are_refused() {
     let malformed = |error| matches!(error, Error::Malformed { .. });
     let length = |error| matches!(error, Error::Length { .. });
     assert!(malformed(gls254::sum_many(&[0; 33]).unwrap_err()));
-    assert!(malformed(gls254::mul_many(&k, &[0; 31], &mut [0; 31]).unwrap_err()));
+    assert!(malformed(
+        gls254::mul_many(&k, &[0; 31], &mut [0; 31]).unwrap_err()
+    ));
     assert!(malformed(Message::new("sha\0", b"").unwrap_err()));
-    assert!(length(gls254::mul_many(&k, &[0; 32], &mut [0; 64]).unwrap_err()));
-    assert!(length(gls254::hash_many(&["a", "b"], &mut [0; 32]).unwrap_err()));
+    assert!(length(
+        gls254::mul_many(&k, &[0; 32], &mut [0; 64]).unwrap_err()
+    ));
+    assert!(length(
+        gls254::hash_many(&["a", "b"], &mut [0; 32]).unwrap_err()
+    ));
     assert_eq!(gls254::msm(&[k], &[]), Err(Error::CountMismatch));
-    assert_eq!(Scalar::from_bytes(&gls254::order()), Err(Error::ScalarOutOfRange));
+    assert_eq!(
+        Scalar::from_bytes(&gls254::order()),
+        Err(Error::ScalarOutOfRange)
+    );
     assert_eq!(Scalar::from(0).invert(), Err(Error::DivisionByZero));
     let identity = Element::identity().unwrap();
-    assert_eq!(PublicKey::from_element(&identity), Err(Error::PointAtInfinity));
+    assert_eq!(
+        PublicKey::from_element(&identity),
+        Err(Error::PointAtInfinity)
+    );
     assert_eq!(PublicKey::from_bytes(&[0; 32]), Err(Error::PointAtInfinity));
 }

@@ -9,7 +9,10 @@ const MU: &str = "14f6a189fc87841bfc63e1faf1adef1e99e43f36dabd589f93bc540fd0d0e6
 
 /// Both libraries' scalar for a little-endian integer.
 fn scalars(bytes: &[u8]) -> (SecretScalar, crrl::Scalar) {
-    (SecretScalar::reduce(bytes), crrl::Scalar::decode_reduce(bytes))
+    (
+        SecretScalar::reduce(bytes),
+        crrl::Scalar::decode_reduce(bytes),
+    )
 }
 
 /// Each power of two, fractions of n that sit where the splitting rounds, their neighbours, and the
@@ -20,7 +23,12 @@ fn edge_scalars() -> Vec<[u8; 32]> {
     let mut centres: Vec<_> = std::iter::successors(Some(one.clone()), |k| Some(k * &two))
         .take(256)
         .collect();
-    for divisor in [two.clone(), Scalar::from(4), &one + &mu, &two * &(&one + &mu)] {
+    for divisor in [
+        two.clone(),
+        Scalar::from(4),
+        &one + &mu,
+        &two * &(&one + &mu),
+    ] {
         centres.push(divisor.invert().unwrap());
     }
     let near = centres.iter().flat_map(|k| [k - &one, k.clone(), k + &one]);
@@ -34,12 +42,22 @@ fn multiples() {
         let mut rng = SeededRng::new(1);
         let mut inputs = edge_scalars();
         inputs.extend((0..500).map(|_| <[u8; 32]>::try_from(rng.bytes(32)).unwrap()));
-        let (mut ours, mut theirs) = (Element::hash("P").unwrap(), crrl::Point::hash_to_curve("", b"P"));
+        let (mut ours, mut theirs) = (
+            Element::hash("P").unwrap(),
+            crrl::Point::hash_to_curve("", b"P"),
+        );
         for bytes in inputs {
             let (k, their_k) = scalars(&bytes);
-            let (base, their_base) = (Element::mul_base(&k).unwrap(), crrl::Point::mulgen(&their_k));
+            let (base, their_base) = (
+                Element::mul_base(&k).unwrap(),
+                crrl::Point::mulgen(&their_k),
+            );
             assert_eq!(base.to_bytes(), their_base.encode(), "{bytes:x?}");
-            assert_eq!((ours * &k).to_bytes(), (theirs * their_k).encode(), "{bytes:x?}");
+            assert_eq!(
+                (ours * &k).to_bytes(),
+                (theirs * their_k).encode(),
+                "{bytes:x?}"
+            );
             (ours, theirs) = (ours + ours - base, theirs + theirs - their_base);
         }
     });
@@ -49,7 +67,8 @@ fn multiples() {
 fn encodings_and_hashes() {
     on_each_backend(available_backends(), || {
         let (mut rng, mut accepted) = (SeededRng::new(2), 0);
-        let single_bits = (0..256).map(|i| (0..32).map(|j| u8::from(j == i / 8) << (i % 8)).collect());
+        let single_bits =
+            (0..256).map(|i| (0..32).map(|j| u8::from(j == i / 8) << (i % 8)).collect());
         let random = (0..3000).map(|i| {
             let mut bytes = rng.bytes(32);
             if i % 4 != 0 {
@@ -66,7 +85,10 @@ fn encodings_and_hashes() {
 
             let (name, data) = (["", "sha256"][i % 2], bytes.repeat(i % 5));
             let hashed = Element::hash(Message::new(name, &data).unwrap()).unwrap();
-            assert_eq!(hashed.to_bytes(), crrl::Point::hash_to_curve(name, &data).encode());
+            assert_eq!(
+                hashed.to_bytes(),
+                crrl::Point::hash_to_curve(name, &data).encode()
+            );
         }
         assert!((1000..2000).contains(&accepted));
     });
@@ -81,7 +103,11 @@ fn signatures_and_key_agreement() {
             let their_key = crrl::PrivateKey::decode(&key.to_bytes()).unwrap();
             assert_eq!(key.public_key().to_bytes(), their_key.public_key.encode());
 
-            let (name, data, seed) = (["", "blake2s"][i % 2], rng.bytes(i / 2), rng.bytes(i % 3 * 20));
+            let (name, data, seed) = (
+                ["", "blake2s"][i % 2],
+                rng.bytes(i / 2),
+                rng.bytes(i % 3 * 20),
+            );
             let message = Message::new(name, &data).unwrap();
             let mut signature = key.sign_seeded(message, &seed);
             assert_eq!(signature, their_key.sign_seeded(&seed, name, &data));

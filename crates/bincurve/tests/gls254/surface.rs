@@ -5,7 +5,11 @@ use std::hash::Hash;
 use bincurve::gls254::{self, Element, Message, PublicKey, Scalar, SecretKey, SecretScalar};
 use bincurve::{Random, Result, SecretBytes};
 
-const _: [usize; 3] = [gls254::ELEMENT_LEN, gls254::SCALAR_LEN, gls254::SIGNATURE_LEN];
+const _: [usize; 3] = [
+    gls254::ELEMENT_LEN,
+    gls254::SCALAR_LEN,
+    gls254::SIGNATURE_LEN,
+];
 const _: fn() -> [u8; 32] = gls254::order;
 const _: fn(&'static [Message<'static>], &mut [u8]) -> Result<()> = gls254::hash_many;
 const _: fn(&SecretScalar, &[u8], &mut [u8]) -> Result<()> = gls254::mul_many;
@@ -51,8 +55,16 @@ const _: fn(&PublicKey, &'static [u8; 3], &[u8]) -> Result<()> = PublicKey::veri
 
 const fn shared<T: Clone + Send + Sync>() {}
 const fn comparable<T: Eq + Hash>() {}
-const _: [(); 3] = [shared::<SecretKey>(), shared::<SecretScalar>(), shared::<Element>()];
-const _: [(); 3] = [comparable::<PublicKey>(), comparable::<Scalar>(), comparable::<Element>()];
+const _: [(); 3] = [
+    shared::<SecretKey>(),
+    shared::<SecretScalar>(),
+    shared::<Element>(),
+];
+const _: [(); 3] = [
+    comparable::<PublicKey>(),
+    comparable::<Scalar>(),
+    comparable::<Element>(),
+];
 
 #[test]
 fn debug_hides_secrets() {

@@ -22,7 +22,9 @@ fn cases<'a>(file: &'a Value, name: &str, count: usize) -> &'a [Value] {
 
 fn verify(case: &Value) -> Result<()> {
     let key = PublicKey::from_bytes(&bytes(case, "public_key"))?;
-    with_message(case, |message| key.verify(message, &bytes(case, "signature")))
+    with_message(case, |message| {
+        key.verify(message, &bytes(case, "signature"))
+    })
 }
 
 #[test]
@@ -44,7 +46,11 @@ fn elements() {
 
         for case in cases(&file, "multiples", 21) {
             check(Element::mul_base(&scalar(case)).unwrap(), case, "element");
-            check(Element::generator().unwrap() * &scalar(case), case, "element");
+            check(
+                Element::generator().unwrap() * &scalar(case),
+                case,
+                "element",
+            );
         }
         for case in cases(&file, "valid", 12) {
             check(element(case, "element"), case, "element");
@@ -65,7 +71,11 @@ fn elements() {
             check(element(case, "element") * &scalar(case), case, "product");
         }
         for case in cases(&file, "hash_to_curve", 14) {
-            check(with_message(case, |m| Element::hash(m)).unwrap(), case, "element");
+            check(
+                with_message(case, |m| Element::hash(m)).unwrap(),
+                case,
+                "element",
+            );
         }
     });
 }
@@ -91,12 +101,19 @@ fn keys() {
         for case in cases(&file, "invalid_signatures", 11) {
             let usable = PublicKey::from_bytes(&bytes(case, "public_key")).is_ok()
                 && bytes(case, "signature").len() == 48;
-            assert_eq!(verify(case).unwrap_err() == Error::InvalidSignature, usable, "{case}");
+            assert_eq!(
+                verify(case).unwrap_err() == Error::InvalidSignature,
+                usable,
+                "{case}"
+            );
         }
         for case in cases(&file, "ecdh", 16) {
             let peer = PublicKey::from_bytes(&bytes(case, "peer"));
             let shared = peer.map(|peer| key(case).unwrap().derive(&peer).to_vec());
-            assert_eq!(shared.ok(), (case["ok"] == true).then(|| bytes(case, "key")));
+            assert_eq!(
+                shared.ok(),
+                (case["ok"] == true).then(|| bytes(case, "key"))
+            );
         }
     });
 }
