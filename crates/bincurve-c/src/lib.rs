@@ -16,6 +16,8 @@ pub mod ecdsa;
 mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
+#[cfg(feature = "gls254")]
+pub mod gls254;
 pub mod keys;
 mod signing;
 mod status;

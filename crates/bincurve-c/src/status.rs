@@ -73,6 +73,7 @@ impl From<Error> for Failure {
             CoordinateOutOfRange | NotOnCurve | NotInSubgroup | PointAtInfinity => {
                 BINCURVE_BAD_POINT
             }
+            InvalidElement { .. } => BINCURVE_BAD_POINT,
             Malformed { .. } | InvalidParameters { .. } | CurveRequired => BINCURVE_MALFORMED,
             WrongKind { .. } => BINCURVE_WRONG_KIND,
             KeyMismatch | CertificateMismatch => BINCURVE_KEY_MISMATCH,

@@ -163,6 +163,11 @@ impl Curve {
         Ok(bincurve::Point::from_bytes(&self.0, &encoded)?.into())
     }
 
+    /// Decodes the 30 bytes of c-xs233, on K-233 or B-233.
+    fn point_from_xs233(&self, data: Data<'_>) -> Result<Point> {
+        Ok(bincurve::Point::from_xs233(&self.0, &data)?.into())
+    }
+
     /// The point (x, y), which must be in the prime-order subgroup.
     fn point_from_coordinates(&self, x: Integer, y: Integer) -> Result<Point> {
         let (x, y) = (x.unsigned("x")?, y.unsigned("y")?);
@@ -264,8 +269,13 @@ impl Point {
     }
 
     /// The SEC 1 encoding: "uncompressed", "compressed" or "hybrid". Infinity is b"\0".
+    ///
+    /// On K-233 and B-233, "xs233" gives the 30 bytes of c-xs233.
     #[pyo3(signature = (form = "uncompressed"))]
     fn to_bytes<'py>(&self, py: Python<'py>, form: &str) -> Result<Bound<'py, PyBytes>> {
+        if form == "xs233" {
+            return Ok(PyBytes::new(py, &self.inner.to_xs233()?));
+        }
         Ok(PyBytes::new(py, &self.inner.to_bytes(form.parse()?)))
     }
 

@@ -15,6 +15,7 @@ mod curve;
 mod ecqv;
 mod error;
 mod field;
+mod gls254;
 mod lab;
 mod public_key;
 mod scheme;
@@ -66,6 +67,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     curve::register(module)?;
     ecqv::register(module)?;
     error::register(module)?;
+    gls254::register(module)?;
     lab::register(module)?;
     zigbee::register(module)
 }

@@ -5,7 +5,7 @@ import pickle
 from pathlib import Path
 
 import bincurve
-from bincurve import Curve, SecretKey, lab, pyca, zigbee
+from bincurve import Curve, SecretKey, gls254, lab, pyca, zigbee
 
 OPERATORS = "add sub mul rmul truediv pow neg bool int bytes call hash"
 SPECIAL = {f"__{name}__" for name in OPERATORS.split()}
@@ -32,7 +32,7 @@ def members(name, kind):
 
 
 def surface():
-    for module in (bincurve, lab, pyca, zigbee):
+    for module in (bincurve, gls254, lab, pyca, zigbee):
         for member in module.__all__:
             name, value = f"{module.__name__}.{member}", getattr(module, member)
             if inspect.isroutine(value):

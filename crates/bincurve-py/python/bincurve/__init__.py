@@ -5,9 +5,10 @@
 
 `bincurve.zigbee` has Zigbee's key establishment, `bincurve.lab` runs and counts published
 methods, and `bincurve.pyca` serves code written for the `cryptography` package.
+`bincurve.gls254` is the fastest group, for protocols such as private set intersection.
 """
 
-from . import lab, zigbee
+from . import gls254, lab, zigbee
 from ._native import (
     Certificate,
     Curve,
@@ -49,6 +50,7 @@ __all__ = [
     "curves",
     "derive_many",
     "digest",
+    "gls254",
     "inspect",
     "lab",
     "verify_cms",

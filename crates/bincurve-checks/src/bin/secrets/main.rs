@@ -4,6 +4,7 @@
 //! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [planted-branch|planted-index]`
 
 mod files;
+mod gls254;
 mod memcheck;
 mod operations;
 
@@ -68,6 +69,7 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
         }
     }
     operations::zigbee(rng)?;
+    gls254::check(rng)?;
     files::dstu(rng)?;
     files::text(rng)?;
     if !portable {

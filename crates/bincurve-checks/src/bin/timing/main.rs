@@ -1,42 +1,30 @@
 //! A statistical timing test of the back end in use, after Reparaz, Balasch and Verbauwhede (2017).
 //!
 //! Usage: `timing SECONDS CURVE...`. The curves share the seconds, and larger ones get more.
+//! `gls254` may stand for a curve.
 //!
 //! Each operation runs on a secret of a special class and on a random one, back to back, so that a
 //! shared machine slows both alike. A control with a planted leak must show it, or the run was too
 //! short or too noisy.
 
+mod gls254;
+mod pairs;
 mod statistic;
 
 use std::cell::Cell;
 use std::hint::black_box;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bincurve::{Curve, Hash, Point, Result, SecretKey, derive_many};
 use bincurve_checks::Seeded;
 
-use statistic::{Block, Finding};
+use pairs::Keys;
 
-/// The keys of one round. Both classes lie mixed in the same memory.
-const ROUND: usize = 256;
-/// Each round's keys are used this often, since making them takes as long as some operations.
-const PASSES: usize = 8;
 /// The smallest batch that takes the batch algorithm on every curve.
 const BATCH: usize = 128;
 
-/// What is compared with random keys.
-#[derive(Clone, Copy, Debug)]
-enum Class {
-    /// The same key each time.
-    Fixed,
-    /// Random keys of at most 32 bits.
-    Short,
-    /// More random keys, to show what the test says of no difference at all.
-    Random,
-}
-
-type Operation<'a> = &'a dyn Fn(&SecretKey);
+type Operation<'a> = pairs::Operation<'a, SecretKey>;
 
 fn main() -> Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -48,10 +36,14 @@ fn main() -> Result<ExitCode> {
     };
     let mut passed = true;
     println!("back end: {}", bincurve::backend()?);
-    let curves =
-        (arguments[1..].iter().map(|name| name.parse())).collect::<Result<Vec<Curve>>>()?;
+    let (groups, names): (Vec<_>, Vec<_>) =
+        arguments[1..].iter().partition(|name| *name == "gls254");
+    let curves = (names.iter().map(|name| name.parse())).collect::<Result<Vec<Curve>>>()?;
     let cost = |curve: &Curve| curve.degree().pow(2) as f64;
-    let total: f64 = curves.iter().map(cost).sum();
+    let total = curves.iter().map(cost).sum::<f64>() + gls254::COST * groups.len() as f64;
+    for _ in groups {
+        passed &= gls254::check(seconds.mul_f64(gls254::COST / total))?;
+    }
     for curve in &curves {
         passed &= check_curve(curve, seconds.mul_f64(cost(curve) / total))?;
     }
@@ -96,82 +88,17 @@ fn check_curve(curve: &Curve, time: Duration) -> Result<bool> {
         ("1/k", invert),
         ("batch", batch),
     ];
-    let tests: Vec<_> = (honest.into_iter())
-        .flat_map(|(name, operation)| {
-            [Class::Fixed, Class::Short].map(|class| (name, operation, class, false))
-        })
-        .chain([
-            ("blank", base, Class::Random, false),
-            ("control", planted, Class::Short, true),
-        ])
-        .collect();
-    let mut passed = true;
-    for &(name, operation, class, leaks) in &tests {
-        let blocks = measure(curve, class, operation, time / tests.len() as u32, rng)?;
-        let (pairs, class) = (blocks.len() * ROUND / 2, format!("{class:?}"));
-        let found = Finding::of(blocks);
-        let (right, verdict) = match (found.differs(), leaks) {
-            (false, false) => (true, "no difference"),
-            (true, false) => (false, "DIFFERENCE"),
-            (true, true) if found.gap > 0.0 => (true, "planted leak found"),
-            (_, true) => (false, "PLANTED LEAK MISSED"),
-        };
-        passed &= right;
-        println!(
-            "{curve} {name:7} {class:6} {pairs:8} pairs {:+7.1} ± {:5.1} ns  t = {:+6.1}  {verdict}",
-            found.gap, found.resolution, found.t
-        );
-    }
-    Ok(passed)
+    pairs::check(curve, &honest, base, planted, time, rng)
 }
 
-/// Times pairs of calls, on a key of `class` and on a random key.
-fn measure(
-    curve: &Curve,
-    class: Class,
-    operation: Operation,
-    time: Duration,
-    rng: &mut Seeded,
-) -> Result<Vec<Block>> {
-    let (fixed, start) = (rng.key(curve), Instant::now());
-    let mut blocks = Vec::new();
-    while blocks.is_empty() || start.elapsed() < time {
-        let mut keys = Vec::with_capacity(ROUND);
-        for _ in 0..ROUND / 2 {
-            let special = match class {
-                Class::Fixed => fixed.clone(),
-                Class::Short => {
-                    let short = (rng.0.next_u64() as u32).max(1);
-                    SecretKey::from_bytes(curve, &short.to_be_bytes())?
-                }
-                Class::Random => rng.key(curve),
-            };
-            keys.extend([(special, 1), (rng.key(curve), -1)]);
-            let last = keys.len() - 1;
-            keys.swap(last, last - rng.0.below(2));
-        }
-        let passes = (0..PASSES).take_while(|&pass| pass == 0 || start.elapsed() < time);
-        blocks.extend(passes.map(|_| time_block(&keys, operation, rng)));
-    }
-    Ok(blocks)
-}
+impl Keys for Curve {
+    type Key = SecretKey;
 
-/// Each two neighbouring `keys` are a pair, and carry the sign of their class.
-fn time_block(keys: &[(SecretKey, i64)], operation: Operation, rng: &mut Seeded) -> Block {
-    let mut block = Block::default();
-    for _ in 0..keys.len() / 2 {
-        // One draw gives the pair and its order. No branch here depends on the class.
-        let (first, mut difference) = (rng.0.below(keys.len()), 0);
-        for turn in 0..black_box(2) {
-            // Each key is copied to the same place, so that where it lay makes no difference.
-            let (key, sign) = black_box(keys[first ^ turn].clone());
-            let start = Instant::now();
-            operation(black_box(&key));
-            let time = start.elapsed().as_nanos() as i64;
-            block.total += time;
-            difference += sign * time;
-        }
-        block.differences.push(difference);
+    fn random(&self, rng: &mut Seeded) -> Result<SecretKey> {
+        SecretKey::generate_with(self, rng)
     }
-    block
+
+    fn short(&self, value: u32) -> Result<SecretKey> {
+        SecretKey::from_bytes(self, &value.to_be_bytes())
+    }
 }

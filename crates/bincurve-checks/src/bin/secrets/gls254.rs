@@ -1,0 +1,64 @@
+//! GLS254, with secret scalars, elements and hashed items.
+
+use bincurve::Result;
+use bincurve::gls254::{self, Element, SecretKey, SecretScalar};
+use bincurve_arith::ct;
+use bincurve_arith::gls254::{GENERATOR, Gls254, ORDER};
+
+use crate::memcheck::{Marked, marked, open};
+
+pub fn check(rng: &mut Marked) -> Result<()> {
+    keys(rng)?;
+    elements(rng)?;
+    variants(rng);
+    Ok(())
+}
+
+fn keys(rng: &mut Marked) -> Result<()> {
+    let ours = SecretKey::generate_with(rng)?;
+    let theirs = SecretKey::from_bytes(&SecretScalar::random(rng)?.to_bytes())?;
+    open(&theirs.to_bytes());
+    let signature = ours.sign_seeded("message", &marked(b"seed"));
+    ours.public_key().verify("message", &signature)?;
+    let shared = open(&ours.derive(theirs.public_key()));
+    assert_eq!(shared, open(&theirs.derive(ours.public_key())));
+    Ok(())
+}
+
+fn elements(rng: &mut Marked) -> Result<()> {
+    let j = SecretScalar::random(rng)?;
+    let k = SecretScalar::reduce(&marked(&rng.0.0.bytes(100)));
+    let items: Vec<_> = (0..17).map(|_| marked(&rng.0.0.bytes(20))).collect();
+    let p = Element::hash(&items[0])?;
+    let q = Element::from_bytes(&Element::mul_base(&j)?.to_bytes())?;
+    assert_eq!(
+        open(&(p * &k * &k.invert()?).to_bytes()),
+        open(&p.to_bytes())
+    );
+    let sum = gls254::msm(&[&j - &k, -&k], &[p, q])?;
+    assert!(sum == p * &j - (p + q) * &k && !sum.is_identity());
+
+    let (mut hashed, mut blinded) = ([0; 17 * 32], [0; 17 * 32]);
+    gls254::hash_many(&items, &mut hashed)?;
+    gls254::mul_many(&k, &hashed, &mut blinded)?;
+    assert_eq!(open(&blinded[..32]), open(&(p * &k).to_bytes()));
+    assert!(gls254::sum_many(&blinded)? == gls254::sum_many(&hashed)? * &k);
+    Ok(())
+}
+
+/// The code that no back end picks under Valgrind: SSE, and the methods of `vpclmul`.
+fn variants(rng: &mut Marked) {
+    let mut k = ORDER.reduce_be_bytes(&rng.0.0.bytes(48));
+    let mut strings = [[[1; 32], [2; 32]]];
+    ct::mark_secret(&mut k);
+    ct::mark_secret(&mut strings);
+    let mut results = Gls254::variants().map(|group| {
+        let (mut point, mut bytes) = ([GENERATOR], [[0; 32]]);
+        group.map(&strings, &mut point);
+        let sum = group.add(&group.mul(&k, &point[0]), &group.mul_base(&k));
+        group.encode(&[group.msm(1, &|_| (&k, &sum))], &mut bytes);
+        open(&bytes[0])
+    });
+    let first = results.next();
+    assert!(results.all(|result| Some(result) == first));
+}
