@@ -1,6 +1,7 @@
 //! Prints bincurve's GLS254 beside crrl's, and beside X25519 and Ed25519 from AWS-LC.
 //!
 //! Usage: `table CRRL`, where CRRL is this package's other program. Contestants take turns.
+//! `table x25519` prints only AWS-LC's time for X25519.
 
 mod work;
 
@@ -13,7 +14,7 @@ use bincurve::gls254::{Element, PublicKey, SecretKey};
 
 use work::{INPUTS, message, secret, turn};
 
-const TURNS: usize = 25;
+const TURNS: usize = 50;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Turn<'a> = &'a dyn Fn() -> (f64, u64);
@@ -78,6 +79,11 @@ fn main() -> Result<()> {
         let peer = agreement::UnparsedPublicKey::new(&X25519, x_peers[i].as_ref());
         agreement::agree(&x_keys[i], peer, (), |shared| Ok([shared[0]])).unwrap()
     };
+    if crrl == "x25519" {
+        let times = (0..TURNS).map(|_| turn(x_derive).0);
+        println!("{}", times.fold(f64::INFINITY, f64::min));
+        return Ok(());
+    }
     let ed_keys = each(|i| Ed25519KeyPair::from_seed_unchecked(&secret(i)))?;
     let ed_peers = each(|i| signature::ParsedPublicKey::new(&ED25519, ed_keys[i].public_key()))?;
     let ed_sign = |i: usize| ed_keys[i].sign(&messages[i]);

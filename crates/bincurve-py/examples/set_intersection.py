@@ -49,7 +49,7 @@ class Server:
         self._secret = gls254.Scalar.random()
 
     def respond(self, request: bytes) -> tuple[bytes, bytes]:
-        """b times the request, in order; and b·H(y) for each item y, sorted to hide which is which."""
+        """b times the request, in order; and b·H(y) for each item y, sorted to hide their order."""
         own = sorted(split(blind(self._secret, self._items)))
         return gls254.mul_many(self._secret, request), b"".join(own)
 

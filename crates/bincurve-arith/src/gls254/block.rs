@@ -2,7 +2,7 @@
 //!
 //! Bytes and traces speak of x₀ + x₁u, which in the basis of `field` is (x₀ + x₁, x₀).
 
-use core::{array, ops::Add};
+use core::ops::Add;
 
 use super::{CHUNK, Encoding, constants::HALF_TRACE, kernels::Kernels};
 use crate::{cpu::tower::Block, ct::Mask};
@@ -18,21 +18,32 @@ const fn whole([low, high]: [u64; 2]) -> u128 {
     low as u128 | (high as u128) << 64
 }
 
-/// The bits of even position, packed.
-fn even_bits(word: u64) -> u128 {
-    let spaced = |gap: u32| (u128::from(u64::MAX) / ((1 << gap) + 1)) as u64;
-    let squeeze = |x: u64, gap: u32| (x | x >> gap) & spaced(2 * gap);
-    [1, 2, 4, 8, 16]
-        .into_iter()
-        .fold(word & spaced(1), squeeze)
-        .into()
+/// The bits of even position in the low half, and the others in the high half. Each round exchanges the
+/// two middle quarters of every group of 4, 8, ... 64 bits.
+#[inline(always)]
+fn unshuffle(mut word: u64) -> u64 {
+    for round in 0..5 {
+        let gap = 1 << round;
+        let second_quarters = (u64::MAX / (u64::MAX >> (64 - 4 * gap))) * (((1 << gap) - 1) << gap);
+        let change = (word ^ word >> gap) & second_quarters;
+        word ^= change ^ change << gap;
+    }
+    word
 }
 
-/// The square root in the small field, where √z = z⁶⁴ + z³².
+/// The square root in the small field: even(x) + odd(x)·√z, where √z = z⁶⁴ + z³².
+#[inline(always)]
 fn small_sqrt([low, high]: [u64; 2]) -> [u64; 2] {
-    let even = even_bits(low) | even_bits(high) << 32;
-    let odd = even_bits(low >> 1) | even_bits(high >> 1) << 32;
-    words(even ^ odd << 32 ^ odd << 64)
+    let (low, high) = (unshuffle(low), unshuffle(high));
+    let odd = low >> 32 | high >> 32 << 32;
+    [low ^ high << 32, odd ^ odd >> 32]
+}
+
+/// The reduced form of an element of the small field.
+#[inline(always)]
+fn canonical([low, high]: [u64; 2]) -> u128 {
+    let top = high >> 63;
+    whole([low ^ top ^ top << 63, high ^ top << 63])
 }
 
 /// The trace in the small field. Of the powers of z up to 127, only the first and the last have one.
@@ -54,14 +65,13 @@ impl Block {
     }
 
     /// x₀ and x₁, fully reduced.
+    #[inline]
     pub(super) fn parts(self) -> [u128; 2] {
-        let [first, second] = self.0.map(|[low, high]| {
-            let top = high >> 63;
-            whole([low ^ top ^ top << 63, high ^ top << 63])
-        });
+        let (first, second) = (canonical(self.0[0]), canonical(self.0[1]));
         [second, first ^ second]
     }
 
+    #[inline]
     pub(super) fn to_bytes(self) -> Encoding {
         let mut out = [0; 32];
         for (half, part) in out.as_chunks_mut().0.iter_mut().zip(self.parts()) {
@@ -70,29 +80,36 @@ impl Block {
         out
     }
 
+    #[inline]
     pub(super) fn is_zero(self) -> Mask {
         let [x0, x1] = self.parts();
         let [low, high] = words(x0 | x1);
         Mask::is_zero(low | high)
     }
 
+    #[inline]
     pub(super) fn trace(self) -> Mask {
         Mask::from_bit(small_trace(whole(self.0[0]) ^ whole(self.0[1])) as u64)
     }
 
+    #[inline]
     pub(super) fn conjugate(self) -> Self {
         Self([self.0[1], self.0[0]])
     }
 
+    #[inline]
     pub(super) fn sqrt(self) -> Self {
-        Self(self.0.map(small_sqrt)).conjugate()
+        Self([small_sqrt(self.0[1]), small_sqrt(self.0[0])])
     }
 
     /// Itself if the mask is set, and otherwise zero.
+    #[inline]
     pub(super) fn only_if(self, mask: Mask) -> Self {
-        Self(self.0.map(|lane| lane.map(|word| word & mask.word())))
+        let (Self([[a, b], [c, d]]), mask) = (self, mask.word());
+        Self([[a & mask, b & mask], [c & mask, d & mask]])
     }
 
+    #[inline]
     pub(super) fn select(mask: Mask, if_set: Self, if_clear: Self) -> Self {
         if_clear + (if_set + if_clear).only_if(mask)
     }
@@ -101,10 +118,10 @@ impl Block {
 impl Add for Block {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
-        Self(array::from_fn(|i| {
-            array::from_fn(|j| self.0[i][j] ^ other.0[i][j])
-        }))
+        let (Self([[a, b], [c, d]]), Self([[e, f], [g, h]])) = (self, other);
+        Self([[a ^ e, b ^ f], [c ^ g, d ^ h]])
     }
 }
 

@@ -52,11 +52,13 @@ impl Point {
     }
 
     /// Whether this is infinity.
+    #[inline]
     pub fn is_identity(&self) -> Mask {
         self.v.is_zero()
     }
 
     /// −P.
+    #[inline]
     pub fn neg(&self) -> Self {
         let r = self.r + self.t;
         Self { r, ..*self }
