@@ -114,10 +114,7 @@ impl Element {
     }
 
     fn __repr__(&self) -> String {
-        format!(
-            "<gls254.Element {}>",
-            *bincurve::hex::encode(&self.inner.to_bytes())
-        )
+        format!("<gls254.Element {}>", super::hex(&self.inner.to_bytes()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Bound<'py, PyBytes>,)> {

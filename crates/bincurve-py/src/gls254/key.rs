@@ -130,10 +130,7 @@ impl PublicKey {
     }
 
     fn __repr__(&self) -> String {
-        format!(
-            "<gls254.PublicKey {}>",
-            *bincurve::hex::encode(&self.0.to_bytes())
-        )
+        format!("<gls254.PublicKey {}>", super::hex(&self.0.to_bytes()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Bound<'py, PyBytes>,)> {
