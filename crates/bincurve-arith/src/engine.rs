@@ -10,17 +10,23 @@ use crate::{
         Paired,
         flat::{self, Flat},
     },
-    mul::Secrecy,
+    mul::{Base, Secrecy},
     point::Curve,
 };
+
+/// A scalar, and what it multiplies.
+pub type Term<'a> = (&'a Words, Base<'a>);
 
 /// The operations that are compiled for each field and back end. [`Group`] documents them.
 pub trait Engine {
     fn add(&self, p: &Affine, q: &Affine) -> Affine;
-    /// kP, or kG without a point.
-    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine;
-    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine;
-    fn shared_x(&self, k: &Words, p: &Affine) -> Words;
+    fn mul(&self, term: Term) -> Affine;
+    /// The abscissa alone. A point must be finite.
+    fn mul_x(&self, term: Term) -> Words;
+    fn mul_add_vartime(&self, terms: [Term; 2]) -> Affine;
+    /// The abscissa alone, as a numerator and a denominator.
+    #[cfg(feature = "table-code")]
+    fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2];
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
     #[cfg(feature = "alloc")]
@@ -34,24 +40,31 @@ impl<F: Paired> Engine for Curve<'_, F> {
         self.store(&self.sum(self.load(p), self.load(q)))
     }
 
-    fn mul(&self, k: &Words, p: Option<&Affine>) -> Affine {
-        self.store(&self.product(k, p, Secrecy::Secret))
+    fn mul(&self, (k, base): Term) -> Affine {
+        self.store(&self.product(k, base, Secrecy::Secret))
     }
 
-    fn mul_add_vartime(&self, u: &Words, p: Option<&Affine>, v: &Words, q: &Affine) -> Affine {
-        let first = self.product(u, p, Secrecy::Public);
-        self.store(&self.sum(first, self.product(v, Some(q), Secrecy::Public)))
-    }
-
-    fn shared_x(&self, k: &Words, p: &Affine) -> Words {
+    fn mul_x(&self, (k, base): Term) -> Words {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let [numerator, denominator] = self.product_x(k, p);
+                let [numerator, denominator] = self.product_x(k, base);
                 f.store(f.mul_cold(numerator, f.invert(denominator)))
             },
         )
+    }
+
+    fn mul_add_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> Affine {
+        let first = self.product(u, p, Secrecy::Public);
+        self.store(&self.sum(first, self.product(v, q, Secrecy::Public)))
+    }
+
+    #[cfg(feature = "table-code")]
+    fn mul_add_x_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> [Words; 2] {
+        let first = self.product(u, p, Secrecy::Public);
+        let sum = self.sum(first, self.product(v, q, Secrecy::Public));
+        [self.f.store(self.times_c(sum.z)), self.f.store(sum.x)]
     }
 
     fn has_order_n(&self, x: &Words) -> Mask {
@@ -67,7 +80,7 @@ impl<F: Paired> Engine for Curve<'_, F> {
 
     #[cfg(feature = "alloc")]
     fn msm_vartime(&self, terms: Terms) -> Affine {
-        self.store(&self.pippenger(terms))
+        self.store(&self.sum_of_products(terms))
     }
 }
 
@@ -92,14 +105,20 @@ impl flat::Visitor for OnFlat<'_> {
 fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
     #[cfg(any(x86_backends, arm_backend))]
     macro_rules! on {
-        ($token:expr) => {
-            crate::field::with_shape!($token, &group.field, |f| body(&Curve { f, group }))
+        ($token:expr $(, $sizes:tt)?) => {
+            crate::field::with_shape!($token, &group.field, $($sizes,)? |f| body(&Curve { f, group }))
         };
     }
-    match backend {
+    match backend.for_field(&group.field) {
         Backend::Portable(_) => flat::visit(&group.field, OnFlat { group, body }),
         #[cfg(x86_backends)]
+        #[allow(unused_variables, reason = "a build may have neither shape")]
+        Backend::Twins(token) => crate::field::with_shape!(@arms token, &group.field, f,
+            body(&Curve { f, group }), [f233 F233 233], [2 1]),
+        #[cfg(x86_backends)]
         Backend::Pclmul(token) => on!(token),
+        #[cfg(x86_backends)]
+        Backend::Avx(token) => on!(token, []),
         #[cfg(x86_backends)]
         Backend::Vpclmul(token) => on!(token),
         #[cfg(arm_backend)]

@@ -8,6 +8,8 @@
 //! says `vartime` or its documentation calls the value public. Curve parameters are always public.
 
 #![no_std]
+// Helpers that only the algorithms with tables call are left over without them.
+#![cfg_attr(not(feature = "table-code"), allow(dead_code))]
 // With GLS254 alone, the code for the other fields is left over.
 #![cfg_attr(
     not(any(feature = "general", f163, f233, f251, f257, f283, f409, f431, f571)),
@@ -25,17 +27,25 @@ pub mod ct;
 mod engine;
 mod error;
 pub mod field;
+mod fraction;
 #[cfg(feature = "gls254")]
 pub mod gls254;
 mod group;
 mod mul;
+#[cfg(all(feature = "alloc", feature = "table-code"))]
+mod multiples;
 mod params;
 mod point;
+#[cfg(feature = "alloc")]
+mod prepared;
 mod scalar;
 pub mod words;
 
 pub use error::ParamError;
-pub use params::{Affine, Group, Modulus, Order};
+pub use fraction::Fraction;
+pub use params::{Affine, Group, Modulus, Order, Tables};
+#[cfg(feature = "alloc")]
+pub use prepared::Prepared;
 
 /// The largest field degree of any build.
 pub const MAX_DEGREE: usize = 576;

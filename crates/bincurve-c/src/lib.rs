@@ -19,6 +19,8 @@ mod files;
 #[cfg(feature = "gls254")]
 pub mod gls254;
 pub mod keys;
+#[cfg(feature = "hosted")]
+mod prepared;
 mod signing;
 mod status;
 #[cfg(feature = "zigbee")]

@@ -43,6 +43,9 @@ mod text;
 
 mod asn1;
 
+#[cfg(feature = "ciphers")]
+mod cipher;
+
 mod hash;
 
 mod math;
@@ -79,6 +82,8 @@ pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
 pub use self::base::random::RandCore;
 pub use self::base::random::Random;
+#[cfg(feature = "ciphers")]
+pub use self::cipher::Cipher;
 #[cfg(feature = "gls254")]
 pub use self::group::gls254;
 pub use self::hash::{Hash, Hasher};

@@ -25,6 +25,8 @@ macro_rules! unroll {
     }};
 }
 
+#[cfg(all(f571, feature = "tables"))]
+mod cover;
 mod dynamic;
 pub(crate) mod flat;
 mod general;
@@ -40,7 +42,7 @@ pub use dynamic::Dynamic;
 #[cfg(any(x86_backends, arm_backend))]
 pub(crate) use dynamic::with_shape;
 pub use general::{Barrett, General};
-pub use lanes::{Lanes, Paired, Twin};
+pub use lanes::{Lanes, Paired, RingJob, Twin};
 pub use packed::{Packed, Shape, Token};
 pub use tuned::*;
 
@@ -52,6 +54,9 @@ pub trait Ring: Copy {
     type El: Copy;
     /// A product before reduction.
     type Wide: Copy;
+    /// Whether the back end takes the algorithms that fill two lanes. Without it, a second lane
+    /// costs as much as the first.
+    const TWO_LANES: bool = false;
 
     /// Runs `body`, an `#[inline(always)]` closure, as a function of its own that may use the back
     /// end's instructions.
@@ -71,6 +76,13 @@ pub trait Ring: Copy {
     /// One of two values, without a branch.
     fn select(self, mask: Mask, if_set: Self::El, if_clear: Self::El) -> Self::El;
 
+    /// A [`kernel`](Self::kernel) that is called from many places. See [`Simd::apart`].
+    ///
+    /// [`Simd::apart`]: crate::cpu::Simd::apart
+    #[inline(always)]
+    fn apart<T>(self, body: impl FnOnce() -> T) -> T {
+        self.kernel(body)
+    }
     /// 0.
     #[inline(always)]
     fn zero(self) -> Self::El {

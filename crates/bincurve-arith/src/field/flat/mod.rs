@@ -165,6 +165,7 @@ impl<const W: usize> Field for Flat<'_, W> {
 
 impl<const W: usize> Paired for Flat<'_, W> {
     type Pair = Twin<Self>;
+    type Mover = Twin<Self>;
 
     #[inline(always)]
     fn entry_bytes(self) -> usize {
