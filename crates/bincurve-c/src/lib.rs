@@ -23,6 +23,8 @@ pub mod keys;
 mod prepared;
 mod signing;
 mod status;
+#[cfg(feature = "hosted")]
+mod stores;
 #[cfg(feature = "zigbee")]
 mod zigbee;
 
