@@ -11,12 +11,17 @@ use clap::builder::{PossibleValue, TypedValueParser};
 #[derive(Clone)]
 pub struct Choice<T>(fn() -> Vec<&'static str>, PhantomData<T>);
 
+fn curve_names() -> Vec<&'static str> {
+    let nist = Curve::all().filter_map(|curve| curve.nist_name());
+    nist.chain(Curve::all().map(|curve| curve.name())).collect()
+}
+
 pub fn curve() -> Choice<Curve> {
-    let names = || {
-        let nist = Curve::all().filter_map(|curve| curve.nist_name());
-        nist.chain(Curve::all().map(|curve| curve.name())).collect()
-    };
-    Choice(names, PhantomData)
+    Choice(curve_names, PhantomData)
+}
+
+pub fn curve_or_gls254<T>() -> Choice<T> {
+    Choice(|| [curve_names(), vec!["gls254"]].concat(), PhantomData)
 }
 
 pub fn hash() -> Choice<Hash> {

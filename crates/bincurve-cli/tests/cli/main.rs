@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod dstu;
+mod gls254;
 mod lab;
 mod openssl;
 #[cfg(target_os = "linux")]

@@ -1,3 +1,4 @@
+mod gls254;
 mod operations;
 
 use std::time::{Duration, Instant};
@@ -5,6 +6,7 @@ use std::time::{Duration, Instant};
 use bincurve::Curve;
 use clap::Args;
 
+use self::gls254::Subject;
 use self::operations::{Call, INPUTS, Op};
 use crate::failure::{Result, warn};
 use crate::progress::Progress;
@@ -20,10 +22,10 @@ const MAX_SECONDS: f64 = 3600.0;
 /// Time key generation, ECDH, signing and verifying on this machine
 #[derive(Args)]
 pub struct Speed {
-    /// A curve to time; may be repeated [default: the ten NIST curves]
-    #[arg(long, value_parser = choices::curve(), hide_possible_values = true)]
+    /// A curve to time, or gls254; may be repeated [default: the ten NIST curves]
+    #[arg(long, value_parser = choices::curve_or_gls254::<Subject>(), hide_possible_values = true)]
     #[arg(value_delimiter = ',')]
-    curve: Vec<Curve>,
+    curve: Vec<Subject>,
     /// An operation to time; may be repeated [default: keygen, ecdh, sign, verify]
     #[arg(long, value_delimiter = ',')]
     op: Vec<Op>,
@@ -51,15 +53,19 @@ impl Speed {
             warn("this is a debug build, which is slow; build with --release");
         }
         if self.curve.is_empty() {
-            self.curve = (Curve::all().filter(|curve| curve.nist_name().is_some())).collect();
+            let nist = Curve::all().filter(|curve| curve.nist_name().is_some());
+            self.curve = nist.map(Subject::Curve).collect();
         }
         if self.op.is_empty() {
             self.op = Op::DEFAULT.into();
         }
         let backend = bincurve::backend()?;
-        let row = |curve: &Curve| {
-            let calls = operations::calls(curve, &self.op)?;
-            Ok(Row::new(curve.name(), curve.nist_name(), calls))
+        let row = |subject: &Subject| match subject {
+            Subject::Curve(curve) => {
+                let calls = operations::calls(curve, &self.op)?;
+                Ok(Row::new(curve.name(), curve.nist_name(), calls))
+            }
+            Subject::Gls254 => Ok(Row::new(gls254::NAME, None, gls254::calls(&self.op)?)),
         };
         let mut rows = self.curve.iter().map(row).collect::<Result<Vec<_>>>()?;
         self.measure(&mut rows)?;
