@@ -1,7 +1,8 @@
 """Times private set intersection on GLS254 and on libsodium's ristretto255, on one thread.
 
-Usage: set_intersection.py [ITEMS], with bincurve and libsodium installed. Both run the example of
-crates/bincurve-py, on two sets of that size (100,000 by default) that share half of their items.
+Usage: set_intersection.py [ITEMS [ROUNDS]], with bincurve and libsodium installed. Both run the
+example of crates/bincurve-py, on two sets of that size (100,000 by default) that share half of
+their items. They take turns, and each keeps its best of the rounds (3 by default).
 """
 
 import ctypes
@@ -68,7 +69,10 @@ def seconds(group: object, count: int) -> float:
 
 def main() -> None:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    ours, theirs = seconds(bincurve.gls254, count), seconds(ristretto255(), count)
+    rounds = int(sys.argv[2]) if len(sys.argv) > 2 else 3
+    groups = [bincurve.gls254, ristretto255()]
+    times = [[seconds(group, count) for group in groups] for _ in range(rounds)]
+    ours, theirs = map(min, zip(*times, strict=True))
     print(f"{count:,} by {count:,} items on {bincurve.backend()}, in seconds")
     print(f"GLS254 {ours:.2f}, ristretto255 {theirs:.2f}, ratio {theirs / ours:.1f}")
 

@@ -21,6 +21,7 @@ mod public_key;
 mod scheme;
 mod secret_key;
 mod store;
+mod threads;
 mod zigbee;
 
 use std::ffi::OsString;

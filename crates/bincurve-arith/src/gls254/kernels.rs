@@ -7,7 +7,7 @@ use super::{
     point::{Entry, Point},
 };
 #[cfg(x86_backends)]
-use crate::cpu::tower::{Avx2, Packed, Rehearsal};
+use crate::cpu::tower::{Avx2, Avx512, Packed, Rehearsal};
 use crate::cpu::{
     self, Backend, Portable,
     tower::{Block, Lanes, Pair},
@@ -113,6 +113,8 @@ pub enum Code {
     #[cfg(x86_backends)]
     Avx2(Tower<Pair<Avx2>>),
     #[cfg(x86_backends)]
+    Avx512(Tower<Pair<Avx512>>),
+    #[cfg(x86_backends)]
     Rehearsal(Tower<Pair<Rehearsal>>),
     #[cfg(x86_backends)]
     Packed(Tower<Packed>),
@@ -132,9 +134,10 @@ impl Code {
             #[cfg(x86_backends)]
             Backend::Pclmul(token) => Self::Sse(Tower(Pair(token))),
             #[cfg(x86_backends)]
-            Backend::Avx(token) => match Avx2::detect() {
-                Some(token) => Self::Avx2(Tower(Pair(token))),
-                None => Self::Sse(Tower(Pair(token.plain()))),
+            Backend::Avx(token) => match (Avx512::detect(), Avx2::detect()) {
+                (Some(token), _) => Self::Avx512(Tower(Pair(token))),
+                (_, Some(token)) => Self::Avx2(Tower(Pair(token))),
+                _ => Self::Sse(Tower(Pair(token.plain()))),
             },
             #[cfg(x86_backends)]
             Backend::Vpclmul(token) => {
@@ -147,7 +150,13 @@ impl Code {
 
     /// All that this CPU can run.
     pub fn all() -> impl Iterator<Item = Self> {
-        Backend::available().map(Self::new)
+        let all = Backend::available().map(Self::new);
+        #[cfg(x86_backends)]
+        let all = {
+            let passed_over = Avx512::detect().and(Avx2::detect());
+            all.chain(passed_over.map(|token| Self::Avx2(Tower(Pair(token)))))
+        };
+        all
     }
 
     pub fn kernels(&self) -> &dyn Kernels {
@@ -157,6 +166,8 @@ impl Code {
             Self::Sse(tower) => tower,
             #[cfg(x86_backends)]
             Self::Avx2(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Avx512(tower) => tower,
             #[cfg(x86_backends)]
             Self::Rehearsal(tower) => tower,
             #[cfg(x86_backends)]

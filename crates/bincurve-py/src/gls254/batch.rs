@@ -6,23 +6,65 @@ use pyo3::types::PyBytes;
 
 use super::element::Element;
 use super::scalar::{Factor, reduce};
-use crate::batch::run;
 use crate::convert::{Data, Items};
 use crate::error::{Raised, Result};
+use crate::threads::{SHORT, in_slices};
 
 /// The bytes that `fill` writes for `count` elements.
-fn filled<'py>(
-    py: Python<'py>,
+fn filled(
     count: usize,
-    fill: impl FnOnce(&mut [u8]) -> bincurve::Result<()> + Send,
-) -> Result<Bound<'py, PyBytes>> {
-    let write = |out: &mut [u8]| Ok(run(py, count, || fill(out))?.map_err(Raised::from)?);
-    Ok(PyBytes::new_with(py, count * ELEMENT_LEN, write)?)
+    fill: impl FnOnce(&mut [u8]) -> bincurve::Result<()>,
+) -> bincurve::Result<Vec<u8>> {
+    let mut out = vec![0; count * ELEMENT_LEN];
+    fill(&mut out).map(|()| out)
 }
 
-fn unwrapped(elements: &Items<'_>) -> Result<Vec<gls254::Element>> {
-    let elements = elements.instances::<Element>()?;
-    Ok(elements.iter().map(|element| element.inner).collect())
+/// The results of `work` on consecutive parts of a buffer of elements.
+fn on_buffer<T: Send>(
+    py: Python<'_>,
+    buffer: &[u8],
+    work: impl Fn(&[u8]) -> bincurve::Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let (elements, []) = buffer.as_chunks::<ELEMENT_LEN>() else {
+        let len = buffer.len();
+        return Err(Raised::unusable(format!(
+            "the buffer of elements has {len} bytes, which is not a multiple of 32"
+        )));
+    };
+    let parts = in_slices(py, elements.len(), SHORT, |range| {
+        (range.start, work(elements[range].as_flattened()))
+    })?;
+    let numbered = |(start, part): (usize, bincurve::Result<T>)| match part {
+        Err(bincurve::Error::InvalidElement { index, .. }) => {
+            Err(Raised::unusable("the bytes encode no element of the group")
+                .at_item(py, start + index))
+        }
+        part => Ok(part?),
+    };
+    parts.into_iter().map(numbered).collect()
+}
+
+fn total(parts: Vec<gls254::Element>) -> Result<gls254::Element> {
+    Ok((parts.into_iter()).fold(gls254::Element::identity()?, |sum, part| sum + part))
+}
+
+/// A sum of multiples, by either of the library's methods.
+fn combine<S: Sync>(
+    py: Python<'_>,
+    scalars: &[S],
+    elements: &Items<'_>,
+    method: fn(&[S], &[gls254::Element]) -> bincurve::Result<gls254::Element>,
+) -> Result<Element> {
+    let elements = elements.instances::<Element>()?.into_iter();
+    let elements: Vec<_> = elements.map(|element| element.inner).collect();
+    if scalars.len() != elements.len() {
+        return Err(bincurve::Error::CountMismatch.into());
+    }
+    // Each term costs less in a long slice.
+    let parts = in_slices(py, elements.len(), 16 * SHORT, |range| {
+        method(&scalars[range.clone()], &elements[range])
+    })?;
+    Ok(total(parts.into_iter().collect::<bincurve::Result<_>>()?)?.into())
 }
 
 /// The bytes of `Element.hash(item, hash_name)` for each item, joined.
@@ -38,7 +80,11 @@ fn gls254_hash_many<'py>(
     let items = items.each(|item| Ok(item.extract::<Data>()?))?;
     let messages = items.iter().map(|item| Message::new(hash_name, item));
     let messages = messages.collect::<bincurve::Result<Vec<_>>>()?;
-    filled(py, messages.len(), |out| gls254::hash_many(&messages, out))
+    let parts = in_slices(py, messages.len(), SHORT, |range| {
+        filled(range.len(), |out| gls254::hash_many(&messages[range], out))
+    })?;
+    let parts = parts.into_iter().collect::<bincurve::Result<Vec<_>>>()?;
+    Ok(PyBytes::new(py, &parts.concat()))
 }
 
 /// Multiplies each 32-byte element of a buffer by a SecretKey, a Scalar or an int, in constant time.
@@ -51,9 +97,12 @@ fn gls254_mul_many<'py>(
     key: Factor,
     elements: Data<'_>,
 ) -> Result<Bound<'py, PyBytes>> {
-    filled(py, elements.len() / ELEMENT_LEN, |out| {
-        gls254::mul_many(&key.0, &elements, out)
-    })
+    let parts = on_buffer(py, &elements, |part| {
+        filled(part.len() / ELEMENT_LEN, |out| {
+            gls254::mul_many(&key.0, part, out)
+        })
+    })?;
+    Ok(PyBytes::new(py, &parts.concat()))
 }
 
 /// The 32 bytes of the sum of the 32-byte elements of a buffer.
@@ -62,9 +111,7 @@ fn gls254_mul_many<'py>(
 /// on a long buffer.
 #[pyfunction]
 fn gls254_sum_many<'py>(py: Python<'py>, elements: Data<'_>) -> Result<Bound<'py, PyBytes>> {
-    let sum = run(py, elements.len() / ELEMENT_LEN, || {
-        gls254::sum_many(&elements)
-    })??;
+    let sum = total(on_buffer(py, &elements, gls254::sum_many)?)?;
     Ok(PyBytes::new(py, &sum.to_bytes()))
 }
 
@@ -74,8 +121,7 @@ fn gls254_sum_many<'py>(py: Python<'py>, elements: Data<'_>) -> Result<Bound<'py
 #[pyfunction]
 fn gls254_msm(py: Python<'_>, scalars: Items<'_>, elements: Items<'_>) -> Result<Element> {
     let scalars = scalars.each(|k| Ok(k.extract::<Factor>()?.0))?;
-    let elements = unwrapped(&elements)?;
-    Ok(run(py, elements.len(), || gls254::msm(&scalars, &elements))??.into())
+    combine(py, &scalars, &elements, gls254::msm)
 }
 
 /// As `msm`, and faster on long lists. Its time depends on the scalars, so it takes only ints, and
@@ -83,11 +129,7 @@ fn gls254_msm(py: Python<'_>, scalars: Items<'_>, elements: Items<'_>) -> Result
 #[pyfunction]
 fn gls254_msm_vartime(py: Python<'_>, scalars: Items<'_>, elements: Items<'_>) -> Result<Element> {
     let scalars = scalars.each(|k| Ok(gls254::Scalar::reduce(&reduce(k.extract()?).to_bytes())))?;
-    let elements = unwrapped(&elements)?;
-    Ok(run(py, elements.len(), || {
-        gls254::msm_vartime(&scalars, &elements)
-    })??
-    .into())
+    combine(py, &scalars, &elements, gls254::msm_vartime)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -4,7 +4,7 @@
 mod x86;
 
 #[cfg(x86_backends)]
-pub use x86::{Avx2, Packed, Rehearsal};
+pub use x86::{Avx2, Avx512, Packed, Rehearsal};
 
 use super::{Portable, Simd};
 

@@ -6,11 +6,16 @@ use super::{Block, Factors, Lanes, Method, Narrow, Pair, Quad};
 use crate::cpu::{self, Pclmul, Vpclmul, Ymm};
 
 cpufeatures::new!(has_avx2, "avx", "avx2");
+cpufeatures::new!(has_avx512, "avx512f", "avx512vl", "fma");
 
 /// Proof of PCLMULQDQ and AVX2. Products have one lane and three operands; tables are read two
 /// lanes at a time.
 #[derive(Clone, Copy)]
 pub struct Avx2(Pclmul);
+
+/// [`Avx2`] with the encodings of AVX-512, which have a three-way exclusive or and 32 registers.
+#[derive(Clone, Copy)]
+pub struct Avx512(Avx2);
 
 /// Both lanes in one register of the [`Vpclmul`] back end.
 #[derive(Clone, Copy)]
@@ -27,6 +32,13 @@ impl Avx2 {
     }
 }
 
+impl Avx512 {
+    /// The token, if this CPU has the instructions.
+    pub fn detect() -> Option<Self> {
+        Avx2::detect().filter(|_| has_avx512::get()).map(Self)
+    }
+}
+
 impl Packed {
     /// The token. Every CPU with VPCLMULQDQ has one.
     pub fn new(token: Vpclmul) -> Option<Self> {
@@ -37,6 +49,12 @@ impl Packed {
 #[target_feature(enable = "pclmulqdq,avx2")]
 #[inline(never)]
 fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}
+
+#[target_feature(enable = "pclmulqdq,avx512f,avx512vl")]
+#[inline(never)]
+fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
@@ -117,6 +135,29 @@ impl Narrow for Avx2 {
     #[inline(always)]
     fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
         proven!(_mm_clmulepi64_si128::<0x10>(a, b))
+    }
+}
+
+impl Narrow for Avx512 {
+    type Simd = Pclmul;
+    type Reader = Avx2;
+    const METHODS: [Method; 2] = NARROW_METHODS;
+
+    #[inline(always)]
+    fn simd(self) -> Pclmul {
+        self.0.simd()
+    }
+    #[inline(always)]
+    fn reader(self) -> Avx2 {
+        self.0
+    }
+    #[inline(always)]
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        proven!(with_avx512(body))
+    }
+    #[inline(always)]
+    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
+        self.0.cross_product(a, b)
     }
 }
 

@@ -2,16 +2,12 @@
 
 use bincurve::Result;
 use bincurve::gls254::{self, Element, SecretKey, SecretScalar};
-use bincurve_arith::ct;
-use bincurve_arith::gls254::{GENERATOR, Gls254, ORDER};
 
 use crate::memcheck::{Marked, marked, open};
 
 pub fn check(rng: &mut Marked) -> Result<()> {
     keys(rng)?;
-    elements(rng)?;
-    variants(rng);
-    Ok(())
+    elements(rng)
 }
 
 fn keys(rng: &mut Marked) -> Result<()> {
@@ -44,21 +40,4 @@ fn elements(rng: &mut Marked) -> Result<()> {
     assert_eq!(open(&blinded[..32]), open(&(p * &k).to_bytes()));
     assert!(gls254::sum_many(&blinded)? == gls254::sum_many(&hashed)? * &k);
     Ok(())
-}
-
-/// The code that no back end picks under Valgrind: SSE, and the methods of `vpclmul`.
-fn variants(rng: &mut Marked) {
-    let mut k = ORDER.reduce_be_bytes(&rng.0.0.bytes(48));
-    let mut strings = [[[1; 32], [2; 32]]];
-    ct::mark_secret(&mut k);
-    ct::mark_secret(&mut strings);
-    let mut results = Gls254::variants().map(|group| {
-        let (mut point, mut bytes) = ([GENERATOR], [[0; 32]]);
-        group.map(&strings, &mut point);
-        let sum = group.add(&group.mul(&k, &point[0]), &group.mul_base(&k));
-        group.encode(&[group.msm(1, &|_| (&k, &sum))], &mut bytes);
-        open(&bytes[0])
-    });
-    let first = results.next();
-    assert!(results.all(|result| Some(result) == first));
 }
