@@ -16,7 +16,9 @@ mod ecqv;
 mod error;
 mod field;
 mod gls254;
+mod issuing;
 mod lab;
+mod messages;
 mod public_key;
 mod scheme;
 mod secret_key;
@@ -71,6 +73,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     ecqv::register(module)?;
     error::register(module)?;
     gls254::register(module)?;
+    issuing::register(module)?;
     lab::register(module)?;
+    messages::register(module)?;
     zigbee::register(module)
 }

@@ -64,6 +64,8 @@ pub mod x509;
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
 
+#[cfg(feature = "pki")]
+pub mod pki;
 #[cfg(feature = "ciphers")]
 mod store;
 
@@ -94,9 +96,13 @@ pub use self::cipher::Cipher;
 pub use self::group::gls254;
 pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
+pub use self::keyfile::restriction::Restriction;
+#[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "pki")]
+pub use self::load::issued::Issued;
 #[cfg(feature = "key-files")]
 pub use self::load::{armour::Encoding, keys::KeyFile, signature::SignatureFile};
 #[cfg(feature = "custom-curves")]

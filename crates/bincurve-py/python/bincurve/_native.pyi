@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NoReturn, SupportsIndex, TypeAlias, final
+from datetime import datetime
+from typing import IO, Any, ClassVar, Literal, NoReturn, SupportsIndex, TypeAlias, final
 
 from typing_extensions import Buffer
 
@@ -380,6 +381,87 @@ class Certificate:
     def public_key(self, *, allow_custom_curve: bool = False) -> PublicKey: ...
     def verify_signature(self, issuer: Certificate | PublicKey) -> None: ...
     def to_der(self) -> bytes: ...
+    def to_pem(self) -> bytes: ...
+    @classmethod
+    def load_all(cls, data: _Text) -> list[Certificate]: ...
+    @property
+    def validity(self) -> tuple[datetime, datetime]: ...
+    @property
+    def rnokpp(self) -> str | None: ...
+    @property
+    def edrpou(self) -> str | None: ...
+    @property
+    def usages(self) -> list[str]: ...
+    @property
+    def is_ca(self) -> bool: ...
+
+@final
+class CertificateRequest:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    @classmethod
+    def load(cls, data: _Text) -> CertificateRequest: ...
+    @property
+    def subject(self) -> str: ...
+    def public_key(self, *, allow_custom_curve: bool = False) -> PublicKey: ...
+    def verify_signature(self, *, allow_custom_curve: bool = False) -> None: ...
+    def to_der(self) -> bytes: ...
+    def to_pem(self) -> bytes: ...
+
+@final
+class RevocationList:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    @classmethod
+    def load(cls, data: _Text) -> RevocationList: ...
+    @property
+    def issuer(self) -> str: ...
+    @property
+    def this_update(self) -> datetime: ...
+    @property
+    def next_update(self) -> datetime | None: ...
+    @property
+    def number(self) -> int | None: ...
+    def entries(self) -> list[tuple[int, datetime, str | None]]: ...
+    def find(self, certificate: Certificate) -> tuple[int, datetime, str | None] | None: ...
+    def verify_signature(self, issuer: Certificate | PublicKey) -> None: ...
+    def to_der(self) -> bytes: ...
+    def to_pem(self) -> bytes: ...
+    def __len__(self) -> int: ...
+
+def make_request(
+    key: SecretKey, subject: str, *, hash: str | None = None
+) -> CertificateRequest: ...
+def make_cert(
+    key: SecretKey,
+    subject: str | None = None,
+    *,
+    request: CertificateRequest | None = None,
+    issuer: Certificate | None = None,
+    days: int | None = None,
+    not_before: datetime | None = None,
+    not_after: datetime | None = None,
+    ca: bool = False,
+    path_length: int | None = None,
+    usages: Iterable[Literal["sign", "key-agreement", "time-stamping", "ocsp"]] | None = None,
+    crl_url: str | None = None,
+    ocsp_url: str | None = None,
+    issuer_url: str | None = None,
+    rnokpp: str | None = None,
+    edrpou: str | None = None,
+    hash: str | None = None,
+    allow_custom_curve: bool = False,
+) -> Certificate: ...
+def make_crl(
+    key: SecretKey,
+    issuer: Certificate,
+    revoke: Iterable[Certificate] | None = None,
+    *,
+    days: int = 30,
+    this_update: datetime | None = None,
+    revoked_at: datetime | None = None,
+    reason: str | None = None,
+    number: int | None = None,
+    hash: str | None = None,
+) -> RevocationList: ...
 
 @final
 class EcqvLayout:
@@ -452,6 +534,33 @@ def verify_cms(
     *,
     allow_custom_curve: bool = False,
 ) -> tuple[bytes, list[Certificate]]: ...
+def sign_cms(
+    content: Buffer | IO[bytes],
+    key: SecretKey | KeyStore,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    detached: bool = False,
+    *,
+    hash: str | None = None,
+    add_to: _Text | None = None,
+    transport: dict[str, str] | None = None,
+) -> bytes: ...
+def encrypt(
+    content: Buffer,
+    recipients: Iterable[Certificate | _Text],
+    *,
+    cipher: Literal["aes", "gost", "kalyna"] | None = None,
+    key: SecretKey | KeyStore | None = None,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    transport: dict[str, str] | None = None,
+    allow_custom_curve: bool = False,
+) -> bytes: ...
+def decrypt(
+    message: _Text,
+    key: SecretKey | KeyStore,
+    certificates: Iterable[Certificate | _Text] | None = None,
+    *,
+    allow_custom_curve: bool = False,
+) -> bytes: ...
 def verify_many(
     keys: Iterable[PublicKey],
     signatures: Iterable[Buffer],
