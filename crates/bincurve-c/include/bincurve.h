@@ -63,6 +63,17 @@
 #define BINCURVE_PEM 12
 
 /**
+ * The bytes of an element, a public key, a scalar, a secret key or a shared key of GLS254. Its
+ * formats are those of the Rust crate crrl, and its scalars are little-endian.
+ */
+#define BINCURVE_GLS254_LEN 32
+
+/**
+ * The bytes of a GLS254 signature.
+ */
+#define BINCURVE_GLS254_SIGNATURE_LEN 48
+
+/**
  * Enough for any private scalar, shared secret, digest or ECQV contribution.
  */
 #define BINCURVE_MAX_SECRET_LEN 72
@@ -121,6 +132,20 @@ typedef struct {
  * Where a function takes one, null means the operating system's; firmware has none.
  */
 typedef int (*bincurve_random)(void *context, uint8_t *out, size_t len);
+
+/**
+ * A private key on GLS254. Clear it, and each copy of it, after use.
+ */
+typedef struct {
+  uint64_t opaque[48];
+} bincurve_gls254_secret_key;
+
+/**
+ * A public key on GLS254, which has passed every check. Its bytes are no file format.
+ */
+typedef struct {
+  uint64_t opaque[32];
+} bincurve_gls254_public_key;
 
 /**
  * A link key that waits for the peer's confirmation. Clear it after use.
@@ -532,6 +557,246 @@ bincurve_status bincurve_public_key_save(const bincurve_public_key *key,
                                          uint8_t *out,
                                          size_t out_size,
                                          size_t *out_len);
+
+/**
+ * bincurve_gls254_hash for each of `lengths_len` items, which lie side by side in `data` and have
+ * these `lengths`. Writes the elements side by side. Not in firmware builds.
+ */
+bincurve_status bincurve_gls254_hash_many(const char *hash_name,
+                                          const uint8_t *data,
+                                          size_t data_len,
+                                          const size_t *lengths,
+                                          size_t lengths_len,
+                                          uint8_t *out,
+                                          size_t out_size,
+                                          size_t *out_len);
+
+/**
+ * Multiplies each of the elements that lie side by side by one scalar. `elements_len` counts bytes.
+ * Not in firmware builds.
+ */
+bincurve_status bincurve_gls254_mul_many(const uint8_t *scalar,
+                                         size_t scalar_len,
+                                         const uint8_t *elements,
+                                         size_t elements_len,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * The sum of each scalar times its element, in constant time. The lengths count bytes, and must be
+ * equal. Not in firmware builds.
+ */
+bincurve_status bincurve_gls254_msm(const uint8_t *scalars,
+                                    size_t scalars_len,
+                                    const uint8_t *elements,
+                                    size_t elements_len,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * Hashes to an element of GLS254. `hash_name` is as in bincurve_gls254_sign. The format has no
+ * domain tag, so begin the data with one of your own.
+ */
+bincurve_status bincurve_gls254_hash(const char *hash_name,
+                                     const uint8_t *data,
+                                     size_t data_len,
+                                     uint8_t *out,
+                                     size_t out_size,
+                                     size_t *out_len);
+
+/**
+ * The sum of two elements. The identity is 32 zeros.
+ */
+bincurve_status bincurve_gls254_add(const uint8_t *p,
+                                    size_t p_len,
+                                    const uint8_t *q,
+                                    size_t q_len,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * The element p - q.
+ */
+bincurve_status bincurve_gls254_sub(const uint8_t *p,
+                                    size_t p_len,
+                                    const uint8_t *q,
+                                    size_t q_len,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * The product of a scalar, which must be below n, and an element.
+ */
+bincurve_status bincurve_gls254_mul(const uint8_t *scalar,
+                                    size_t scalar_len,
+                                    const uint8_t *element,
+                                    size_t element_len,
+                                    uint8_t *out,
+                                    size_t out_size,
+                                    size_t *out_len);
+
+/**
+ * The product of a scalar and the generator.
+ */
+bincurve_status bincurve_gls254_mul_base(const uint8_t *scalar,
+                                         size_t scalar_len,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * The sum of elements that lie side by side. `elements_len` counts bytes.
+ */
+bincurve_status bincurve_gls254_sum_many(const uint8_t *elements,
+                                         size_t elements_len,
+                                         uint8_t *out,
+                                         size_t out_size,
+                                         size_t *out_len);
+
+/**
+ * A random scalar from 1 to n - 1.
+ */
+bincurve_status bincurve_gls254_scalar_random(bincurve_random random,
+                                              void *random_context,
+                                              uint8_t *out,
+                                              size_t out_size,
+                                              size_t *out_len);
+
+/**
+ * Reduces a little-endian integer of any length modulo n.
+ */
+bincurve_status bincurve_gls254_scalar_reduce(const uint8_t *integer,
+                                              size_t integer_len,
+                                              uint8_t *out,
+                                              size_t out_size,
+                                              size_t *out_len);
+
+/**
+ * The scalar a + b.
+ */
+bincurve_status bincurve_gls254_scalar_add(const uint8_t *a,
+                                           size_t a_len,
+                                           const uint8_t *b,
+                                           size_t b_len,
+                                           uint8_t *out,
+                                           size_t out_size,
+                                           size_t *out_len);
+
+/**
+ * The scalar a - b.
+ */
+bincurve_status bincurve_gls254_scalar_sub(const uint8_t *a,
+                                           size_t a_len,
+                                           const uint8_t *b,
+                                           size_t b_len,
+                                           uint8_t *out,
+                                           size_t out_size,
+                                           size_t *out_len);
+
+/**
+ * The scalar a * b.
+ */
+bincurve_status bincurve_gls254_scalar_mul(const uint8_t *a,
+                                           size_t a_len,
+                                           const uint8_t *b,
+                                           size_t b_len,
+                                           uint8_t *out,
+                                           size_t out_size,
+                                           size_t *out_len);
+
+/**
+ * The inverse of a scalar. Zero gives BINCURVE_BAD_SCALAR.
+ */
+bincurve_status bincurve_gls254_scalar_invert(const uint8_t *scalar,
+                                              size_t scalar_len,
+                                              uint8_t *out,
+                                              size_t out_size,
+                                              size_t *out_len);
+
+/**
+ * Makes a random GLS254 key.
+ */
+bincurve_status bincurve_gls254_secret_key_generate(bincurve_gls254_secret_key *key,
+                                                    bincurve_random random,
+                                                    void *random_context);
+
+/**
+ * Reads a scalar from 1 to n - 1.
+ */
+bincurve_status bincurve_gls254_secret_key_from_bytes(bincurve_gls254_secret_key *key,
+                                                      const uint8_t *scalar,
+                                                      size_t scalar_len);
+
+/**
+ * Writes the scalar.
+ */
+bincurve_status bincurve_gls254_secret_key_to_bytes(const bincurve_gls254_secret_key *key,
+                                                    uint8_t *out,
+                                                    size_t out_size,
+                                                    size_t *out_len);
+
+/**
+ * Wipes a private key. Does nothing to null.
+ */
+void bincurve_gls254_secret_key_clear(bincurve_gls254_secret_key *key);
+
+/**
+ * The public key of a private key.
+ */
+bincurve_status bincurve_gls254_public_key_from_secret(bincurve_gls254_public_key *key,
+                                                       const bincurve_gls254_secret_key *secret);
+
+/**
+ * Reads an element other than the identity.
+ */
+bincurve_status bincurve_gls254_public_key_from_bytes(bincurve_gls254_public_key *key,
+                                                      const uint8_t *element,
+                                                      size_t element_len);
+
+/**
+ * Writes the element.
+ */
+bincurve_status bincurve_gls254_public_key_to_bytes(const bincurve_gls254_public_key *key,
+                                                    uint8_t *out,
+                                                    size_t out_size,
+                                                    size_t *out_len);
+
+/**
+ * Makes a Schnorr signature. `hash_name` is "" for the data themselves, or such as "sha256" if they
+ * are a digest. The result is deterministic but for `seed`, which may be empty; any seed is safe.
+ */
+bincurve_status bincurve_gls254_sign(const bincurve_gls254_secret_key *key,
+                                     const char *hash_name,
+                                     const uint8_t *data,
+                                     size_t data_len,
+                                     const uint8_t *seed,
+                                     size_t seed_len,
+                                     uint8_t *out,
+                                     size_t out_size,
+                                     size_t *out_len);
+
+/**
+ * Checks a signature. One of the wrong length is BINCURVE_INVALID_SIGNATURE too.
+ */
+bincurve_status bincurve_gls254_verify(const bincurve_gls254_public_key *key,
+                                       const char *hash_name,
+                                       const uint8_t *data,
+                                       size_t data_len,
+                                       const uint8_t *signature,
+                                       size_t signature_len);
+
+/**
+ * Key agreement: writes 32 bytes that are fit to be a key.
+ */
+bincurve_status bincurve_gls254_derive(const bincurve_gls254_secret_key *key,
+                                       const bincurve_gls254_public_key *peer,
+                                       uint8_t *out,
+                                       size_t out_size,
+                                       size_t *out_len);
 
 /**
  * Makes a random key. On a curve of DSTU 4145 it is a key for that standard's signatures.
