@@ -18,6 +18,8 @@ pub mod ecdsa;
 mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
+#[cfg(feature = "gls254")]
+pub mod gls254;
 pub mod keys;
 #[cfg(feature = "hosted")]
 mod prepared;

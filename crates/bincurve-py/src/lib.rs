@@ -15,6 +15,7 @@ mod curve;
 mod ecqv;
 mod error;
 mod field;
+mod gls254;
 mod issuing;
 mod lab;
 mod messages;
@@ -71,6 +72,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     curve::register(module)?;
     ecqv::register(module)?;
     error::register(module)?;
+    gls254::register(module)?;
     issuing::register(module)?;
     lab::register(module)?;
     messages::register(module)?;

@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod dstu;
 mod everyday_keys;
+mod gls254;
 mod lab;
 mod messages;
 mod openssl;

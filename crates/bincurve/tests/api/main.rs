@@ -20,6 +20,7 @@ mod surface;
 mod traits;
 mod trust;
 mod vectors;
+mod xs233;
 mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};
