@@ -4,7 +4,11 @@ import { fileURLToPath } from "node:url";
 
 import { build, context } from "esbuild";
 
-const common = { absWorkingDir: fileURLToPath(new URL(".", import.meta.url)), bundle: true, minify: true };
+const common = {
+  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
+  bundle: true,
+  minify: true,
+};
 
 // The worker and the module are inside the page's script. So the page fetches nothing, and the
 // worker, which starts from a blob, is bound by the page's content security policy on any host.

@@ -19,7 +19,13 @@ run("cargo", "build", "--locked", "--profile=wasm", `--target=${wasm}`);
 for (const directory of ["generated", "dist"]) rmSync(directory, { recursive: true, force: true });
 run(
   "cargo",
-  ...["run", "--locked", "--manifest-path=bindgen/Cargo.toml", "--target-dir", join(target, "bindgen")],
+  ...[
+    "run",
+    "--locked",
+    "--manifest-path=bindgen/Cargo.toml",
+    "--target-dir",
+    join(target, "bindgen"),
+  ],
   ...["--", join(target, wasm, "wasm", "bincurve_js.wasm"), "generated"],
 );
 

@@ -9,8 +9,12 @@ import type { CertificateFacts, Entry } from "./protocol.js";
 import { reportView } from "./report.js";
 
 export function certificateView({ subject, issuer, notAfter }: CertificateFacts): Child[] {
-  const by = subject === issuer ? [words().selfSigned] : [`${words().issuer}: `, foreign(shortName(issuer))];
-  return [element("p", {}, foreign(shortName(subject))), hint(...by, ` · ${words().until} ${day(notAfter)}`)];
+  const by =
+    subject === issuer ? [words().selfSigned] : [`${words().issuer}: `, foreign(shortName(issuer))];
+  return [
+    element("p", {}, foreign(shortName(subject))),
+    hint(...by, ` · ${words().until} ${day(notAfter)}`),
+  ];
 }
 
 function fileView({ file, kind, certificates }: Entry): Child[] {
@@ -19,7 +23,9 @@ function fileView({ file, kind, certificates }: Entry): Child[] {
   const list = element("ul", { className: "findings" });
   // A national bundle has hundreds, which are drawn only if someone looks.
   const ontoggle = (): void =>
-    list.replaceChildren(...certificates.map((each) => element("li", {}, ...certificateView(each))));
+    list.replaceChildren(
+      ...certificates.map((each) => element("li", {}, ...certificateView(each))),
+    );
   const summary = element("summary", {}, words().certificates(certificates.length));
   return [title, element("details", { ontoggle }, summary, list)];
 }
@@ -30,7 +36,8 @@ function entryList(id: "roots" | "others", onChange: () => void): void {
   const outcome = new Outcome(`${id}-outcome`);
   const field = new FileField(id, (files) => {
     void outcome.each(files, async (file) => {
-      for (const entry of await ask(id === "roots" ? "addRoots" : "addOthers", [file])) entries.set(entry.id, entry);
+      for (const entry of await ask(id === "roots" ? "addRoots" : "addOthers", [file]))
+        entries.set(entry.id, entry);
       changed();
       return undefined;
     });
@@ -44,7 +51,12 @@ function entryList(id: "roots" | "others", onChange: () => void): void {
       field.input.focus();
     };
     const body = element("div", {}, ...(root ? certificateView(root) : fileView(entry)));
-    return element("li", {}, body, removeButton(root ? shortName(root.subject) : entry.file, remove));
+    return element(
+      "li",
+      {},
+      body,
+      removeButton(root ? shortName(root.subject) : entry.file, remove),
+    );
   };
   const draw = view(() => find(`${id}-list`).replaceChildren(...[...entries.values()].map(item)));
   const changed = (): void => {

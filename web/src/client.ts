@@ -11,7 +11,9 @@ export class JobError extends Error implements Failure {
   }
 }
 
-const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+const worker = new Worker(
+  URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })),
+);
 const waiting = new Map<number, (reply: Reply) => void>();
 let calls = 0;
 

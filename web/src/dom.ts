@@ -44,5 +44,9 @@ export function notice(tone: string, title: string, ...children: Child[]): HTMLE
 
 export function removeButton(what: string, onclick: () => void): HTMLElement {
   const label = words().remove(what);
-  return element("button", { type: "button", className: "remove", ariaLabel: label, title: label, onclick }, "×");
+  return element(
+    "button",
+    { type: "button", className: "remove", ariaLabel: label, title: label, onclick },
+    "×",
+  );
 }

@@ -11,9 +11,18 @@ import type { KeyFacts } from "./protocol.js";
 function keyView({ curve, certificates }: KeyFacts, index: number): HTMLElement {
   const w = words();
   const usages = certificates.flatMap((each) => each.usages);
-  const uses = [usages.includes("sign") && w.forSigning, usages.includes("key-agreement") && w.forDecrypting];
-  const title = element("p", {}, element("strong", {}, w.key(index + 1)), ` · ${[curve, ...uses].filter(Boolean).join(" · ")}`);
-  const below = certificates.length > 0 ? certificates.flatMap(certificateView) : [hint(w.noCertificate)];
+  const uses = [
+    usages.includes("sign") && w.forSigning,
+    usages.includes("key-agreement") && w.forDecrypting,
+  ];
+  const title = element(
+    "p",
+    {},
+    element("strong", {}, w.key(index + 1)),
+    ` · ${[curve, ...uses].filter(Boolean).join(" · ")}`,
+  );
+  const below =
+    certificates.length > 0 ? certificates.flatMap(certificateView) : [hint(w.noCertificate)];
   return element("li", {}, element("div", {}, title, ...below));
 }
 
@@ -21,7 +30,11 @@ function keyView({ curve, certificates }: KeyFacts, index: number): HTMLElement 
 function fileForm(
   name: string,
   field: string,
-  work: (file: File, outcome: Outcome, onProgress: (percent: number) => void) => Promise<() => Child[]>,
+  work: (
+    file: File,
+    outcome: Outcome,
+    onProgress: (percent: number) => void,
+  ) => Promise<() => Child[]>,
 ): { outcome: Outcome; chosen: FileField } {
   const outcome = new Outcome(`${name}-outcome`);
   const chosen = new FileField(field, () => outcome.show());
@@ -54,11 +67,13 @@ export function startKey(): void {
 
   const opening = fileForm("key", "key-file", async (file) => {
     // The fields are emptied at once, so the page never keeps a password.
-    const [password = "", keyPassword = ""] = [find("password"), find("key-password")].map((input) => {
-      const { value } = input;
-      input.value = "";
-      return value;
-    });
+    const [password = "", keyPassword = ""] = [find("password"), find("key-password")].map(
+      (input) => {
+        const { value } = input;
+        input.value = "";
+        return value;
+      },
+    );
     const found = await ask("open", [file, password, keyPassword]);
     keys = found;
     draw();
@@ -69,7 +84,9 @@ export function startKey(): void {
   const signing = fileForm("sign", "unsigned", async (file, outcome, onProgress) => {
     const { message, outOfDates } = await ask("sign", [file, find("detached").checked], onProgress);
     return () => [
-      outOfDates ? notice("indeterminate", words().signedOutOfDates) : notice("", words().signed, hint(words().signedHint)),
+      outOfDates
+        ? notice("indeterminate", words().signedOutOfDates)
+        : notice("", words().signed, hint(words().signedHint)),
       outcome.saver(message, `${file.name}.p7s`),
     ];
   });
@@ -77,7 +94,10 @@ export function startKey(): void {
 
   const decrypting = fileForm("decrypt", "sealed", async (file, outcome) => {
     const content = await ask("decrypt", [file]);
-    return () => [notice("", words().decrypted, hint(words().decryptedHint)), outcome.saver(content, innerName(file.name))];
+    return () => [
+      notice("", words().decrypted, hint(words().decryptedHint)),
+      outcome.saver(content, innerName(file.name)),
+    ];
   });
 
   find("close").addEventListener("click", () => {

@@ -11,7 +11,10 @@ view(() => {
   for (const each of document.querySelectorAll<HTMLElement>("[data-text]")) {
     each.textContent = words()[each.dataset.text as Label];
   }
-  Object.assign(find("language"), { textContent: otherLanguage().language, lang: otherLanguage().code });
+  Object.assign(find("language"), {
+    textContent: otherLanguage().language,
+    lang: otherLanguage().code,
+  });
 });
 find("language").addEventListener("click", switchLanguage);
 
@@ -28,7 +31,9 @@ function select(chosen: HTMLElement | undefined): void {
 tabs.forEach((tab, index) => {
   tab.addEventListener("click", () => select(tab));
   tab.addEventListener("keydown", ({ key }) => {
-    const place = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[key];
+    const place = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[
+      key
+    ];
     if (place === undefined) return;
     select(tabs.at(place));
     tabs.at(place)?.focus();

@@ -27,12 +27,16 @@ export class Outcome {
   }
 
   /** Shows progress while `work` runs, and then what it gives, or its error. */
-  async run(file: File, work: (onProgress: (percent: number) => void) => Promise<Drawing>): Promise<void> {
+  async run(
+    file: File,
+    work: (onProgress: (percent: number) => void) => Promise<Drawing>,
+  ): Promise<void> {
     const bar = element("progress", { max: 100 });
     this.show(() => [element("label", {}, words().working, bar)]);
     const turn = this.#turn;
     const drawing = await work((percent) => (bar.value = percent)).catch(
-      (error: unknown): Drawing => () => [failure(file, error)],
+      (error: unknown): Drawing =>
+        () => [failure(file, error)],
     );
     if (turn === this.#turn) this.show(drawing);
   }
@@ -41,7 +45,13 @@ export class Outcome {
   saver(content: Blob, download: string): HTMLElement {
     const href = URL.createObjectURL(content);
     this.#urls.push(href);
-    return element("a", { className: "button", href, download }, words().save, " ", foreign(download));
+    return element(
+      "a",
+      { className: "button", href, download },
+      words().save,
+      " ",
+      foreign(download),
+    );
   }
 
   /** Takes the files in turn. An error in one does not keep the others out. */

@@ -52,4 +52,6 @@ export interface Failure {
   message: string;
 }
 
-export type Reply = { id: number } & ({ result: unknown } | { failure: Failure } | { progress: number });
+export type Reply = { id: number } & (
+  { result: unknown } | { failure: Failure } | { progress: number }
+);

@@ -27,23 +27,39 @@ function findingList(title: string, findings: Finding[]): Child[] {
   if (findings.length === 0) return [];
   const remedies = new Set(findings.map(({ code }) => (words().remedies as Table)[code]));
   // The library's own sentences have particulars, such as an OID, that have no translation.
-  const originals = findings.filter(({ detail }) => detail).map(({ text }) => element("li", {}, text));
+  const originals = findings
+    .filter(({ detail }) => detail)
+    .map(({ text }) => element("li", {}, text));
   return [
     element("h3", {}, title),
     element("ul", { className: "findings" }, ...findings.map(finding)),
     ...[...remedies].map((remedy) => remedy && element("p", {}, remedy)),
     originals.length > 0 &&
-      element("details", {}, element("summary", {}, words().details), element("ul", { className: "findings hint", lang: "en" }, ...originals)),
+      element(
+        "details",
+        {},
+        element("summary", {}, words().details),
+        element("ul", { className: "findings hint", lang: "en" }, ...originals),
+      ),
   ];
 }
 
-const LEVELS = { cms: "CMS", bes: "CAdES-BES", t: "CAdES-T", c: "CAdES-C", "x-long": "CAdES-X Long" };
+const LEVELS = {
+  cms: "CMS",
+  bes: "CAdES-BES",
+  t: "CAdES-T",
+  c: "CAdES-C",
+  "x-long": "CAdES-X Long",
+};
 
 function signerView(signer: SignerReport, title: string): HTMLElement {
   const w = words();
   const when = (time: string | null): Child => time && moment(time);
   const rows: [string, Child][] = [
-    [w.name, signer.subject ? element("strong", {}, foreign(shortName(signer.subject))) : w.unknown],
+    [
+      w.name,
+      signer.subject ? element("strong", {}, foreign(shortName(signer.subject))) : w.unknown,
+    ],
     [w.rnokpp, signer.rnokpp && foreign(signer.rnokpp)],
     [w.edrpou, signer.edrpou && foreign(signer.edrpou)],
     [w.issuer, signer.issuer && foreign(shortName(signer.issuer))],
@@ -52,7 +68,9 @@ function signerView(signer: SignerReport, title: string): HTMLElement {
     [w.level, signer.level && LEVELS[signer.level]],
     [w.result, w.verdicts[signer.verdict]],
   ];
-  const cells = rows.filter(([, value]) => value).flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);
+  const cells = rows
+    .filter(([, value]) => value)
+    .flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);
   const names = signer.path.length > 0 ? signer.path : [signer.subject ?? w.unknown];
   return element(
     "div",
@@ -64,14 +82,21 @@ function signerView(signer: SignerReport, title: string): HTMLElement {
       "details",
       {},
       element("summary", {}, w.fullNames),
-      element("ol", { className: "findings hint" }, ...names.map((name) => element("li", {}, foreign(name)))),
+      element(
+        "ol",
+        { className: "findings hint" },
+        ...names.map((name) => element("li", {}, foreign(name))),
+      ),
     ),
     ...signer.countersignatures.map((counter) => signerView(counter, w.countersigner)),
   );
 }
 
 /** `saver` is the link to the content, if there is any to give. */
-export function reportView({ findings, signers, verdict }: Checked["report"], saver: Child): Child[] {
+export function reportView(
+  { findings, signers, verdict }: Checked["report"],
+  saver: Child,
+): Child[] {
   const w = words();
   const isWaived = findings.some(({ code }) => code === "revocation-waived");
   return [
@@ -81,8 +106,14 @@ export function reportView({ findings, signers, verdict }: Checked["report"], sa
       element("p", {}, w.meanings[verdict], verdict === "passed" && isWaived && ` ${w.waived}`),
     ),
     saver,
-    ...findingList(w.reasons, findings.filter(({ effect }) => effect !== "not-checked")),
+    ...findingList(
+      w.reasons,
+      findings.filter(({ effect }) => effect !== "not-checked"),
+    ),
     ...signers.map((signer, index) => signerView(signer, w.signer(index + 1, signers.length))),
-    ...findingList(w.notChecked, findings.filter(({ effect }) => effect === "not-checked")),
+    ...findingList(
+      w.notChecked,
+      findings.filter(({ effect }) => effect === "not-checked"),
+    ),
   ];
 }

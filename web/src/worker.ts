@@ -118,7 +118,8 @@ const jobs: Jobs = {
         onProgress: (done) => progress(done / total),
       });
       // Its "signer" would be the server, and a pass would be mistaken for a signed document.
-      if (report.kind === "time-stamp") throw new BincurveError("only-time-stamp", "a time-stamp alone");
+      if (report.kind === "time-stamp")
+        throw new BincurveError("only-time-stamp", "a time-stamp alone");
       return { report, content: content && blob(content) };
     } finally {
       trust.free();
@@ -175,14 +176,21 @@ async function run({ id, job, parameters }: Call): Promise<void> {
   const reply = (message: Reply): void => postMessage(message);
   let percent = -1;
   progress = (share) => {
-    if (Math.floor(100 * share) > percent) reply({ id, progress: (percent = Math.floor(100 * share)) });
+    if (Math.floor(100 * share) > percent)
+      reply({ id, progress: (percent = Math.floor(100 * share)) });
   };
   try {
     await init(wasm);
-    reply({ id, result: await (jobs[job] as (...parameters: unknown[]) => unknown)(...parameters) });
+    reply({
+      id,
+      result: await (jobs[job] as (...parameters: unknown[]) => unknown)(...parameters),
+    });
   } catch (error) {
     const code = error instanceof BincurveError ? error.code : "unexpected";
-    reply({ id, failure: { code, message: error instanceof Error ? error.message : String(error) } });
+    reply({
+      id,
+      failure: { code, message: error instanceof Error ? error.message : String(error) },
+    });
   }
 }
 

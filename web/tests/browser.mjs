@@ -7,12 +7,22 @@ import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+};
 
 const places = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? places.find(existsSync),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+  ],
 });
 after(() => browser.close());
 

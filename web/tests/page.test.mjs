@@ -7,7 +7,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { ROOT, makePki, programJson, ukraine, withVectors } from "../../crates/bincurve-js/tests/common.mjs";
+import {
+  ROOT,
+  makePki,
+  programJson,
+  ukraine,
+  withVectors,
+} from "../../crates/bincurve-js/tests/common.mjs";
 import { browser, serve } from "./browser.mjs";
 
 const site = await serve(join(ROOT, "web/dist"));
@@ -31,13 +37,23 @@ async function open(t, locale = "en-GB") {
     await page.waitForFunction(() => !document.querySelector("progress"));
     return page.innerText(`#${name}-outcome`);
   };
-  const verdict = async () => (await shown("check"), page.locator(".verdict").evaluate((box) => box.classList[2]));
+  const verdict = async () => (
+    await shown("check"),
+    page.locator(".verdict").evaluate((box) => box.classList[2])
+  );
   const saved = async (name) => {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${name}-outcome a`)]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.click(`#${name}-outcome a`),
+    ]);
     await download.saveAs(pki.path(`saved-${download.suggestedFilename()}`));
     return `saved-${download.suggestedFilename()}`;
   };
-  const give = (id, ...names) => page.setInputFiles(`#${id}`, names.map((name) => (name.includes("/") ? name : pki.path(name))));
+  const give = (id, ...names) =>
+    page.setInputFiles(
+      `#${id}`,
+      names.map((name) => (name.includes("/") ? name : pki.path(name))),
+    );
   const unlock = async (file, password) => {
     await give("key-file", file);
     await page.fill("#password", password);
@@ -54,8 +70,15 @@ async function look(page, name) {
     for (let turn = 0; turn < 2; turn++) {
       await page.click("#language");
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-      const [folder, language] = [process.env.BINCURVE_SCREENSHOTS, await page.getAttribute("html", "lang")];
-      if (folder) await page.screenshot({ path: join(folder, `${name}-${language}-${width}.png`), fullPage: true });
+      const [folder, language] = [
+        process.env.BINCURVE_SCREENSHOTS,
+        await page.getAttribute("html", "lang"),
+      ];
+      if (folder)
+        await page.screenshot({
+          path: join(folder, `${name}-${language}-${width}.png`),
+          fullPage: true,
+        });
     }
   }
 }
@@ -80,7 +103,14 @@ test("a person opens a key, signs, checks and decrypts", async (t) => {
   assert.match(await page.innerText("#key-list"), /Key 1.*for signing[^]*Key 2.*for decrypting/);
   await page.click("#sign");
   const attached = await saved("sign");
-  const words = ["verify-cms", pki.path(attached), "--trust", pki.path("root.crt"), "--crl", pki.path("root.crl")];
+  const words = [
+    "verify-cms",
+    pki.path(attached),
+    "--trust",
+    pki.path("root.crt"),
+    "--crl",
+    pki.path("root.crl"),
+  ];
   assert.equal(programJson(words).verdict, "passed");
 
   await give("sealed", "contract.txt");
@@ -105,7 +135,10 @@ test("a person opens a key, signs, checks and decrypts", async (t) => {
   assert.ok((await shown("check")).includes(MARKUP) && (await page.locator("img").count()) === 0);
   assert.deepEqual(pki.read(await saved("check")), pki.read("contract.txt"));
   await page.getByRole("button", { name: "Remove root.crl" }).click();
-  assert.match(await shown("check"), /could not be confirmed[^]*whether the certificate was revoked/);
+  assert.match(
+    await shown("check"),
+    /could not be confirmed[^]*whether the certificate was revoked/,
+  );
   await page.check("#waive");
   assert.match(await shown("check"), /is valid[^]*may have been revoked/);
 
@@ -128,7 +161,13 @@ test("a person opens a key, signs, checks and decrypts", async (t) => {
   await page.getByRole("button", { name: "Remove Тестовий корінь" }).click();
   assert.equal(await verdict(), "indeterminate");
 
-  const kept = async () => [localStorage.length, sessionStorage.length, document.cookie, await indexedDB.databases(), document.getElementById("password").value];
+  const kept = async () => [
+    localStorage.length,
+    sessionStorage.length,
+    document.cookie,
+    await indexedDB.databases(),
+    document.getElementById("password").value,
+  ];
   assert.deepEqual(await page.evaluate(kept), [0, 0, "", [], ""]);
 });
 
@@ -139,15 +178,23 @@ test("the state's files are judged in Ukrainian", withVectors, async (t) => {
   const drop = ([bytes, name]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.getElementById("message").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    document
+      .getElementById("message")
+      .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   };
-  await page.evaluate(drop, [[...readFileSync(ukraine("signed/czo-x-long.p7s"))], "договір.txt.p7s"]);
+  await page.evaluate(drop, [
+    [...readFileSync(ukraine("signed/czo-x-long.p7s"))],
+    "договір.txt.p7s",
+  ]);
   assert.match(await shown("check"), /не вдалося підтвердити[^]*емає ланцюжка до кореня/);
   await look(page, "indeterminate");
   await give("roots", ukraine("certs/czo-test-root.pem"));
   await give("others", ukraine("certs/CACertificates.p7b"));
   assert.equal(await verdict(), "passed");
-  assert.match(await shown("check"), /Підпис дійсний[^]*Позначка часу\s+4 березня 2024[^]*Не перевірено/);
+  assert.match(
+    await shown("check"),
+    /Підпис дійсний[^]*Позначка часу\s+4 березня 2024[^]*Не перевірено/,
+  );
   assert.match(await page.innerText("#others-list"), /Сертифікатів: 484/);
   await look(page, "passed");
 
@@ -156,7 +203,10 @@ test("the state's files are judged in Ukrainian", withVectors, async (t) => {
   assert.match(await unlock(ukraine("containers/two-passwords.jks"), "123456"), /окремий пароль/);
   await page.click("#key-password-box summary");
   await page.fill("#key-password", "qwerty");
-  assert.match(await unlock(ukraine("containers/two-passwords.jks"), "123456"), /Ключів у ньому: 2/);
+  assert.match(
+    await unlock(ukraine("containers/two-passwords.jks"), "123456"),
+    /Ключів у ньому: 2/,
+  );
 });
 
 test("a large file shows progress, and the page goes on responding", async (t) => {
@@ -172,11 +222,16 @@ test("a large file shows progress, and the page goes on responding", async (t) =
   const watch = async () => {
     const seen = new Set();
     document.getElementById("sign").click();
-    for (let bar; (bar = document.querySelector("progress")); await new Promise(setTimeout)) seen.add(bar.value);
+    for (let bar; (bar = document.querySelector("progress")); await new Promise(setTimeout))
+      seen.add(bar.value);
     return seen.size;
   };
   assert.ok((await page.evaluate(watch)) >= 3);
-  assert.equal(programJson(["verify-cms", pki.path(await saved("sign")), "--content", pki.path("large")]).valid, true);
+  assert.equal(
+    programJson(["verify-cms", pki.path(await saved("sign")), "--content", pki.path("large")])
+      .valid,
+    true,
+  );
 });
 
 test("the keyboard reaches every control, and each has a name", async (t) => {
@@ -187,21 +242,32 @@ test("the keyboard reaches every control, and each has a name", async (t) => {
       await page.keyboard.press("Tab");
       reached.push(await page.evaluate(() => document.activeElement.id));
     }
-    assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /- (button|textbox|checkbox|tab|heading)(:| \[|$)/m);
+    assert.doesNotMatch(
+      await page.locator("body").ariaSnapshot(),
+      /- (button|textbox|checkbox|tab|heading)(:| \[|$)/m,
+    );
     return reached.join(" ");
   };
   assert.match(await walk(), /^language tab-check message document roots others waive at/);
   await page.press("#tab-check", "ArrowRight");
   assert.match(await walk(), /^key-file password +open unsigned detached sign sealed decrypt/);
-  await Promise.all([page.waitForEvent("filechooser"), page.waitForTimeout(100).then(() => page.press("#sealed", "Space"))]);
+  await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.waitForTimeout(100).then(() => page.press("#sealed", "Space")),
+  ]);
 });
 
 test("neither the page nor its worker can send anything", async (t) => {
   const { page, give, shown } = await open(t);
   await give("roots", "root.crt");
   await shown("roots");
-  const send = (url) => fetch(url).then(() => "sent", () => "refused");
-  for (const place of [page, page.workers()[0]]) assert.equal(await place.evaluate(send, `${site.url}leak`), "refused");
+  const send = (url) =>
+    fetch(url).then(
+      () => "sent",
+      () => "refused",
+    );
+  for (const place of [page, page.workers()[0]])
+    assert.equal(await place.evaluate(send, `${site.url}leak`), "refused");
   assert.deepEqual([...new Set(site.requests)].sort(), ["/", "/main.js", "/style.css"]);
 });
 
@@ -210,7 +276,12 @@ test("every finding of the library has a text in both languages", () => {
   const codes = [...table.matchAll(/^ +[A-Z]\w+ "([a-z-]+)"/gm)].map((found) => found[1]);
   assert.ok(codes.includes("no-path"));
   for (const language of ["en", "uk"]) {
-    const [, findings] = readFileSync(join(ROOT, `web/src/text/${language}.ts`), "utf8").split("findings: {");
-    assert.deepEqual(codes.filter((code) => !new RegExp(`^ +"?${code}"?:`, "m").test(findings)), []);
+    const [, findings] = readFileSync(join(ROOT, `web/src/text/${language}.ts`), "utf8").split(
+      "findings: {",
+    );
+    assert.deepEqual(
+      codes.filter((code) => !new RegExp(`^ +"?${code}"?:`, "m").test(findings)),
+      [],
+    );
   }
 });

@@ -35,7 +35,11 @@ export function scratch() {
   process.on("exit", () => rmSync(folder, { recursive: true }));
   const path = (name) => join(folder, name);
   const run = (line, ...more) =>
-    execFileSync(PROGRAM, [...line.split(" "), ...more], { cwd: folder, stdio: "pipe", env: { P: "пароль" } });
+    execFileSync(PROGRAM, [...line.split(" "), ...more], {
+      cwd: folder,
+      stdio: "pipe",
+      env: { P: "пароль" },
+    });
   return { path, run, read: (name) => read(path(name)) };
 }
 
@@ -45,7 +49,10 @@ export function makePki(curve, subject = "C=UA, CN=Оксана Приклад")
   for (const name of ["root", "sign", "agree"]) pki.run(`keygen --curve ${curve} -o ${name}.key`);
   pki.run("make-cert --key root.key --ca -o root.crt --subject", "CN=Тестовий корінь");
   pki.run("make-crl --key root.key --issuer root.crt -o root.crl");
-  for (const [name, usage] of [["sign", "sign"], ["agree", "key-agreement"]]) {
+  for (const [name, usage] of [
+    ["sign", "sign"],
+    ["agree", "key-agreement"],
+  ]) {
     pki.run(`make-request --key ${name}.key -o ${name}.csr --subject`, subject);
     pki.run(
       `make-cert --key root.key --issuer root.crt --request ${name}.csr -o ${name}.crt`,

@@ -3,7 +3,15 @@ import { createECDH, createPrivateKey, createPublicKey, sign, verify } from "nod
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import init, { BincurveError, KeyStore, PasswordError, PublicKey, SecretKey, UnsupportedError, curves } from "bincurve";
+import init, {
+  BincurveError,
+  KeyStore,
+  PasswordError,
+  PublicKey,
+  SecretKey,
+  UnsupportedError,
+  curves,
+} from "bincurve";
 
 import { hex, utf8, vectorPath, withVectors } from "./common.mjs";
 
@@ -12,12 +20,17 @@ await init();
 const message = utf8("message");
 
 test("the signatures of RFC 6979 are reproduced", withVectors, () => {
-  const cases = JSON.parse(readFileSync(vectorPath("rfc6979.json"))).filter(({ curve }) => /^[KB]-/.test(curve));
+  const cases = JSON.parse(readFileSync(vectorPath("rfc6979.json"))).filter(({ curve }) =>
+    /^[KB]-/.test(curve),
+  );
   assert.ok(cases.length >= 100);
   for (const { curve, hash, x, r, s, message } of cases) {
     const key = SecretKey.fromBytes(curve, Buffer.from(x.padStart(144, "0"), "hex"));
     const raw = hex(key.sign(utf8(message), { hash, format: "raw" }));
-    assert.equal(raw, [r, s].map((half) => half.toLowerCase().padStart(raw.length / 2, "0")).join(""));
+    assert.equal(
+      raw,
+      [r, s].map((half) => half.toLowerCase().padStart(raw.length / 2, "0")).join(""),
+    );
   }
 });
 
@@ -25,13 +38,23 @@ test("keys, signatures and secrets go both ways with Node's OpenSSL", () => {
   for (const curve of ["sect163k1", "sect233r1", "sect239k1", "sect283k1", "sect571r1"]) {
     const key = SecretKey.generate(curve);
     const theirs = createPrivateKey(Buffer.from(key.toPem()));
-    assert.ok(verify("sha256", message, createPublicKey(Buffer.from(key.publicKey().toPem())), key.sign(message)));
+    assert.ok(
+      verify(
+        "sha256",
+        message,
+        createPublicKey(Buffer.from(key.publicKey().toPem())),
+        key.sign(message),
+      ),
+    );
     const loaded = PublicKey.load(createPublicKey(theirs).export({ type: "spki", format: "pem" }));
     assert.ok(loaded.verify(sign("sha384", message, theirs), message, { hash: "sha384" }));
 
     const peer = createECDH(curve);
     const ours = key.derive(PublicKey.fromBytes(curve, peer.generateKeys()));
-    assert.equal(hex(ours), hex(peer.computeSecret(key.publicKey().toBytes({ form: "compressed" }))));
+    assert.equal(
+      hex(ours),
+      hex(peer.computeSecret(key.publicKey().toBytes({ form: "compressed" }))),
+    );
   }
 });
 
@@ -41,8 +64,16 @@ test("every curve signs, and a wrong or unreadable signature is false", () => {
     const key = SecretKey.generate(curve);
     assert.equal(key.scheme, curve.startsWith("dstu") ? "dstu4145" : "ecdsa");
     const signature = key.sign(message);
-    const verdicts = [[signature, message], [signature, utf8("other")], [signature.subarray(1), message]];
-    assert.deepEqual(verdicts.map((pair) => key.publicKey().verify(...pair)), [true, false, false], curve);
+    const verdicts = [
+      [signature, message],
+      [signature, utf8("other")],
+      [signature.subarray(1), message],
+    ];
+    assert.deepEqual(
+      verdicts.map((pair) => key.publicKey().verify(...pair)),
+      [true, false, false],
+      curve,
+    );
   }
 });
 
@@ -50,8 +81,14 @@ test("a key under a password opens with that password alone", () => {
   const key = SecretKey.generate("dstu4145-m257-pb");
   const file = key.toDer({ password: "пароль", cipher: "gost" });
   assert.ok(KeyStore.load(file, "пароль").keys[0].publicKey().equals(key.publicKey()));
-  for (const [password, code] of [[undefined, "password-required"], ["other", "wrong-password"]]) {
-    assert.throws(() => SecretKey.load(file, password), (error) => error instanceof PasswordError && error.code === code);
+  for (const [password, code] of [
+    [undefined, "password-required"],
+    ["other", "wrong-password"],
+  ]) {
+    assert.throws(
+      () => SecretKey.load(file, password),
+      (error) => error instanceof PasswordError && error.code === code,
+    );
   }
 });
 

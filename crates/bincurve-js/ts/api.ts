@@ -1,11 +1,25 @@
 /** All that is public but `init`, which differs by platform. */
 
 export { Certificate, type CertificateSource } from "./certificates.js";
-export { type EncryptOptions, type SignCmsOptions, decrypt, encrypt, signCms } from "./documents.js";
+export {
+  type EncryptOptions,
+  type SignCmsOptions,
+  decrypt,
+  encrypt,
+  signCms,
+} from "./documents.js";
 export { BincurveError, PasswordError, RefusedError, UnsupportedError } from "./errors.js";
 export { type Inspection, curves, inspect } from "./inspect.js";
 export { PublicKey, SecretKey } from "./keys.js";
-export type { ByteOrder, Cipher, PointForm, SaveOptions, Scheme, SchemeOptions, SignOptions } from "./keys.js";
+export type {
+  ByteOrder,
+  Cipher,
+  PointForm,
+  SaveOptions,
+  Scheme,
+  SchemeOptions,
+  SignOptions,
+} from "./keys.js";
 export type { ModuleSource } from "./module.js";
 export type { FetchRequest, Fetcher } from "./network.js";
 export type { Contents, LoadOptions, Password } from "./opening.js";

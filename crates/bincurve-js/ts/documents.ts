@@ -34,9 +34,15 @@ function checkLevel(options: SignCmsOptions): void {
   const level: string = options.level ?? (tsa === undefined ? "bes" : "t");
   const rules: [boolean, string][] = [
     [["bes", "t", "x-long"].includes(level), "the level must be bes, t or x-long"],
-    [(level === "bes") === (tsa === undefined), "the levels t and x-long need tsa, and bes has none"],
+    [
+      (level === "bes") === (tsa === undefined),
+      "the levels t and x-long need tsa, and bes has none",
+    ],
     [tsa === undefined || fetch !== undefined, "tsa needs the option fetch"],
-    [level === "x-long" ? trust instanceof Trust : trust === undefined, "x-long, and no other level, takes a Trust"],
+    [
+      level === "x-long" ? trust instanceof Trust : trust === undefined,
+      "x-long, and no other level, takes a Trust",
+    ],
   ];
   const broken = rules.find(([holds]) => !holds);
   if (broken) throw new BincurveError("invalid-option", broken[1]);
@@ -86,12 +92,17 @@ export function signCms(
     await feed(content, take, options.onProgress);
     const draft = own(signer.finish());
     if (tsa !== undefined) {
-      const stamp = await converse(options.fetch, (exchange) => draft.add_time_stamp(tsa, exchange));
+      const stamp = await converse(options.fetch, (exchange) =>
+        draft.add_time_stamp(tsa, exchange),
+      );
       for (const warning of stamp) onWarning(warning);
     }
     if (trust) {
       const [now, online] = [seconds(), trust.fetch !== undefined];
-      await converse(trust.fetch, (exchange) => draft.extend(trust.inner, now, online, exchange) || undefined);
+      await converse(
+        trust.fetch,
+        (exchange) => draft.extend(trust.inner, now, online, exchange) || undefined,
+      );
     }
     return detached ? draft.detached() : join([draft.frame(false), ...pieces, draft.frame(true)]);
   });

@@ -3,7 +3,13 @@
 import type { Public, Secret } from "./bincurve.js";
 import { BincurveError } from "./errors.js";
 import { bytes, check, native, text, textOrBytes } from "./module.js";
-import { type Contents, type LoadOptions, type Password, opening, passwordBytes } from "./opening.js";
+import {
+  type Contents,
+  type LoadOptions,
+  type Password,
+  opening,
+  passwordBytes,
+} from "./opening.js";
 
 export type Scheme = "ecdsa" | "dstu4145";
 export type ByteOrder = "little" | "big";
@@ -77,7 +83,12 @@ export class PublicKey {
   ): PublicKey {
     const { scheme, byteOrder } = check(options, { scheme: "string", byteOrder: "string" });
     return new PublicKey(
-      native().Public.from_bytes(text(curve, "a curve"), bytes(point, "a point"), scheme, byteOrder),
+      native().Public.from_bytes(
+        text(curve, "a curve"),
+        bytes(point, "a point"),
+        scheme,
+        byteOrder,
+      ),
     );
   }
 

@@ -54,7 +54,9 @@ export function check<T extends object>(options: T, kinds: Kinds<T>): T {
   }
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(kinds, name)) {
-      throw new TypeError(`unknown option ${name}; the options are ${Object.keys(kinds).join(", ")}`);
+      throw new TypeError(
+        `unknown option ${name}; the options are ${Object.keys(kinds).join(", ")}`,
+      );
     }
     const kind = kinds[name as keyof T];
     if (value !== undefined && kind !== "any" && typeof value !== kind) {

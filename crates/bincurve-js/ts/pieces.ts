@@ -4,11 +4,7 @@ import { bytes } from "./module.js";
 
 /** A document: whole, as a `Blob` or `File`, or in pieces, as from a stream. */
 export type Document =
-  | Uint8Array
-  | Blob
-  | ReadableStream<Uint8Array>
-  | Iterable<Uint8Array>
-  | AsyncIterable<Uint8Array>;
+  Uint8Array | Blob | ReadableStream<Uint8Array> | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /** Told how many bytes have been read so far. */
 export type Progress = (bytesRead: number) => void;

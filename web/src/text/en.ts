@@ -6,7 +6,8 @@ export const en = {
   language: "English",
   title: "Check and sign documents",
   privacy: "Your files, keys and passwords stay on this device. The page sends nothing anywhere.",
-  footer: "bincurve has not been audited or certified, and its verdict has no legal standing. It reads CAdES with DSTU 4145, or with ECDSA on binary curves.",
+  footer:
+    "bincurve has not been audited or certified, and its verdict has no legal standing. It reads CAdES with DSTU 4145, or with ECDSA on binary curves.",
   tabCheck: "Check a signature",
   tabKey: "Sign or decrypt",
   choose: "Choose",
@@ -22,10 +23,12 @@ export const en = {
   documentHint: "Only if it came as a separate file.",
   rootsTitle: "Roots that you trust",
   addRoots: "Add root certificates",
-  rootsHint: "None is built in. Take them from an official source, never from the sender of the document.",
+  rootsHint:
+    "None is built in. Take them from an official source, never from the sender of the document.",
   othersTitle: "Other certificates and revocation data",
   addOthers: "Add files",
-  othersHint: "A bundle such as CACertificates.p7b, revocation lists and OCSP answers. They are not trusted for themselves.",
+  othersHint:
+    "A bundle such as CACertificates.p7b, revocation lists and OCSP answers. They are not trusted for themselves.",
   optionsTitle: "Options",
   waive: "Do not require revocation data. A revoked certificate may then pass.",
   at: "Check as of this date",
@@ -56,36 +59,41 @@ export const en = {
   open: "Open",
   close: "Close the key",
   addCertificates: "Add your certificates",
-  certificatesHint: "Most key files hold none. Download yours from the site of the provider that issued the key.",
+  certificatesHint:
+    "Most key files hold none. Download yours from the site of the provider that issued the key.",
   noCertificate: "No certificate yet",
   forSigning: "for signing",
   forDecrypting: "for decrypting",
-  notYours: "This certificate is not for any of your keys. It is kept as a sender’s or an issuer’s.",
+  notYours:
+    "This certificate is not for any of your keys. It is kept as a sender’s or an issuer’s.",
   signTitle: "Sign a file",
   fileToSign: "File to sign",
   detached: "Keep the signature apart from the document",
   sign: "Sign",
   signed: "The file is signed",
   signedHint: "The format is CAdES-BES. It has no time-stamp, since this page makes no connection.",
-  signedOutOfDates: "The file is signed, but your certificate has expired or is not yet valid, so the signature will not be accepted",
+  signedOutOfDates:
+    "The file is signed, but your certificate has expired or is not yet valid, so the signature will not be accepted",
   decryptTitle: "Decrypt a file",
   fileToDecrypt: "Encrypted file",
   decrypt: "Decrypt",
   decrypted: "The file is decrypted",
-  decryptedHint: "Encryption does not show who sent it, or that it is unchanged. If it holds a signature, check that.",
+  decryptedHint:
+    "Encryption does not show who sent it, or that it is unchanged. If it holds a signature, check that.",
   remove: (what: string): string => `Remove ${what}`,
   asOf: (date: string): string => `Checked as of ${date}, 00:00 UTC, and not the present.`,
   certificates: (count: number): string => `Certificates: ${count}`,
   opened: (count: number): string => `The file is open. Keys in it: ${count}.`,
   key: (number: number): string => `Key ${number}`,
-  signer: (number: number, count: number): string => count > 1 ? `Signer ${number}` : "Signer",
+  signer: (number: number, count: number): string => (count > 1 ? `Signer ${number}` : "Signer"),
   verdicts: {
     passed: "The signature is valid",
     failed: "The signature is not valid",
     indeterminate: "The signature could not be confirmed",
   },
   meanings: {
-    passed: "The document is unchanged, and the signer’s certificate leads to a root that you trust.",
+    passed:
+      "The document is unchanged, and the signer’s certificate leads to a root that you trust.",
     failed: "Do not rely on this document.",
     indeterminate: "Do not rely on this document until the reasons below are settled.",
   },
@@ -104,7 +112,8 @@ export const en = {
     "second-pass-needed": "Add the document under “Document” too.",
     "certificate-missing": "Add the signer’s certificate to the other certificates.",
     "no-path": "Add the root that you trust, and the providers’ bundle as other certificates.",
-    "no-revocation-data": "Add a current revocation list from the provider, or waive this in the options.",
+    "no-revocation-data":
+      "Add a current revocation list from the provider, or waive this in the options.",
     "server-lapsed": "The document may well be genuine. Check it as of an earlier date.",
   },
   errors: {
