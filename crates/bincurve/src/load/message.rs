@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use super::armour::{Block, blocks};
+use super::foreign;
 use super::item::{Kind, items};
 use super::mime::{self, Mail};
 use crate::asn1::ber;
@@ -17,6 +18,7 @@ use crate::cms::{SignedData, starts_as_ber, transport};
 use crate::{Certificate, Error, Result};
 
 const MAX_HELD_LEN: u64 = limits::MAX_CMS_LEN as u64;
+const EXPECTED: &str = "a CMS message";
 const NOT_CMS: Error = Error::malformed("file", "it is not a CMS message in BER, PEM or S/MIME");
 const TRANSPORT_HEADER: &str = "no signature covers the transport wrapper's header";
 
@@ -170,10 +172,15 @@ fn unarmoured(file: &[u8]) -> Result<Mail<'_>> {
             beside,
             warnings,
         })
-    })?;
-    match is_binary(&mail.der) {
-        true => Ok(mail),
-        false => Err(what_else(file)),
+    });
+    match (mail, foreign::name(file)) {
+        (Ok(mail), _) if is_binary(&mail.der) => Ok(mail),
+        (_, Some(found)) => Err(Error::WrongKind {
+            expected: EXPECTED,
+            found,
+        }),
+        (Ok(_), None) => Err(what_else(file)),
+        (Err(error), None) => Err(error),
     }
 }
 
@@ -195,7 +202,6 @@ fn block(file: &[u8]) -> Result<Buffer> {
 
 /// Names a key or a certificate that was given by mistake.
 fn what_else(file: &[u8]) -> Error {
-    const EXPECTED: &str = "a CMS message";
     match items(file, None).as_deref() {
         Ok([first, ..]) if first.kind == Kind::EncryptedPkcs8 => Error::WrongKind {
             expected: EXPECTED,
@@ -245,7 +251,7 @@ fn unexpected(label: &str) -> Error {
             Error::malformed("transport wrapper", "it holds several messages")
         }
         transport::CLEAR => Error::WrongKind {
-            expected: "a CMS message",
+            expected: EXPECTED,
             found: "a transport wrapper with a document in the clear, neither signed nor encrypted",
         },
         _ => Error::Unsupported {

@@ -188,3 +188,17 @@ fn the_wrapper_carries_the_senders_certificate() {
         DOCUMENT
     );
 }
+
+#[test]
+fn other_kinds_of_signed_document_are_named_whatever_their_length() {
+    for (start, name) in [
+        ("%PDF-1.7\n", "PAdES"),
+        ("<?xml version=\"1.0\"?>\n", "XAdES"),
+        ("PK\x03\x04", "ASiC"),
+    ] {
+        for len in [100, 1_100_000] {
+            let file = [start.as_bytes(), &vec![b'a'; len]].concat();
+            assert_says(SignedData::load(&file), name);
+        }
+    }
+}
