@@ -40,11 +40,6 @@ impl Draft {
         &self.certificate
     }
 
-    /// The certificates that the new signer adds to the message.
-    pub(crate) fn certificates(&self) -> &[Certificate] {
-        &self.embedded
-    }
-
     /// Gives the new signer an unsigned attribute, by its dotted OID and its one value in DER.
     pub fn add_unsigned_attribute(&mut self, oid: &str, value: &[u8]) -> Result<()> {
         let mut reader = Reader::new(value, "attribute value");
