@@ -3,11 +3,10 @@
 import pickle
 from datetime import datetime, timedelta, timezone
 
-import pytest
-from cryptography import x509
-
 import bincurve
+import pytest
 from bincurve import Certificate, CertificateRequest, RevocationList, SecretKey
+from cryptography import x509
 
 START = datetime(2024, 2, 29, 12, tzinfo=timezone.utc)
 

@@ -5,9 +5,8 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 import bincurve
+import pytest
 from bincurve import pyca
 
 PRELUDE = """

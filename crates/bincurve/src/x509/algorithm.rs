@@ -141,10 +141,6 @@ impl SignatureAlgorithm {
         }
     }
 
-    pub fn oid(self) -> ObjectIdentifier {
-        self.oid
-    }
-
     pub fn scheme(self) -> Scheme {
         self.scheme
     }

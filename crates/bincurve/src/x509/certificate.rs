@@ -29,7 +29,6 @@ pub struct Certificate(Arc<Fields>);
 /// use, which for most certificates of a bundle never comes.
 struct Fields {
     signed: Signed,
-    version: u8,
     serial_number: Range<usize>,
     issuer: Name,
     subject: Name,
@@ -58,10 +57,7 @@ impl Certificate {
         Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
         let signed = Signed::parse_exact(der, WHAT)?;
         let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
-        let version = match fields.optional(context(0))? {
-            Some(&[INTEGER, 1, number @ 1..=2]) => number + 1,
-            _ => 1,
-        };
+        let _version = fields.optional(context(0))?;
         let serial_number = fields.take(INTEGER)?;
         if fields.element()? != signed.algorithm_der() {
             return Err(fields.error("it names two different signature algorithms"));
@@ -72,7 +68,6 @@ impl Certificate {
         let extensions = fields.optional(context(3))?.unwrap_or(fields.rest());
         fields.finish()?;
         Ok(Self(Arc::new(Fields {
-            version,
             serial_number: span(signed.der(), serial_number),
             issuer: Name::read(issuer, WHAT)?,
             subject: Name::read(subject, WHAT)?,
@@ -237,11 +232,6 @@ impl Certificate {
 
     pub(crate) fn signed(&self) -> &Signed {
         &self.0.signed
-    }
-
-    /// 1, 2 or 3.
-    pub(crate) fn version(&self) -> u8 {
-        self.0.version
     }
 
     /// The extensions that could be read, for showing and for finding certificates.
