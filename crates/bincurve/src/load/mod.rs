@@ -30,6 +30,8 @@ mod mime;
 #[cfg(feature = "key-files")]
 mod p7b;
 #[cfg(feature = "key-files")]
+mod shape;
+#[cfg(feature = "key-files")]
 pub(crate) mod signature;
 #[cfg(feature = "ciphers")]
 mod stores;
