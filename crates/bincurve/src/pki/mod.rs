@@ -23,6 +23,7 @@
 mod code;
 mod crl;
 mod finding;
+mod links;
 mod message;
 mod network;
 pub(crate) mod ocsp;

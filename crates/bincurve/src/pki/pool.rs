@@ -27,7 +27,7 @@ pub(super) struct Entry {
 
 /// A certificate that sorts by its encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct ByDer(Certificate);
+pub(super) struct ByDer(pub Certificate);
 
 impl Ord for ByDer {
     fn cmp(&self, other: &Self) -> Ordering {

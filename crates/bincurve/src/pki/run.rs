@@ -7,7 +7,7 @@ use super::online::Fetched;
 use super::pool::{Nonce, Pool};
 use super::{Code, Finding, Network, OcspResponse, Trust};
 use crate::x509::{Crl, Signed};
-use crate::{Bytes, Certificate, Error, Hash, Result, Time, limits};
+use crate::{Bytes, Certificate, Error, Hash, Result, Time, VerifyingKey, limits};
 
 /// A signature costs as much of the budget as looking at this many candidates.
 pub(super) const SIGNATURE: usize = 100;
@@ -97,8 +97,10 @@ impl<'a, 'n> Run<'a, 'n> {
         if let Some(known) = self.pools().iter().find_map(|pool| pool.get(certificate)) {
             return known.clone();
         }
+        let kept = self.trust.links.get(certificate);
+        let certificate = kept.map_or_else(|| certificate.clone(), |(kept, _)| kept);
         self.local.add_certificate(certificate.clone());
-        certificate.clone()
+        certificate
     }
 
     pub fn add_ocsp(&mut self, response: &OcspResponse, nonce: Nonce) {
@@ -124,9 +126,24 @@ impl<'a, 'n> Run<'a, 'n> {
             return Error::check_limit(what, limit as u64, u64::MAX);
         }
         let key = signer.verifying_key(&self.trust.options());
-        let result = key.and_then(|key| pair[0].signed().verify(&key));
+        let result = key.and_then(|key| self.verify(&pair[0], signer, &key));
         self.checked.insert(addresses, (pair, result.clone()));
         result
+    }
+
+    fn verify(&self, item: &Item, signer: &Certificate, key: &VerifyingKey) -> Result<()> {
+        let (Item::Certificate(certificate), links) = (item, &self.trust.links) else {
+            return item.signed().verify(key);
+        };
+        if (links.get(certificate)).is_some_and(|(_, issuer)| issuer == *signer) {
+            return Ok(());
+        }
+        certificate.signed().verify(key)?;
+        // A stranger's own CAs must not fill the room.
+        if self.is_anchor(signer) || links.get(signer).is_some() {
+            links.keep(certificate, signer);
+        }
+        Ok(())
     }
 
     /// Whether `expected` is the digest of `item`. Each item is hashed once for each hash.

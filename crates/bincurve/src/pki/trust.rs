@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::finding::tidy;
+use super::links::Links;
 use super::pool::{Nonce, Pool};
 use super::report::Kind;
 use super::rules::Use;
@@ -16,11 +17,12 @@ use crate::x509::Crl;
 use crate::{Certificate, Error, LoadOptions, Time};
 
 /// Anchors, other certificates, revocation data and waivers. Load it once, and share it between
-/// threads: it keeps the keys that it has decoded, and no verdict.
+/// threads: it remembers the signatures on CAs' and servers' certificates, and no verdict.
 #[derive(Clone)]
 pub struct Trust {
     pub(super) anchors: Pool,
     pub(super) pool: Pool,
+    pub(super) links: Links,
     pub(super) revocation: bool,
     pub(super) allow_weak: bool,
     allow_custom_curve: bool,
@@ -38,6 +40,7 @@ impl Trust {
         Self {
             anchors: Pool::default(),
             pool: Pool::default(),
+            links: Links::default(),
             revocation: true,
             allow_weak: false,
             allow_custom_curve: false,

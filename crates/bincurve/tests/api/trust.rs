@@ -150,6 +150,26 @@ fn a_stored_x_long_signature_passes() {
 }
 
 #[test]
+fn a_trust_remembers_no_candidate_and_no_forgery() {
+    let root = root();
+    let ca = Holder::new("CN=ca", Some(&root), |builder| builder.ca(None));
+    let user = Holder::new("CN=user", Some(&ca), |builder| builder);
+    let mut forged = ca.1.as_der().to_vec();
+    *forged.iter_mut().nth_back(40).unwrap() ^= 1;
+    let forged = Certificate::from_der(&forged).unwrap();
+    let trust = root.as_anchor().revocation(false);
+    for (others, expected) in [
+        (vec![ca.1.clone()], Verdict::Passed),
+        (vec![], Verdict::Indeterminate),
+        (vec![forged], Verdict::Failed),
+        (vec![ca.1.clone()], Verdict::Passed),
+    ] {
+        let report = trust.verify_certificate(&user.1, &others, now(), None);
+        assert_eq!(report.verdict(), Some(expected));
+    }
+}
+
+#[test]
 fn a_maze_of_certificates_ends_at_the_budget() {
     let keys: Vec<_> = (0..8).map(|_| root()).collect();
     let mut maze = Vec::new();
