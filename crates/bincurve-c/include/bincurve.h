@@ -1,7 +1,7 @@
 /* bincurve: elliptic-curve cryptography over binary fields.
  *
  * - A function returns BINCURVE_OK, which is 0, or a status that bincurve_status_message explains.
- * - The caller owns all memory. Keys are plain structs: copy them freely, and free nothing.
+ * - The caller owns all memory. Keys are plain structs: copy them freely. Only a trust is freed.
  * - A struct that a function reads must have been filled by this library in this run of the program,
  *   or be all zeros. It points into the library: store or send a key by to_bytes or save.
  * - A pointer is null, or else valid for its type and stated length. Null is an error unless the
@@ -87,6 +87,36 @@
 #define BINCURVE_HYBRID 6
 
 /**
+ * A flag of a trust: revocation data is not required.
+ */
+#define BINCURVE_NO_REVOCATION 256
+
+/**
+ * A flag of a trust: SHA-1, and curves of under 112 bits of strength, are accepted.
+ */
+#define BINCURVE_ALLOW_WEAK 512
+
+/**
+ * A file for a trust: certificates that are trusted.
+ */
+#define BINCURVE_ANCHORS 40
+
+/**
+ * A file for a trust: certificates for paths, which are not trusted for themselves.
+ */
+#define BINCURVE_CERTIFICATES 41
+
+/**
+ * A file for a trust: CRLs.
+ */
+#define BINCURVE_CRLS 42
+
+/**
+ * A file for a trust: OCSP responses.
+ */
+#define BINCURVE_OCSP 43
+
+/**
  * A role in Zigbee's key establishment: the side that sends MACU.
  */
 #define BINCURVE_INITIATOR 30
@@ -95,6 +125,11 @@
  * A role in Zigbee's key establishment: the side that sends MACV.
  */
 #define BINCURVE_RESPONDER 31
+
+/**
+ * Anchors, other certificates and revocation data. Unlike a key, it must be freed.
+ */
+typedef struct bincurve_trust bincurve_trust;
 
 /**
  * BINCURVE_OK or a failure. Later versions may add failures.
@@ -257,6 +292,11 @@ typedef struct {
  * A certificate is not the key's, or its key usage does not allow this.
  */
 #define BINCURVE_UNFIT_CERTIFICATE 25
+
+/**
+ * Nothing in a document is wrong, but something could not be checked. It must not be trusted.
+ */
+#define BINCURVE_INDETERMINATE 26
 
 #ifdef __cplusplus
 extern "C" {
@@ -627,6 +667,50 @@ bincurve_status bincurve_store_certificates(const uint8_t *file,
                                             uint8_t *out,
                                             size_t out_size,
                                             size_t *out_len);
+
+/**
+ * Makes a trust that trusts nobody. `flags` is 0, or those above joined by |. After a failure
+ * `*trust` is null. Not in firmware.
+ */
+bincurve_status bincurve_trust_new(bincurve_trust **trust, int flags);
+
+/**
+ * Adds all that a file holds, in PEM or DER or as a bundle. `kind` is BINCURVE_ANCHORS,
+ * BINCURVE_CERTIFICATES, BINCURVE_CRLS or BINCURVE_OCSP. No other thread may use the trust meanwhile.
+ */
+bincurve_status bincurve_trust_add(bincurve_trust *trust,
+                                   int kind,
+                                   const uint8_t *file,
+                                   size_t file_len);
+
+/**
+ * Frees a trust. Null is allowed.
+ */
+void bincurve_trust_free(bincurve_trust *trust);
+
+/**
+ * Validates a CMS message or a time-stamp token at `now`, in seconds since 1970. It connects to
+ * nothing. `content` is the document of a detached signature, or else null.
+ *
+ * The status is BINCURVE_OK for the verdict passed, BINCURVE_INVALID_SIGNATURE for failed, and
+ * BINCURVE_INDETERMINATE for indeterminate. With each of these three, `report` is given the JSON
+ * of `bincurve verify-cms --json`, with no zero byte after it.
+ *
+ * Only after a pass is `document` given the attached document, which is shorter than the message.
+ * With a null `document_len` it is not wanted.
+ */
+bincurve_status bincurve_trust_verify_cms(const bincurve_trust *trust,
+                                          const uint8_t *message,
+                                          size_t message_len,
+                                          const uint8_t *content,
+                                          size_t content_len,
+                                          int64_t now,
+                                          uint8_t *report,
+                                          size_t report_size,
+                                          size_t *report_len,
+                                          uint8_t *document,
+                                          size_t document_size,
+                                          size_t *document_len);
 
 /**
  * Runs Zigbee's key establishment, as BINCURVE_INITIATOR or BINCURVE_RESPONDER. `key` must be the

@@ -23,6 +23,8 @@ mod signing;
 mod status;
 #[cfg(feature = "hosted")]
 mod stores;
+#[cfg(feature = "hosted")]
+mod trust;
 #[cfg(feature = "zigbee")]
 mod zigbee;
 

@@ -59,6 +59,8 @@ pub const BINCURVE_UNKNOWN_ENTRY: Status = 23;
 pub const BINCURVE_WRONG_KEY_PASSWORD: Status = 24;
 /// A certificate is not the key's, or its key usage does not allow this.
 pub const BINCURVE_UNFIT_CERTIFICATE: Status = 25;
+/// Nothing in a document is wrong, but something could not be checked. It must not be trusted.
+pub const BINCURVE_INDETERMINATE: Status = 26;
 
 /// A status other than success, which `?` can make of the library's error.
 pub(crate) struct Failure(pub Status);
@@ -125,6 +127,8 @@ pub extern "C" fn bincurve_status_message(status: Status) -> *const c_char {
         BINCURVE_UNKNOWN_ENTRY => c"no key of the file has that number, name or identifier",
         BINCURVE_WRONG_KEY_PASSWORD => c"the key's own password is missing or wrong",
         BINCURVE_UNFIT_CERTIFICATE => c"the certificate is not the key's, or may not be used so",
+        #[cfg(feature = "hosted")]
+        BINCURVE_INDETERMINATE => c"the verdict is indeterminate",
         _ => c"unknown status",
     };
     message.as_ptr()

@@ -257,9 +257,10 @@ def test_openssl_accepts_a_signed_document(tmp_path):
 
 def test_each_status_has_its_own_message():
     LIBRARY.bincurve_status_message.restype = ctypes.c_char_p
-    statuses = range(-1, CODE["UNFIT_CERTIFICATE"] + 1)
+    statuses = range(-1, CODE["INDETERMINATE"] + 1)
     assert len({LIBRARY.bincurve_status_message(status) for status in statuses}) == len(statuses)
 
 
 def test_the_tests_above_called_every_function():
-    assert called == PROTOTYPES.keys()
+    """test_trust.py has those of a trust, which is no plain struct."""
+    assert called == {name for name in PROTOTYPES if not name.startswith("trust_")}

@@ -23,6 +23,7 @@ mod scheme;
 mod secret_key;
 mod store;
 mod threads;
+mod trust;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -66,6 +67,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<public_key::PublicKey>()?;
     module.add_class::<secret_key::SecretKey>()?;
     module.add_class::<store::KeyStore>()?;
+    module.add_class::<trust::Trust>()?;
     batch::register(module)?;
     certificate::register(module)?;
     curve::register(module)?;

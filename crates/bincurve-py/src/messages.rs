@@ -17,6 +17,7 @@ use crate::convert::{Data, Items, hashing, wrong_type};
 use crate::error::{Raised, Result};
 use crate::secret_key::SecretKey;
 use crate::store::KeyStore;
+use crate::trust::{Raising, Trust};
 
 /// A long document is hashed in pieces of this length, so that Ctrl-C is heard between them.
 const PIECE_LEN: usize = 1 << 20;
@@ -93,20 +94,27 @@ fn in_pieces(content: &Bound<'_, PyAny>, mut take: impl FnMut(&[u8]) + Send) -> 
 /// `content` is bytes or a binary file. `key` is a `SecretKey` or a `KeyStore`. `certificates` has
 /// the key's certificate, unless the store does, and any issuers. `add_to` is a message of the same
 /// document to add a signer to. `transport` is the header of the tax service's wrapper to put on.
+///
+/// `level` is "bes", or "t" with the address `tsa` of a time-stamp server. "x-long" needs `trust` too.
 #[pyfunction]
 #[pyo3(signature = (
-    content, key, certificates = None, detached = false, *, hash = None, add_to = None, transport = None
+    content, key, certificates = None, detached = false, level = None, tsa = None, *,
+    trust = None, hash = None, add_to = None, transport = None
 ))]
 fn sign_cms<'py>(
     content: Bound<'py, PyAny>,
     key: Keys,
     certificates: Option<Items<'py>>,
     mut detached: bool,
+    level: Option<&str>,
+    tsa: Option<&str>,
+    trust: Option<Bound<'py, Trust>>,
     hash: Option<&str>,
     add_to: Option<Contents<'_>>,
     transport: Option<Bound<'py, PyDict>>,
 ) -> Result<Bound<'py, PyBytes>> {
     let (py, transport) = (content.py(), wrapper(transport)?);
+    let raising = Raising::new(level, tsa, trust.as_ref().map(Bound::get))?;
     let certificates = load_each(certificates.as_ref(), bincurve::Certificate::load_all)?;
     let options =
         (hash.map(str::parse).transpose()?.into_iter()).fold(SignOptions::new(), SignOptions::hash);
@@ -124,12 +132,13 @@ fn sign_cms<'py>(
         signing.update(piece);
         document.extend_from_slice(if detached { &[] } else { piece });
     })?;
-    let draft = signing.finish().map_err(|error| match error {
+    let mut draft = signing.finish().map_err(|error| match error {
         bincurve::Error::InvalidSignature => Raised::invalid_signature(
             "a signature in add_to is invalid, or is not of this very document".into(),
         ),
         error => error.into(),
     })?;
+    raising.apply(py, &mut draft)?;
 
     let [before, after] = match detached {
         true => [draft.to_detached(), Vec::new()],

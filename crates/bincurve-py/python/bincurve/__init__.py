@@ -23,6 +23,7 @@ from ._native import (
     PublicKey,
     RevocationList,
     SecretKey,
+    Trust,
     UnsupportedError,
     __version__,
     backend,
@@ -39,6 +40,7 @@ from ._native import (
     verify_cms,
     verify_many,
 )
+from ._report import Finding, Report, SignerReport
 
 __all__ = [
     "Certificate",
@@ -48,13 +50,17 @@ __all__ = [
     "Error",
     "Field",
     "FieldElement",
+    "Finding",
     "InvalidSignature",
     "KeyStore",
     "PasswordError",
     "Point",
     "PublicKey",
+    "Report",
     "RevocationList",
     "SecretKey",
+    "SignerReport",
+    "Trust",
     "UnsupportedError",
     "__version__",
     "backend",

@@ -4,6 +4,8 @@ from typing import IO, Any, ClassVar, Literal, NoReturn, SupportsIndex, TypeAlia
 
 from typing_extensions import Buffer
 
+from ._report import Report
+
 _Text: TypeAlias = Buffer | str
 _Curve: TypeAlias = Curve | str
 _Scheme: TypeAlias = Literal["ecdsa", "dstu4145"]
@@ -19,6 +21,35 @@ class InvalidSignature(Exception): ...
 class Error(ValueError): ...
 class PasswordError(Error): ...
 class UnsupportedError(Error): ...
+
+@final
+class Trust:
+    def __new__(
+        cls,
+        anchors: Iterable[Certificate | _Text],
+        certificates: Iterable[Certificate | _Text] | None = None,
+        crls: Iterable[RevocationList | _Text] | None = None,
+        ocsp: Iterable[_Text] | None = None,
+        revocation: bool = True,
+        online: bool = False,
+        *,
+        allow_weak: bool = False,
+        allow_private_addresses: bool = False,
+        allow_custom_curve: bool = False,
+        timeout: float = 10.0,
+    ) -> Trust: ...
+    def verify_cms(
+        self,
+        message: _Text,
+        content: Buffer | None = None,
+        at: datetime | None = None,
+        *,
+        allow_text: bool = False,
+    ) -> Report: ...
+    def verify_certificate(
+        self, certificate: Certificate | _Text, at: datetime | None = None
+    ) -> Report: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]: ...
 
 @final
 class Field:
@@ -462,7 +493,10 @@ def sign_cms(
     key: SecretKey | KeyStore,
     certificates: Iterable[Certificate | _Text] | None = None,
     detached: bool = False,
+    level: Literal["bes", "t", "x-long"] | None = None,
+    tsa: str | None = None,
     *,
+    trust: Trust | None = None,
     hash: str | None = None,
     add_to: _Text | None = None,
     transport: dict[str, str] | None = None,
