@@ -55,6 +55,7 @@ fn main() -> Result {
     openssl_files(corpus, rng)?;
     zigbee_files(corpus, rng)?;
     stores(corpus)?;
+    trust(corpus)?;
     text(corpus)
 }
 
@@ -79,6 +80,55 @@ fn stores(corpus: &mut Corpus) -> Result {
     corpus.add("stores", &[], &hex::decode(&jks.concat())?)?;
     let iit = b"30243018060c2b06010401819746010101023008040400000000040004080000000000000000";
     corpus.add("stores", &[], &hex::decode(iit)?)
+}
+
+/// After `openssl_files`, which leaves `key.pem`.
+fn trust(corpus: &mut Corpus) -> Result {
+    use bincurve_testkit::cades;
+
+    let usage = "-addext extendedKeyUsage=critical,timeStamping";
+    openssl(
+        &format!("req -x509 -key key.pem -subj /CN=root {usage} -out tsa.pem"),
+        b"",
+    );
+    let config = "[tsa]\ndefault_tsa=tsa\nserial=serial\nsigner_digest=sha256\ndigests=sha256\ndefault_policy=1.2.3\n";
+    fs::write("tsa.cnf", config)?;
+    fs::write("index", "")?;
+    let signer = "-signer tsa.pem -inkey key.pem";
+    let message = openssl(
+        &format!("cms -sign -cades -nodetach -outform DER {signer}"),
+        b"a",
+    );
+    fs::write(
+        "query",
+        openssl("ts -query -sha256", cades::signature(&message)),
+    )?;
+    let reply = openssl(
+        &format!("ts -reply -config tsa.cnf -queryfile query {signer}"),
+        b"",
+    );
+    openssl("ocsp -issuer tsa.pem -cert tsa.pem -reqout question", b"");
+    openssl(
+        "ocsp -index index -CA tsa.pem -rsigner tsa.pem -rkey key.pem -reqin question -respout answer",
+        b"",
+    );
+    let answer = fs::read("answer")?;
+    let basic = cades::content(cades::last(&answer, 3)).to_vec();
+    let values = [0x30, 0xa1, 0x30]
+        .iter()
+        .fold(basic, |inner, &tag| cades::element(tag, &[&inner]));
+    let message = cades::with_unsigned(&message, cades::TIME_STAMP, cades::last(&reply, 1));
+    let message = cades::with_unsigned(&message, "1.2.840.113549.1.9.16.2.24", &values);
+    for seed in [
+        message,
+        reply,
+        answer,
+        fs::read("query")?,
+        fs::read("question")?,
+    ] {
+        corpus.add("trust", &[], &seed)?;
+    }
+    Ok(())
 }
 
 fn each_curve(corpus: &mut Corpus, rng: &mut Seeded, index: u8, curve: &Curve) -> Result {
