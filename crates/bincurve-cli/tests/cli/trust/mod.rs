@@ -4,6 +4,7 @@ mod authority;
 mod offline;
 mod online;
 mod published;
+mod revocation;
 
 use bincurve_testkit::Value;
 use bincurve_testkit::server::PROXY_VARIABLES;

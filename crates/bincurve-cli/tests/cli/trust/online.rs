@@ -142,8 +142,10 @@ fn what_is_not_fetched(pki: &Pki) {
     );
 }
 
-/// Each way to fail, and the words that name it.
-const FAULTS: [(fn() -> Reply, &str); 6] = [
+/// A way to fail, and the words that name it.
+type Fault = (fn() -> Reply, &'static str);
+
+const FAULTS: [Fault; 6] = [
     (|| Reply::Status(500), "status 500"),
     (
         || Reply::Body(b"<html>\x1b[2J</html>".to_vec()),
@@ -301,4 +303,39 @@ fn signing(pki: &Pki) {
         pki.dir
             .openssl("ts -verify -data value -token_in -in own -CAfile root");
     }
+}
+
+#[test]
+fn https_needs_a_trusted_server() {
+    use std::io::{BufRead, BufReader};
+
+    if bincurve_testkit::program("openssl").is_none() {
+        return;
+    }
+    let pki = Pki::new(Maker::Dstu);
+    for name in ["tls", "unrelated"] {
+        pki.dir.openssl(&format!(
+            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {name}.key \
+             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE -out {name}"
+        ));
+    }
+    let line = "s_server -WWW -accept 127.0.0.1:0 -cert tls -key tls.key";
+    let mut server = pki.dir.command("openssl", line).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let address = lines.find_map(|line| Some(line.ok()?.strip_prefix("ACCEPT ")?.to_owned()));
+    let url = format!("https://{}/root.crl", address.unwrap_or_default());
+    pki.serve("/root.crl", move |_, _| Reply::Redirect(url.clone()));
+    let [trusted, untrusted] = ["tls", "unrelated"].map(|roots| {
+        let mut command = pki
+            .dir
+            .command(PROGRAM, &format!("verify-cert ca --trust root {ONLINE}"));
+        for variable in PROXY_VARIABLES.into_iter().chain(["SSL_CERT_DIR"]) {
+            command.env_remove(variable);
+        }
+        Run::of(command.env("SSL_CERT_FILE", roots), b"")
+    });
+    server.kill().and_then(|()| server.wait()).unwrap();
+    trusted.ok();
+    let report = String::from_utf8(untrusted.fails(2, "revocation")).unwrap();
+    assert!(report.contains("peer certificate"), "{report}");
 }
