@@ -24,6 +24,7 @@ from ._native import (
     PublicKey,
     RevocationList,
     SecretKey,
+    Trust,
     UnsupportedError,
     __version__,
     backend,
@@ -40,6 +41,7 @@ from ._native import (
     verify_cms,
     verify_many,
 )
+from ._report import Finding, Report, SignerReport
 
 __all__ = [
     "Certificate",
@@ -49,13 +51,17 @@ __all__ = [
     "Error",
     "Field",
     "FieldElement",
+    "Finding",
     "InvalidSignature",
     "KeyStore",
     "PasswordError",
     "Point",
     "PublicKey",
+    "Report",
     "RevocationList",
     "SecretKey",
+    "SignerReport",
+    "Trust",
     "UnsupportedError",
     "__version__",
     "backend",
