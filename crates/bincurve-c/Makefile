@@ -12,7 +12,7 @@ CBINDGEN ?= cbindgen
 
 TARGET ?= thumbv7em-none-eabihf
 FEATURES ?= k283 sha256
-OPT_LEVEL ?= s
+OPT_LEVEL ?= z
 
 root := ../..
 target_dir := $(or $(CARGO_TARGET_DIR),$(root)/target)
@@ -52,13 +52,18 @@ install: all
 own := dstu zigbee
 firmware_features := $(filter $(own),$(FEATURES)) $(addprefix bincurve/,$(filter-out $(own),$(FEATURES)))
 
+# The hashes and AES have shorter code, as loops, for those who ask.
+for_size := $(filter s z,$(OPT_LEVEL))
+compact := ["--cfg=sha2_backend_soft=\"compact\"", "--cfg=aes_backend_soft=\"compact\""]
+
 firmware:
 	$(CARGO) rustc --locked --release --target $(TARGET) --target-dir "$(target_dir)" $(CARGO_FLAGS) \
 		--crate-type staticlib --no-default-features --features "$(firmware_features)" \
 		--config 'profile.release.lto=true' --config 'profile.release.codegen-units=1' \
 		--config 'profile.release.panic="abort"' \
+		$(if $(for_size),--config 'target.$(TARGET).rustflags=$(compact)') \
 		$(foreach profile,release release.package.bincurve-arith, \
-			--config 'profile.$(profile).opt-level=$(if $(filter s z,$(OPT_LEVEL)),"$(OPT_LEVEL)",$(OPT_LEVEL))')
+			--config 'profile.$(profile).opt-level=$(if $(for_size),"$(OPT_LEVEL)",$(OPT_LEVEL))')
 	@echo "built $(abspath $(target_dir))/$(TARGET)/release/libbincurve_c.a"
 
 header:

@@ -57,6 +57,8 @@ fn choose_backends() {
         "wide_limbs",
         target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",
     );
+    // A microcontroller that has no room for tables has little for code.
+    set_cfg("compact", target("POINTER_WIDTH") != "64" && !enabled("tables"));
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
     set_cfg(
         "arm_backend",
@@ -150,6 +152,9 @@ fn main() {
     for (degree, &built) in &tuned {
         set_cfg(&format!("f{degree}"), built);
     }
+
+    let count = tuned.values().filter(|&&built| built).count();
+    set_cfg("one_field", count == 1 && !enabled("general"));
 
     let mut fields = BTreeMap::new();
     let (mut source, mut all) = (IMPORTS.to_owned(), String::new());

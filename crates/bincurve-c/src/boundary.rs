@@ -51,7 +51,12 @@ unsafe fn name<'a>(text: *const c_char) -> Result<&'a str> {
 
 pub(crate) unsafe fn named_curve(text: *const c_char) -> Result<Curve> {
     // SAFETY: the caller's promise.
-    Ok(unsafe { name(text) }?.parse()?)
+    let name = unsafe { name(text) }?;
+    if cfg!(feature = "hosted") {
+        Ok(name.parse()?)
+    } else {
+        Curve::find(name).ok_or(Failure(BINCURVE_UNKNOWN_CURVE))
+    }
 }
 
 pub(crate) unsafe fn named_hash(text: *const c_char) -> Result<Hash> {

@@ -18,7 +18,22 @@ pub fn opaque(mut word: u64) -> u64 {
 
 /// Returns `word`, hiding where it came from, so that a mask is not turned back into a branch.
 #[inline(always)]
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+pub fn opaque(word: u64) -> u64 {
+    let (mut low, mut high) = (word as u32, (word >> 32) as u32);
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        core::arch::asm!(
+            "/* {0} {1} */", inout(reg) low, inout(reg) high,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    u64::from(low) | u64::from(high) << 32
+}
+
+/// Returns `word`, hiding where it came from, so that a mask is not turned back into a branch.
+#[inline(always)]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "arm", target_arch = "riscv32")))]
 pub fn opaque(word: u64) -> u64 {
     core::hint::black_box(word)
 }

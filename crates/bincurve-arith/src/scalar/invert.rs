@@ -121,6 +121,9 @@ impl Order {
     }
 
     fn divide_steps(&self, a: &Words, vartime: bool) -> Words {
+        if cfg!(compact) {
+            return self.invert_by_halving(a);
+        }
         // Only the sizes that this build's fields can have, so that firmware links just its own.
         let any = cfg!(feature = "general");
         match self.bits.div_ceil(LIMB_BITS) {

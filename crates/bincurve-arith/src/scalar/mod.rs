@@ -1,5 +1,6 @@
 //! Scalars: arithmetic modulo n, and their recoding into signed digits.
 
+mod halving;
 mod invert;
 mod limbs;
 pub mod recode;

@@ -3,10 +3,12 @@
 use core::fmt;
 use core::ops::Deref;
 
-use bincurve_arith::{MAX_WORDS, Words, ct, words};
+use bincurve_arith::{MAX_DEGREE, MAX_WORDS, Words, ct, words};
 
-/// The length of the widest field element or scalar.
-pub(crate) const MAX_LEN: usize = 8 * MAX_WORDS;
+/// The length of the widest field element or scalar in any build. Formats go by this.
+pub(crate) const MAX_LEN: usize = MAX_DEGREE / 8;
+/// The same for the curves of this build.
+pub(crate) const WORDS_LEN: usize = 8 * MAX_WORDS;
 
 /// A short public byte string: an encoded point, a signature, a digest or an integer.
 ///
@@ -19,8 +21,13 @@ pub struct Bytes {
 }
 
 impl Bytes {
-    /// Room for the longest DER signature.
-    const CAPACITY: usize = 160;
+    /// Room for a DER signature, a digest and a Zigbee certificate. DSTU 4145 lets a signature be
+    /// padded to the length of any curve's.
+    const CAPACITY: usize = match MAX_WORDS {
+        _ if cfg!(feature = "dstu") => 2 * MAX_LEN + 16,
+        ..4 => 80,
+        _ => 2 * WORDS_LEN + 16,
+    };
 
     pub(crate) const fn new() -> Self {
         Self {
@@ -89,14 +96,17 @@ impl fmt::Debug for Bytes {
 /// A short secret byte string, wiped on drop, hidden by `Debug` and compared in constant time.
 #[derive(Clone)]
 pub struct SecretBytes {
-    buffer: [u8; MAX_LEN],
+    buffer: [u8; Self::CAPACITY],
     len: u8,
 }
 
 impl SecretBytes {
+    /// Room for a scalar, and for a symmetric key.
+    const CAPACITY: usize = if WORDS_LEN < 32 { 32 } else { WORDS_LEN };
+
     pub(crate) fn zeros(len: usize) -> Self {
         Self {
-            buffer: [0; MAX_LEN],
+            buffer: [0; Self::CAPACITY],
             len: len as u8,
         }
     }
@@ -190,7 +200,7 @@ impl Drop for SecretWords {
 /// Reads a big-endian integer with any number of leading zeros, in constant time.
 /// Returns `None` if it does not fit.
 pub(crate) fn integer(bytes: &[u8]) -> Option<Words> {
-    let (excess, low) = bytes.split_at(bytes.len().saturating_sub(MAX_LEN));
+    let (excess, low) = bytes.split_at(bytes.len().saturating_sub(WORDS_LEN));
     all_zero(excess.iter().copied()).then(|| words::from_be_bytes(low))?
 }
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use bincurve_arith::{Order, Words, words};
 
-use crate::base::bytes::{self, MAX_LEN, SecretWords};
+use crate::base::bytes::{self, SecretWords, WORDS_LEN};
 use crate::text::chars;
 use crate::{Bytes, Curve, Error, Random, Result, SecretBytes};
 
@@ -148,7 +148,7 @@ impl fmt::Debug for SecretScalar {
 pub(crate) fn random(order: &Order, rng: &mut dyn Random) -> Result<SecretWords> {
     // Sixteen extra bytes leave a bias below 2^-128, with no loop for a stuck generator to hang.
     const EXTRA: usize = 16;
-    let buffer = &mut [0; MAX_LEN + EXTRA][..order.bits().div_ceil(8) + EXTRA];
+    let buffer = &mut [0; WORDS_LEN + EXTRA][..order.bits().div_ceil(8) + EXTRA];
     let filled = rng.fill(buffer);
     let value = SecretWords(order.reduce_be_bytes(buffer));
     bytes::wipe(buffer);

@@ -64,7 +64,8 @@ impl Layout {
         let mut hasher = self.hash.hasher();
         certificate.iter().for_each(|part| hasher.update(part));
         let (digest, bits) = (hasher.finalize()?, curve.order_bits() - 1);
-        let value = words::from_be_bytes(&digest).expect("a digest fits in the words");
+        let digest = &digest[..digest.len().min(bits.div_ceil(8))];
+        let value = words::from_be_bytes(digest).expect("n fits in the words");
         Ok(words::shr(&value, (8 * digest.len()).saturating_sub(bits)))
     }
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use bincurve_arith::Words;
+use bincurve_arith::{Words, words};
 
 use crate::asn1::{self, Reader};
 use crate::base::bytes::{integer, shortest_vartime};
@@ -40,22 +40,23 @@ impl Signature {
 
     /// The DER encoding.
     pub fn to_der(&self) -> Bytes {
-        let mut content = Bytes::new();
-        for value in [self.r(), self.s()] {
-            let sign = &[0][..usize::from(value[0] >> 7)];
-            content.push(&[asn1::INTEGER, (sign.len() + value.len()) as u8]);
-            content.push(sign);
-            content.push(&value);
+        // With room for a sign bit, which also gives zero its one byte.
+        let values = [&self.r, &self.s];
+        let lens = values.map(|value| words::bit_length_vartime(value) / 8 + 1);
+        let mut der = asn1::header(asn1::SEQUENCE, 4 + lens[0] + lens[1]);
+        for (value, len) in values.into_iter().zip(lens) {
+            der.push(&[asn1::INTEGER, len as u8]);
+            der.push_words(value, len);
         }
-        let mut der = asn1::header(asn1::SEQUENCE, content.len());
-        der.push(&content);
         der
     }
 
     /// r then s, each as wide as n. Fails if either is too wide for that curve.
     pub fn to_raw(&self, curve: &Curve) -> Result<Bytes> {
         let len = curve.order_len();
-        if self.r().len().max(self.s().len()) > len {
+        let fits = |value| words::eq(value, &words::low_bits(value, 8 * len));
+        // Declassified: a signature is public.
+        if !(fits(&self.r) & fits(&self.s)).declassify() {
             let reason = "r or s is wider than this curve's order";
             return Err(Error::malformed("signature", reason));
         }

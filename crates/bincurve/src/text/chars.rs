@@ -67,9 +67,14 @@ pub(crate) fn trim(bytes: &[u8]) -> &[u8] {
     &bytes[start..bytes.iter().rposition(solid).map_or(0, |last| last + 1)]
 }
 
+/// A public name without the white space around it. Firmware has no room for Unicode's.
+pub(crate) fn trim_name(name: &str) -> &str {
+    if cfg!(feature = "alloc") { name.trim() } else { name.trim_ascii() }
+}
+
 /// The characters of a public name that matter: lower case, without separators.
 pub(crate) fn name_key(name: &str) -> impl Iterator<Item = u8> + Clone {
-    (name.trim().bytes())
+    (trim_name(name).bytes())
         .filter(|byte| !b"-_/ ".contains(byte))
         .map(|byte| byte.to_ascii_lowercase())
 }

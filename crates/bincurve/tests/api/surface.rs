@@ -387,6 +387,7 @@ variants! {
 /// What a function pointer cannot show: iterators, arguments of several types, and `const fn`.
 const _: fn(&Curve, &Field, &dstu::SecretKey) -> Result<()> = |curve, field, key| {
     let _: Vec<Curve> = Curve::all().collect();
+    let _: fn(&str) -> Option<Curve> = Curve::find;
     let _: Vec<&'static str> = curve.aliases().chain(available_backends()).collect();
     let _: Vec<usize> = field.exponents().collect();
     Scalar::parse(curve, b"1")?;

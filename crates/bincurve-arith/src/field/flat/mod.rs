@@ -43,18 +43,38 @@ pub trait Visitor {
     fn visit<const W: usize>(self, f: Flat<'_, W>) -> Self::Output;
 }
 
+/// Expands `$then` with each tuned field's `cfg`, shape and degree.
+macro_rules! tuned_fields {
+    ($then:ident) => {
+        $then! {
+            f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
+            f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571
+        }
+    };
+}
+
+/// The code of a tuned field.
+macro_rules! tuned_code {
+    ($shape:ident, $m:literal, $width:expr) => {
+        &const {
+            use polynomial::{limb_bits, limbs};
+            tuned::code::<super::$shape, $m, { limb_bits($m) }, { limbs($m) }, $width>()
+        }
+    };
+}
+
 /// Gives `visitor` the field of `modulus`.
 #[inline(always)]
 pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
     macro_rules! arms {
-        ([$($built:ident $shape:ident $m:literal),*], [$($words:literal),*]) => {
+        ($($built:ident $shape:ident $m:literal),*) => {
+            arms!($($built $shape $m),*; 2 3 4 5 6 7 8 9)
+        };
+        ($($built:ident $shape:ident $m:literal),*; $($words:literal)*) => {
             match (modulus.tier, modulus.degree, modulus.words()) {
                 $(#[cfg($built)]
                 (Tier::Tuned, $m, _) => {
-                    use polynomial::{limb_bits, limbs};
-                    const CODE: Code<{ width($m) }> =
-                        tuned::code::<super::$shape, $m, { limb_bits($m) }, { limbs($m) }, _>();
-                    visitor.visit(Flat { modulus, code: &CODE })
+                    visitor.visit(Flat { modulus, code: tuned_code!($shape, $m, { width($m) }) })
                 })*
                 $(#[cfg(feature = "general")]
                 (Tier::General, _, $words) => {
@@ -66,11 +86,44 @@ pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
             }
         };
     }
-    arms!(
-        [f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
-         f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571],
-        [2, 3, 4, 5, 6, 7, 8, 9]
-    )
+    tuned_fields!(arms)
+}
+
+impl<const W: usize> Flat<'_, W> {
+    /// In a build of one field this is a constant. The compiler then sees what each call reads, and
+    /// makes no copies of its operands.
+    #[inline(always)]
+    #[allow(unreachable_code)]
+    fn code(self) -> &'static Code<W> {
+        macro_rules! only {
+            ($($built:ident $shape:ident $m:literal),*) => {$(
+                #[cfg(all(one_field, $built))]
+                return tuned_code!($shape, $m, W);
+            )*};
+        }
+        tuned_fields!(only);
+        self.code
+    }
+}
+
+#[cfg_attr(compact, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+fn xor<const W: usize>(a: &[u64; W], b: &[u64; W]) -> [u64; W] {
+    let mut sum = [0; W];
+    for i in 0..W {
+        sum[i] = a[i] ^ b[i];
+    }
+    sum
+}
+
+#[cfg_attr(compact, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+fn select<const W: usize>(mask: Mask, if_set: &[u64; W], if_clear: &[u64; W]) -> [u64; W] {
+    let mut chosen = [0; W];
+    for i in 0..W {
+        chosen[i] = mask.select(if_set[i], if_clear[i]);
+    }
+    chosen
 }
 
 /// The same polynomial in more words, or in fewer if the rest are zero.
@@ -97,21 +150,17 @@ impl<const W: usize> Ring for Flat<'_, W> {
     fn zero(self) -> [u64; W] {
         [0; W]
     }
-    #[inline]
+    #[inline(always)]
     fn add(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
-        let mut sum = [0; W];
-        for i in 0..W {
-            sum[i] = a[i] ^ b[i];
-        }
-        sum
+        xor(&a, &b)
     }
     #[inline(always)]
     fn mul_wide(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
-        (self.code.mul)(self.modulus, &a, &b)
+        (self.code().mul)(self.modulus, &a, &b)
     }
     #[inline(always)]
     fn sqr_wide(self, a: [u64; W]) -> [u64; W] {
-        (self.code.sqr)(self.modulus, &a)
+        (self.code().sqr)(self.modulus, &a)
     }
     #[inline(always)]
     fn add_wide(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
@@ -121,13 +170,9 @@ impl<const W: usize> Ring for Flat<'_, W> {
     fn reduce(self, a: [u64; W]) -> [u64; W] {
         a
     }
-    #[inline]
+    #[inline(always)]
     fn select(self, mask: Mask, if_set: [u64; W], if_clear: [u64; W]) -> [u64; W] {
-        let mut chosen = [0; W];
-        for i in 0..W {
-            chosen[i] = mask.select(if_set[i], if_clear[i]);
-        }
-        chosen
+        select(mask, &if_set, &if_clear)
     }
 }
 
@@ -155,7 +200,7 @@ impl<const W: usize> Field for Flat<'_, W> {
     }
     #[inline(never)]
     fn sqr_n(self, mut a: [u64; W], count: usize) -> [u64; W] {
-        let count = (self.code.jump)(&mut a, count);
+        let count = (self.code().jump)(&mut a, count);
         for _ in 0..count {
             a = self.sqr(a);
         }

@@ -24,6 +24,7 @@ where
     }
 }
 
+#[inline(never)]
 fn mul<const DEGREE: usize, const BITS: usize, const N: usize, const W: usize>(
     _: &Modulus,
     a: &[u64; W],
@@ -36,6 +37,7 @@ fn mul<const DEGREE: usize, const BITS: usize, const N: usize, const W: usize>(
     reduce::<DEGREE, W>(product)
 }
 
+#[inline(never)]
 fn sqr<const DEGREE: usize, const W: usize>(_: &Modulus, a: &[u64; W]) -> [u64; W] {
     reduce::<DEGREE, W>(polynomial::square::<DEGREE>(a))
 }

@@ -57,7 +57,7 @@ impl Curve {
 
     /// Every named curve in this build.
     pub fn all() -> impl Iterator<Item = Curve> {
-        named::ALL.iter().filter_map(|entry| entry.curve().ok())
+        named::BUILT.iter().filter_map(|entry| entry.curve().ok())
     }
 
     #[inline]

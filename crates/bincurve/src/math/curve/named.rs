@@ -3,6 +3,7 @@
 use bincurve_arith::{Group, curves};
 
 use super::{Curve, Inner, Standing};
+use crate::text::chars;
 use crate::{Error, Result};
 
 pub(super) struct Named {
@@ -17,6 +18,13 @@ pub(super) struct Named {
 }
 
 impl Named {
+    /// Whether `text` is one of the curve's names, or its OID.
+    pub fn is_called(&self, text: &str) -> bool {
+        let is_name = |name: &&str| chars::same_name(name, text);
+        let is_oid = !self.oid.is_empty() && self.oid == chars::trim_name(text);
+        is_oid || is_name(&self.name) || self.aliases.iter().any(is_name)
+    }
+
     pub fn curve(&'static self) -> Result<Curve> {
         let group = self.group.ok_or(Error::CurveNotBuilt { name: self.name })?;
         Ok(Curve(Inner::Named(self, group)))
@@ -49,8 +57,23 @@ macro_rules! table {
 
         /// A curve that repeats another comes after it.
         pub(super) static ALL: &[&Named] = &[$(&$id),*];
+
+        const BUILT_COUNT: usize = 0 $(+ table!(@group $id $($twin)?).is_some() as usize)*;
     };
 }
+
+/// The rows of [`ALL`] that are in this build. Firmware that searches these links no others.
+pub(super) static BUILT: [&Named; BUILT_COUNT] = {
+    let (mut built, mut row, mut count) = ([&CUSTOM; BUILT_COUNT], 0, 0);
+    while row < ALL.len() {
+        if ALL[row].group.is_some() {
+            built[count] = ALL[row];
+            count += 1;
+        }
+        row += 1;
+    }
+    built
+};
 
 // Constant (= the curve that it repeats), name, OID, standing, tuned, other names.
 table! {

@@ -61,6 +61,13 @@ pub(super) const OAKLEY: [(&str, [usize; 3], &str, &str); 2] = [
 ];
 
 impl Curve {
+    /// The curve in this build with this name or OID. Unlike `parse`, it cannot say why there is
+    /// none, and so spares firmware the names of every other curve.
+    pub fn find(name: &str) -> Option<Self> {
+        let entry = named::BUILT.iter().find(|entry| entry.is_called(name))?;
+        entry.curve().ok()
+    }
+
     /// The curve with this OID, in dotted form. An unknown one gives [`Error::UnknownCurve`].
     pub(crate) fn from_oid(oid: &str) -> Result<Self> {
         match named::ALL.iter().find(|entry| entry.oid == oid) {
