@@ -6,16 +6,23 @@ use super::{
     Field, Paired, Ring, Twin,
     flat::{self, Flat},
 };
+#[cfg(x86_backends)]
+use crate::params::Tier;
 use crate::{Modulus, Words, cpu::Backend, ct::Mask, words};
 
-/// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`.
+/// Evaluates `$body` with `$f` bound to the field of `$modulus` on the back end `$token`. A list of
+/// words and registers limits the general tier to those sizes.
 #[cfg(any(x86_backends, arm_backend))]
 macro_rules! with_shape {
     ($token:expr, $modulus:expr, |$f:ident| $body:expr) => {
+        $crate::field::with_shape!($token, $modulus, [2 1, 3 2, 4 2, 5 3, 6 3, 7 4, 8 4, 9 5],
+            |$f| $body)
+    };
+    ($token:expr, $modulus:expr, [$($sizes:tt)*], |$f:ident| $body:expr) => {
         $crate::field::with_shape!(@arms $token, $modulus, $f, $body,
             [f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
              f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571],
-            [2 1, 3 2, 4 2, 5 3, 6 3, 7 4, 8 4, 9 5])
+            [$($sizes)*])
     };
     (@arms $token:expr, $modulus:expr, $f:ident, $body:expr,
         [$($built:ident $tuned:ident $degree:literal),*], [$($w:literal $n:literal),*]) => {
@@ -38,6 +45,23 @@ macro_rules! with_shape {
 #[cfg(any(x86_backends, arm_backend))]
 pub(crate) use with_shape;
 
+impl Backend {
+    /// The back end whose code serves a field. To keep the build short, the general tier has no AVX
+    /// encodings, and the two-lane algorithms are tested on pairs of registers in two shapes.
+    #[inline(always)]
+    #[cfg_attr(not(x86_backends), allow(unused_variables))]
+    pub(crate) fn for_field(self, modulus: &Modulus) -> Self {
+        #[cfg(x86_backends)]
+        match (self, modulus.tier, modulus.degree) {
+            (Self::Twins(_), Tier::Tuned, 233) | (Self::Twins(_), Tier::General, ..=128) => {}
+            (Self::Twins(token), ..) => return Self::Pclmul(token.plain()),
+            (Self::Avx(token), Tier::General, _) => return Self::Pclmul(token.plain()),
+            _ => {}
+        }
+        self
+    }
+}
+
 /// Any field on any back end.
 #[derive(Clone, Copy)]
 pub struct Dynamic<'a> {
@@ -50,6 +74,10 @@ enum Operation<'a> {
     Mul(&'a Words),
     Squarings(usize),
     Sqrt,
+    #[cfg(feature = "table-code")]
+    Invert,
+    #[cfg(feature = "table-code")]
+    HalfTrace,
     Store,
 }
 
@@ -63,6 +91,10 @@ impl flat::Visitor for (&Words, Operation<'_>) {
             Operation::Mul(b) => f.mul(a, f.load(b)),
             Operation::Squarings(count) => f.sqr_n(a, count),
             Operation::Sqrt => f.sqrt(a),
+            #[cfg(feature = "table-code")]
+            Operation::Invert => f.invert(a),
+            #[cfg(feature = "table-code")]
+            Operation::HalfTrace => f.half_trace(a),
             Operation::Store => a,
         })
     }
@@ -79,6 +111,10 @@ fn perform<B: Token, M: Shape>(f: Packed<B, M>, a: &Words, operation: Operation)
                 Operation::Mul(b) => f.raw(f.mul_cold(a, f.load(b))),
                 Operation::Squarings(count) => f.raw(f.sqr_n(a, count)),
                 Operation::Sqrt => f.raw(f.sqrt(a)),
+                #[cfg(feature = "table-code")]
+                Operation::Invert => f.raw(f.invert(a)),
+                #[cfg(feature = "table-code")]
+                Operation::HalfTrace => f.raw(f.half_trace(a)),
                 Operation::Store => f.store(a),
             }
         },
@@ -100,10 +136,16 @@ impl<'a> Dynamic<'a> {
                 with_shape!($token, self.modulus, |f| perform(f, a, operation))
             };
         }
-        match self.backend {
+        match self.backend.for_field(self.modulus) {
             Backend::Portable(_) => flat::visit(self.modulus, (a, operation)),
             #[cfg(x86_backends)]
+            Backend::Twins(token) => on!(token.plain()),
+            #[cfg(x86_backends)]
             Backend::Pclmul(token) => on!(token),
+            #[cfg(x86_backends)]
+            Backend::Avx(token) => {
+                with_shape!(token, self.modulus, [], |f| perform(f, a, operation))
+            }
             #[cfg(x86_backends)]
             Backend::Vpclmul(token) => on!(token),
             #[cfg(arm_backend)]
@@ -171,10 +213,21 @@ impl Field for Dynamic<'_> {
     fn sqr_n(self, a: Words, count: usize) -> Words {
         self.perform(&a, Operation::Squarings(count))
     }
+    #[cfg(feature = "table-code")]
+    #[inline]
+    fn invert(self, a: Words) -> Words {
+        self.perform(&a, Operation::Invert)
+    }
+    #[cfg(feature = "table-code")]
+    #[inline]
+    fn half_trace(self, a: Words) -> Words {
+        self.perform(&a, Operation::HalfTrace)
+    }
 }
 
 impl Paired for Dynamic<'_> {
     type Pair = Twin<Self>;
+    type Mover = Twin<Self>;
 
     fn entry_bytes(self) -> usize {
         32 * self.modulus.words().div_ceil(2)

@@ -1,4 +1,5 @@
-//! Multi-squaring as a matrix product. Every row is read and masked, so it is safe for secrets.
+//! Linear maps, such as multi-squaring, as matrix products. Every row is read and masked, so it is
+//! safe for secrets.
 //!
 //! Row i is the image of zⁱ, for i below 64W. Rows are stored four at a time: the first word of each
 //! of the four, then the second, and so on. Each word of a register then serves a row of its own,
@@ -20,6 +21,12 @@ static BITS: [[u8; 8]; 64] = {
 
 #[inline(always)]
 pub fn apply<S: Simd, M: Shape>(s: S, rows: &[u8], a: &Words) -> Words {
+    const {
+        assert!(
+            S::LANES <= 2,
+            "a register must fit the four rows that are stored together"
+        )
+    };
     let mut sums = Wide::<S, M>::filled([s.zero(); 2]);
     for (&word, rows) in a[..M::WORDS]
         .iter()

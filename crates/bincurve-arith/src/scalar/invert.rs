@@ -3,6 +3,8 @@
 //! (f, g) goes from (n, a) to (±1, 0), while d·a ≡ f and e·a ≡ g. The steps depend only on the low
 //! bits, so 56 at a time are found from the lowest limb and then applied as one matrix.
 
+use core::hint::select_unpredictable;
+
 use super::limbs::{self, LIMB_BITS, LIMB_MASK, Limbs, take, times};
 use crate::{Order, Words, cpu::hints::opaque};
 
@@ -15,26 +17,75 @@ fn sign(value: i64) -> i64 {
     opaque((value >> 63) as u64) as i64
 }
 
-/// Up to 19 steps. `zeta` is −δ − ½.
+/// `STEPS` steps on the packed words. `zeta` is −δ − ½.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn steps<const STEPS: usize>(mut zeta: i64, mut f: i64, mut g: i64) -> (i64, i64, i64) {
+    for _ in 0..STEPS {
+        let (positive, odd) = (sign(zeta), sign(g << 63));
+        let swap = positive & odd;
+        let term = (f ^ positive).wrapping_sub(positive) & odd;
+        f ^= (f ^ g) & swap;
+        g = g.wrapping_add(term) >> 1;
+        zeta = (zeta ^ swap).wrapping_sub(1);
+    }
+    (zeta, f, g)
+}
+
+/// `STEPS` steps on the packed words, in sixes, which spares copies between registers. `zeta` is
+/// −δ − ½.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn steps<const STEPS: usize>(zeta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    use crate::cpu::divstep::step;
+
+    let mut state = (zeta, f, g);
+    for _ in 0..STEPS / 6 {
+        state = step(step(step(step(step(step(state))))));
+    }
+    for _ in 0..STEPS % 6 {
+        state = step(state);
+    }
+    state
+}
+
+/// The same steps. Those that only halve g go together, and the others have no branch.
+#[inline(always)]
+fn steps_vartime<const STEPS: usize>(mut zeta: i64, mut f: i64, mut g: i64) -> (i64, i64, i64) {
+    // Its lowest set bit counts the steps that are left.
+    let mut stop = -1 << STEPS;
+    loop {
+        let zeros = (g | stop).trailing_zeros();
+        (g, zeta, stop) = (g >> zeros, zeta - i64::from(zeros), stop >> zeros);
+        if stop == -1 {
+            return (zeta, f, g);
+        }
+        let swap = zeta >> 63;
+        (zeta, f, g) = (
+            zeta ^ swap,
+            select_unpredictable(zeta < 0, g, f),
+            g.wrapping_add((f ^ swap).wrapping_sub(swap)),
+        );
+    }
+}
+
+/// Up to 19 steps.
 ///
 /// One word carries 19 bits of f together with its row, in fields at bits 20 and 41; likewise for g.
 /// The row starts as 2^STEPS times a unit row, so every halving is exact. No field outgrows its start,
 /// and the word stays below 2⁶² even after an addition.
 #[inline(always)]
-fn short_run<const STEPS: usize>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+fn short_run<const STEPS: usize, const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let low = (1 << STEPS) - 1;
     let (mut f, mut g) = (
         (f & low) + (1 << (20 + STEPS)),
         (g & low) + (1 << (41 + STEPS)),
     );
-    for _ in 0..STEPS {
-        let (positive, odd) = (sign(*zeta), sign(g << 63));
-        let swap = positive & odd;
-        let term = (f ^ positive).wrapping_sub(positive) & odd;
-        f ^= (f ^ g) & swap;
-        g = g.wrapping_add(term) >> 1;
-        *zeta = (*zeta ^ swap).wrapping_sub(1);
-    }
+    (*zeta, f, g) = if VARTIME {
+        steps_vartime::<STEPS>(*zeta, f, g)
+    } else {
+        steps::<STEPS>(*zeta, f, g)
+    };
     [f, g].map(|word| {
         let rounded = word.wrapping_add((1 << 19) + (1 << 40));
         [
@@ -51,37 +102,14 @@ fn dot([u, v]: [i64; 2], f: i64, g: i64) -> i64 {
 
 /// 56 steps.
 #[inline(never)]
-fn run(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+fn run<const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let after =
         |next: Matrix, [a, b]: Matrix| next.map(|row| [dot(row, a[0], b[0]), dot(row, a[1], b[1])]);
-    let first = short_run::<19>(zeta, f, g);
+    let first = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = first.map(|row| dot(row, f, g) >> 19);
-    let second = short_run::<19>(zeta, f, g);
+    let second = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = second.map(|row| dot(row, f, g) >> 19);
-    after(short_run::<18>(zeta, f, g), after(second, first))
-}
-
-/// The same 56 steps, several at a time: first those that only halve g, then all that can pass before
-/// the next swap, which clear as many low bits of g with one multiple of f.
-#[inline(never)]
-fn run_vartime(zeta: &mut i64, f: i64, g: i64) -> Matrix {
-    let (mut f, mut g) = ([f, 1, 0], [g, 0, 1]);
-    let mut left = LIMB_BITS as i64;
-    loop {
-        let zeros = (g[0] | 1 << left).trailing_zeros();
-        (g[0], f[1], f[2]) = (g[0] >> zeros, f[1] << zeros, f[2] << zeros);
-        (*zeta, left) = (*zeta - i64::from(zeros), left - i64::from(zeros));
-        if left == 0 {
-            return [[f[1], f[2]], [g[1], g[2]]];
-        }
-        if *zeta < 0 {
-            (*zeta, f, g) = (!*zeta, g, f.map(i64::wrapping_neg));
-        }
-        // f(f² − 2) is −1/f modulo 2⁶.
-        let minus_inverse = f[0].wrapping_mul(f[0].wrapping_mul(f[0]).wrapping_sub(2));
-        let multiple = g[0].wrapping_mul(minus_inverse) & ((1 << left.min(*zeta + 1).min(6)) - 1);
-        g = [0, 1, 2].map(|i| g[i].wrapping_add(f[i].wrapping_mul(multiple)));
-    }
+    after(short_run::<18, VARTIME>(zeta, f, g), after(second, first))
 }
 
 /// (u·a + v·b + multiple·n)/2⁵⁶, which is exact.
@@ -156,10 +184,11 @@ impl Order {
         let steps = (45907 * self.bits + 30179) / 19929;
         let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
-            let [top, bottom] = if vartime {
-                run_vartime(&mut zeta, f[0], g[0])
+            // A build without tables is built for size, and has one kind of step.
+            let [top, bottom] = if vartime && cfg!(feature = "table-code") {
+                run::<true>(&mut zeta, f[0], g[0])
             } else {
-                run(&mut zeta, f[0], g[0])
+                run::<false>(&mut zeta, f[0], g[0])
             };
             (f, g) = (
                 combine(top, [&f, &g, &n], 0),

@@ -15,7 +15,9 @@ pub fn backend() -> Result<&'static str> {
 
 /// The names of the back ends that this CPU can run.
 pub fn available_backends() -> impl Iterator<Item = &'static str> {
-    Backend::available().map(Backend::name)
+    Backend::available()
+        .filter(|&backend| Backend::named(backend.name()) == Ok(backend))
+        .map(Backend::name)
 }
 
 #[cfg(feature = "std")]
@@ -38,4 +40,11 @@ pub(crate) fn current() -> Result<Backend> {
 #[cfg(not(feature = "std"))]
 pub(crate) fn current() -> Result<Backend> {
     Ok(Backend::best())
+}
+
+/// Byte shuffles for S-boxes, if the CPU has them and the back end is not the portable one.
+#[cfg(feature = "dstu")]
+pub(crate) fn shuffles() -> Option<bincurve_sbox::Shuffles> {
+    let is_portable = matches!(current(), Ok(Backend::Portable(_)));
+    bincurve_sbox::Shuffles::detect().filter(|_| !is_portable)
 }
