@@ -166,7 +166,8 @@ pub(crate) unsafe fn open<'a, S: Opaque>(opaque: *const S) -> Result<&'a S::Valu
 pub(crate) unsafe fn clear<S: Opaque>(opaque: *mut S) {
     if check(opaque).is_ok() {
         // SAFETY: the pointer is valid, and `MaybeUninit` asks nothing of the content.
-        unsafe { &mut *opaque.cast::<MaybeUninit<S>>() }.zeroize();
+        unsafe { slice::from_raw_parts_mut(opaque.cast::<MaybeUninit<u64>>(), size_of::<S>() / 8) }
+            .zeroize();
     }
 }
 

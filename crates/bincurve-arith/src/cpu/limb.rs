@@ -135,6 +135,7 @@ mod wide {
 #[cfg(not(wide_limbs))]
 mod narrow {
     use super::{SPACED, merge};
+    use crate::cpu::hints::opaque;
 
     /// What the multiplier takes.
     pub type Limb = u32;
@@ -146,30 +147,43 @@ mod narrow {
 
     #[inline(always)]
     fn parts(a: u32) -> [u64; 4] {
-        let part = |i| u64::from(a & (SPACED as u32) << i);
-        [part(0), part(1), part(2), part(3)]
+        let a = a as u64;
+        [a & SPACED, a & SPACED << 1, a & SPACED << 2, a & SPACED << 3]
     }
 
-    /// The low and the high limb of a product, in 16 integer products.
+    /// Keeps the halves of a sum together. With 32-bit registers the compiler would otherwise finish
+    /// all the low halves first, and spill every high one.
+    #[inline(always)]
+    fn whole(sum: u64) -> u64 {
+        if cfg!(target_family = "wasm") { sum } else { opaque(sum) }
+    }
+
+    /// In 16 integer products.
+    #[cfg_attr(target_family = "wasm", inline(always))]
+    #[cfg_attr(not(target_family = "wasm"), inline(never))]
+    fn half_word_product(a: u32, b: u32) -> u64 {
+        let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (parts(a), parts(b));
+        let mut sum = whole(whole((a0 * b0 + a1 * b3) ^ (a2 * b2)) ^ (a3 * b1));
+        let mut product = whole(sum & SPACED);
+        sum = whole((a0 * b1 + a2 * b3) ^ (a1 * b0 + a3 * b2));
+        product = whole(product | sum & SPACED << 1);
+        sum = whole(whole((a0 * b2 + a3 * b3) ^ (a1 * b1)) ^ (a2 * b0));
+        product = whole(product | sum & SPACED << 2);
+        sum = whole(whole(whole((a0 * b3) ^ (a1 * b2)) ^ (a2 * b1)) ^ (a3 * b0));
+        product | sum & SPACED << 3
+    }
+
+    /// The low and the high limb of a product.
     #[inline(always)]
     pub fn product<const BITS: usize>(a: u32, b: u32) -> [u32; 2] {
-        let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (parts(a), parts(b));
-        let product = merge([
-            (a0 * b0 + a1 * b3) ^ (a2 * b2) ^ (a3 * b1),
-            (a0 * b1 + a2 * b3) ^ (a1 * b0 + a3 * b2),
-            (a0 * b2 + a3 * b3) ^ (a1 * b1) ^ (a2 * b0),
-            (a0 * b3) ^ (a1 * b2) ^ (a2 * b1) ^ (a3 * b0),
-        ]);
+        let product = half_word_product(a, b);
         [product as u32, (product >> 32) as u32]
     }
 
     /// The product of two words, by Karatsuba's method.
     #[inline(never)]
     pub fn word_product(a: u64, b: u64) -> [u64; 2] {
-        let halves = |a: u64, b: u64| {
-            let [low, high] = product::<32>(a as u32, b as u32);
-            u64::from(low) | u64::from(high) << 32
-        };
+        let halves = |a: u64, b: u64| half_word_product(a as u32, b as u32);
         let (low, high) = (halves(a, b), halves(a >> 32, b >> 32));
         let middle = halves(a ^ a >> 32, b ^ b >> 32) ^ low ^ high;
         [low ^ middle << 32, high ^ middle >> 32]

@@ -106,7 +106,8 @@ impl Modulus {
     /// A z with z² + z = c, and whether there is one. For odd m it is the half-trace.
     pub fn solve_quadratic(&self, backend: Backend, c: &Words) -> (Words, Mask) {
         let f = Dynamic::new(backend, self);
-        let root = if self.degree % 2 == 1 {
+        // Every tuned field has odd degree.
+        let root = if self.degree % 2 == 1 || !cfg!(feature = "general") {
             f.half_trace(*c)
         } else {
             // IEEE 1363, A.4.7, with a fixed element of trace 1 in place of a random one.

@@ -58,6 +58,9 @@ fn inverses_match_big_integers() {
             .flat_map(|i| [power(i), &n - power(i)])
             .collect();
         samples.extend((0..300).map(|_| random_below(&mut rng, &(&n - 1u8)) + 1u8));
+        for a in samples.iter().step_by(40).map(words).chain([w::ZERO]) {
+            assert_eq!(order.invert_by_halving(&a), order.invert(&a), "{n}");
+        }
         let mut batch: Vec<_> = samples.iter().map(words).collect();
         order.invert_batch_vartime(&mut batch);
         for (a, inverse) in samples.iter().zip(batch) {

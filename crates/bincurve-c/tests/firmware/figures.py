@@ -130,7 +130,9 @@ def zigbee(device: Traced, curve: str) -> Figures:
 
 def flash(library: Path, functions: str, work: Path) -> int:
     link(library, functions.split(), work / "part")
-    unwanted = [name for name in symbols_of(work / "part") if re.search("fmt::|(?i:unwind)", name)]
+    # Despite its name, rust_begin_unwind is the trap in lib.rs.
+    pattern = re.compile("fmt::|_Unwind|aeabi_unwind|personality")
+    unwanted = [name for name in symbols_of(work / "part") if pattern.search(name)]
     assert not unwanted, f"formatting or unwinding code is linked: {unwanted}"
     sizes = subprocess.check_output([TOOL + "size", work / "part"], text=True).splitlines()[1]
     text, data, zeroed = map(int, sizes.split()[:3])

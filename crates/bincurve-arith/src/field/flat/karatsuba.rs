@@ -36,28 +36,35 @@ pub fn product<const BITS: usize, const N: usize>(a: &[Limb; N], b: &[Limb; N]) 
     }
 }
 
-/// The product of the first `N` limbs of each operand.
+/// The product of two parts of the operands.
 #[inline(always)]
-fn part<const BITS: usize, const N: usize>(a: &[Limb], b: &[Limb]) -> Product<N> {
+fn times<const BITS: usize, const N: usize>(a: [Limb; N], b: [Limb; N]) -> Product<N> {
     if const { N == 1 } {
         let [low, high] = limb::product::<BITS>(a[0], b[0]);
         [[low; N], [high; N]]
     } else {
-        product::<BITS, N>(&a.as_chunks().0[0], &b.as_chunks().0[0])
+        product::<BITS, N>(&a, &b)
     }
 }
 
-/// The first `N` limbs of `a` plus those of `b`, which may be shorter.
-#[inline(always)]
-fn sum<const N: usize>(a: &[Limb], b: &[Limb]) -> [Limb; N] {
-    let mut sum = [0; N];
-    unroll!(i < N => sum[i] = a[i] ^ limb_at(b, i));
-    sum
-}
-
+/// Limb `i`, or zero past the end.
 #[inline(always)]
 fn limb_at(a: &[Limb], i: usize) -> Limb {
     if i < a.len() { a[i] } else { 0 }
+}
+
+/// `N` limbs from `first` up, plus `N` from `second` up.
+#[inline(always)]
+fn sum<const N: usize>(a: &[Limb], first: usize, second: usize) -> [Limb; N] {
+    let mut sum = [0; N];
+    unroll!(i < N => sum[i] = a[first + i] ^ limb_at(a, second + i));
+    sum
+}
+
+/// `N` limbs from `first` up.
+#[inline(always)]
+fn part<const N: usize>(a: &[Limb], first: usize) -> [Limb; N] {
+    sum(a, first, a.len())
 }
 
 /// Three products: of the `LOW` limbs, of the `HIGH` limbs after them, and of their sums.
@@ -66,10 +73,10 @@ fn halves<const BITS: usize, const N: usize, const LOW: usize, const HIGH: usize
     a: &[Limb; N],
     b: &[Limb; N],
 ) -> Product<N> {
-    let middle = part::<BITS, LOW>(&sum::<LOW>(a, &a[LOW..]), &sum::<LOW>(b, &b[LOW..]));
-    let low = part::<BITS, LOW>(a, b);
-    let high = part::<BITS, HIGH>(&a[LOW..], &b[LOW..]);
-    let (high, mut product) = (high.as_flattened(), [[0; N]; 2]);
+    let middle = times::<BITS, LOW>(sum(a, 0, LOW), sum(b, 0, LOW));
+    let low = times::<BITS, LOW>(part(a, 0), part(b, 0));
+    let high = times::<BITS, HIGH>(part(a, LOW), part(b, LOW));
+    let (high, mut product) = (high.as_flattened(), [[0; N], [0; N]]);
     let out = product.as_flattened_mut();
     unroll!(i < LOW => {
         let (overlap, top) = (low[1][i] ^ high[i], limb_at(high, LOW + i));
@@ -91,18 +98,18 @@ fn thirds<const BITS: usize, const N: usize, const THIRD: usize>(
 ) -> Product<N> {
     macro_rules! of {
         ($i:literal) => {
-            part::<BITS, THIRD>(&a[$i * THIRD..], &b[$i * THIRD..])
+            times::<BITS, THIRD>(part(a, $i * THIRD), part(b, $i * THIRD))
         };
         ($i:literal + $j:literal) => {
-            part::<BITS, THIRD>(
-                &sum::<THIRD>(&a[$i * THIRD..], &a[$j * THIRD..]),
-                &sum::<THIRD>(&b[$i * THIRD..], &b[$j * THIRD..]),
+            times::<BITS, THIRD>(
+                sum(a, $i * THIRD, $j * THIRD),
+                sum(b, $i * THIRD, $j * THIRD),
             )
         };
     }
     let (p0, p1, p2) = (of!(0), of!(1), of!(2));
     let (p01, p02, p12) = (of!(0 + 1), of!(0 + 2), of!(1 + 2));
-    let mut product = [[0; N]; 2];
+    let mut product = [[0; N], [0; N]];
     let out = product.as_flattened_mut();
     unroll!(i < THIRD => {
         // With y for a third's shift, the product is (1 + y + y²)(p0 + y·p1 + y²·p2) plus the others.

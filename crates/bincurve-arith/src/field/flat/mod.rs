@@ -186,6 +186,9 @@ impl<const W: usize> Field for Flat<'_, W> {
         resized(&a)
     }
     fn sqrt(self, a: [u64; W]) -> [u64; W] {
+        if cfg!(compact) {
+            return self.sqr_n(a, self.degree() - 1);
+        }
         // a = e(z²) + z·o(z²) has the root e + √z·o.
         let (mut even, mut odd) = ([0; W], [0; W]);
         for (i, word) in a.into_iter().enumerate() {
