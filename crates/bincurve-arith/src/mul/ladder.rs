@@ -9,6 +9,7 @@
 //! be as right, but each leading zero would then be a step on zero operands, which some CPUs multiply
 //! measurably faster.
 
+use super::Secrecy;
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
@@ -109,12 +110,25 @@ impl Climb<'_> {
 impl<F: Paired> Curve<'_, F> {
     /// [X, Z] of kP and of (k + 1)P, for a finite point of the subgroup.
     #[inline(always)]
-    pub(super) fn ladder(self, k: &Words, x: &Words) -> [[F::El; 2]; 2] {
+    pub(super) fn ladder(self, k: &Words, x: &Words, secrecy: Secrecy) -> [[F::El; 2]; 2] {
         let order = &self.group.order;
         let mut padded = order.padded(k);
-        let multiples = match self.climb_conjugates(&padded, x) {
+        // The public scalars of MQV and ECQV are 1, or about half as long as n.
+        let short = match secrecy {
+            Secrecy::Public => words::bit_length_vartime(k).checked_sub(1),
+            Secrecy::Secret => None,
+        };
+        let short = short.filter(|&steps| 8 * steps < 7 * order.bits);
+        let conjugates = match short {
+            Some(_) => None,
+            None => self.climb_conjugates(&padded, x),
+        };
+        let multiples = match conjugates {
             Some(multiples) => multiples,
-            None => self.climb(&padded, order.bits, x),
+            None => {
+                let (k, steps) = short.map_or((&padded, order.bits), |steps| (k, steps));
+                self.climb(k, steps, x)
+            }
         };
         wipe(&mut padded, 0);
         multiples
@@ -135,12 +149,12 @@ impl<F: Paired> Curve<'_, F> {
 
     /// kP, with y recovered and no inversion.
     #[inline(always)]
-    pub(super) fn mul_ladder(self, k: &Words, p: &Affine) -> Point<F::El> {
+    pub(super) fn mul_ladder(self, k: &Words, p: &Affine, secrecy: Secrecy) -> Point<F::El> {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let [[x1, z1], [x2, z2]] = self.ladder(k, &p.x);
+                let [[x1, z1], [x2, z2]] = self.ladder(k, &p.x, secrecy);
                 let (x, y) = (f.load(&p.x), f.load(&p.y));
 
                 // y₁ = (x₁ + x)((x₁ + x)(x₂ + x) + x² + y)/x + y. Scaling the point by l = xZ₁Z₂ clears

@@ -151,7 +151,7 @@ impl<F: Paired> Curve<'_, F> {
             Base::Table(table) => self.mul_table(k, table, secrecy),
             Base::Point(p) => match self.mul_tau(k, p, secrecy) {
                 Some(product) => product,
-                None => self.mul_ladder(k, p),
+                None => self.mul_ladder(k, p, secrecy),
             },
         }
     }
@@ -167,7 +167,7 @@ impl<F: Paired> Curve<'_, F> {
             }
             Base::Point(p) => match self.mul_tau(k, p, Secrecy::Secret) {
                 Some(product) => [product.z, product.x],
-                None => self.ladder(k, &p.x)[0],
+                None => self.ladder(k, &p.x, Secrecy::Secret)[0],
             },
         }
     }

@@ -4,6 +4,8 @@ import hashlib
 import re
 import struct
 import subprocess
+from array import array
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 HEADER = (HERE.parents[1] / "include/bincurve.h").read_text()
 CODE = {name: int(n) for name, n in re.findall(r"#define BINCURVE_(\w+) (\d+)", HEADER)}
-SIZES = {
-    name: 8 * int(words) for words, name in re.findall(r"opaque\[(\d+)\];\s*} (\w+);", HEADER)
-}
+SIZES = {name: 8 * int(words) for words, name in re.findall(r"opaque\[(\d+)\];\s*} (\w+);", HEADER)}
 PROTOTYPES = {
     name: re.findall(r"(\w[\w *]*?)(\w+)(?:,|$)", parameters)
     for name, parameters in re.findall(r"bincurve_status bincurve_(\w+)\((.*?)\);", HEADER, re.S)
@@ -131,22 +131,34 @@ class Traced(Device):
     """QEMU logs each block of instructions when it first meets it, and again whenever it runs."""
 
     def __init__(self, program: Path) -> None:
-        log = program.with_suffix(".log")
-        options: list[str | Path] = ["-d", "in_asm,exec,nochain", "-D", log]
-        super().__init__(["qemu-arm", *options, program], symbols_of(program))
+        symbols = symbols_of(program)
+        starts = sorted(address - 1 for address in symbols.values())
+        own = [address - 1 for name, address in symbols.items() if name.startswith("serve")]
+        self.uncounted = [range(start, starts[bisect(starts, start)]) for start in own]
+        # Without names the log is half as long, and much quicker to write.
+        bare, log = program.with_suffix(".bare"), program.with_suffix(".log")
+        subprocess.run([TOOL + "strip", program, "-o", bare], check=True)
+        super().__init__(["qemu-arm", "-d", "in_asm,exec,nochain", "-D", log, bare], symbols)
         self.log = log.open("rb")
         self.lengths: dict[int, int] = {}
         self.costs: list[tuple[str, Cost]] = []
 
+    def address(self, line: bytes) -> int:
+        """That of the library's block that ran, or 0 if the line is about anything else."""
+        found = re.match(rb"Trace .*?/(\w+)/", line)
+        address = int(found[1], 16) if found else 0
+        return 0 if any(address in span for span in self.uncounted) else address
+
     def attempt(self, name: str, *given: Argument) -> Reply:
         reply = super().attempt(name, *given)
-        # Whatever QEMU has yet to write is about serve.c, which is not counted.
+        # Whatever QEMU has yet to write is about serve.c.
         text = self.log.read()
-        for block in re.findall(rb"^IN: .*\n((?:0x.*\n)+)", text, re.M):
+        for block in re.findall(rb"IN: \n((?:0x.*\n)+)", text):
             self.lengths[int(block[: block.index(b":")], 16)] = block.count(b"\n")
-        run = re.findall(rb"^Trace .*?/(\w+)/.*\] (?!serve).*\n", text, re.M)
-        instructions = sum(self.lengths[int(address, 16)] for address in run)
-        assert instructions > 0, "QEMU's log is not as expected"
-        trace = hashlib.sha256(b"".join(run)).digest()
-        self.costs.append((name, Cost(instructions, reply.stack, trace)))
+        lines = text.split(b"\n")
+        addresses = {line: self.address(line) for line in set(lines)}
+        run = array("I", filter(None, map(addresses.__getitem__, lines)))
+        assert run, "QEMU's log is not as expected"
+        instructions = sum(map(self.lengths.__getitem__, run))
+        self.costs.append((name, Cost(instructions, reply.stack, hashlib.sha256(run).digest())))
         return reply

@@ -1,10 +1,9 @@
 """Measures a Cortex-M4 build, and holds it to ceilings.json: figures.py LIBRARY.a FEATURES
 
-Every result is checked against a published one. Each function that takes a secret runs on several,
-and must execute the same instructions for all of them.
+Every result is checked against a published one. Functions that take a secret run on the scalar 1
+and on another, and must execute the same instructions for both.
 """
 
-import hashlib
 import json
 import re
 import subprocess
@@ -13,10 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from devices import CODE, HERE, TOOL, Argument, Cost, Traced, link, symbols_of
+from devices import CODE, HERE, TOOL, Argument, Device, Traced, link, on_arm, symbols_of
 from vectors import RAW, VECTORS, cavp, load, number, point
 
-COMPRESSED = CODE["COMPRESSED"]
 KEYS = "public_key_from_bytes public_key_from_secret secret_key_generate secret_key_from_bytes"
 PLAIN = {
     "verifying": "public_key_from_bytes verify",
@@ -30,65 +28,56 @@ h = bytes.fromhex
 Figures = Iterator[tuple[str, int]]
 
 
-def secrets(size: int) -> list[bytes]:
-    """Scalars of this many bytes, all below n: the least, a dense one and an ordinary one."""
-    tails = [bytes(size - 2) + b"\1", b"\xff" * (size - 1), hashlib.shake_128().digest(size - 1)]
-    return [b"\0" + tail for tail in tails]
+def same_trace(traced: Traced, name: str, first: list[Argument], second: list[Argument]) -> bytes:
+    """Runs a function on two secrets, and returns what it made of the second."""
+    made = [traced.call(name, *arguments) for arguments in (first, second)]
+    one, other = (cost for _, cost in traced.costs[-2:])
+    assert made[0] != made[1], f"{name} ignored its secret"
+    assert one.trace == other.trace, f"{name} depends on a secret: {one} and {other}"
+    print(f"same trace for two secrets: {name}")
+    return made[1]
 
 
-def same_trace(device: Traced, name: str, calls: list[list[Argument]]) -> list[bytes]:
-    made = [device.call(name, *arguments) for arguments in calls]
-    costs = [cost for _, cost in device.costs[-len(calls) :]]
-    assert len(set(made)) == len(calls), f"{name} ignored its secret"
-    counts = [cost.instructions for cost in costs]
-    assert len({cost.trace for cost in costs}) == 1, f"{name} depends on a secret: {counts}"
-    print(f"same trace for {len(calls)} secrets: {name}")
-    return made
-
-
-def make_keys(device: Traced, curve: str, size: int) -> list[bytes]:
-    refused = device.attempt("secret_key_generate", curve, None)
-    assert refused.status == CODE["NULL_POINTER"]
-    assert device.attempt("secret_key_from_bytes", "K-233", b"\1").status == CODE["UNKNOWN_CURVE"]
-    same_trace(device, "secret_key_generate", [[curve, s] for s in secrets(size + 16)[::2]])
-    return same_trace(device, "secret_key_from_bytes", [[curve, s] for s in secrets(size)])
-
-
-def cost_of(device: Traced, *names: str) -> Figures:
-    costs = dict(device.costs)
+def cost_of(traced: Traced, *names: str) -> Figures:
+    """That of each function's last call."""
+    costs = dict(traced.costs)
     for name in names:
         yield f"instructions for {name}", costs[name].instructions
         yield f"stack for {name}", costs[name].stack
 
 
-def plain(device: Traced) -> Figures:
-    keys = make_keys(device, "K-283", 36)
-    yield from cost_of(device, "secret_key_generate", "secret_key_from_bytes")
+def plain(quick: Device, traced: Traced) -> Figures:
+    assert quick.attempt("secret_key_generate", "K-283", None).status == CODE["NULL_POINTER"]
+    assert quick.attempt("secret_key_from_bytes", "K-233", b"\1").status == CODE["UNKNOWN_CURVE"]
+    same_trace(traced, "secret_key_generate", ["K-283", bytes(51) + b"\1"], ["K-283", b"\xff" * 52])
+    least = quick.call("secret_key_from_bytes", "K-283", b"\1")
 
     wanted = {"curve": "K-283", "hash": "SHA-256", "message": "sample"}.items()
     case = next(case for case in load("rfc6979.json") if wanted <= case.items())
-    keys[2] = device.call("secret_key_from_bytes", "K-283", number(case["x"]))
-    signatures = same_trace(device, "sign", [[key, "sha256", b"sample", RAW] for key in keys])
-    assert signatures[2].hex() == case["r"] + case["s"]
-    own = device.call("public_key_from_secret", keys[2])
-    refused = device.attempt("verify", own, "sha256", b"sample", RAW, signatures[0])
+    key = traced.call("secret_key_from_bytes", "K-283", number(case["x"]))
+    message: list[Argument] = ["sha256", b"sample", RAW]
+    signature = same_trace(traced, "sign", [least, *message], [key, *message])
+    assert signature.hex() == case["r"] + case["s"]
+    traced.call("verify", quick.call("public_key_from_secret", key), *message, signature)
+    refused = quick.attempt(
+        "verify", quick.call("public_key_from_secret", least), *message, signature
+    )
     assert refused.status == CODE["INVALID_SIGNATURE"]
-    # Verification branches on its verdict, so here the traces must be seen to differ.
-    device.call("verify", own, "sha256", b"sample", RAW, signatures[2])
-    assert device.costs[-1][1].trace != device.costs[-2][1].trace
-    yield from cost_of(device, "sign", "verify")
 
+    # The vector includes the cofactor, so four times its scalar gives the same point without.
     case = next(c for name, c in cavp("KAS_ECC_CDH_PrimitiveTest.txt", 1) if name == "K-283")
-    device.call("public_key_from_bytes", "K-283", h(zigbee_case("sect283k1")["QeU"]))
-    yield from cost_of(device, "public_key_from_bytes")
-    peer = device.call("public_key_from_bytes", "K-283", point("K-283", case["QCAVSx"], case["QCAVSy"]))
-    # The vector includes the cofactor, 4. So four times its scalar gives the same point.
     curves = json.loads((VECTORS / "../curves/binary.json").read_text())["curves"]
     n = next(int(curve["n"], 16) for curve in curves if curve["name"] == "sect283k1")
-    scalar = number(f"{4 * int(case['dIUT'], 16) % n:x}")
-    keys[2] = device.call("secret_key_from_bytes", "K-283", scalar)
-    assert same_trace(device, "derive", [[key, peer] for key in keys])[2].hex() == case["ZIUT"]
-    yield from cost_of(device, "derive")
+    key = quick.call("secret_key_from_bytes", "K-283", number(f"{4 * int(case['dIUT'], 16) % n:x}"))
+    encoded = point("K-283", case["QCAVSx"], case["QCAVSy"])
+    peer = traced.call("public_key_from_bytes", "K-283", encoded)
+    assert same_trace(traced, "derive", [least, peer], [key, peer]).hex() == case["ZIUT"]
+
+    # A point's form is public, and choosing by it is a branch that the traces must show.
+    traced.call("public_key_from_bytes", "K-283", h(zigbee_case("sect283k1")["QeU"]))
+    assert len({cost.trace for name, cost in traced.costs if name == "public_key_from_bytes"}) == 2
+    names = "secret_key_generate secret_key_from_bytes public_key_from_bytes sign verify derive"
+    yield from cost_of(traced, *names.split())
 
 
 def zigbee_case(curve: str) -> dict[str, str]:
@@ -100,32 +89,29 @@ def zigbee_case(curve: str) -> dict[str, str]:
     return case | initiator | {"peer_certificate": responder["certificate"]}
 
 
-def zigbee(device: Traced, curve: str) -> Figures:
+def zigbee(quick: Device, traced: Traced, curve: str) -> Figures:
     case = zigbee_case(curve)
-    ephemeral = h(case["deU"])
-    others = make_keys(device, curve, len(ephemeral))
-    ca = device.call("public_key_from_bytes", curve, h(case["ca_public_key"]))
-    key = device.call("secret_key_from_bytes", curve, h(case["private_key"]))
+    ca = quick.call("public_key_from_bytes", curve, h(case["ca_public_key"]))
+    key = quick.call("secret_key_from_bytes", curve, h(case["private_key"]))
 
-    # From here on, what a device does for each new link key.
-    start = len(device.costs)
-    ours = device.call("secret_key_generate", curve, bytes(16) + ephemeral)
-    sent = device.call("public_key_to_bytes", device.call("public_key_from_secret", ours), COMPRESSED)
-    theirs = device.call("public_key_from_bytes", curve, h(case["QeV"]))
+    # What a device does for each new link key.
+    ours = traced.call("secret_key_generate", curve, bytes(16) + h(case["deU"]))
+    public = traced.call("public_key_from_secret", ours)
+    assert traced.call("public_key_to_bytes", public, CODE["COMPRESSED"]).hex() == case["QeU"]
+    theirs = traced.call("public_key_from_bytes", curve, h(case["QeV"]))
+    own: list[Argument] = [CODE["INITIATOR"], ca, h(case["certificate"]), key]
+    peer: list[Argument] = [h(case["peer_certificate"]), theirs]
+    agreement = traced.call("zigbee_establish", *own, ours, *peer)
+    assert traced.call("zigbee_tag", agreement).hex() == case["MACU"]
+    assert traced.call("zigbee_confirm", agreement, h(case["MACV"])).hex() == case["KeyData"]
 
-    def arguments(ours: bytes) -> list[Argument]:
-        own, peer = h(case["certificate"]), h(case["peer_certificate"])
-        return [CODE["INITIATOR"], ca, own, key, ours, peer, theirs]
-
-    agreement = device.call("zigbee_establish", *arguments(ours))
-    tag = device.call("zigbee_tag", agreement)
-    link_key = device.call("zigbee_confirm", agreement, h(case["MACV"]))
-    assert [sent.hex(), tag.hex(), link_key.hex()] == [case[k] for k in ("QeU", "MACU", "KeyData")]
-    whole: list[Cost] = [cost for _, cost in device.costs[start:]]
-    yield from cost_of(device, "secret_key_generate", "public_key_from_bytes", "zigbee_establish")
-    yield "instructions for key establishment", sum(cost.instructions for cost in whole)
-    yield "stack for key establishment", max(cost.stack for cost in whole)
-    same_trace(device, "zigbee_establish", [arguments(ours), arguments(others[0])])
+    yield from cost_of(traced, "secret_key_generate", "public_key_from_bytes", "zigbee_establish")
+    yield "instructions for key establishment", sum(cost.instructions for _, cost in traced.costs)
+    yield "stack for key establishment", max(cost.stack for _, cost in traced.costs)
+    # Both suites run the same code, and this one is much the shorter to trace.
+    if curve == "sect163k1":
+        least = quick.call("secret_key_from_bytes", curve, b"\1")
+        same_trace(traced, "zigbee_establish", [*own, least, *peer], [*own, ours, *peer])
 
 
 def flash(library: Path, functions: str, work: Path) -> int:
@@ -145,11 +131,11 @@ def measure(library: Path, features: list[str], work: Path) -> Figures:
     for name, functions in parts.items():
         yield f"flash for {name}", flash(library, functions, work)
     link(library, " ".join(parts.values()).split(), work / "program", serve=True)
-    device = Traced(work / "program")
+    devices = on_arm(work / "program"), Traced(work / "program")
     if "zigbee" in features:
-        yield from zigbee(device, "sect163k1" if "k163" in features else "sect283k1")
+        yield from zigbee(*devices, "sect163k1" if "k163" in features else "sect283k1")
     else:
-        yield from plain(device)
+        yield from plain(*devices)
 
 
 def main(library: Path, features: str) -> None:

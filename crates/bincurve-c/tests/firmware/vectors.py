@@ -15,7 +15,7 @@ VECTORS = Path(os.environ["BINCURVE_VECTORS"])
 RAW, OK, INVALID = CODE["RAW"], CODE["OK"], CODE["INVALID_SIGNATURE"]
 FUNCTIONS = """secret_key_from_bytes public_key_from_secret public_key_from_bytes
     public_key_to_bytes sign verify derive derive_cofactor dstu_public_key_from_bytes
-    dstu_verify_prehashed""".split()
+    dstu_verify_prehashed"""
 
 Case = dict[str, str]
 
@@ -128,7 +128,7 @@ def main(build: Path, work: Path) -> None:
     if build.suffix == ".wasm":
         device = in_node(build)
     else:
-        link(build, FUNCTIONS, work / "program", serve=True)
+        link(build, FUNCTIONS.split(), work / "program", serve=True)
         device = on_arm(work / "program")
     for check, expected in [
         (rfc_6979, 20),
