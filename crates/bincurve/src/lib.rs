@@ -56,10 +56,13 @@ mod scheme;
 mod keyfile;
 
 #[cfg(feature = "key-files")]
-mod x509;
+pub mod x509;
 
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
+
+#[cfg(feature = "ciphers")]
+mod store;
 
 #[cfg(feature = "alloc")]
 mod load;
@@ -69,11 +72,14 @@ mod tools;
 
 pub use zeroize::Zeroizing;
 
+#[cfg(feature = "key-files")]
+pub use self::asn1::time::Time;
 pub use self::base::backend::{available_backends, backend};
 pub use self::base::bytes::{Bytes, SecretBytes};
-pub use self::base::error::{Error, Oid, Result};
+pub use self::base::error::{Error, Result};
 #[cfg(feature = "key-files")]
 pub use self::base::limits;
+pub use self::base::oid::Oid;
 #[cfg(feature = "getrandom")]
 pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
@@ -85,7 +91,9 @@ pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
-pub use self::load::{armour::Encoding, keys::KeyFile, keys::KeyFormat, signature::SignatureFile};
+pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "key-files")]
+pub use self::load::{armour::Encoding, keys::KeyFile, signature::SignatureFile};
 #[cfg(feature = "custom-curves")]
 pub use self::math::curve::CurveParameters;
 pub use self::math::curve::{Curve, Standing};
@@ -106,6 +114,8 @@ pub use self::scheme::signature::Signature;
 #[cfg(feature = "zigbee")]
 pub use self::scheme::zigbee;
 pub use self::scheme::{ecqv, mqv};
+#[cfg(feature = "ciphers")]
+pub use self::store::{KeyStore, SkippedKey, StoredKey};
 #[cfg(feature = "key-files")]
 pub use self::text::value::Value;
 #[cfg(feature = "key-files")]

@@ -212,6 +212,57 @@ items! {
     cms::Signer::certificate: fn(&cms::Signer) -> Option<&Certificate>;
     cms::Signer::hash: fn(&cms::Signer) -> Option<Hash>;
     cms::Signer::signed_as_text: fn(&cms::Signer) -> bool;
+    cms::Signer::signature_hash: fn(&cms::Signer) -> Option<Hash>;
+    cms::Signer::signing_time: fn(&cms::Signer) -> Option<Time>;
+    cms::Signer::not_checked: fn(&cms::Signer) -> &[String];
+    cms::SignedData::from_der: fn(&[u8]) -> Result<cms::SignedData>;
+    cms::SignedData::certificates: fn(&cms::SignedData) -> &[Certificate];
+    cms::SignedData::warnings: fn(&cms::SignedData) -> &[&'static str];
+    cms::SignOptions::new: fn() -> cms::SignOptions;
+    cms::SignOptions::hash: fn(cms::SignOptions, Hash) -> cms::SignOptions;
+    cms::SignOptions::content_type: fn(cms::SignOptions, &str) -> cms::SignOptions;
+    cms::SignOptions::embed_certificates: fn(cms::SignOptions, bool) -> cms::SignOptions;
+    cms::Signing::new:
+        fn(&SigningKey, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    cms::Signing::add_to: fn(cms::Signing, cms::SignedData) -> Result<cms::Signing>;
+    cms::Signing::certificate: fn(&cms::Signing) -> &Certificate;
+    cms::Signing::warnings: fn(&cms::Signing) -> Vec<String>;
+    cms::Signing::update: fn(&mut cms::Signing, &[u8]);
+    cms::Signing::finish: fn(cms::Signing) -> Result<cms::Draft>;
+    cms::Draft::signature: fn(&cms::Draft) -> &[u8];
+    cms::Draft::hash: fn(&cms::Draft) -> Hash;
+    cms::Draft::certificate: fn(&cms::Draft) -> &Certificate;
+    cms::Draft::add_unsigned_attribute: fn(&mut cms::Draft, &str, &[u8]) -> Result<()>;
+    cms::Draft::to_detached: fn(&cms::Draft) -> Vec<u8>;
+    cms::Draft::to_attached: fn(&cms::Draft, &[u8]) -> Result<Vec<u8>>;
+    cms::Draft::frame: fn(&cms::Draft) -> [Vec<u8>; 2];
+    cms::to_pem: fn(&[u8]) -> String;
+    cms::encrypt:
+        fn(&[u8], &[Certificate], &cms::EncryptOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    cms::EncryptOptions::new: fn() -> cms::EncryptOptions;
+    cms::EncryptOptions::cipher: fn(cms::EncryptOptions, Cipher) -> cms::EncryptOptions;
+    cms::EncryptOptions::sender:
+        fn(cms::EncryptOptions, &SigningKey, &[Certificate]) -> Result<cms::EncryptOptions>;
+    cms::EncryptOptions::sender_certificate: fn(&cms::EncryptOptions) -> Option<&Certificate>;
+    cms::EncryptOptions::allow_custom_curve: fn(cms::EncryptOptions, bool) -> cms::EncryptOptions;
+    cms::EncryptOptions::check_recipient: fn(&cms::EncryptOptions, &Certificate) -> Result<()>;
+    cms::EnvelopedData::from_der: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::load: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::read: fn(&mut dyn io::Read) -> io::Result<Result<cms::EnvelopedData>>;
+    cms::EnvelopedData::decrypt:
+        fn(&cms::EnvelopedData, &'static [SigningKey], &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
+    cms::Transport::new: fn() -> cms::Transport;
+    cms::Transport::header: fn(cms::Transport, &str, &str) -> Result<cms::Transport>;
+    cms::Transport::before_signed: fn(&cms::Transport, u64) -> Result<Vec<u8>>;
+    cms::Transport::before_enveloped:
+        fn(&cms::Transport, u64, Option<&Certificate>) -> Result<Vec<u8>>;
+    KeyStore::signing: fn(&KeyStore, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    KeyStore::as_sender:
+        fn(&KeyStore, &[Certificate], cms::EncryptOptions) -> Result<cms::EncryptOptions>;
+    KeyStore::decrypt:
+        fn(&KeyStore, &cms::EnvelopedData, &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
     dstu::PublicKey::load: fn(&[u8]) -> Result<dstu::PublicKey>;
     dstu::PublicKey::load_with: fn(&[u8], &LoadOptions) -> Result<dstu::PublicKey>;
     dstu::PublicKey::to_der: fn(&dstu::PublicKey, &SaveOptions) -> Result<Vec<u8>>;
@@ -267,6 +318,9 @@ items! {
     limits::MAX_BLOCKS: usize;
     limits::MAX_CMS_LEN: usize;
     limits::MAX_CMS_SIGNERS: usize;
+    limits::MAX_CMS_NAMES_LEN: usize;
+    limits::MAX_CMS_RECIPIENTS: usize;
+    limits::MAX_ENVELOPE_LEN: usize;
     limits::MAX_DEGREE: usize;
     limits::MAX_FILE_LEN: usize;
     limits::MAX_PBKDF2_ITERATIONS: u64;
@@ -334,6 +388,11 @@ traits! {
     Standing: Copy, Eq, hash::Hash, Display, UnwindSafe;
     cms::SignedData: io::Write, UnwindSafe;
     cms::Signer: UnwindSafe;
+    cms::SignOptions: Default;
+    cms::Draft: UnwindSafe;
+    cms::EncryptOptions: Default;
+    cms::EnvelopedData: UnwindSafe;
+    cms::Transport: Default;
     dstu::ByteOrder: Copy, Default, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
     dstu::PublicKey: Eq, hash::Hash, UnwindSafe;
     dstu::SecretKey: UnwindSafe;
@@ -360,6 +419,7 @@ variants! {
         Length { what: &'static str, expected: usize, found: usize }, CountMismatch,
         ScalarOutOfRange, CoordinateOutOfRange, NotOnCurve, NotInSubgroup, PointAtInfinity,
         DivisionByZero, KeyMismatch, CertificateMismatch, CertificateRequired,
+        SenderRequired, NotARecipient,
         Malformed { what: &'static str, reason: &'static str }, Unsupported { what: &'static str },
         UnknownOid { what: &'static str, oid: Oid },
         WrongKind { expected: &'static str, found: &'static str }, SeveralKeys, PasswordRequired,
@@ -388,6 +448,73 @@ variants! {
         },
     }
     zigbee::Role { Initiator, Responder }
+}
+
+items! {
+    Scheme::ALL: &[Scheme];
+    Scheme::for_curve: fn(&Curve) -> Scheme;
+    Scheme::name: fn(Scheme) -> &'static str;
+    Scheme::default_hash: fn(Scheme) -> Hash;
+    Scheme::has_byte_order: fn(Scheme) -> bool;
+    Scheme::check_digest: fn(Scheme, Option<Hash>, &[u8]) -> Result<()>;
+    SignOptions::new: fn() -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Hash) -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Option<Hash>) -> SignOptions;
+    SignOptions::prehashed: fn(SignOptions, bool) -> SignOptions;
+    SignOptions::format: fn(SignOptions, SignatureFormat) -> SignOptions;
+    SignOptions::byte_order: fn(SignOptions, ByteOrder) -> SignOptions;
+    SigningKey::generate: fn(Scheme, &Curve) -> Result<SigningKey>;
+    SigningKey::generate_with: fn(Scheme, &Curve, &mut dyn Random) -> Result<SigningKey>;
+    SigningKey::from_bytes: fn(Scheme, &Curve, &[u8]) -> Result<SigningKey>;
+    SigningKey::from_der: fn(&[u8], SecretFormat, &LoadOptions) -> Result<SigningKey>;
+    SigningKey::from_pem: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::load: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::to_bytes: fn(&SigningKey) -> SecretBytes;
+    SigningKey::to_der: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::scheme: fn(&SigningKey) -> Scheme;
+    SigningKey::curve: fn(&SigningKey) -> &Curve;
+    SigningKey::verifying_key: fn(&SigningKey) -> VerifyingKey;
+    SigningKey::as_ecdsa: fn(&SigningKey) -> Result<&SecretKey>;
+    SigningKey::sign: fn(&SigningKey, &[u8], &SignOptions) -> Result<Bytes>;
+    SigningKey::sign_with: fn(&SigningKey, &[u8], &SignOptions, &mut dyn Random) -> Result<Bytes>;
+    VerifyingKey::new: fn(Scheme, PublicKey) -> Result<VerifyingKey>;
+    VerifyingKey::from_bytes: fn(Scheme, &Curve, &[u8], ByteOrder) -> Result<VerifyingKey>;
+    VerifyingKey::from_der: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::from_pem: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::load: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::to_bytes: fn(&VerifyingKey, PointForm, ByteOrder) -> Bytes;
+    VerifyingKey::to_der: fn(&VerifyingKey, &SaveOptions) -> Result<Vec<u8>>;
+    VerifyingKey::to_pem: fn(&VerifyingKey, &SaveOptions) -> Result<String>;
+    VerifyingKey::scheme: fn(&VerifyingKey) -> Scheme;
+    VerifyingKey::curve: fn(&VerifyingKey) -> &Curve;
+    VerifyingKey::x: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::y: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::to_point: fn(&VerifyingKey) -> Point;
+    VerifyingKey::as_ecdsa: fn(&VerifyingKey) -> Result<&PublicKey>;
+    VerifyingKey::verify: fn(&VerifyingKey, &[u8], &[u8], &SignOptions) -> Result<()>;
+    VerifyingKey::verify_many: fn(&[(&VerifyingKey, &[u8], &[u8])], &SignOptions) -> Vec<Result<()>>;
+    Key::signing_key: fn(&Key) -> Option<SigningKey>;
+    Key::verifying_key: fn(&Key) -> VerifyingKey;
+    SignatureFile::read: fn(&[u8], &VerifyingKey, Option<ByteOrder>) -> Result<SignatureFile>;
+    SignatureFile::verify_prehashed: fn(&SignatureFile, Option<Hash>, &[u8]) -> Result<()>;
+    Explainer::explain_file: fn(Explainer, &SignatureFile) -> Option<Explanation>;
+    Value::to_json: fn(&Value) -> String;
+}
+
+traits! {
+    Scheme: Copy, Eq, hash::Hash, Display, FromStr;
+    SignOptions: Copy, Default;
+    SigningKey: From<SecretKey>, From<dstu::SecretKey>, Into<Key>;
+    VerifyingKey: Eq, hash::Hash, From<PublicKey>, From<dstu::PublicKey>, Into<Key>;
+    SignatureFile: ;
+}
+
+variants! {
+    Scheme { Ecdsa, Dstu4145 }
+    SigningKey { Ecdsa { 0: SecretKey }, Dstu4145 { 0: dstu::SecretKey } }
+    VerifyingKey { Ecdsa { 0: PublicKey }, Dstu4145 { 0: dstu::PublicKey } }
+    Value { Null, List { 0: Vec<Value> }, Record { 0: Vec<(&'static str, Value)> } }
 }
 
 /// What a function pointer cannot show: iterators, arguments of several types, and `const fn`.
@@ -419,3 +546,60 @@ const _: fn(dstu::ByteOrder, zigbee::Role) = |order, role| {
     }
     let _: &dyn Random = &Own;
 };
+
+// Key stores.
+items! {
+    Cipher::ALL: &[Cipher];
+    Cipher::name: fn(Cipher) -> &'static str;
+    KeyStore::new: fn() -> KeyStore;
+    KeyStore::load: fn(&[u8], &LoadOptions) -> Result<KeyStore>;
+    KeyStore::load_certificates: fn(&[u8], &LoadOptions) -> Result<Vec<Certificate>>;
+    KeyStore::detect: fn(&[u8]) -> Option<KeyFormat>;
+    KeyStore::add_key: fn(&mut KeyStore, SigningKey, Option<&str>);
+    KeyStore::add_certificate: fn(&mut KeyStore, Certificate);
+    KeyStore::keys: fn(&KeyStore) -> &[StoredKey];
+    KeyStore::skipped: fn(&KeyStore) -> &[SkippedKey];
+    KeyStore::certificates: fn(&KeyStore) -> &[Certificate];
+    KeyStore::format: fn(&KeyStore) -> Option<KeyFormat>;
+    KeyStore::integrity: fn(&KeyStore) -> Option<&str>;
+    KeyStore::select: for<'a> fn(&'a KeyStore, Option<&str>, &[Certificate], Purpose) -> Result<&'a StoredKey>;
+    KeyStore::certificate_of: for<'a> fn(&'a KeyStore, &StoredKey, &'a [Certificate], Purpose) -> Option<&'a Certificate>;
+    KeyStore::to_pkcs12: fn(&KeyStore, &SaveOptions) -> Result<Vec<u8>>;
+    KeyStore::to_pkcs12_with: fn(&KeyStore, &SaveOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    StoredKey::entry: fn(&StoredKey) -> usize;
+    StoredKey::name: fn(&StoredKey) -> Option<&str>;
+    StoredKey::key: fn(&StoredKey) -> &SigningKey;
+    StoredKey::identifier: fn(&StoredKey) -> Result<Vec<u8>>;
+    SkippedKey::entry: fn(&SkippedKey) -> usize;
+    SkippedKey::name: fn(&SkippedKey) -> Option<&str>;
+    SkippedKey::reason: fn(&SkippedKey) -> &Error;
+    KeyFile::read_certified: fn(&[u8], &LoadOptions, &[Certificate]) -> Result<KeyFile>;
+    KeyFile::into_signing_key: fn(KeyFile) -> Result<SigningKey>;
+    KeyFile::other_keys: fn(&KeyFile) -> usize;
+    KeyFile::is_unchecked: fn(&KeyFile) -> bool;
+    LoadOptions::key_password: fn(LoadOptions<'static>, &'static [u8]) -> LoadOptions<'static>;
+    LoadOptions::entry: fn(LoadOptions<'static>, &'static str) -> LoadOptions<'static>;
+    LoadOptions::purpose: fn(LoadOptions<'static>, Purpose) -> LoadOptions<'static>;
+    SaveOptions::cipher: fn(SaveOptions<'static>, Cipher) -> SaveOptions<'static>;
+    SaveOptions::rounds: fn(SaveOptions<'static>, u32) -> SaveOptions<'static>;
+    SigningKey::to_der_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    limits::MAX_STORE_ROUNDS: u64;
+    limits::MAX_STORE_ENTRIES: usize;
+    limits::MAX_STORE_DEPTH: u64;
+}
+
+traits! {
+    Cipher: Copy, Eq, hash::Hash, Display, FromStr;
+    Purpose: Copy, Default, Eq, hash::Hash;
+    KeyStore: Default, From<SigningKey>;
+    StoredKey: ;
+    SkippedKey: ;
+}
+
+variants! {
+    Cipher { Aes, Gost, Kalyna }
+    Purpose { Any, Sign, KeyAgreement }
+    KeyFormat { Pkcs12, Jks, Iit }
+    Error { EntryRequired, UnknownEntry, KeyPasswordRequired, WrongKeyPassword }
+}
