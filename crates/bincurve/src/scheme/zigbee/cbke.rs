@@ -61,7 +61,6 @@ impl Device {
     ///
     /// The caller must check that the certificate's subject is the peer's address and, if it has a
     /// clock, the dates. A certificate from another authority leads to a wrong tag.
-    #[inline(never)]
     pub fn establish(
         &self,
         role: Role,
