@@ -31,6 +31,8 @@ class Reply:
     status: int
     # The key or the bytes that the function made.
     made: bytes
+    # What a `certificate` argument holds afterwards.
+    certificate: bytes
     stack: int
 
 
@@ -85,7 +87,9 @@ class Device:
         *_, status, stack, after = MESSAGE.unpack(self.exchange(request, MESSAGE.size))
         if "out_len" in values:
             (size,) = struct.unpack_from("<I", after, values["out_len"] - self.base)
-        return Reply(status, after[made - self.base :][:size], stack)
+        certificate = after[values.get("certificate", self.base) - self.base :]
+        certificate = certificate[: values.get("certificate_len", 0)]
+        return Reply(status, after[made - self.base :][:size], certificate, stack)
 
     def call(self, name: str, *given: Argument) -> bytes:
         reply = self.attempt(name, *given)

@@ -94,6 +94,16 @@ def zigbee(quick: Device, traced: Traced, curve: str) -> Figures:
     ca = quick.call("public_key_from_bytes", curve, h(case["ca_public_key"]))
     key = quick.call("secret_key_from_bytes", curve, h(case["private_key"]))
 
+    # Issuing has no vectors. Its hedged nonce needs more bytes than a K-163 scalar has.
+    offset, public = (
+        {"sect163k1": 0, "sect283k1": 37}[curve],
+        quick.call("public_key_from_secret", key),
+    )
+    issued = quick.attempt(
+        "ecqv_issue", key, public, "aes-mmo", offset, h(case["certificate"]), bytes(32)
+    )
+    quick.call("ecqv_receive", public, "aes-mmo", offset, issued.certificate, key, issued.made)
+
     # What a device does for each new link key.
     ours = traced.call("secret_key_generate", curve, bytes(16) + h(case["deU"]))
     public = traced.call("public_key_from_secret", ours)
@@ -130,7 +140,8 @@ def measure(library: Path, features: list[str], work: Path) -> Figures:
     parts = ZIGBEE if "zigbee" in features else PLAIN
     for name, functions in parts.items():
         yield f"flash for {name}", flash(library, functions, work)
-    link(library, " ".join(parts.values()).split(), work / "program", serve=True)
+    functions = " ".join([*parts.values(), "ecqv_issue ecqv_receive"])
+    link(library, functions.split(), work / "program", serve=True)
     devices = on_arm(work / "program"), Traced(work / "program")
     if "zigbee" in features:
         yield from zigbee(*devices, "sect163k1" if "k163" in features else "sect283k1")

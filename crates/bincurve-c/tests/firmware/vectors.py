@@ -87,11 +87,11 @@ def cofactor_agreement(device: Device) -> Iterator[None]:
 
 
 def elements(der: bytes) -> list[bytes]:
-    """The content of each DER element. None has over 255 bytes."""
+    """The content of each DER element."""
     if not der:
         return []
-    start = 2 + (der[1] == 0x81)
-    end = start + der[start - 1]
+    start = 2 + max(0, der[1] - 0x80)
+    end = start + (int.from_bytes(der[2:start], "big") or der[1])
     return [der[start:end], *elements(der[end:])]
 
 
