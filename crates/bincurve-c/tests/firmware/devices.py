@@ -1,5 +1,6 @@
 """Calls the C interface of a build for another processor, by the header's prototypes."""
 
+import atexit
 import hashlib
 import re
 import struct
@@ -41,6 +42,7 @@ class Device:
 
     def __init__(self, command: Sequence[str | Path], symbols: dict[str, int]) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        atexit.register(self.process.communicate)
         self.symbols = symbols
         (self.base,) = struct.unpack("<I", self.exchange(b"", 4))
 

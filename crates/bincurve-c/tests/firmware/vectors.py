@@ -96,7 +96,7 @@ def elements(der: bytes) -> list[bytes]:
 
 
 def openssl_agreement(device: Device) -> Iterator[None]:
-    """One case on each binary curve, with the peer's point compressed and read again."""
+    """Alice's side on each binary curve, with the peer's point compressed and read again."""
     text = (VECTORS / "openssl/evppkey_ecdh.txt").read_text()
     armoured = re.findall(r"Key ?= ?(\S+)\n-+BEGIN.*\n([^-]*)", text)
     keys = {name: elements(elements(base64.b64decode(body))[0]) for name, body in armoured}
@@ -135,7 +135,7 @@ def main(build: Path, work: Path) -> None:
         (signature_verification, 40),
         (key_validation, 120),
         (cofactor_agreement, 20),
-        (openssl_agreement, 40),
+        (openssl_agreement, 44),
         (dstu_certificates, 6),
     ]:
         count = len(list(check(device)))
