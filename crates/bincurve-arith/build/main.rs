@@ -65,7 +65,10 @@ fn choose_backends() {
         target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",
     );
     // A microcontroller that has no room for tables has little for code.
-    set_cfg("compact", target("POINTER_WIDTH") != "64" && !enabled("tables"));
+    set_cfg(
+        "compact",
+        target("POINTER_WIDTH") != "64" && !enabled("tables"),
+    );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
     set_cfg(
         "arm_backend",

@@ -33,7 +33,12 @@ pub fn opaque(word: u64) -> u64 {
 
 /// Returns `word`, hiding where it came from, so that a mask is not turned back into a branch.
 #[inline(always)]
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "arm", target_arch = "riscv32")))]
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_arch = "arm",
+    target_arch = "riscv32"
+)))]
 pub fn opaque(word: u64) -> u64 {
     core::hint::black_box(word)
 }

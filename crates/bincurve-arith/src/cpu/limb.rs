@@ -148,14 +148,23 @@ mod narrow {
     #[inline(always)]
     fn parts(a: u32) -> [u64; 4] {
         let a = a as u64;
-        [a & SPACED, a & SPACED << 1, a & SPACED << 2, a & SPACED << 3]
+        [
+            a & SPACED,
+            a & SPACED << 1,
+            a & SPACED << 2,
+            a & SPACED << 3,
+        ]
     }
 
     /// Keeps the halves of a sum together. With 32-bit registers the compiler would otherwise finish
     /// all the low halves first, and spill every high one.
     #[inline(always)]
     fn whole(sum: u64) -> u64 {
-        if cfg!(target_family = "wasm") { sum } else { opaque(sum) }
+        if cfg!(target_family = "wasm") {
+            sum
+        } else {
+            opaque(sum)
+        }
     }
 
     /// In 16 integer products.

@@ -103,6 +103,7 @@ impl DigitPair {
     }
 
     /// The lanes whose digit is zero.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn zero<L: Lanes>(self, pair: L) -> L::Choice {
         pair.matches(self.sizes, 0)

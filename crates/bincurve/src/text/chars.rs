@@ -69,7 +69,11 @@ pub(crate) fn trim(bytes: &[u8]) -> &[u8] {
 
 /// A public name without the white space around it. Firmware has no room for Unicode's.
 pub(crate) fn trim_name(name: &str) -> &str {
-    if cfg!(feature = "alloc") { name.trim() } else { name.trim_ascii() }
+    if cfg!(feature = "alloc") {
+        name.trim()
+    } else {
+        name.trim_ascii()
+    }
 }
 
 /// The characters of a public name that matter: lower case, without separators.
