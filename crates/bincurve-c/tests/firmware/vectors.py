@@ -54,7 +54,12 @@ def rfc_6979(device: Device) -> Iterator[None]:
             assert encoded == point(curve, case["Ux"], case["Uy"]), case
             signature = device.call("sign", key, hash, message, RAW)
             assert signature.hex() == case["r"] + case["s"], case
-            device.call("verify", own, hash, message, RAW, signature)
+            der = device.call("sign", key, hash, message, CODE["DER"])
+            values = [
+                int.from_bytes(value, "big", signed=True) for value in elements(*elements(der))
+            ]
+            assert values == [int(case[half], 16) for half in "rs"], case
+            device.call("verify", own, hash, message, CODE["DER"], der)
             yield
 
 
