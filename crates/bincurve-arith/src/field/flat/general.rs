@@ -22,7 +22,6 @@ pub const fn code<const BITS: usize, const N: usize, const W: usize>() -> Code<W
             let mut square = polynomial::square::<BITS>(a);
             resized(reduce(modulus, &mut square, product::<N>))
         },
-        jump: |_, count| count,
     }
 }
 

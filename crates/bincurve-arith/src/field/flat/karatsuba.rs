@@ -42,6 +42,8 @@ fn times<const BITS: usize, const N: usize>(a: [Limb; N], b: [Limb; N]) -> Produ
     if const { N == 1 } {
         let [low, high] = limb::product::<BITS>(a[0], b[0]);
         [[low; N], [high; N]]
+    } else if const { N == 2 && cfg!(wide_limbs) } {
+        halves::<BITS, N, 1, 1>(&a, &b)
     } else {
         product::<BITS, N>(&a, &b)
     }

@@ -17,8 +17,6 @@ use crate::{MAX_WORDS, Modulus, Words, ct::Mask, params::Tier};
 pub struct Code<const W: usize> {
     mul: fn(&Modulus, &[u64; W], &[u64; W]) -> [u64; W],
     sqr: fn(&Modulus, &[u64; W]) -> [u64; W],
-    /// Does as many of a count of squarings as its matrices allow, and returns how many are left.
-    jump: fn(&mut [u64; W], usize) -> usize,
 }
 
 /// A field of at most `W` words on the portable back end.
@@ -43,22 +41,22 @@ pub trait Visitor {
     fn visit<const W: usize>(self, f: Flat<'_, W>) -> Self::Output;
 }
 
-/// Expands `$then` with each tuned field's `cfg`, shape and degree.
+/// Expands `$then` with each tuned field's `cfg` and degree.
 macro_rules! tuned_fields {
     ($then:ident) => {
         $then! {
-            f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
-            f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571
+            f163 163, f233 233, f251 251, f257 257,
+            f283 283, f409 409, f431 431, f571 571
         }
     };
 }
 
 /// The code of a tuned field.
 macro_rules! tuned_code {
-    ($shape:ident, $m:literal, $width:expr) => {
+    ($m:literal, $width:expr) => {
         &const {
             use polynomial::{limb_bits, limbs};
-            tuned::code::<super::$shape, $m, { limb_bits($m) }, { limbs($m) }, $width>()
+            tuned::code::<$m, { limb_bits($m) }, { limbs($m) }, $width>()
         }
     };
 }
@@ -67,14 +65,14 @@ macro_rules! tuned_code {
 #[inline(always)]
 pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
     macro_rules! arms {
-        ($($built:ident $shape:ident $m:literal),*) => {
-            arms!($($built $shape $m),*; 2 3 4 5 6 7 8 9)
+        ($($built:ident $m:literal),*) => {
+            arms!($($built $m),*; 2 3 4 5 6 7 8 9)
         };
-        ($($built:ident $shape:ident $m:literal),*; $($words:literal)*) => {
+        ($($built:ident $m:literal),*; $($words:literal)*) => {
             match (modulus.tier, modulus.degree, modulus.words()) {
                 $(#[cfg($built)]
                 (Tier::Tuned, $m, _) => {
-                    visitor.visit(Flat { modulus, code: tuned_code!($shape, $m, { width($m) }) })
+                    visitor.visit(Flat { modulus, code: tuned_code!($m, { width($m) }) })
                 })*
                 $(#[cfg(feature = "general")]
                 (Tier::General, _, $words) => {
@@ -96,9 +94,9 @@ impl<const W: usize> Flat<'_, W> {
     #[allow(unreachable_code)]
     fn code(self) -> &'static Code<W> {
         macro_rules! only {
-            ($($built:ident $shape:ident $m:literal),*) => {$(
+            ($($built:ident $m:literal),*) => {$(
                 #[cfg(all(one_field, $built))]
-                return tuned_code!($shape, $m, W);
+                return tuned_code!($m, W);
             )*};
         }
         tuned_fields!(only);
@@ -201,9 +199,9 @@ impl<const W: usize> Field for Flat<'_, W> {
     fn trace(self, a: [u64; W]) -> u64 {
         self.modulus.trace(&self.store(a))
     }
+    /// Without vector registers, a matrix costs as much as some eighty squarings, and saves nothing.
     #[inline(never)]
     fn sqr_n(self, mut a: [u64; W], count: usize) -> [u64; W] {
-        let count = (self.code().jump)(&mut a, count);
         for _ in 0..count {
             a = self.sqr(a);
         }

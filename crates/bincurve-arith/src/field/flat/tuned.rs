@@ -4,23 +4,14 @@ use super::{
     Code,
     polynomial::{self, Double, add_at},
 };
-use crate::{
-    Modulus,
-    cpu::Portable,
-    field::{Shape, matrix},
-    params::tuned_exponents,
-};
+use crate::{Modulus, params::tuned_exponents};
 
-/// The code of the field `M`, of degree `DEGREE`, whose products take `N` limbs of `BITS` bits.
-pub const fn code<M, const DEGREE: usize, const BITS: usize, const N: usize, const W: usize>()
--> Code<W>
-where
-    M: Shape + Default,
-{
+/// The code of the field of degree `DEGREE`, whose products take `N` limbs of `BITS` bits.
+pub const fn code<const DEGREE: usize, const BITS: usize, const N: usize, const W: usize>()
+-> Code<W> {
     Code {
         mul: mul::<DEGREE, BITS, N, W>,
         sqr: sqr::<DEGREE, W>,
-        jump: jump::<M, W>,
     }
 }
 
@@ -40,16 +31,6 @@ fn mul<const DEGREE: usize, const BITS: usize, const N: usize, const W: usize>(
 #[inline(never)]
 fn sqr<const DEGREE: usize, const W: usize>(_: &Modulus, a: &[u64; W]) -> [u64; W] {
     reduce::<DEGREE, W>(polynomial::square::<DEGREE>(a))
-}
-
-fn jump<M: Shape + Default, const W: usize>(a: &mut [u64; W], mut count: usize) -> usize {
-    for &(step, rows) in M::default().matrices() {
-        while count >= step {
-            *a = super::resized(&matrix::apply::<_, M>(Portable, rows, &super::resized(a)));
-            count -= step;
-        }
-    }
-    count
 }
 
 /// Folds the words down from the top, and last the bits from zᵐ up in the element's own top word.
