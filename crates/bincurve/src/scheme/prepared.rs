@@ -64,7 +64,7 @@ mod making {
         ///
         /// [`verify`](Self::verify) and [`SecretKey::derive`](crate::SecretKey::derive) are then two
         /// to four times as fast, and the latter is still constant-time in the private key. The table
-        /// repays its making after some tens of uses. It takes 48 kB at m = 233 and 290 kB at m = 571,
+        /// repays its making after some tens of uses. It takes 50 kB at m = 233 and 290 kB at m = 571,
         /// and clones share it. Batches and MQV do not use it, nor does a build without `tables`.
         ///
         /// ```
