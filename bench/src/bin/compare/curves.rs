@@ -7,7 +7,6 @@ use bincurve::Curve;
 use bincurve_bench::{INPUTS, openssl_keys, race};
 use openssl::ec::EcGroup;
 use openssl::nid::Nid;
-use openssl::pkey::PKey;
 
 use crate::contestants::{Inputs, openssl_derive};
 use crate::{Result, heading};
@@ -66,38 +65,33 @@ pub fn nist(rounds: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-pub fn marks(rounds: usize, gls254: Option<&Path>) -> Result<()> {
-    let x25519: Vec<_> = (0..INPUTS)
-        .map(|_| PKey::generate_x25519())
-        .collect::<std::result::Result<_, _>>()?;
+pub fn marks(rounds: usize, aws_lc: &Path) -> Result<()> {
     let p256 = openssl_keys(Nid::X9_62_PRIME256V1)?;
     let (k283, curve2251) = (
         Inputs::new(&Curve::K283, INPUTS)?,
         Inputs::new(&Curve::CURVE2251, INPUTS)?,
     );
-    let times = race(
-        4 * rounds,
-        [
-            &mut openssl_derive(&x25519)?,
-            &mut openssl_derive(&p256)?,
-            &mut |i| k283.derive(i),
-            &mut |i| curve2251.derive(i),
-        ],
-    );
-    let names = ["X25519 (OpenSSL)", "P-256 (OpenSSL)", "K-283", "CURVE2251"];
-    let mut rows: Vec<_> = names.into_iter().zip(times).collect();
-    if let Some(program) = gls254 {
-        let output = Command::new(program).output()?;
-        rows.push((
-            "GLS254 (crrl, built for this CPU)",
-            String::from_utf8(output.stdout)?.trim().parse()?,
-        ));
+    let mut times = [f64::INFINITY; 4];
+    for _ in 0..SWEEPS {
+        let output = Command::new(aws_lc).arg("x25519").output()?;
+        let x25519 = String::from_utf8(output.stdout)?.trim().parse()?;
+        let [p256, k283, curve2251] = race(
+            rounds,
+            [
+                &mut openssl_derive(&p256)?,
+                &mut |i| k283.derive(i),
+                &mut |i| curve2251.derive(i),
+            ],
+        );
+        let found = [x25519, p256, k283, curve2251];
+        times = std::array::from_fn(|i| times[i].min(found[i]));
     }
+    let names = ["X25519 (AWS-LC)", "P-256 (OpenSSL)", "K-283", "CURVE2251"];
     heading(
         "Key agreement near 128 bits of strength",
         &["Curve", "µs", "Speed, X25519 = 1"],
     );
-    for (name, time) in rows {
+    for (name, time) in names.into_iter().zip(times) {
         println!("| {name} | {time:.1} | {:.2} |", times[0] / time);
     }
     Ok(())

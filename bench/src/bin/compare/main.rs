@@ -8,7 +8,8 @@ mod fields;
 mod release;
 mod work;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::{Parser, ValueEnum};
 
@@ -20,8 +21,10 @@ enum Part {
     Nist,
     /// The tuned curves beside release 0.1.0
     Release,
-    /// X25519, P-256 and GLS254
+    /// Key agreement beside X25519 and P-256
     Marks,
+    /// GLS254 beside crrl's, X25519 and Ed25519
+    Gls254,
     /// ECDH on the curves without tuned code
     General,
     /// Batches of 1,024, on one thread and on two
@@ -43,9 +46,12 @@ struct Options {
     /// Draws the NIST results as an SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// The program that times GLS254
+    /// The program that times crrl's GLS254
     #[arg(long, value_name = "PROGRAM")]
     gls254: Option<PathBuf>,
+    /// The program that times AWS-LC
+    #[arg(long, value_name = "PROGRAM")]
+    aws_lc: Option<PathBuf>,
     /// The program that takes the turns of release 0.1.0
     #[arg(long, value_name = "PROGRAM")]
     release: Option<PathBuf>,
@@ -55,6 +61,12 @@ struct Options {
 fn heading(title: &str, columns: &[&str]) {
     println!("\n{title}\n\n| {} |", columns.join(" | "));
     println!("|---|{}", "--:|".repeat(columns.len() - 1));
+}
+
+/// The program that an option names.
+fn program<'a>(path: &'a Option<PathBuf>, option: &str) -> Result<&'a Path> {
+    let missing = || format!("this part needs {option}, which bench/run gives").into();
+    path.as_deref().ok_or_else(missing)
 }
 
 fn main() -> Result<()> {
@@ -82,11 +94,15 @@ fn main() -> Result<()> {
                     chart::draw(path, &rows)?;
                 }
             }
-            Part::Release => match &options.release {
-                Some(program) => release::race(program, rounds)?,
-                None => println!("\nRacing the release needs --release, which bench/run gives."),
-            },
-            Part::Marks => curves::marks(rounds, options.gls254.as_deref())?,
+            Part::Release => release::race(program(&options.release, "--release")?, rounds)?,
+            Part::Marks => curves::marks(rounds, program(&options.aws_lc, "--aws-lc")?)?,
+            Part::Gls254 => {
+                let mut table = Command::new(program(&options.aws_lc, "--aws-lc")?);
+                table.arg(program(&options.gls254, "--gls254")?);
+                if !table.status()?.success() {
+                    return Err("the table of GLS254 failed".into());
+                }
+            }
             Part::General => curves::general(rounds.div_ceil(3))?,
             Part::Batches => batches::batches(rounds)?,
             Part::Msm => batches::msm(rounds.div_ceil(5))?,
