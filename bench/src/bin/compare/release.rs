@@ -91,7 +91,12 @@ fn table(title: &str, program: &Path, curves: &[&str], ops: &[&str], rounds: usi
 }
 
 pub fn race(program: &Path, rounds: usize) -> Result<()> {
-    let tuned: Vec<Curve> = Curve::all().filter(Curve::is_tuned).collect();
+    let mut tuned = Vec::new();
+    for curve in Curve::all().filter(Curve::is_tuned) {
+        if !tuned.contains(&curve) {
+            tuned.push(curve);
+        }
+    }
     let names: Vec<&str> = (tuned.iter())
         .map(|curve| curve.nist_name().unwrap_or(curve.name()))
         .collect();

@@ -36,7 +36,7 @@ impl<F: Paired> Curve<'_, F> {
     pub(super) fn fewest_sharing_doublings(self) -> usize {
         match (self.group.tau.is_some(), F::TWO_LANES) {
             (true, false) => 3,
-            (false, false) => 4,
+            (false, false) => 5,
             (true, true) => 6,
             (false, true) => 8,
         }
