@@ -39,7 +39,7 @@ def paths(tokens: list[str], prefix: list[str]) -> Iterator[list[str]]:
 def mentions(text: str, start: str) -> Iterator[tuple[int, list[str]]]:
     """Each path that begins with the pattern `start`, and its line."""
     for found in re.finditer(rf"(?<![\w:])(?:{start})::", text):
-        tokens = TOKEN.findall(text[found.start() :].partition(";")[0]) + [";"]
+        tokens = [*TOKEN.findall(text[found.start() :].partition(";")[0]), ";"]
         for path in paths(tokens, []):
             yield text.count("\n", 0, found.start()) + 1, path
 
@@ -63,7 +63,9 @@ def faults(source: Path) -> Iterator[str]:
     defined: dict[tuple[str, str], int] = {}
     for file, text in files.items():
         rank = layers.index(file.parts[0])
-        for owner, body in re.findall(r"(?ms)^impl(?:<[^\n]*?>)? (\w+)(?:<[^\n]*>)? \{(.*?)^\}", text):
+        for owner, body in re.findall(
+            r"(?ms)^impl(?:<[^\n]*?>)? (\w+)(?:<[^\n]*>)? \{(.*?)^\}", text
+        ):
             for function in re.findall(r"\bfn (\w+)", body):
                 defined[owner, function] = min(rank, defined.get((owner, function), rank))
 

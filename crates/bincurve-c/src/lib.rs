@@ -10,17 +10,23 @@
 
 mod agreement;
 mod boundary;
+#[cfg(feature = "hosted")]
+mod cms;
 #[cfg(feature = "dstu")]
 mod dstu;
 pub mod ecdsa;
 mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
+#[cfg(feature = "gls254")]
+pub mod gls254;
 pub mod keys;
 #[cfg(feature = "hosted")]
 mod prepared;
 mod signing;
 mod status;
+#[cfg(feature = "hosted")]
+mod stores;
 #[cfg(feature = "zigbee")]
 mod zigbee;
 

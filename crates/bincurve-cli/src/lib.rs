@@ -5,18 +5,24 @@
 
 mod atomic;
 mod byte_order;
+mod certificates;
 mod choices;
 mod commands;
 mod failure;
 mod input;
+mod issuing;
 mod keys;
 mod lab;
+mod level;
 mod message;
 mod output;
 mod password;
 mod progress;
 mod redact;
 mod report;
+mod spool;
+mod transport;
+mod trust;
 mod zigbee;
 
 use std::ffi::OsString;

@@ -15,10 +15,15 @@ mod curve;
 mod ecqv;
 mod error;
 mod field;
+mod gls254;
+mod issuing;
 mod lab;
+mod messages;
 mod public_key;
 mod scheme;
 mod secret_key;
+mod store;
+mod threads;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -61,11 +66,15 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<field::FieldElement>()?;
     module.add_class::<public_key::PublicKey>()?;
     module.add_class::<secret_key::SecretKey>()?;
+    module.add_class::<store::KeyStore>()?;
     batch::register(module)?;
     certificate::register(module)?;
     curve::register(module)?;
     ecqv::register(module)?;
     error::register(module)?;
+    gls254::register(module)?;
+    issuing::register(module)?;
     lab::register(module)?;
+    messages::register(module)?;
     zigbee::register(module)
 }

@@ -50,16 +50,24 @@ mod hash;
 
 mod math;
 
+#[cfg(feature = "gls254")]
+mod group;
+
 mod scheme;
 
 #[cfg(feature = "key-files")]
 mod keyfile;
 
 #[cfg(feature = "key-files")]
-mod x509;
+pub mod x509;
 
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
+
+#[cfg(feature = "pki")]
+pub mod pki;
+#[cfg(feature = "ciphers")]
+mod store;
 
 #[cfg(feature = "alloc")]
 mod load;
@@ -69,11 +77,14 @@ mod tools;
 
 pub use zeroize::Zeroizing;
 
+#[cfg(feature = "key-files")]
+pub use self::asn1::time::Time;
 pub use self::base::backend::{available_backends, backend};
 pub use self::base::bytes::{Bytes, SecretBytes};
-pub use self::base::error::{Error, Oid, Result};
+pub use self::base::error::{Error, Result};
 #[cfg(feature = "key-files")]
 pub use self::base::limits;
+pub use self::base::oid::Oid;
 #[cfg(feature = "getrandom")]
 pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
@@ -81,11 +92,19 @@ pub use self::base::random::RandCore;
 pub use self::base::random::Random;
 #[cfg(feature = "ciphers")]
 pub use self::cipher::Cipher;
+#[cfg(feature = "gls254")]
+pub use self::group::gls254;
 pub use self::hash::{Hash, Hasher};
+#[cfg(feature = "key-files")]
+pub use self::keyfile::restriction::Restriction;
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]
-pub use self::load::{armour::Encoding, keys::KeyFile, keys::KeyFormat, signature::SignatureFile};
+pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "pki")]
+pub use self::load::issued::Issued;
+#[cfg(feature = "key-files")]
+pub use self::load::{armour::Encoding, keys::KeyFile, signature::SignatureFile};
 #[cfg(feature = "custom-curves")]
 pub use self::math::curve::CurveParameters;
 pub use self::math::curve::{Curve, Standing};
@@ -106,6 +125,8 @@ pub use self::scheme::signature::Signature;
 #[cfg(feature = "zigbee")]
 pub use self::scheme::zigbee;
 pub use self::scheme::{ecqv, mqv};
+#[cfg(feature = "ciphers")]
+pub use self::store::{KeyStore, SkippedKey, StoredKey};
 #[cfg(feature = "key-files")]
 pub use self::text::value::Value;
 #[cfg(feature = "key-files")]

@@ -1,13 +1,19 @@
 //! Runs the built program as its users do.
 
+mod certificates;
 mod commands;
 mod common;
 mod dstu;
+mod everyday_keys;
+mod gls254;
 mod lab;
+mod messages;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
 mod promised;
 mod refusals;
 mod signatures;
+mod stores;
+mod trust;
 mod zigbee;

@@ -17,7 +17,14 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("pubkey", &["--byte-order=", OUTPUT, KEYS, PASSWORD]),
     (
         "sign",
-        &["--key= --sig-format=", MESSAGE, OUTPUT, KEYS, PASSWORD],
+        &[
+            "--key= --sig-format=",
+            "--cert=",
+            MESSAGE,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
     ),
     (
         "verify",
@@ -32,6 +39,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
         "convert",
         &[
             "--to= --der --point-form= --explicit --byte-order=",
+            "--cert= --cipher= --rounds= --name=",
             REENCRYPT,
             OUTPUT,
             KEYS,
@@ -39,14 +47,65 @@ const OPTIONS: &[(&str, &[&str])] = &[
         ],
     ),
     ("inspect", &["--json", KEYS, PASSWORD]),
-    ("verify-cert", &["--issuer=", KEYS, PASSWORD]),
+    (
+        "make-request",
+        &["--key= --hash= --subject=", OUTPUT, KEYS, PASSWORD],
+    ),
+    (
+        "make-cert",
+        &[
+            "--key= --hash= --subject= --request= --issuer= --days= --not-before= --not-after=",
+            "--ca --path-length= --usage= --crl-url= --ocsp-url= --issuer-url= --rnokpp= --edrpou=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "make-crl",
+        &[
+            "--key= --hash= --issuer= --revoke= --reason= --revoked-at= --this-update= --days=",
+            "--number=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "verify-cert",
+        &["--issuer=", "--json", TRUST, KEYS, PASSWORD],
+    ),
     (
         "verify-cms",
         &[
             "--content= --cert= --binary --allow-custom-curve --json",
+            TRUST,
             OUTPUT,
         ],
     ),
+    (
+        "sign-cms",
+        &[
+            "--key= --cert= --detached --hash= --add-to= --pem",
+            "--level= --tsa=",
+            TRUST,
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "encrypt",
+        &[
+            "--to= --cipher= --key= --cert=",
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    ("decrypt", &["--key= --cert=", OUTPUT, KEYS, PASSWORD]),
     ("ecqv", &[]),
     ("ecqv request", &["--curve= --encrypt", OUTPUT, PASSWORD]),
     (
@@ -107,7 +166,13 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("lab table", &["--seconds= --json"]),
 ];
 const OUTPUT: &str = "-o --output= --force";
-const KEYS: &str = "--curve= --allow-custom-curve";
+const KEYS: &str = concat!(
+    "--curve= --allow-custom-curve",
+    " --entry= --key-password-file= --key-password-env="
+);
+const TRUST: &str = "--trust= --certs= --crl= --ocsp= --at= --no-revocation --allow-weak --online \
+    --allow-private-addresses --timeout=";
+const TRANSPORT: &str = "--transport --header=";
 const PASSWORD: &str = "--password-file= --password-env=";
 const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
 const MESSAGE: &str = "--hash= --prehashed --byte-order=";
@@ -231,6 +296,45 @@ fn json_of_certificates_and_messages() {
             "verify-cms cms",
             "bool: valid signers[].valid; null: signers[].problem; text: signers[].subject
              signers[].issuer signers[].serial_number signers[].hash",
+        ),
+    ] {
+        has_keys(&dir, line, keys);
+    }
+}
+
+#[test]
+fn json_of_bundles_requests_and_lists() {
+    let dir = Scratch::with_keys("K-283");
+    dir.ok("make-cert --key key --subject CN=a --ca --path-length 0 -o ca");
+    dir.ok("make-request --key key --subject CN=b -o request");
+    let urls = "--crl-url x://a --ocsp-url x://b --issuer-url x://c";
+    dir.ok(&format!(
+        "make-cert --key key --issuer ca --request request --rnokpp 1 --edrpou 2 {urls} -o cert"
+    ));
+    dir.ok("make-crl --key key --issuer ca --revoke cert --reason hold -o crl");
+    dir.write("chain", [dir.read("cert"), dir.read("ca")].concat());
+    for (line, keys) in [
+        (
+            "inspect ca",
+            "null: rnokpp edrpou; bool: ca; int: path_length",
+        ),
+        (
+            "inspect cert",
+            "text: rnokpp edrpou usages[] authority_key_identifier crl_urls[] ocsp_urls[]
+             issuer_urls[]",
+        ),
+        (
+            "inspect request",
+            "text: subject signature_algorithm curve public_key",
+        ),
+        (
+            "inspect crl",
+            "text: issuer this_update next_update number signature_algorithm entries[].time
+             entries[].serial_number entries[].reason; int: count; null: delta_base",
+        ),
+        (
+            "inspect chain",
+            "int: count usable; text: certificates[].subject; null: certificates[].problem",
         ),
     ] {
         has_keys(&dir, line, keys);

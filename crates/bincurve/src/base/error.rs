@@ -5,6 +5,8 @@ use core::fmt;
 use bincurve_arith::ParamError;
 use der::asn1::ObjectIdentifier;
 
+use super::oid::Oid;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
@@ -96,6 +98,12 @@ pub enum Error {
     NotInSubgroup,
     /// The point at infinity stands where a finite point is needed.
     PointAtInfinity,
+    /// An item of a batch is not the encoding of a group element.
+    #[non_exhaustive]
+    InvalidElement {
+        /// Its place, from 0.
+        index: usize,
+    },
     /// Zero has no inverse.
     DivisionByZero,
     /// The public key stored with a private key is not that key's.
@@ -104,6 +112,16 @@ pub enum Error {
     CertificateMismatch,
     /// Neither a signed message nor the caller has the signer's certificate.
     CertificateRequired,
+    /// A certificate cannot serve for what it was given for.
+    #[non_exhaustive]
+    UnfitCertificate {
+        /// Why not, such as its key usage.
+        reason: &'static str,
+    },
+    /// Neither an enveloped message nor the caller has the sender's certificate.
+    SenderRequired,
+    /// None of the keys opens the enveloped message.
+    NotARecipient,
     /// An input does not follow its format.
     #[non_exhaustive]
     Malformed {
@@ -150,6 +168,14 @@ pub enum Error {
     },
     /// The random generator failed.
     Random,
+    /// A file holds several keys, and neither the caller nor a certificate picks one.
+    EntryRequired,
+    /// No key of the file has this number, name or identifier.
+    UnknownEntry,
+    /// A store's password is right, but a key in it has another, which was not given.
+    KeyPasswordRequired,
+    /// The password that was given for a key in a store does not decrypt it.
+    WrongKeyPassword,
 }
 
 impl Error {
@@ -177,7 +203,12 @@ impl Error {
     }
 
     pub(crate) fn unknown_oid(what: &'static str, oid: &ObjectIdentifier) -> Self {
-        let oid = Oid(*oid);
+        Self::unknown_oid_bytes(what, oid.as_bytes())
+    }
+
+    /// From the content of an OBJECT IDENTIFIER of any size.
+    pub(crate) fn unknown_oid_bytes(what: &'static str, content: &[u8]) -> Self {
+        let oid = Oid::new(content);
         Self::UnknownOid { what, oid }
     }
 
@@ -259,6 +290,9 @@ impl fmt::Display for Error {
             Self::CoordinateOutOfRange => f.write_str(
                 "a coordinate or field element is out of range: it has more bits than the field",
             ),
+            Self::InvalidElement { index } => {
+                write!(f, "item {index}: the bytes encode no element of the group")
+            }
             Self::NotOnCurve => f.write_str("the point is not on the curve"),
             Self::NotInSubgroup => {
                 f.write_str("the point is on the curve, but outside the prime-order subgroup")
@@ -273,6 +307,13 @@ impl fmt::Display for Error {
             ),
             Self::CertificateRequired => {
                 f.write_str("the message lacks the signer's certificate, and it was not given")
+            }
+            Self::UnfitCertificate { reason } => f.write_str(reason),
+            Self::SenderRequired => f.write_str(
+                "the message was encrypted with the sender's key, whose certificate was not given",
+            ),
+            Self::NotARecipient => {
+                f.write_str("the message is not encrypted for this key, or it is damaged")
             }
             Self::Malformed { what, reason } => write!(f, "malformed {what}: {reason}"),
             Self::Unsupported { what } => write!(f, "bincurve does not support {what}"),
@@ -289,6 +330,16 @@ impl fmt::Display for Error {
             Self::LimitExceeded { what, limit } => {
                 write!(f, "{what} is over the limit of {limit}")
             }
+            Self::EntryRequired => {
+                f.write_str("the file holds several different keys, and nothing picks one of them")
+            }
+            Self::UnknownEntry => {
+                f.write_str("no key of the file has that number, name or identifier")
+            }
+            Self::KeyPasswordRequired => f.write_str(
+                "the store's password is right, but a key in it needs a password of its own",
+            ),
+            Self::WrongKeyPassword => f.write_str("the key's own password is wrong"),
             Self::Random => f.write_str("the random generator failed"),
         }
     }
@@ -298,13 +349,3 @@ impl core::error::Error for Error {}
 
 /// The hashes of this build, for a message. Their table gives it `Display`.
 pub(crate) struct HashNames;
-
-/// An ASN.1 object identifier. It displays in dotted form.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Oid(ObjectIdentifier);
-
-impl fmt::Display for Oid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}

@@ -7,6 +7,15 @@ pub const MAX_FILE_LEN: usize = 1 << 20;
 /// The number of keys, certificates and other blocks in one file.
 pub const MAX_BLOCKS: usize = 64;
 
+/// The length of a chain or a bundle of certificates, in bytes.
+pub const MAX_BUNDLE_LEN: usize = 64 << 20;
+
+/// The number of certificates and revocation lists in one bundle.
+pub const MAX_BUNDLE_COUNT: usize = 10_000;
+
+/// The length of a file of revocation lists, in bytes.
+pub const MAX_CRL_LEN: usize = 256 << 20;
+
 /// The degree m of a field.
 pub const MAX_DEGREE: usize = bincurve_arith::MAX_DEGREE;
 
@@ -22,12 +31,54 @@ pub const MAX_SCRYPT_MEMORY: u64 = 257 << 20;
 /// Each of scrypt's two kinds of work: its mixing, N r p, and the blocks that it hashes.
 pub const MAX_SCRYPT_WORK: u64 = 1 << 23;
 
+/// The sum of the iteration counts in one key store. A unit of scrypt's work counts as one.
+pub const MAX_STORE_ROUNDS: u64 = 20_000_000;
+
+/// The keys, certificates and other entries of one key store.
+pub const MAX_STORE_ENTRIES: usize = 1024;
+
+/// How deep the lists of bags in a PKCS#12 file may nest.
+pub const MAX_STORE_DEPTH: u64 = 8;
+
 /// The bytes of a CMS message that are held in memory: all of one in text, and the certificates
 /// and signatures of one in DER or BER.
 pub const MAX_CMS_LEN: usize = 128 << 20;
 
-/// The number of signers of a CMS message.
+/// The number of signers of a CMS message, with those who countersign.
 pub const MAX_CMS_SIGNERS: usize = 256;
+
+/// The number of signers of a CMS message times the bytes of the subject, issuer and serial number
+/// in any one of its certificates. A report repeats those for each signer.
+pub const MAX_CMS_NAMES_LEN: usize = 1 << 20;
+
+/// The number of recipients of an enveloped message.
+pub const MAX_CMS_RECIPIENTS: usize = 1024;
+
+/// The content of an enveloped message, in bytes. It is held in memory.
+pub const MAX_ENVELOPE_LEN: usize = 1 << 30;
+/// The certificates of a path, with its anchor.
+pub const MAX_PATH_LEN: usize = 16;
+
+/// The signatures that one validation checks. Past it, the verdict is indeterminate.
+pub const MAX_SIGNATURE_CHECKS: usize = 200;
+
+/// What each signer and countersigner adds to [`MAX_SIGNATURE_CHECKS`].
+pub const MAX_SIGNATURE_CHECKS_PER_SIGNER: usize = 50;
+
+/// A signer's time-stamps of each kind.
+pub const MAX_TIME_STAMPS: usize = 16;
+
+/// The bytes of an attached document that are kept, in case a time-stamp over it has its own hash.
+pub const MAX_REHASHED_LEN: usize = 16 << 20;
+
+/// The requests of one validation.
+pub const MAX_FETCHES: usize = 32;
+
+/// How many of [`MAX_FETCHES`] may be for missing issuers.
+pub const MAX_ISSUER_FETCHES: usize = 4;
+
+/// The length of a CRL that is fetched, in bytes.
+pub const MAX_FETCHED_CRL_LEN: usize = 64 << 20;
 
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";

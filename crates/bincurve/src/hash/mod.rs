@@ -7,14 +7,12 @@ mod kmac;
 #[cfg(feature = "zigbee")]
 pub(crate) mod mmo;
 #[cfg(feature = "ciphers")]
-#[allow(dead_code)]
 pub(crate) mod password;
 
 use core::fmt;
 use core::str::FromStr;
 
-#[cfg(feature = "ciphers")]
-#[allow(unused_imports)]
+#[cfg(all(feature = "std", feature = "ciphers"))]
 pub(crate) use self::password::digest_secret;
 use crate::base::error::HashNames;
 use crate::text::chars;

@@ -5,12 +5,12 @@ pub(crate) mod dstu;
 #[cfg(feature = "dstu")]
 pub(crate) mod dstu_parameters;
 #[cfg(feature = "ciphers")]
-#[allow(dead_code)]
 pub(crate) mod encryption;
 pub(crate) mod key;
 pub(crate) mod options;
 pub(crate) mod parameters;
 pub(crate) mod read;
+pub(crate) mod restriction;
 pub(crate) mod save;
 pub(crate) mod sec1;
 mod traits;

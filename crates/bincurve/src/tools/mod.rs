@@ -1,8 +1,15 @@
 //! Help for a person: what a file holds, and why a signature fails.
 
+pub(crate) mod certificates;
 #[cfg(feature = "dstu")]
 mod dstu;
+#[cfg(feature = "pki")]
+mod evidence;
 pub(crate) mod explain;
 pub(crate) mod inspect;
+#[cfg(feature = "std")]
+mod messages;
+#[cfg(feature = "ciphers")]
+mod stores;
 #[cfg(feature = "zigbee")]
 mod zigbee;

@@ -212,6 +212,57 @@ items! {
     cms::Signer::certificate: fn(&cms::Signer) -> Option<&Certificate>;
     cms::Signer::hash: fn(&cms::Signer) -> Option<Hash>;
     cms::Signer::signed_as_text: fn(&cms::Signer) -> bool;
+    cms::Signer::signature_hash: fn(&cms::Signer) -> Option<Hash>;
+    cms::Signer::signing_time: fn(&cms::Signer) -> Option<Time>;
+    cms::Signer::not_checked: fn(&cms::Signer) -> &[String];
+    cms::SignedData::from_der: fn(&[u8]) -> Result<cms::SignedData>;
+    cms::SignedData::certificates: fn(&cms::SignedData) -> &[Certificate];
+    cms::SignedData::warnings: fn(&cms::SignedData) -> &[&'static str];
+    cms::SignOptions::new: fn() -> cms::SignOptions;
+    cms::SignOptions::hash: fn(cms::SignOptions, Hash) -> cms::SignOptions;
+    cms::SignOptions::content_type: fn(cms::SignOptions, &str) -> cms::SignOptions;
+    cms::SignOptions::embed_certificates: fn(cms::SignOptions, bool) -> cms::SignOptions;
+    cms::Signing::new:
+        fn(&SigningKey, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    cms::Signing::add_to: fn(cms::Signing, cms::SignedData) -> Result<cms::Signing>;
+    cms::Signing::certificate: fn(&cms::Signing) -> &Certificate;
+    cms::Signing::warnings: fn(&cms::Signing) -> Vec<String>;
+    cms::Signing::update: fn(&mut cms::Signing, &[u8]);
+    cms::Signing::finish: fn(cms::Signing) -> Result<cms::Draft>;
+    cms::Draft::signature: fn(&cms::Draft) -> &[u8];
+    cms::Draft::hash: fn(&cms::Draft) -> Hash;
+    cms::Draft::certificate: fn(&cms::Draft) -> &Certificate;
+    cms::Draft::add_unsigned_attribute: fn(&mut cms::Draft, &str, &[u8]) -> Result<()>;
+    cms::Draft::to_detached: fn(&cms::Draft) -> Vec<u8>;
+    cms::Draft::to_attached: fn(&cms::Draft, &[u8]) -> Result<Vec<u8>>;
+    cms::Draft::frame: fn(&cms::Draft) -> [Vec<u8>; 2];
+    cms::to_pem: fn(&[u8]) -> String;
+    cms::encrypt:
+        fn(&[u8], &[Certificate], &cms::EncryptOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    cms::EncryptOptions::new: fn() -> cms::EncryptOptions;
+    cms::EncryptOptions::cipher: fn(cms::EncryptOptions, Cipher) -> cms::EncryptOptions;
+    cms::EncryptOptions::sender:
+        fn(cms::EncryptOptions, &SigningKey, &[Certificate]) -> Result<cms::EncryptOptions>;
+    cms::EncryptOptions::sender_certificate: fn(&cms::EncryptOptions) -> Option<&Certificate>;
+    cms::EncryptOptions::allow_custom_curve: fn(cms::EncryptOptions, bool) -> cms::EncryptOptions;
+    cms::EncryptOptions::check_recipient: fn(&cms::EncryptOptions, &Certificate) -> Result<()>;
+    cms::EnvelopedData::from_der: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::load: fn(&[u8]) -> Result<cms::EnvelopedData>;
+    cms::EnvelopedData::read: fn(&mut dyn io::Read) -> io::Result<Result<cms::EnvelopedData>>;
+    cms::EnvelopedData::decrypt:
+        fn(&cms::EnvelopedData, &'static [SigningKey], &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
+    cms::Transport::new: fn() -> cms::Transport;
+    cms::Transport::header: fn(cms::Transport, &str, &str) -> Result<cms::Transport>;
+    cms::Transport::before_signed: fn(&cms::Transport, u64) -> Result<Vec<u8>>;
+    cms::Transport::before_enveloped:
+        fn(&cms::Transport, u64, Option<&Certificate>) -> Result<Vec<u8>>;
+    KeyStore::signing: fn(&KeyStore, &[Certificate], Time, &cms::SignOptions) -> Result<cms::Signing>;
+    KeyStore::as_sender:
+        fn(&KeyStore, &[Certificate], cms::EncryptOptions) -> Result<cms::EncryptOptions>;
+    KeyStore::decrypt:
+        fn(&KeyStore, &cms::EnvelopedData, &[Certificate], &LoadOptions)
+            -> Result<Zeroizing<Vec<u8>>>;
     dstu::PublicKey::load: fn(&[u8]) -> Result<dstu::PublicKey>;
     dstu::PublicKey::load_with: fn(&[u8], &LoadOptions) -> Result<dstu::PublicKey>;
     dstu::PublicKey::to_der: fn(&dstu::PublicKey, &SaveOptions) -> Result<Vec<u8>>;
@@ -267,6 +318,9 @@ items! {
     limits::MAX_BLOCKS: usize;
     limits::MAX_CMS_LEN: usize;
     limits::MAX_CMS_SIGNERS: usize;
+    limits::MAX_CMS_NAMES_LEN: usize;
+    limits::MAX_CMS_RECIPIENTS: usize;
+    limits::MAX_ENVELOPE_LEN: usize;
     limits::MAX_DEGREE: usize;
     limits::MAX_FILE_LEN: usize;
     limits::MAX_PBKDF2_ITERATIONS: u64;
@@ -334,6 +388,11 @@ traits! {
     Standing: Copy, Eq, hash::Hash, Display, UnwindSafe;
     cms::SignedData: io::Write, UnwindSafe;
     cms::Signer: UnwindSafe;
+    cms::SignOptions: Default;
+    cms::Draft: UnwindSafe;
+    cms::EncryptOptions: Default;
+    cms::EnvelopedData: UnwindSafe;
+    cms::Transport: Default;
     dstu::ByteOrder: Copy, Default, Eq, hash::Hash, FromStr<Err = Error>, Display, UnwindSafe;
     dstu::PublicKey: Eq, hash::Hash, UnwindSafe;
     dstu::SecretKey: UnwindSafe;
@@ -360,6 +419,7 @@ variants! {
         Length { what: &'static str, expected: usize, found: usize }, CountMismatch,
         ScalarOutOfRange, CoordinateOutOfRange, NotOnCurve, NotInSubgroup, PointAtInfinity,
         DivisionByZero, KeyMismatch, CertificateMismatch, CertificateRequired,
+        SenderRequired, NotARecipient,
         Malformed { what: &'static str, reason: &'static str }, Unsupported { what: &'static str },
         UnknownOid { what: &'static str, oid: Oid },
         WrongKind { expected: &'static str, found: &'static str }, SeveralKeys, PasswordRequired,
@@ -390,6 +450,73 @@ variants! {
     zigbee::Role { Initiator, Responder }
 }
 
+items! {
+    Scheme::ALL: &[Scheme];
+    Scheme::for_curve: fn(&Curve) -> Scheme;
+    Scheme::name: fn(Scheme) -> &'static str;
+    Scheme::default_hash: fn(Scheme) -> Hash;
+    Scheme::has_byte_order: fn(Scheme) -> bool;
+    Scheme::check_digest: fn(Scheme, Option<Hash>, &[u8]) -> Result<()>;
+    SignOptions::new: fn() -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Hash) -> SignOptions;
+    SignOptions::hash: fn(SignOptions, Option<Hash>) -> SignOptions;
+    SignOptions::prehashed: fn(SignOptions, bool) -> SignOptions;
+    SignOptions::format: fn(SignOptions, SignatureFormat) -> SignOptions;
+    SignOptions::byte_order: fn(SignOptions, ByteOrder) -> SignOptions;
+    SigningKey::generate: fn(Scheme, &Curve) -> Result<SigningKey>;
+    SigningKey::generate_with: fn(Scheme, &Curve, &mut dyn Random) -> Result<SigningKey>;
+    SigningKey::from_bytes: fn(Scheme, &Curve, &[u8]) -> Result<SigningKey>;
+    SigningKey::from_der: fn(&[u8], SecretFormat, &LoadOptions) -> Result<SigningKey>;
+    SigningKey::from_pem: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::load: fn(&[u8], &LoadOptions) -> Result<SigningKey>;
+    SigningKey::to_bytes: fn(&SigningKey) -> SecretBytes;
+    SigningKey::to_der: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem: fn(&SigningKey, SecretFormat, &SaveOptions) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::scheme: fn(&SigningKey) -> Scheme;
+    SigningKey::curve: fn(&SigningKey) -> &Curve;
+    SigningKey::verifying_key: fn(&SigningKey) -> VerifyingKey;
+    SigningKey::as_ecdsa: fn(&SigningKey) -> Result<&SecretKey>;
+    SigningKey::sign: fn(&SigningKey, &[u8], &SignOptions) -> Result<Bytes>;
+    SigningKey::sign_with: fn(&SigningKey, &[u8], &SignOptions, &mut dyn Random) -> Result<Bytes>;
+    VerifyingKey::new: fn(Scheme, PublicKey) -> Result<VerifyingKey>;
+    VerifyingKey::from_bytes: fn(Scheme, &Curve, &[u8], ByteOrder) -> Result<VerifyingKey>;
+    VerifyingKey::from_der: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::from_pem: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::load: fn(&[u8], &LoadOptions) -> Result<VerifyingKey>;
+    VerifyingKey::to_bytes: fn(&VerifyingKey, PointForm, ByteOrder) -> Bytes;
+    VerifyingKey::to_der: fn(&VerifyingKey, &SaveOptions) -> Result<Vec<u8>>;
+    VerifyingKey::to_pem: fn(&VerifyingKey, &SaveOptions) -> Result<String>;
+    VerifyingKey::scheme: fn(&VerifyingKey) -> Scheme;
+    VerifyingKey::curve: fn(&VerifyingKey) -> &Curve;
+    VerifyingKey::x: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::y: fn(&VerifyingKey) -> Bytes;
+    VerifyingKey::to_point: fn(&VerifyingKey) -> Point;
+    VerifyingKey::as_ecdsa: fn(&VerifyingKey) -> Result<&PublicKey>;
+    VerifyingKey::verify: fn(&VerifyingKey, &[u8], &[u8], &SignOptions) -> Result<()>;
+    VerifyingKey::verify_many: fn(&[(&VerifyingKey, &[u8], &[u8])], &SignOptions) -> Vec<Result<()>>;
+    Key::signing_key: fn(&Key) -> Option<SigningKey>;
+    Key::verifying_key: fn(&Key) -> VerifyingKey;
+    SignatureFile::read: fn(&[u8], &VerifyingKey, Option<ByteOrder>) -> Result<SignatureFile>;
+    SignatureFile::verify_prehashed: fn(&SignatureFile, Option<Hash>, &[u8]) -> Result<()>;
+    Explainer::explain_file: fn(Explainer, &SignatureFile) -> Option<Explanation>;
+    Value::to_json: fn(&Value) -> String;
+}
+
+traits! {
+    Scheme: Copy, Eq, hash::Hash, Display, FromStr;
+    SignOptions: Copy, Default;
+    SigningKey: From<SecretKey>, From<dstu::SecretKey>, Into<Key>;
+    VerifyingKey: Eq, hash::Hash, From<PublicKey>, From<dstu::PublicKey>, Into<Key>;
+    SignatureFile: ;
+}
+
+variants! {
+    Scheme { Ecdsa, Dstu4145 }
+    SigningKey { Ecdsa { 0: SecretKey }, Dstu4145 { 0: dstu::SecretKey } }
+    VerifyingKey { Ecdsa { 0: PublicKey }, Dstu4145 { 0: dstu::PublicKey } }
+    Value { Null, List { 0: Vec<Value> }, Record { 0: Vec<(&'static str, Value)> } }
+}
+
 /// What a function pointer cannot show: iterators, arguments of several types, and `const fn`.
 const _: fn(&Curve, &Field, &dstu::SecretKey) -> Result<()> = |curve, field, key| {
     let _: Vec<Curve> = Curve::all().collect();
@@ -418,3 +545,313 @@ const _: fn(dstu::ByteOrder, zigbee::Role) = |order, role| {
     }
     let _: &dyn Random = &Own;
 };
+
+// Key stores.
+items! {
+    Cipher::ALL: &[Cipher];
+    Cipher::name: fn(Cipher) -> &'static str;
+    KeyStore::new: fn() -> KeyStore;
+    KeyStore::load: fn(&[u8], &LoadOptions) -> Result<KeyStore>;
+    KeyStore::load_certificates: fn(&[u8], &LoadOptions) -> Result<Vec<Certificate>>;
+    KeyStore::detect: fn(&[u8]) -> Option<KeyFormat>;
+    KeyStore::add_key: fn(&mut KeyStore, SigningKey, Option<&str>);
+    KeyStore::add_certificate: fn(&mut KeyStore, Certificate);
+    KeyStore::keys: fn(&KeyStore) -> &[StoredKey];
+    KeyStore::skipped: fn(&KeyStore) -> &[SkippedKey];
+    KeyStore::certificates: fn(&KeyStore) -> &[Certificate];
+    KeyStore::format: fn(&KeyStore) -> Option<KeyFormat>;
+    KeyStore::integrity: fn(&KeyStore) -> Option<&str>;
+    KeyStore::select: for<'a> fn(&'a KeyStore, Option<&str>, &[Certificate], Purpose) -> Result<&'a StoredKey>;
+    KeyStore::certificate_of: for<'a> fn(&'a KeyStore, &StoredKey, &'a [Certificate], Purpose) -> Option<&'a Certificate>;
+    KeyStore::to_pkcs12: fn(&KeyStore, &SaveOptions) -> Result<Vec<u8>>;
+    KeyStore::to_pkcs12_with: fn(&KeyStore, &SaveOptions, &mut dyn Random) -> Result<Vec<u8>>;
+    StoredKey::entry: fn(&StoredKey) -> usize;
+    StoredKey::name: fn(&StoredKey) -> Option<&str>;
+    StoredKey::key: fn(&StoredKey) -> &SigningKey;
+    StoredKey::identifier: fn(&StoredKey) -> Result<Vec<u8>>;
+    SkippedKey::entry: fn(&SkippedKey) -> usize;
+    SkippedKey::name: fn(&SkippedKey) -> Option<&str>;
+    SkippedKey::reason: fn(&SkippedKey) -> &Error;
+    KeyFile::read_certified: fn(&[u8], &LoadOptions, &[Certificate]) -> Result<KeyFile>;
+    KeyFile::into_signing_key: fn(KeyFile) -> Result<SigningKey>;
+    KeyFile::other_keys: fn(&KeyFile) -> usize;
+    KeyFile::is_unchecked: fn(&KeyFile) -> bool;
+    LoadOptions::key_password: fn(LoadOptions<'static>, &'static [u8]) -> LoadOptions<'static>;
+    LoadOptions::entry: fn(LoadOptions<'static>, &'static str) -> LoadOptions<'static>;
+    LoadOptions::purpose: fn(LoadOptions<'static>, Purpose) -> LoadOptions<'static>;
+    SaveOptions::cipher: fn(SaveOptions<'static>, Cipher) -> SaveOptions<'static>;
+    SaveOptions::rounds: fn(SaveOptions<'static>, u32) -> SaveOptions<'static>;
+    SigningKey::to_der_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    SigningKey::to_pem_with: fn(&SigningKey, SecretFormat, &SaveOptions, &mut dyn Random) -> Result<Zeroizing<Vec<u8>>>;
+    limits::MAX_STORE_ROUNDS: u64;
+    limits::MAX_STORE_ENTRIES: usize;
+    limits::MAX_STORE_DEPTH: u64;
+}
+
+traits! {
+    Cipher: Copy, Eq, hash::Hash, Display, FromStr;
+    Purpose: Copy, Default, Eq, hash::Hash;
+    KeyStore: Default, From<SigningKey>;
+    StoredKey: ;
+    SkippedKey: ;
+}
+
+variants! {
+    Cipher { Aes, Gost, Kalyna }
+    Purpose { Any, Sign, KeyAgreement }
+    KeyFormat { Pkcs12, Jks, Iit }
+    Error { EntryRequired, UnknownEntry, KeyPasswordRequired, WrongKeyPassword }
+}
+
+mod certificates {
+    use std::ops::RangeInclusive;
+
+    use bincurve::x509::*;
+
+    use super::*;
+
+    type Builder = CertificateBuilder;
+
+    items! {
+        Time::MIN: Time;
+        Time::MAX: Time;
+        Time::from_unix: fn(i64) -> Result<Time>;
+        Time::unix: fn(Time) -> i64;
+        Time::plus_seconds: fn(Time, i64) -> Time;
+        Time::plus_days: fn(Time, i64) -> Time;
+        Curve::weakness: fn(&Curve) -> Option<&'static str>;
+        KeyFile::restriction: fn(&KeyFile) -> Option<Restriction>;
+        StoredKey::restriction: fn(&StoredKey) -> Option<Restriction>;
+        SaveOptions::restriction: fn(SaveOptions<'static>, Option<Restriction>) -> SaveOptions<'static>;
+        limits::MAX_BUNDLE_LEN: usize;
+        limits::MAX_BUNDLE_COUNT: usize;
+        limits::MAX_CRL_LEN: usize;
+        Name::from_der: fn(&[u8]) -> Result<Name>;
+        Name::as_der: fn(&Name) -> &[u8];
+        Name::is_empty: fn(&Name) -> bool;
+        Name::attributes: fn(&Name) -> &[Attribute];
+        Name::get: for<'a> fn(&'a Name, &str) -> Option<&'a str>;
+        Name::common_name: fn(&Name) -> Option<&str>;
+        Attribute::oid: fn(&Attribute) -> String;
+        Attribute::name: fn(&Attribute) -> String;
+        Attribute::text: fn(&Attribute) -> Option<&str>;
+        Certificate::load_all: fn(&[u8]) -> Result<Vec<Certificate>>;
+        Certificate::leaf: fn(&[Certificate]) -> Result<&Certificate>;
+        Certificate::to_pem: fn(&Certificate) -> String;
+        Certificate::subject_name: fn(&Certificate) -> &Name;
+        Certificate::issuer_name: fn(&Certificate) -> &Name;
+        Certificate::validity: fn(&Certificate) -> Result<RangeInclusive<Time>>;
+        Certificate::rnokpp: fn(&Certificate) -> Option<&str>;
+        Certificate::edrpou: fn(&Certificate) -> Option<&str>;
+        Certificate::usages: fn(&Certificate) -> Vec<String>;
+        Certificate::is_ca: fn(&Certificate) -> bool;
+        Certificate::verifying_key: fn(&Certificate, &LoadOptions) -> Result<VerifyingKey>;
+        Certificate::has_key: fn(&Certificate, &VerifyingKey) -> bool;
+        Request::new: fn(&Name, &SigningKey, Option<Hash>) -> Result<Request>;
+        Request::load: fn(&[u8]) -> Result<Request>;
+        Request::from_der: fn(&[u8]) -> Result<Request>;
+        Request::as_der: fn(&Request) -> &[u8];
+        Request::to_pem: fn(&Request) -> String;
+        Request::subject_name: fn(&Request) -> &Name;
+        Request::verifying_key: fn(&Request, &LoadOptions) -> Result<VerifyingKey>;
+        Request::signature_algorithm: fn(&Request) -> String;
+        Request::verify_signature: fn(&Request, &LoadOptions) -> Result<()>;
+        Crl::load: fn(&[u8]) -> Result<Crl>;
+        Crl::load_all: fn(&[u8]) -> Result<Vec<Crl>>;
+        Crl::from_der: fn(&[u8]) -> Result<Crl>;
+        Crl::as_der: fn(&Crl) -> &[u8];
+        Crl::to_pem: fn(&Crl) -> String;
+        Crl::issuer_name: fn(&Crl) -> &Name;
+        Crl::this_update: fn(&Crl) -> Time;
+        Crl::next_update: fn(&Crl) -> Option<Time>;
+        Crl::number: fn(&Crl) -> Option<&[u8]>;
+        Crl::delta_base: fn(&Crl) -> Option<&[u8]>;
+        Crl::len: fn(&Crl) -> usize;
+        Crl::is_empty: fn(&Crl) -> bool;
+        Crl::find: fn(&Crl, &[u8]) -> Option<Revocation>;
+        Crl::find_with: fn(&Crl, &Crl, &[u8]) -> Result<Option<Revocation>>;
+        Crl::signature_algorithm: fn(&Crl) -> String;
+        Crl::verify_signature: fn(&Crl, &VerifyingKey) -> Result<()>;
+        Reason::ALL: &[Reason];
+        Reason::name: fn(Reason) -> &'static str;
+        Usage::ALL: &[Usage];
+        Usage::name: fn(Usage) -> &'static str;
+        Builder::new: fn(&Name, &VerifyingKey, RangeInclusive<Time>) -> Builder;
+        Builder::for_request: fn(&Request, &LoadOptions, RangeInclusive<Time>) -> Result<Builder>;
+        Builder::subject: fn(Builder, &Name) -> Builder;
+        Builder::ca: fn(Builder, Option<u32>) -> Builder;
+        Builder::usage: fn(Builder, Usage) -> Builder;
+        Builder::serial_number: fn(Builder, &[u8]) -> Builder;
+        Builder::hash: fn(Builder, Hash) -> Builder;
+        Builder::crl_url: fn(Builder, &str) -> Builder;
+        Builder::ocsp_url: fn(Builder, &str) -> Builder;
+        Builder::issuer_url: fn(Builder, &str) -> Builder;
+        Builder::rnokpp: fn(Builder, &str) -> Builder;
+        Builder::edrpou: fn(Builder, &str) -> Builder;
+        Builder::extension: fn(Builder, &str, bool, &[u8]) -> Builder;
+        Builder::without_extension: fn(Builder, &str) -> Builder;
+        Builder::self_signed: fn(&Builder, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::issue: fn(&Builder, &Certificate, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        Builder::sign_as: fn(&Builder, &Name, &SigningKey, &mut dyn Random) -> Result<Certificate>;
+        CrlBuilder::new: fn(Time, Option<Time>) -> CrlBuilder;
+        CrlBuilder::revoke: fn(CrlBuilder, &[u8], Time, Option<Reason>) -> CrlBuilder;
+        CrlBuilder::number: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::delta_of: fn(CrlBuilder, u64) -> CrlBuilder;
+        CrlBuilder::hash: fn(CrlBuilder, Hash) -> CrlBuilder;
+        CrlBuilder::extension: fn(CrlBuilder, &str, bool, &[u8]) -> CrlBuilder;
+        CrlBuilder::issue: fn(&CrlBuilder, &Certificate, &SigningKey) -> Result<Crl>;
+        CrlBuilder::sign_as: fn(&CrlBuilder, &Name, &SigningKey) -> Result<Crl>;
+    }
+
+    traits! {
+        Time: Copy, Ord, hash::Hash, Display, FromStr, TryFrom<std::time::SystemTime>;
+        Name: Ord, hash::Hash, Display, FromStr;
+        Attribute: Display;
+        Request: Eq;
+        Crl: Eq;
+        Revocation: Eq;
+        Reason: Copy, Eq, Display, FromStr;
+        Usage: Copy, Eq, Display, FromStr;
+        Restriction: Copy, Eq, Display;
+        Builder:;
+        CrlBuilder:;
+    }
+
+    bincurve_testkit::fields! {
+        Revocation { serial_number: Vec<u8>, time: Time, reason: Option<Reason>, invalid_since: Option<Time> }
+    }
+
+    variants! {
+        Restriction { Ecdh, Ecmqv }
+        Usage { Sign, KeyAgreement, TimeStamping, Ocsp }
+        Reason {
+            Unspecified, KeyCompromise, CaCompromise, AffiliationChanged, Superseded,
+            CessationOfOperation, Hold, RemoveFromCrl, PrivilegeWithdrawn, AaCompromise,
+        }
+    }
+
+    const _: fn(&Crl) -> Vec<Revocation> = |crl| crl.entries().collect();
+}
+
+mod trust {
+    use std::fmt::Display;
+    use std::io::{self, Read, Write};
+    use std::str::FromStr;
+
+    use bincurve::cms::{Draft, SignedData};
+    use bincurve::pki::*;
+    use bincurve::x509::{Crl, Name};
+    use bincurve::{
+        Certificate, Hash, Issued, LoadOptions, Random, Result, Time, Value, VerifyingKey,
+    };
+    use bincurve_testkit::{items, traits, variants};
+
+    items! {
+        Trust::new: fn() -> Trust;
+        Trust::add_anchor: fn(&mut Trust, Certificate);
+        Trust::add_certificate: fn(&mut Trust, Certificate);
+        Trust::add_crl: fn(&mut Trust, Crl);
+        Trust::add_ocsp: fn(&mut Trust, OcspResponse);
+        Trust::load_anchors: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_certificates: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_crls: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::load_ocsp: fn(&mut Trust, &[u8]) -> Result<()>;
+        Trust::revocation: fn(Trust, bool) -> Trust;
+        Trust::allow_weak: fn(Trust, bool) -> Trust;
+        Trust::allow_custom_curve: fn(Trust, bool) -> Trust;
+        Trust::verify_cms: fn(&Trust, &Message, Time, Option<&mut Network>) -> Report;
+        Trust::verify_signatures: fn(&Trust, &Message) -> Report;
+        Trust::verify_certificate: fn(&Trust, &Certificate, &[Certificate], Time, Option<&mut Network>) -> Report;
+        Trust::extend_to_x_long: fn(&Trust, &mut Draft, Time, Option<&mut Network>) -> Result<(), Refusal>;
+        add_time_stamp: fn(&mut Draft, &str, &mut Network) -> Result<Vec<Finding>, Refusal>;
+        Refusal::findings: fn(&Refusal) -> &[Finding];
+        Message::new: fn(SignedData) -> Message;
+        Message::load: fn(&[u8]) -> Result<(Message, Option<Vec<u8>>)>;
+        Message::read: fn(&mut dyn Read, &mut dyn Write) -> io::Result<Result<Message>>;
+        Message::require_signer: fn(&mut Message, Certificate);
+        Message::needs_content: fn(&Message) -> bool;
+        Message::is_time_stamp: fn(&Message) -> bool;
+        Message::allow_text: fn(Message, bool) -> Message;
+        Message::update: fn(&mut Message, &[u8]);
+        Report::verdict: fn(&Report) -> Option<Verdict>;
+        Report::is_valid: fn(&Report) -> bool;
+        Report::signers: fn(&Report) -> &[SignerReport];
+        Report::to_value: fn(&Report) -> Value;
+        SignerReport::verdict: fn(&SignerReport) -> Option<Verdict>;
+        SignerReport::findings: fn(&SignerReport) -> &[Finding];
+        SignerReport::certificate: fn(&SignerReport) -> Option<&Certificate>;
+        SignerReport::level: fn(&SignerReport) -> Option<Level>;
+        SignerReport::signing_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::time_stamp: fn(&SignerReport) -> Option<Time>;
+        SignerReport::validation_time: fn(&SignerReport) -> Option<Time>;
+        SignerReport::path: fn(&SignerReport) -> &[Certificate];
+        SignerReport::countersignatures: fn(&SignerReport) -> &[SignerReport];
+        Finding::code: fn(&Finding) -> Code;
+        Finding::effect: fn(&Finding) -> Effect;
+        Finding::role: fn(&Finding) -> Option<Role>;
+        Finding::subject: fn(&Finding) -> Option<&str>;
+        Finding::time: fn(&Finding) -> Option<Time>;
+        Finding::detail: fn(&Finding) -> Option<&str>;
+        Finding::remedy: fn(&Finding) -> Option<&'static str>;
+        Code::ALL: &[Code];
+        Code::name: fn(Code) -> &'static str;
+        Code::text: fn(Code) -> &'static str;
+        Effect::name: fn(Effect) -> &'static str;
+        Role::name: fn(Role) -> &'static str;
+        Level::name: fn(Level) -> &'static str;
+        Verdict::name: fn(Verdict) -> &'static str;
+        Request::new: fn(Purpose, &str, Option<Vec<u8>>) -> Request;
+        Request::purpose: fn(&Request) -> Purpose;
+        Request::url: fn(&Request) -> &str;
+        Request::body: fn(&Request) -> Option<&[u8]>;
+        Request::content_type: fn(&Request) -> Option<&'static str>;
+        Request::max_len: fn(&Request) -> usize;
+        Network::new: fn(&'static mut dyn Fetch, &mut dyn Random) -> Result<Network<'static>>;
+        Replay::new: fn(&mut dyn Random) -> Result<Replay>;
+        Replay::answer: fn(&mut Replay, Request, Result<Vec<u8>, String>);
+        OcspResponse::from_der: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::load: fn(&[u8]) -> Result<OcspResponse>;
+        OcspResponse::as_der: fn(&OcspResponse) -> &[u8];
+        OcspResponse::produced_at: fn(&OcspResponse) -> Time;
+        OcspResponse::certificates: fn(&OcspResponse) -> &[Certificate];
+        OcspResponse::verify_signature: fn(&OcspResponse, &VerifyingKey) -> Result<()>;
+        TimeStamp::from_der: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::load: fn(&[u8]) -> Result<TimeStamp>;
+        TimeStamp::time: fn(&TimeStamp) -> Time;
+        TimeStamp::imprint: fn(&TimeStamp) -> Result<(Hash, &[u8])>;
+        TimeStamp::certificates: fn(&TimeStamp) -> &[Certificate];
+        Issued::load: fn(&[u8]) -> Result<Issued>;
+        Issued::kind: fn(&Issued) -> &'static str;
+        Issued::issuer_name: fn(&Issued) -> Option<&Name>;
+        Issued::not_checked: fn(&Issued) -> &'static [&'static str];
+        Issued::verify_signature: fn(&Issued, &VerifyingKey, &LoadOptions) -> Result<()>;
+    }
+
+    traits! {
+        Trust: Default;
+        Message: Write;
+        Report: Display;
+        SignerReport:;
+        Finding: Eq, Display;
+        Refusal: std::error::Error;
+        Verdict: Copy, Ord, Display;
+        Level: Copy, Ord, Display, FromStr;
+        Code: Copy, Eq;
+        Request: Eq;
+        OcspResponse:;
+        TimeStamp:;
+        Issued:;
+    }
+
+    variants! {
+        Verdict { Passed, Indeterminate, Failed }
+        Level { Cms, Bes, T, C, XLong }
+        Effect { Failed, Indeterminate, Note, NotChecked }
+        Role { TimeStamp, ContentTimeStamp, Countersignature, OcspResponder }
+        Purpose { TimeStamp, Ocsp, Crl, Issuer }
+        Issued { Certificate, Crl, Ocsp, Request }
+    }
+
+    const _: fn(&Report) -> Vec<&Finding> = |report| report.findings().collect();
+    const _: fn(&mut Replay) -> Result<u8, Request> = |replay| replay.run(|_| 0);
+}

@@ -4,13 +4,14 @@
 mod x86;
 
 #[cfg(x86_backends)]
-pub use x86::{Avx2, Packed, Rehearsal};
+pub use x86::{Avx2, Avx512, Packed, Rehearsal};
 
 use super::{Portable, Simd};
 
-/// Two lanes of two words, in memory.
+/// Two lanes of two words, in memory. It is aligned only as a word is, since C and Python allocate
+/// the keys that hold it.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(transparent)]
 pub struct Block(pub [[u64; 2]; 2]);
 
 /// Logic on four words.

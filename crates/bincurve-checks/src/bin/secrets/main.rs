@@ -1,11 +1,13 @@
 //! Runs each operation on secrets that are marked as undefined memory, so that Valgrind reports any
 //! branch or address that depends on one.
 //!
-//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [planted-branch|planted-index]`
+//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
 
 mod files;
+mod gls254;
 mod memcheck;
 mod operations;
+mod stores;
 
 use std::env;
 use std::hint::black_box;
@@ -38,6 +40,7 @@ fn main() -> Result<()> {
     match env::args().nth(1).as_deref() {
         None if backend.starts_with("pclmul-") => check_variant(backend, rng),
         None => check_all(backend, rng),
+        Some("stores") => stores::check(backend == "portable", rng),
         Some(leak) => plant(leak, rng),
     }
 }
@@ -69,8 +72,10 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
         }
     }
     operations::zigbee(rng)?;
+    gls254::check(rng)?;
     files::dstu(rng)?;
     files::text(rng)?;
+    stores::check(portable, rng)?;
     if !portable {
         files::encrypted(rng)?;
     }
