@@ -9,7 +9,7 @@ use super::{
 #[cfg(x86_backends)]
 use crate::cpu::tower::{Avx2, Avx512, Packed, Rehearsal};
 use crate::cpu::{
-    self, Backend, Portable,
+    Backend, Portable,
     tower::{Block, Lanes, Pair},
 };
 
@@ -109,7 +109,7 @@ impl<L: Lanes> Kernels for Tower<L> {
 pub enum Code {
     Portable(Tower<Pair<Portable>>),
     #[cfg(x86_backends)]
-    Sse(Tower<Pair<cpu::Pclmul>>),
+    Sse(Tower<Pair<crate::cpu::Pclmul>>),
     #[cfg(x86_backends)]
     Avx2(Tower<Pair<Avx2>>),
     #[cfg(x86_backends)]
@@ -119,7 +119,7 @@ pub enum Code {
     #[cfg(x86_backends)]
     Packed(Tower<Packed>),
     #[cfg(arm_backend)]
-    Pmull(Tower<Pair<cpu::Pmull>>),
+    Pmull(Tower<Pair<crate::cpu::Pmull>>),
 }
 
 impl Code {

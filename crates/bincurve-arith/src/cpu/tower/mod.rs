@@ -50,6 +50,7 @@ pub enum Method {
     /// Three products, and more shuffles.
     Karatsuba,
     /// Four products.
+    #[cfg_attr(not(x86_backends), allow(dead_code))]
     Schoolbook,
 }
 
