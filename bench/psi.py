@@ -1,6 +1,6 @@
 """Times private set intersection on GLS254 and on libsodium's ristretto255, on one thread.
 
-Usage: set_intersection.py [ITEMS [ROUNDS]], with bincurve and libsodium installed. Both run the
+Usage: psi.py [ITEMS [ROUNDS]], with bincurve and libsodium installed. Both run the
 example of crates/bincurve-py, on two sets of that size (100,000 by default) that share half of
 their items. They take turns, and each keeps its best of the rounds (3 by default).
 """
