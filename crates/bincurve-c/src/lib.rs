@@ -10,12 +10,16 @@
 
 mod agreement;
 mod boundary;
+#[cfg(feature = "hosted")]
+mod cms;
 #[cfg(feature = "dstu")]
 mod dstu;
 pub mod ecdsa;
 mod ecqv;
 #[cfg(feature = "hosted")]
 mod files;
+#[cfg(feature = "gls254")]
+pub mod gls254;
 pub mod keys;
 #[cfg(feature = "hosted")]
 mod prepared;

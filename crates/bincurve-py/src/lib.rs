@@ -15,11 +15,15 @@ mod curve;
 mod ecqv;
 mod error;
 mod field;
+mod gls254;
+mod issuing;
 mod lab;
+mod messages;
 mod public_key;
 mod scheme;
 mod secret_key;
 mod store;
+mod threads;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -68,6 +72,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     curve::register(module)?;
     ecqv::register(module)?;
     error::register(module)?;
+    gls254::register(module)?;
+    issuing::register(module)?;
     lab::register(module)?;
+    messages::register(module)?;
     zigbee::register(module)
 }

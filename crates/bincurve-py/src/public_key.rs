@@ -48,7 +48,9 @@ impl PublicKey {
     ) -> Result<Self> {
         let options = load_options(&password, curve, allow_custom_curve);
         let load = || data.parse(|data| VerifyingKey::load(data, &options));
-        Ok(Self(class.py().detach(load)?))
+        let key = class.py().detach(load)?;
+        crate::curve::warn_if_weak(class.py(), key.curve())?;
+        Ok(Self(key))
     }
 
     /// Decodes a SEC 1 point, or a DSTU 4145 compressed one (little-endian by default).
@@ -122,7 +124,7 @@ impl PublicKey {
 
     /// An equal key with a table of its multiples, for a key that verifies or agrees many times.
     ///
-    /// It verifies like this key and may stand for it in `SecretKey.derive`, two to four times as
+    /// It verifies like this key and may stand for it in `SecretKey.derive`, up to three times as
     /// fast. The table repays its making after some tens of uses, and is not pickled.
     fn prepare(&self, py: Python<'_>) -> Self {
         Self(py.detach(|| self.0.prepare()))

@@ -50,6 +50,9 @@ mod hash;
 
 mod math;
 
+#[cfg(feature = "gls254")]
+mod group;
+
 mod scheme;
 
 #[cfg(feature = "key-files")]
@@ -89,7 +92,11 @@ pub use self::base::random::RandCore;
 pub use self::base::random::Random;
 #[cfg(feature = "ciphers")]
 pub use self::cipher::Cipher;
+#[cfg(feature = "gls254")]
+pub use self::group::gls254;
 pub use self::hash::{Hash, Hasher};
+#[cfg(feature = "key-files")]
+pub use self::keyfile::restriction::Restriction;
 #[cfg(feature = "key-files")]
 pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "key-files")]

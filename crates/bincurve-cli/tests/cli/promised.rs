@@ -47,14 +47,65 @@ const OPTIONS: &[(&str, &[&str])] = &[
         ],
     ),
     ("inspect", &["--json", KEYS, PASSWORD]),
-    ("verify-cert", &["--issuer=", KEYS, PASSWORD]),
+    (
+        "make-request",
+        &["--key= --hash= --subject=", OUTPUT, KEYS, PASSWORD],
+    ),
+    (
+        "make-cert",
+        &[
+            "--key= --hash= --subject= --request= --issuer= --days= --not-before= --not-after=",
+            "--ca --path-length= --usage= --crl-url= --ocsp-url= --issuer-url= --rnokpp= --edrpou=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "make-crl",
+        &[
+            "--key= --hash= --issuer= --revoke= --reason= --revoked-at= --this-update= --days=",
+            "--number=",
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "verify-cert",
+        &["--issuer=", "--json", TRUST, KEYS, PASSWORD],
+    ),
     (
         "verify-cms",
         &[
             "--content= --cert= --binary --allow-custom-curve --json",
+            TRUST,
             OUTPUT,
         ],
     ),
+    (
+        "sign-cms",
+        &[
+            "--key= --cert= --detached --hash= --add-to= --pem",
+            "--level= --tsa=",
+            TRUST,
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "encrypt",
+        &[
+            "--to= --cipher= --key= --cert=",
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    ("decrypt", &["--key= --cert=", OUTPUT, KEYS, PASSWORD]),
     ("ecqv", &[]),
     ("ecqv request", &["--curve= --encrypt", OUTPUT, PASSWORD]),
     (
@@ -104,21 +155,36 @@ const OPTIONS: &[(&str, &[&str])] = &[
         &[
             "--curve= --method= --scalar= --point= --scalar2= --point2= --window=",
             "--hints= --trace --json",
+            "--multiplier= --inverter= --solver= --split=",
         ],
     ),
     ("lab field", &["--field= --method= --window= --json"]),
-    ("lab hints", &["--curve= --point= --check= --json"]),
+    (
+        "lab hints",
+        &["--curve= --point= --check= --json", "--method= --window="],
+    ),
     (
         "lab compare",
-        &["--curve= --plot= --force --seconds= --json"],
+        &[
+            "--curve= --plot= --force --seconds= --json",
+            "--field= --method= --window= --samples= --seed= --weights= --format=",
+            "--multiplier= --inverter= --solver= --split=",
+        ],
     ),
-    ("lab table", &["--seconds= --json"]),
+    ("lab table", &["--seconds= --json", "--format="]),
+    (
+        "lab vectors",
+        &["--curve= --method= --window= --count= --seed= --format= --json"],
+    ),
 ];
 const OUTPUT: &str = "-o --output= --force";
 const KEYS: &str = concat!(
     "--curve= --allow-custom-curve",
     " --entry= --key-password-file= --key-password-env="
 );
+const TRUST: &str = "--trust= --certs= --crl= --ocsp= --at= --no-revocation --allow-weak --online \
+    --allow-private-addresses --timeout=";
+const TRANSPORT: &str = "--transport --header=";
 const PASSWORD: &str = "--password-file= --password-env=";
 const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
 const MESSAGE: &str = "--hash= --prehashed --byte-order=";
@@ -249,6 +315,45 @@ fn json_of_certificates_and_messages() {
 }
 
 #[test]
+fn json_of_bundles_requests_and_lists() {
+    let dir = Scratch::with_keys("K-283");
+    dir.ok("make-cert --key key --subject CN=a --ca --path-length 0 -o ca");
+    dir.ok("make-request --key key --subject CN=b -o request");
+    let urls = "--crl-url x://a --ocsp-url x://b --issuer-url x://c";
+    dir.ok(&format!(
+        "make-cert --key key --issuer ca --request request --rnokpp 1 --edrpou 2 {urls} -o cert"
+    ));
+    dir.ok("make-crl --key key --issuer ca --revoke cert --reason hold -o crl");
+    dir.write("chain", [dir.read("cert"), dir.read("ca")].concat());
+    for (line, keys) in [
+        (
+            "inspect ca",
+            "null: rnokpp edrpou; bool: ca; int: path_length",
+        ),
+        (
+            "inspect cert",
+            "text: rnokpp edrpou usages[] authority_key_identifier crl_urls[] ocsp_urls[]
+             issuer_urls[]",
+        ),
+        (
+            "inspect request",
+            "text: subject signature_algorithm curve public_key",
+        ),
+        (
+            "inspect crl",
+            "text: issuer this_update next_update number signature_algorithm entries[].time
+             entries[].serial_number entries[].reason; int: count; null: delta_base",
+        ),
+        (
+            "inspect chain",
+            "int: count usable; text: certificates[].subject; null: certificates[].problem",
+        ),
+    ] {
+        has_keys(&dir, line, keys);
+    }
+}
+
+#[test]
 fn json_of_zigbee() {
     let suite2 =
         "text: serial_number not_before not_after key_usage; int: valid_from valid_for; bool:
@@ -321,6 +426,20 @@ fn json_of_the_lab() {
             "text: curve arithmetic rows[].method rows[].kind; int|null: rows[].window; real:
              rows[].counts.M rows[].ns_per_op rows[].cycles",
         ),
+        (
+            "compare --curve tiny.json --seconds 0 --method comb --weights I=8",
+            "text: library.backend rows[].untimed; int: samples seed rows[].storage; real:
+             weights.I library.ns_per_op rows[].cost rows[].median_ns rows[].spread",
+        ),
+        (
+            "mul --curve K-163 --method parallel-tau-tau --scalar 9 --inverter inv-euclid",
+            "text: arithmetic; int: split",
+        ),
+        (
+            "vectors --curve tiny.json --method jsf --count 3",
+            "text: [].scalar [].point [].scalar2 [].point2; text|null: [].x [].y",
+        ),
+        ("table han-3", "text: rows[].text[]"),
         ("table", "text: [].name [].title"),
         (
             "table han-2",

@@ -5,11 +5,13 @@
 
 `bincurve.zigbee` has Zigbee's key establishment, `bincurve.lab` runs and counts published
 methods, and `bincurve.pyca` serves code written for the `cryptography` package.
+`bincurve.gls254` is the fastest group, for protocols such as private set intersection.
 """
 
-from . import lab, zigbee
+from . import gls254, lab, zigbee
 from ._native import (
     Certificate,
+    CertificateRequest,
     Curve,
     EcqvLayout,
     Error,
@@ -20,20 +22,28 @@ from ._native import (
     PasswordError,
     Point,
     PublicKey,
+    RevocationList,
     SecretKey,
     UnsupportedError,
     __version__,
     backend,
     curves,
+    decrypt,
     derive_many,
     digest,
+    encrypt,
     inspect,
+    make_cert,
+    make_crl,
+    make_request,
+    sign_cms,
     verify_cms,
     verify_many,
 )
 
 __all__ = [
     "Certificate",
+    "CertificateRequest",
     "Curve",
     "EcqvLayout",
     "Error",
@@ -44,15 +54,23 @@ __all__ = [
     "PasswordError",
     "Point",
     "PublicKey",
+    "RevocationList",
     "SecretKey",
     "UnsupportedError",
     "__version__",
     "backend",
     "curves",
+    "decrypt",
     "derive_many",
     "digest",
+    "encrypt",
+    "gls254",
     "inspect",
     "lab",
+    "make_cert",
+    "make_crl",
+    "make_request",
+    "sign_cms",
     "verify_cms",
     "verify_many",
     "zigbee",

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod bad_inputs;
 mod batches;
+mod certificates;
 mod curves;
 mod dstu;
 mod dstu_documents;
@@ -11,12 +12,15 @@ mod key_files;
 mod messages;
 mod openssl;
 mod prepared;
+mod reader_cost;
 mod schemes;
 mod stored;
 mod stores;
 mod surface;
 mod traits;
+mod trust;
 mod vectors;
+mod xs233;
 mod zigbee;
 
 use bincurve::{Curve, Error, Result, SecretKey};

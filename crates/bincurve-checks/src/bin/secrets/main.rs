@@ -4,6 +4,7 @@
 //! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
 
 mod files;
+mod gls254;
 mod memcheck;
 mod operations;
 mod stores;
@@ -71,6 +72,7 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
         }
     }
     operations::zigbee(rng)?;
+    gls254::check(rng)?;
     files::dstu(rng)?;
     files::text(rng)?;
     stores::check(portable, rng)?;
