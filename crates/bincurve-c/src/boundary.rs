@@ -51,7 +51,12 @@ pub(crate) unsafe fn name<'a>(text: *const c_char) -> Result<&'a str> {
 
 pub(crate) unsafe fn named_curve(text: *const c_char) -> Result<Curve> {
     // SAFETY: the caller's promise.
-    Ok(unsafe { name(text) }?.parse()?)
+    let name = unsafe { name(text) }?;
+    if cfg!(feature = "hosted") {
+        Ok(name.parse()?)
+    } else {
+        Curve::find(name).ok_or(Failure(BINCURVE_UNKNOWN_CURVE))
+    }
 }
 
 pub(crate) unsafe fn named_hash(text: *const c_char) -> Result<Hash> {
@@ -161,7 +166,8 @@ pub(crate) unsafe fn open<'a, S: Opaque>(opaque: *const S) -> Result<&'a S::Valu
 pub(crate) unsafe fn clear<S: Opaque>(opaque: *mut S) {
     if check(opaque).is_ok() {
         // SAFETY: the pointer is valid, and `MaybeUninit` asks nothing of the content.
-        unsafe { &mut *opaque.cast::<MaybeUninit<S>>() }.zeroize();
+        unsafe { slice::from_raw_parts_mut(opaque.cast::<MaybeUninit<u64>>(), size_of::<S>() / 8) }
+            .zeroize();
     }
 }
 

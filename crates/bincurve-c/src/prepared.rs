@@ -8,7 +8,7 @@ use crate::status::*;
 
 /// Makes an equal key with a table of its multiples, for a key that verifies or agrees many times.
 /// Every function takes it as it takes any public key. Those that verify, bincurve_derive and
-/// bincurve_derive_cofactor are then two to four times as fast.
+/// bincurve_derive_cofactor are then up to three times as fast.
 ///
 /// The table is on the heap. Give the key, or one copy of it, to bincurve_public_key_release before
 /// it is overwritten or abandoned, and use no copy after that. Firmware has no such keys.

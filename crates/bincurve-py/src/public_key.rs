@@ -124,7 +124,7 @@ impl PublicKey {
 
     /// An equal key with a table of its multiples, for a key that verifies or agrees many times.
     ///
-    /// It verifies like this key and may stand for it in `SecretKey.derive`, two to four times as
+    /// It verifies like this key and may stand for it in `SecretKey.derive`, up to three times as
     /// fast. The table repays its making after some tens of uses, and is not pickled.
     fn prepare(&self, py: Python<'_>) -> Self {
         Self(py.detach(|| self.0.prepare()))

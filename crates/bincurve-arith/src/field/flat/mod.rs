@@ -17,8 +17,6 @@ use crate::{MAX_WORDS, Modulus, Words, ct::Mask, params::Tier};
 pub struct Code<const W: usize> {
     mul: fn(&Modulus, &[u64; W], &[u64; W]) -> [u64; W],
     sqr: fn(&Modulus, &[u64; W]) -> [u64; W],
-    /// Does as many of a count of squarings as its matrices allow, and returns how many are left.
-    jump: fn(&mut [u64; W], usize) -> usize,
 }
 
 /// A field of at most `W` words on the portable back end.
@@ -43,18 +41,38 @@ pub trait Visitor {
     fn visit<const W: usize>(self, f: Flat<'_, W>) -> Self::Output;
 }
 
+/// Expands `$then` with each tuned field's `cfg` and degree.
+macro_rules! tuned_fields {
+    ($then:ident) => {
+        $then! {
+            f163 163, f233 233, f251 251, f257 257,
+            f283 283, f409 409, f431 431, f571 571
+        }
+    };
+}
+
+/// The code of a tuned field.
+macro_rules! tuned_code {
+    ($m:literal, $width:expr) => {
+        &const {
+            use polynomial::{limb_bits, limbs};
+            tuned::code::<$m, { limb_bits($m) }, { limbs($m) }, $width>()
+        }
+    };
+}
+
 /// Gives `visitor` the field of `modulus`.
 #[inline(always)]
 pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
     macro_rules! arms {
-        ([$($built:ident $shape:ident $m:literal),*], [$($words:literal),*]) => {
+        ($($built:ident $m:literal),*) => {
+            arms!($($built $m),*; 2 3 4 5 6 7 8 9)
+        };
+        ($($built:ident $m:literal),*; $($words:literal)*) => {
             match (modulus.tier, modulus.degree, modulus.words()) {
                 $(#[cfg($built)]
                 (Tier::Tuned, $m, _) => {
-                    use polynomial::{limb_bits, limbs};
-                    const CODE: Code<{ width($m) }> =
-                        tuned::code::<super::$shape, $m, { limb_bits($m) }, { limbs($m) }, _>();
-                    visitor.visit(Flat { modulus, code: &CODE })
+                    visitor.visit(Flat { modulus, code: tuned_code!($m, { width($m) }) })
                 })*
                 $(#[cfg(feature = "general")]
                 (Tier::General, _, $words) => {
@@ -66,11 +84,44 @@ pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
             }
         };
     }
-    arms!(
-        [f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
-         f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571],
-        [2, 3, 4, 5, 6, 7, 8, 9]
-    )
+    tuned_fields!(arms)
+}
+
+impl<const W: usize> Flat<'_, W> {
+    /// In a build of one field this is a constant. The compiler then sees what each call reads, and
+    /// makes no copies of its operands.
+    #[inline(always)]
+    #[allow(unreachable_code)]
+    fn code(self) -> &'static Code<W> {
+        macro_rules! only {
+            ($($built:ident $m:literal),*) => {$(
+                #[cfg(all(one_field, $built))]
+                return tuned_code!($m, W);
+            )*};
+        }
+        tuned_fields!(only);
+        self.code
+    }
+}
+
+#[cfg_attr(compact, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+fn xor<const W: usize>(a: &[u64; W], b: &[u64; W]) -> [u64; W] {
+    let mut sum = [0; W];
+    for i in 0..W {
+        sum[i] = a[i] ^ b[i];
+    }
+    sum
+}
+
+#[cfg_attr(compact, inline(never))]
+#[cfg_attr(not(compact), inline(always))]
+fn select<const W: usize>(mask: Mask, if_set: &[u64; W], if_clear: &[u64; W]) -> [u64; W] {
+    let mut chosen = [0; W];
+    for i in 0..W {
+        chosen[i] = mask.select(if_set[i], if_clear[i]);
+    }
+    chosen
 }
 
 /// The same polynomial in more words, or in fewer if the rest are zero.
@@ -97,21 +148,17 @@ impl<const W: usize> Ring for Flat<'_, W> {
     fn zero(self) -> [u64; W] {
         [0; W]
     }
-    #[inline]
+    #[inline(always)]
     fn add(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
-        let mut sum = [0; W];
-        for i in 0..W {
-            sum[i] = a[i] ^ b[i];
-        }
-        sum
+        xor(&a, &b)
     }
     #[inline(always)]
     fn mul_wide(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
-        (self.code.mul)(self.modulus, &a, &b)
+        (self.code().mul)(self.modulus, &a, &b)
     }
     #[inline(always)]
     fn sqr_wide(self, a: [u64; W]) -> [u64; W] {
-        (self.code.sqr)(self.modulus, &a)
+        (self.code().sqr)(self.modulus, &a)
     }
     #[inline(always)]
     fn add_wide(self, a: [u64; W], b: [u64; W]) -> [u64; W] {
@@ -121,13 +168,9 @@ impl<const W: usize> Ring for Flat<'_, W> {
     fn reduce(self, a: [u64; W]) -> [u64; W] {
         a
     }
-    #[inline]
+    #[inline(always)]
     fn select(self, mask: Mask, if_set: [u64; W], if_clear: [u64; W]) -> [u64; W] {
-        let mut chosen = [0; W];
-        for i in 0..W {
-            chosen[i] = mask.select(if_set[i], if_clear[i]);
-        }
-        chosen
+        select(mask, &if_set, &if_clear)
     }
 }
 
@@ -141,6 +184,9 @@ impl<const W: usize> Field for Flat<'_, W> {
         resized(&a)
     }
     fn sqrt(self, a: [u64; W]) -> [u64; W] {
+        if cfg!(compact) {
+            return self.sqr_n(a, self.degree() - 1);
+        }
         // a = e(z²) + z·o(z²) has the root e + √z·o.
         let (mut even, mut odd) = ([0; W], [0; W]);
         for (i, word) in a.into_iter().enumerate() {
@@ -153,9 +199,9 @@ impl<const W: usize> Field for Flat<'_, W> {
     fn trace(self, a: [u64; W]) -> u64 {
         self.modulus.trace(&self.store(a))
     }
+    /// Without vector registers, a matrix costs as much as some eighty squarings, and saves nothing.
     #[inline(never)]
     fn sqr_n(self, mut a: [u64; W], count: usize) -> [u64; W] {
-        let count = (self.code.jump)(&mut a, count);
         for _ in 0..count {
             a = self.sqr(a);
         }
