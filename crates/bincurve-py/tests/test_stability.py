@@ -1,5 +1,6 @@
 """What a release has published must keep working."""
 
+import ast
 import inspect
 import pickle
 from pathlib import Path
@@ -44,10 +45,30 @@ def surface():
                 yield name
 
 
+def serves(line, promise):
+    """Whether `line` is `promise`, with at most more keyword-only arguments that have defaults."""
+    if line == promise or "(" not in line or line.split("(")[0] != promise.split("(")[0]:
+        return line == promise
+    new, old = (ast.parse(f"def f{s[s.index('(') :]}: pass").body[0].args for s in (line, promise))
+    known = {argument.arg for argument in old.kwonlyargs}
+    pairs = zip(new.kwonlyargs, new.kw_defaults, strict=True)
+    kept = [(name, default) for name, default in pairs if name.arg in known or default is None]
+    new.kwonlyargs, new.kw_defaults = [name for name, _ in kept], [default for _, default in kept]
+    return ast.dump(new) == ast.dump(old)
+
+
+def test_a_promise_is_broken_by_a_lost_or_a_required_argument():
+    assert serves("f(a, *, c=2, b=1)", "f(a, *, b=1)")
+    for line in ("f(a)", "f(a, *, b=2)", "f(a, *, b=1, c)", "f(z, *, b=1)", "g(a, *, b=1)"):
+        assert not serves(line, "f(a, *, b=1)")
+
+
 def test_the_names_and_arguments_are_the_promised_ones():
-    """Add a line for each new name. A line may only gain arguments that have defaults."""
+    """Add a line for each new name, and for each that gains arguments. Remove none."""
     promised = Path(__file__).with_name("surface.txt").read_text().splitlines()
-    assert sorted(surface()) == promised
+    found = list(surface())
+    assert sorted(set(found) - set(promised)) == []
+    assert [old for old in promised if not any(serves(line, old) for line in found)] == []
 
 
 def pickled():

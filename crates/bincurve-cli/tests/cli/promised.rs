@@ -17,14 +17,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("pubkey", &["--byte-order=", OUTPUT, KEYS, PASSWORD]),
     (
         "sign",
-        &[
-            "--key= --sig-format=",
-            "--cert=",
-            MESSAGE,
-            OUTPUT,
-            KEYS,
-            PASSWORD,
-        ],
+        &["--key= --sig-format=", MESSAGE, OUTPUT, KEYS, PASSWORD],
     ),
     (
         "verify",
@@ -39,7 +32,6 @@ const OPTIONS: &[(&str, &[&str])] = &[
         "convert",
         &[
             "--to= --der --point-form= --explicit --byte-order=",
-            "--cert= --cipher= --rounds= --name=",
             REENCRYPT,
             OUTPUT,
             KEYS,
@@ -47,65 +39,14 @@ const OPTIONS: &[(&str, &[&str])] = &[
         ],
     ),
     ("inspect", &["--json", KEYS, PASSWORD]),
-    (
-        "make-request",
-        &["--key= --hash= --subject=", OUTPUT, KEYS, PASSWORD],
-    ),
-    (
-        "make-cert",
-        &[
-            "--key= --hash= --subject= --request= --issuer= --days= --not-before= --not-after=",
-            "--ca --path-length= --usage= --crl-url= --ocsp-url= --issuer-url= --rnokpp= --edrpou=",
-            OUTPUT,
-            KEYS,
-            PASSWORD,
-        ],
-    ),
-    (
-        "make-crl",
-        &[
-            "--key= --hash= --issuer= --revoke= --reason= --revoked-at= --this-update= --days=",
-            "--number=",
-            OUTPUT,
-            KEYS,
-            PASSWORD,
-        ],
-    ),
-    (
-        "verify-cert",
-        &["--issuer=", "--json", TRUST, KEYS, PASSWORD],
-    ),
+    ("verify-cert", &["--issuer=", KEYS, PASSWORD]),
     (
         "verify-cms",
         &[
             "--content= --cert= --binary --allow-custom-curve --json",
-            TRUST,
             OUTPUT,
         ],
     ),
-    (
-        "sign-cms",
-        &[
-            "--key= --cert= --detached --hash= --add-to= --pem",
-            "--level= --tsa=",
-            TRUST,
-            TRANSPORT,
-            OUTPUT,
-            KEYS,
-            PASSWORD,
-        ],
-    ),
-    (
-        "encrypt",
-        &[
-            "--to= --cipher= --key= --cert=",
-            TRANSPORT,
-            OUTPUT,
-            KEYS,
-            PASSWORD,
-        ],
-    ),
-    ("decrypt", &["--key= --cert=", OUTPUT, KEYS, PASSWORD]),
     ("ecqv", &[]),
     ("ecqv request", &["--curve= --encrypt", OUTPUT, PASSWORD]),
     (
@@ -146,7 +87,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
             PASSWORD,
         ],
     ),
-    ("speed", &["--curve= --seconds= --json", "--op="]),
+    ("speed", &["--curve= --seconds= --json"]),
     ("completions", &[]),
     ("lab", &["--json"]),
     ("lab methods", &["--curve= --field= --json"]),
@@ -155,44 +96,120 @@ const OPTIONS: &[(&str, &[&str])] = &[
         &[
             "--curve= --method= --scalar= --point= --scalar2= --point2= --window=",
             "--hints= --trace --json",
-            "--multiplier= --inverter= --solver= --split=",
         ],
     ),
     ("lab field", &["--field= --method= --window= --json"]),
+    ("lab hints", &["--curve= --point= --check= --json"]),
     (
-        "lab hints",
-        &["--curve= --point= --check= --json", "--method= --window="],
+        "lab compare",
+        &["--curve= --plot= --force --seconds= --json"],
     ),
+    ("lab table", &["--seconds= --json"]),
+];
+const OUTPUT: &str = "-o --output= --force";
+const KEYS: &str = "--curve= --allow-custom-curve";
+const PASSWORD: &str = "--password-file= --password-env=";
+const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
+const MESSAGE: &str = "--hash= --prehashed --byte-order=";
+
+/// More options and commands. A command may have several rows.
+const MORE_OPTIONS: &[(&str, &[&str])] = &[
+    ("pubkey", &[STORE]),
+    ("sign", &["--cert=", STORE]),
+    ("verify", &[STORE]),
+    ("derive", &[STORE]),
+    ("convert", &["--cert= --cipher= --rounds= --name=", STORE]),
+    ("inspect", &[STORE]),
+    (
+        "make-request",
+        &["--key= --hash= --subject=", STORE, OUTPUT, KEYS, PASSWORD],
+    ),
+    (
+        "make-cert",
+        &[
+            "--key= --hash= --subject= --request= --issuer= --days= --not-before=",
+            "--not-after= --ca --path-length= --usage= --crl-url= --ocsp-url=",
+            "--issuer-url= --rnokpp= --edrpou=",
+            STORE,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "make-crl",
+        &[
+            "--key= --hash= --issuer= --revoke= --reason= --revoked-at= --this-update=",
+            "--days= --number=",
+            STORE,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    ("verify-cert", &["--json", STORE, TRUST]),
+    ("verify-cms", &[TRUST]),
+    (
+        "sign-cms",
+        &[
+            "--key= --cert= --detached --hash= --add-to= --pem --level= --tsa=",
+            STORE,
+            TRUST,
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "encrypt",
+        &[
+            "--to= --cipher= --key= --cert=",
+            STORE,
+            TRANSPORT,
+            OUTPUT,
+            KEYS,
+            PASSWORD,
+        ],
+    ),
+    (
+        "decrypt",
+        &["--key= --cert=", STORE, OUTPUT, KEYS, PASSWORD],
+    ),
+    ("ecqv issue", &[STORE]),
+    ("ecqv receive", &[STORE]),
+    ("ecqv extract", &[STORE]),
+    ("mqv", &[STORE]),
+    ("cbke", &[STORE]),
+    ("speed", &["--op="]),
+    ("lab mul", &["--multiplier= --inverter= --solver= --split="]),
+    ("lab hints", &["--method= --window="]),
     (
         "lab compare",
         &[
-            "--curve= --plot= --force --seconds= --json",
             "--field= --method= --window= --samples= --seed= --weights= --format=",
             "--multiplier= --inverter= --solver= --split=",
         ],
     ),
-    ("lab table", &["--seconds= --json", "--format="]),
+    ("lab table", &["--format="]),
     (
         "lab vectors",
         &["--curve= --method= --window= --count= --seed= --format= --json"],
     ),
 ];
-const OUTPUT: &str = "-o --output= --force";
-const KEYS: &str = concat!(
-    "--curve= --allow-custom-curve",
-    " --entry= --key-password-file= --key-password-env="
-);
+const STORE: &str = "--entry= --key-password-file= --key-password-env=";
 const TRUST: &str = "--trust= --certs= --crl= --ocsp= --at= --no-revocation --allow-weak --online \
     --allow-private-addresses --timeout=";
 const TRANSPORT: &str = "--transport --header=";
-const PASSWORD: &str = "--password-file= --password-env=";
-const REENCRYPT: &str = "--encrypt --new-password-file= --new-password-env=";
-const MESSAGE: &str = "--hash= --prehashed --byte-order=";
 
 #[test]
 fn each_command_has_just_these_options() {
     let dir = Scratch::new();
-    for (command, groups) in OPTIONS {
+    let mut pinned: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (command, groups) in OPTIONS.iter().chain(MORE_OPTIONS) {
+        pinned.entry(command).or_default().extend(*groups);
+    }
+    for (command, groups) in &pinned {
         let help = dir.text(&format!("{command} -h"));
         let mut found = BTreeSet::new();
         for line in help.lines() {
@@ -215,7 +232,7 @@ fn each_command_has_just_these_options() {
             .filter(|line| !line.starts_with("   "));
         for name in rows.filter_map(|line| line.split_whitespace().next()) {
             let full = format!("{command} {name}");
-            let is_pinned = OPTIONS.iter().any(|(known, _)| *known == full.trim());
+            let is_pinned = pinned.contains_key(full.trim());
             assert!(is_pinned || name == "help", "{full}");
         }
     }

@@ -1,6 +1,7 @@
 //! Users keep curve files, and write names into scripts. Add to these, but change none.
 
-use bincurve_lab::{Curve, Method, MulRequest, Stopwatch, VectorRequest};
+use bincurve_lab::{Curve, Method, MulRequest};
+use bincurve_lab::{Stopwatch, VectorRequest};
 
 const BINARY: &str = r#"{
   "name": "tiny", "m": 5, "poly": [5, 2, 0], "a": "1", "b": "0x01",
@@ -58,14 +59,14 @@ const METHODS: &str = "
     oef-inv-ip oef-inv-im oef-inv-quadratic oef-inv-cubic oef-inv-bailey-paar oef-inv-matrix
     oef-inv-subfield-table oef-inv-subfield-euclid p224-mul-operand-scanning
     p224-mul-product-scanning p224-mul-karatsuba p224-mul-fragments p224-mul-moore p224-mul-float
-    p224-mul-limbs p224-sqr-limbs
-    wnaf-lambda wnaf-xs halve-and-add-lambda tnaf-lambda interleave-tnaf";
+    wnaf-lambda wnaf-xs halve-and-add-lambda tnaf-lambda interleave-tnaf
+    p224-mul-limbs p224-sqr-limbs";
 
 const TABLES: &str = "
     fong-4 fong-5 fong-6 taverne-1 taverne-2 taverne-3 taverne-4 taverne-5 doche-1 han-2 han-3
-    han-4 lim-1 lim-6 lim-7 lim-9 lim-11 lim-13 fong-3
     fong-break-even fong-division fong-solvers taverne-6 taverne-squarings lim-break-even
-    lim-exponentiation";
+    lim-exponentiation
+    han-4 lim-1 lim-6 lim-7 lim-9 lim-11 lim-13 fong-3";
 
 const CURVES: &str = "
     oef-160-1 oef-89-2 oef-57-3 oef-32-5 oef-28-6 oef-28-7 oef-16-10 oef-16-11 oef-14-12 oef-14-13
