@@ -52,6 +52,7 @@ pub(crate) use self::identifier::{Identifier, Index};
 #[cfg(feature = "ciphers")]
 pub(crate) use self::recipient::Originator;
 pub use self::signed_data::SignedData;
+#[cfg(feature = "pki")]
 pub(crate) use self::signed_data::bundle;
 pub(crate) use self::signer_info::SignerInfo;
 pub use self::signing::{SignOptions, Signing};

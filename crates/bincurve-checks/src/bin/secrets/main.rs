@@ -3,6 +3,7 @@
 //!
 //! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
 
+mod envelopes;
 mod files;
 mod gls254;
 mod memcheck;
@@ -76,6 +77,7 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
     files::dstu(rng)?;
     files::text(rng)?;
     stores::check(portable, rng)?;
+    envelopes::check(portable, rng)?;
     if !portable {
         files::encrypted(rng)?;
     }

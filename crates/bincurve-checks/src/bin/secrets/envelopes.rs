@@ -1,0 +1,34 @@
+//! Opening envelopes. The recipient's key is marked, and so is all that follows from it.
+
+use bincurve::cms::{self, EncryptOptions, EnvelopedData};
+use bincurve::x509::{CertificateBuilder, Usage};
+use bincurve::{Cipher, Curve, LoadOptions, Result, Scheme, SigningKey, Time};
+use bincurve_checks::Seeded;
+
+use crate::memcheck::{Marked, open};
+
+/// Without byte shuffles, which the portable back end leaves out, Kalyna and Kupyna index tables.
+pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
+    const CONTENT: &[u8] = b"more than one block of any of the three ciphers";
+    let dstu: Curve = "dstu4145-m257-pb".parse()?;
+    let cases = [
+        (&Curve::K233, Cipher::Aes),
+        (&dstu, Cipher::Gost),
+        (&dstu, Cipher::Kalyna),
+    ];
+    for &(curve, cipher) in &cases[..if portable { 2 } else { 3 }] {
+        let key = SigningKey::generate_with(Scheme::for_curve(curve), curve, rng)?;
+        // The sender's side is not under test.
+        let public = &mut Seeded::new(18);
+        let dates = Time::MIN..=Time::MAX;
+        let builder = CertificateBuilder::new(&"CN=a".parse()?, &key.verifying_key(), dates);
+        let own = [builder
+            .usage(Usage::KeyAgreement)
+            .self_signed(&key, public)?];
+        let sealed = cms::encrypt(CONTENT, &own, &EncryptOptions::new().cipher(cipher), public)?;
+        let content =
+            EnvelopedData::from_der(&sealed)?.decrypt([&key], &own, &LoadOptions::new())?;
+        assert_eq!(open(&content), CONTENT);
+    }
+    Ok(())
+}
