@@ -25,6 +25,10 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
         Err(error @ Error::LimitExceeded { .. }) => return Some(Err(error)),
         items => items.ok()?,
     };
+    // The comparison below branches on what it compares.
+    if items[0].kind.is_secret() {
+        return None;
+    }
     let (first, encoding) = (&items[0], Value::text(items[0].encoding.name()));
     let several = items
         .iter()

@@ -1,4 +1,7 @@
 //! Opening envelopes. The recipient's key is marked, and so is all that follows from it.
+//!
+//! AES is left out: `aes-kw` branches on whether the key unwrapped, which is public, and cannot be
+//! told so.
 
 use bincurve::cms::{self, EncryptOptions, EnvelopedData};
 use bincurve::x509::{CertificateBuilder, Usage};
@@ -9,15 +12,10 @@ use crate::memcheck::{Marked, open};
 
 /// Without byte shuffles, which the portable back end leaves out, Kalyna and Kupyna index tables.
 pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
-    const CONTENT: &[u8] = b"more than one block of any of the three ciphers";
-    let dstu: Curve = "dstu4145-m257-pb".parse()?;
-    let cases = [
-        (&Curve::K233, Cipher::Aes),
-        (&dstu, Cipher::Gost),
-        (&dstu, Cipher::Kalyna),
-    ];
-    for &(curve, cipher) in &cases[..if portable { 2 } else { 3 }] {
-        let key = SigningKey::generate_with(Scheme::for_curve(curve), curve, rng)?;
+    const CONTENT: &[u8] = b"more than one block of either of the two ciphers";
+    let curve: Curve = "dstu4145-m257-pb".parse()?;
+    for &cipher in &[Cipher::Gost, Cipher::Kalyna][..if portable { 1 } else { 2 }] {
+        let key = SigningKey::generate_with(Scheme::Dstu4145, &curve, rng)?;
         // The sender's side is not under test.
         let public = &mut Seeded::new(18);
         let dates = Time::MIN..=Time::MAX;
