@@ -89,6 +89,7 @@ impl<'a> Source<'a> {
     }
 
     /// Passes on up to `len` bytes, and returns how many there were.
+    #[inline(always)]
     fn pass(&mut self, len: u64, sink: Sink) -> Result<u64> {
         let mut left = len;
         while left > 0 {
@@ -106,6 +107,7 @@ impl<'a> Source<'a> {
         Ok(len - left)
     }
 
+    #[inline(always)]
     fn pass_exactly(&mut self, len: u64, sink: Sink) -> Result<()> {
         match self.pass(len, sink)? == len {
             true => Ok(()),
@@ -242,7 +244,10 @@ impl<'a> Source<'a> {
         // In DER the stated length is the right one, and the content need not be moved.
         let stated = element.end.map_or(0, |end| end - self.position);
         let (stated, start) = (stated.min(MAX_HELD_LEN) as usize, der.len());
-        der.extend_from_slice(&asn1::header(tag, stated));
+        match stated {
+            0..0x80 => der.extend_from_slice(&[tag, stated as u8]),
+            _ => der.extend_from_slice(&asn1::header(tag, stated)),
+        }
         let content = der.len();
 
         self.held += 2;

@@ -104,6 +104,13 @@ impl<'a> Reader<'a> {
         let extra = usize::from(first.saturating_sub(0x80));
         let length = match first {
             0..0x80 => Some(usize::from(first)),
+            // Certificates are full of these, and the general decoder is slow beside them.
+            0x81 | 0x82 => {
+                let digits = self.rest.get(2..2 + extra).ok_or_else(cut_short)?.iter();
+                let length =
+                    digits.fold(0, |sum, &byte| sum << 8 | usize::from(declassified(byte)));
+                Some(length).filter(|&length| length >= 0x40 << extra)
+            }
             _ => {
                 let length = structure(self.rest.get(1..2 + extra).ok_or_else(cut_short)?);
                 Length::from_der(&length).and_then(usize::try_from).ok()

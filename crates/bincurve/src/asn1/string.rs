@@ -51,6 +51,9 @@ pub(crate) fn push_escaped(out: &mut String, c: char) {
 
 /// Text from a file, made safe to show.
 pub(crate) fn escape(text: &str) -> String {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
     let mut out = String::with_capacity(text.len());
     text.chars().for_each(|c| push_escaped(&mut out, c));
     out

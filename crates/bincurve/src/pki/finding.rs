@@ -210,11 +210,12 @@ pub(super) fn quote(text: impl fmt::Display) -> String {
 
     impl fmt::Write for Clipped {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
-            piece.chars().try_for_each(|c| {
-                self.1 = self.1.checked_sub(1).ok_or(fmt::Error)?;
-                self.0.push(c);
-                Ok(())
-            })
+            // No piece has more characters than bytes.
+            let cut = (piece.len() > self.1).then(|| piece.char_indices().nth(self.1));
+            let kept = cut.flatten().map_or(piece, |(end, _)| &piece[..end]);
+            self.0.push_str(kept);
+            self.1 -= kept.chars().count();
+            (kept.len() == piece.len()).then_some(()).ok_or(fmt::Error)
         }
     }
 

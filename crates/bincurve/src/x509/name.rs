@@ -1,6 +1,6 @@
 //! Distinguished names: their attributes, their text, and when two are the same.
 
-use alloc::format;
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -8,6 +8,8 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
+
+use once_cell::race::OnceBox;
 
 use super::prepare::prepare;
 use crate::asn1::{AnyOid, IA5_STRING, PRINTABLE_STRING, Reader, SET, UTF8_STRING, string, write};
@@ -76,15 +78,13 @@ impl Attribute {
             Err(element) => [&length[..], &self.oid, &[1], element].concat(),
         }
     }
-}
 
-impl fmt::Display for Attribute {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut out = format!("{}=", self.name());
+    fn write(&self, out: &mut String) {
+        out.extend([&self.name(), "="]);
         match &self.value {
             Ok(text) => text.chars().for_each(|c| match c {
                 ',' | '+' | '\\' => out.extend(['\\', c]),
-                _ => string::push_escaped(&mut out, c),
+                _ => string::push_escaped(out, c),
             }),
             Err(element) => {
                 out.push('#');
@@ -96,6 +96,13 @@ impl fmt::Display for Attribute {
                 );
             }
         }
+    }
+}
+
+impl fmt::Display for Attribute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = String::new();
+        self.write(&mut out);
         f.write_str(&out)
     }
 }
@@ -116,6 +123,8 @@ struct Parts {
     attributes: Vec<Attribute>,
     /// For each relative name, its canonical attributes in sorted order.
     canonical: Vec<Vec<Vec<u8>>>,
+    /// As it displays. One report may quote a name many times.
+    text: OnceBox<String>,
 }
 
 impl Name {
@@ -150,6 +159,7 @@ impl Name {
             der: der.to_vec(),
             attributes,
             canonical,
+            text: OnceBox::new(),
         })))
     }
 
@@ -260,11 +270,18 @@ impl FromStr for Name {
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.attributes().iter().enumerate()).try_for_each(|(i, attribute)| match i {
-            0 => write!(f, "{attribute}"),
-            _ if attribute.joined => write!(f, "+{attribute}"),
-            _ => write!(f, ", {attribute}"),
-        })
+        f.write_str(self.0.text.get_or_init(|| {
+            let mut text = String::with_capacity(self.0.der.len());
+            for (i, attribute) in self.attributes().iter().enumerate() {
+                text.push_str(match i {
+                    0 => "",
+                    _ if attribute.joined => "+",
+                    _ => ", ",
+                });
+                attribute.write(&mut text);
+            }
+            Box::new(text)
+        }))
     }
 }
 
