@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
         let [tag, first] = start.map(declassified);
         let extra = usize::from(first.saturating_sub(0x80));
         let length = match first {
-            0..0x80 => Some(usize::from(first)),
+            0..=0x7f => Some(usize::from(first)),
             // Certificates are full of these, and the general decoder is slow beside them.
             0x81 | 0x82 => {
                 let digits = self.rest.get(2..2 + extra).ok_or_else(cut_short)?.iter();
