@@ -55,15 +55,13 @@ impl<F: Paired> Engine for Curve<'_, F> {
         )
     }
 
-    fn mul_add_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> Affine {
-        let first = self.product(u, p, Secrecy::Public);
-        self.store(&self.sum(first, self.product(v, q, Secrecy::Public)))
+    fn mul_add_vartime(&self, terms: [Term; 2]) -> Affine {
+        self.store(&self.sum_of_two(terms))
     }
 
     #[cfg(feature = "table-code")]
-    fn mul_add_x_vartime(&self, [(u, p), (v, q)]: [Term; 2]) -> [Words; 2] {
-        let first = self.product(u, p, Secrecy::Public);
-        let sum = self.sum(first, self.product(v, q, Secrecy::Public));
+    fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2] {
+        let sum = self.sum_of_two(terms);
         [self.f.store(self.times_c(sum.z)), self.f.store(sum.x)]
     }
 

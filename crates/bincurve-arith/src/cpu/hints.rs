@@ -44,7 +44,7 @@ pub fn opaque(word: u64) -> u64 {
 }
 
 /// Asks for an item to be brought into the cache. The index is public, and may be out of range.
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "table-code"))]
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
     for offset in (0..size_of::<T>()).step_by(64) {

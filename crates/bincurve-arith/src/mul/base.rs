@@ -8,6 +8,7 @@
 use super::{DigitPair, Secrecy, Table};
 use crate::{
     Words,
+    cpu::hints::prefetch,
     field::{Lanes, Paired, Ring},
     point::{Curve, Entry, Point},
 };
@@ -42,42 +43,60 @@ impl<F: Paired> Curve<'_, F> {
         signs.signed(f, [x, s])
     }
 
+    /// The sum of the products, all of which go into one running sum.
     #[inline(always)]
-    pub(super) fn mul_table(self, k: &Words, table: Table, secrecy: Secrecy) -> Point<F::El> {
+    pub(crate) fn mul_tables(self, terms: &[(&Words, Table)], secrecy: Secrecy) -> Point<F::El> {
         self.f.kernel(
             #[inline(always)]
             move || {
-                let digits = self.group.order.odd_digits(k, table.width);
-                let rows = table
-                    .bytes
-                    .chunks_exact(self.f.entry_bytes() << table.width);
-                let rows = rows.zip(digits.0.as_chunks().0).enumerate();
-                if const { F::TWO_LANES } {
-                    let pair = self.pair();
-                    let mut sum = pair.neutral();
-                    for (i, (row, &digits)) in rows {
-                        let entry = self.join_entries(self.base_lookup(row, digits, secrecy));
-                        if i == 0 {
-                            sum = pair.scale_entry(entry);
-                        } else {
-                            pair.add_entry(&mut sum, &entry);
-                        }
+                let (pair, entry_bytes) = (self.pair(), self.f.entry_bytes());
+                let (mut one, mut two, mut started) = (self.neutral(), pair.neutral(), false);
+                for &(k, table) in terms {
+                    let digits = self.group.order.odd_digits(k, table.width);
+                    let rows = table.bytes.chunks_exact(entry_bytes << table.width);
+                    let rows = rows.zip(digits.0.as_chunks::<2>().0);
+                    if secrecy == Secrecy::Public {
+                        fetch(rows.clone(), 2 * entry_bytes);
                     }
-                    self.sum_lanes(&pair.unscale(sum))
-                } else {
-                    let mut sum = self.neutral();
-                    for (i, (row, &digits)) in rows {
+                    for (row, &digits) in rows {
                         let entries = self.base_lookup(row, digits, secrecy);
-                        if i == 0 {
-                            sum = self.scale_entry(entries[0]);
+                        if const { F::TWO_LANES } {
+                            let entry = self.join_entries(entries);
+                            if started {
+                                pair.add_entry(&mut two, &entry);
+                            } else {
+                                two = pair.scale_entry(entry);
+                            }
                         } else {
-                            self.add_entry(&mut sum, &entries[0]);
+                            if started {
+                                self.add_entry(&mut one, &entries[0]);
+                            } else {
+                                one = self.scale_entry(entries[0]);
+                            }
+                            self.add_entry(&mut one, &entries[1]);
                         }
-                        self.add_entry(&mut sum, &entries[1]);
+                        started = true;
                     }
-                    self.unscale(sum)
+                }
+                if const { F::TWO_LANES } {
+                    self.sum_lanes(&pair.unscale(two))
+                } else {
+                    self.unscale(one)
                 }
             },
         )
+    }
+}
+
+/// Asks for the entries that public digits name. A table outgrows the first-level cache, and an
+/// addition is too long for the processor to reach the next entry by itself.
+fn fetch<'a>(rows: impl Iterator<Item = (&'a [u8], &'a [i8; 2])>, length: usize) {
+    for (row, digits) in rows {
+        for digit in digits {
+            let start = usize::from((digit ^ digit >> 7).unsigned_abs()) * length;
+            for line in (start..start + length).step_by(64) {
+                prefetch(row, line);
+            }
+        }
     }
 }

@@ -149,12 +149,23 @@ impl<F: Paired> Curve<'_, F> {
     pub fn product(self, k: &Words, base: Base, secrecy: Secrecy) -> Point<F::El> {
         match base {
             #[cfg(feature = "table-code")]
-            Base::Table(table) => self.mul_table(k, table, secrecy),
+            Base::Table(table) => self.mul_tables(&[(k, table)], secrecy),
             Base::Point(p) => match self.mul_tau(k, p, secrecy) {
                 Some(product) => product,
                 None => self.mul_ladder(k, p, secrecy),
             },
         }
+    }
+
+    /// uP + vQ, for public scalars.
+    #[inline(always)]
+    pub fn sum_of_two(self, [(u, p), (v, q)]: [(&Words, Base); 2]) -> Point<F::El> {
+        #[cfg(feature = "table-code")]
+        if let (Base::Table(p), Base::Table(q)) = (p, q) {
+            return self.mul_tables(&[(u, p), (v, q)], Secrecy::Public);
+        }
+        let first = self.product(u, p, Secrecy::Public);
+        self.sum(first, self.product(v, q, Secrecy::Public))
     }
 
     /// The abscissa of kP, for a finite P, as a numerator and a denominator.
@@ -163,7 +174,7 @@ impl<F: Paired> Curve<'_, F> {
         match base {
             #[cfg(feature = "table-code")]
             Base::Table(table) => {
-                let product = self.mul_table(k, table, Secrecy::Secret);
+                let product = self.mul_tables(&[(k, table)], Secrecy::Secret);
                 [self.times_c(product.z), product.x]
             }
             Base::Point(p) => match self.mul_tau(k, p, Secrecy::Secret) {
