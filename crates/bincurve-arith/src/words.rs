@@ -8,12 +8,16 @@ use crate::{MAX_WORDS, Words, ct::Mask, params::int};
 /// Reads a big-endian integer of at most 8·[`MAX_WORDS`] bytes.
 #[inline]
 pub fn from_be_bytes(bytes: &[u8]) -> Option<Words> {
-    let mut padded = [0; 8 * MAX_WORDS];
-    let start = padded.len().checked_sub(bytes.len())?;
-    padded[start..].copy_from_slice(bytes);
+    if bytes.len() > 8 * MAX_WORDS {
+        return None;
+    }
+    let (head, chunks) = bytes.as_rchunks::<8>();
     let mut out = ZERO;
-    for (word, chunk) in out.iter_mut().zip(padded.as_chunks().0.iter().rev()) {
+    for (word, chunk) in out.iter_mut().zip(chunks.iter().rev()) {
         *word = u64::from_be_bytes(*chunk);
+    }
+    if let Some(top) = out.get_mut(chunks.len()) {
+        *top = (head.iter()).fold(0, |top, &byte| top << 8 | u64::from(byte));
     }
     Some(out)
 }
@@ -26,7 +30,10 @@ pub fn to_be_bytes(a: &Words, out: &mut [u8]) {
     for chunk in chunks.iter_mut().rev() {
         *chunk = words.next().unwrap_or(0).to_be_bytes();
     }
-    head.copy_from_slice(&words.next().unwrap_or(0).to_be_bytes()[8 - head.len()..]);
+    let mut top = words.next().unwrap_or(0);
+    for byte in head.iter_mut().rev() {
+        (*byte, top) = (top as u8, top >> 8);
+    }
 }
 
 /// Whether `a` is zero.

@@ -1,7 +1,7 @@
 //! The sum of some kP for public scalars, by Straus's method: each point has a table of its own, and
 //! all share the doublings, or the Frobenius maps, of one sum.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 use super::{
     Terms,
@@ -10,7 +10,6 @@ use super::{
 use crate::{
     ct::Mask,
     field::{Lanes, Paired, Ring},
-    mul::DigitPair,
     point::{Curve, Point, Two},
     scalar::recode::TAU_WINDOW,
 };
@@ -62,53 +61,51 @@ impl<F: Paired> Curve<'_, F> {
                         *y = pair.f.add(*y, pair.offset(*x));
                     }
                 }
-                if const { F::TWO_LANES } {
-                    self.interleave_in_lanes(&inputs)
-                } else {
-                    self.interleave(&inputs)
-                }
+                self.interleave(&inputs)
             },
         )
     }
 
+    /// With two lanes, each has its own sum, and they take turns at the digits that are not zero.
     #[inline(always)]
     fn interleave(self, inputs: &[Inputs<Two<F>>]) -> Point<F::El> {
-        let (f, pair) = (self.f, self.f.pair());
-        let mut sum = self.scale(self.neutral());
+        let (f, pair) = (self.f, self.pair());
+        let (mut one, mut two) = (self.scale(self.neutral()), pair.scale(pair.neutral()));
+        let mut entries = vec![[f.zero(); 2]; 2 * inputs.len()];
         for i in (0..self.digit_count()).rev() {
-            self.shift_window(&mut sum);
+            let mut count = 0;
             for Inputs { table, digits, .. } in inputs {
                 for (lane, digits) in digits.iter().enumerate() {
                     let digit = digits.0[i];
-                    if digit != 0 {
-                        let [x, s] = &table[usize::from(digit.unsigned_abs()) - 1];
-                        let (x, s) = (pair.lane(x, lane), pair.lane(s, lane));
-                        let s = f.select(Mask::from_bit((digit < 0).into()), f.add(s, x), s);
-                        self.add_entry(&mut sum, &[x, s]);
-                    }
+                    let [x, s] = &table[usize::from(digit.unsigned_abs().max(1)) - 1];
+                    let (x, s) = (pair.f.lane(x, lane), pair.f.lane(s, lane));
+                    let negative = Mask::from_bit((digit < 0).into());
+                    entries[count] = [x, f.select(negative, f.add(s, x), s)];
+                    count += usize::from(digit != 0);
+                }
+            }
+            if const { F::TWO_LANES } {
+                pair.shift_window(&mut two);
+                let (pairs, odd) = entries[..count].as_chunks();
+                for &entries in pairs {
+                    pair.add_entry(&mut two, &self.join_entries(entries));
+                }
+                for &entry in odd {
+                    let before = two;
+                    pair.add_entry(&mut two, &self.join_entries([entry; 2]));
+                    two = pair.choose(pair.f.matches([0, 1], 0), two, before);
+                }
+            } else {
+                self.shift_window(&mut one);
+                for entry in &entries[..count] {
+                    self.add_entry(&mut one, entry);
                 }
             }
         }
-        self.unscale(sum)
-    }
-
-    /// Each lane has its own sum.
-    #[inline(always)]
-    fn interleave_in_lanes(self, inputs: &[Inputs<Two<F>>]) -> Point<F::El> {
-        let (f, pair) = (self.f.pair(), self.pair());
-        let mut sum = pair.scale(pair.neutral());
-        for i in (0..self.digit_count()).rev() {
-            pair.shift_window(&mut sum);
-            for Inputs { table, digits, .. } in inputs {
-                let digits = DigitPair::new(digits[0].0[i], digits[1].0[i]);
-                let [first, second] = digits.or_one().sizes;
-                let (a, b) = (&table[first as usize - 1], &table[second as usize - 1]);
-                let (x, s) = (f.blend(a[0], b[0]), f.blend(a[1], b[1]));
-                let before = sum;
-                pair.add_entry(&mut sum, &[x, f.add(s, f.keep(digits.negative(f), x))]);
-                sum = pair.choose(digits.zero(f), before, sum);
-            }
+        if const { F::TWO_LANES } {
+            self.sum_lanes(&pair.unscale(two))
+        } else {
+            self.unscale(one)
         }
-        self.sum_lanes(&pair.unscale(sum))
     }
 }

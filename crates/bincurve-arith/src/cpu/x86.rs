@@ -140,6 +140,21 @@ fn opaque_wide(mut mask: __m256i) -> __m256i {
     mask
 }
 
+/// For this the compiler would choose `vpermq`, which takes twice as long on AMD's CPUs.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn exchange_lanes(a: __m256i) -> __m256i {
+    let exchanged;
+    // SAFETY: the instruction writes only its first operand.
+    unsafe {
+        asm!(
+            "vperm2i128 {0}, {1}, {1}, 1", lateout(ymm_reg) exchanged, in(ymm_reg) a,
+            options(pure, nomem, nostack, preserves_flags),
+        )
+    };
+    exchanged
+}
+
 /// Evaluates intrinsics inside a method of a token.
 macro_rules! proven {
     ($intrinsics:expr) => {
@@ -349,6 +364,6 @@ impl<T: Avx2> Ymm<T> {
     /// The lanes exchanged.
     #[inline(always)]
     pub fn swap(self, a: __m256i) -> __m256i {
-        proven!(_mm256_permute2x128_si256::<0x01>(a, a))
+        proven!(exchange_lanes(a))
     }
 }

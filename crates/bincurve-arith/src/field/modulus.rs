@@ -66,7 +66,9 @@ impl Modulus {
 
     /// Whether `a` has at most m bits.
     pub fn contains(&self, a: &Words) -> Mask {
-        words::eq(a, &words::low_bits(a, self.degree))
+        let above = a.get(self.degree / 64 + 1..).unwrap_or_default();
+        let first = int::window(a, self.degree);
+        Mask::is_zero(above.iter().fold(first, |all, word| all | word))
     }
 
     /// The trace of `a`: 0 or 1.

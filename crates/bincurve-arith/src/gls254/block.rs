@@ -7,8 +7,8 @@ use core::ops::Add;
 use super::{CHUNK, Encoding, constants::HALF_TRACE, kernels::Kernels};
 use crate::{cpu::tower::Block, ct::Mask};
 
-/// The most values that share an inversion: the tables of a chunk.
-pub const MAX_SHARED: usize = 4 * CHUNK;
+/// The most values that share an inversion: the strings of a chunk that is mapped to points.
+const MAX_SHARED: usize = 2 * CHUNK;
 
 const fn words(x: u128) -> [u64; 2] {
     [x as u64, (x >> 64) as u64]
@@ -90,11 +90,6 @@ impl Block {
     #[inline]
     pub(super) fn trace(self) -> Mask {
         Mask::from_bit(small_trace(whole(self.0[0]) ^ whole(self.0[1])) as u64)
-    }
-
-    #[inline]
-    pub(super) fn conjugate(self) -> Self {
-        Self([self.0[1], self.0[0]])
     }
 
     #[inline]

@@ -25,6 +25,11 @@ pub trait Kernels {
     fn invert(&self, a: &Block) -> Block;
     fn apply(&self, matrix: &Matrix, x: [u64; 2]) -> [u64; 2];
     fn add(&self, p: &Point, q: &Point) -> Point;
+    /// The table of P as entries that still lack their division, and the U that each is to be
+    /// divided by.
+    fn multiples(&self, p: &Point, table: &mut Table, us: &mut [Block; 4]);
+    /// Divides entries by their U, of which there must be some. `products` is working memory.
+    fn divide(&self, entries: &mut [Entry], us: &[Block], products: &mut [Block]);
     /// The multiple of a point by `count` digits.
     fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point;
     /// The sum of multiples, from divided entries, with shared doublings.
@@ -63,6 +68,48 @@ impl<L: Lanes> Kernels for Tower<L> {
 
     fn add(&self, p: &Point, q: &Point) -> Point {
         kernel!(self, |f, _| f.store(f.sum(f.load(p), f.load(q))))
+    }
+
+    fn multiples(&self, p: &Point, table: &mut Table, us: &mut [Block; 4]) {
+        kernel!(self, |f, l| {
+            let p = f.load(p);
+            let turned = f.endomorphism(p);
+            let mut points = [
+                p,
+                turned,
+                Point {
+                    r: f.add(turned.r, turned.t),
+                    ..turned
+                },
+                p,
+            ];
+            let twice = f.twice(p);
+            for q in &mut points[1..] {
+                *q = f.sum(*q, twice);
+            }
+            for (i, q) in points.iter().enumerate() {
+                (table[i], us[i]) = ([l.store(q.v), l.store(q.r)], l.store(q.u));
+            }
+        })
+    }
+
+    fn divide(&self, entries: &mut [Entry], us: &[Block], products: &mut [Block]) {
+        kernel!(self, |f, l| {
+            let mut running = l.load(&us[0]);
+            for (u, product) in us.iter().zip(products.iter_mut()).skip(1) {
+                (*product, running) = (l.store(running), f.mul(running, l.load(u)));
+            }
+            running = l.load(&Kernels::invert(&f, &l.store(running)));
+            for (i, [v, r]) in entries.iter_mut().enumerate().rev() {
+                let mut inverse = running;
+                if i > 0 {
+                    inverse = f.mul(running, l.load(&products[i]));
+                    running = f.mul(running, l.load(&us[i]));
+                }
+                *v = l.store(f.mul(l.load(v), inverse));
+                *r = l.store(f.mul(l.load(r), f.sqr(inverse)));
+            }
+        })
     }
 
     fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point {

@@ -4,7 +4,6 @@ use core::slice;
 
 use super::{
     CHUNK, GENERATOR, Gls254, Point,
-    block::MAX_SHARED,
     constants::{BASE_TABLE, MU, ORDER},
     digits::{Digits, STEPS, WIDTH},
     kernels::Table,
@@ -14,28 +13,25 @@ use crate::{Words, cpu::tower::Block, params::int};
 pub const BLANK: Table = [[Block::ZERO; 2]; 4];
 
 impl Gls254 {
-    /// Makes the tables of up to [`CHUNK`] points, with one inversion.
-    pub(super) fn tabulate(&self, points: &[Point], tables: &mut [Table]) {
-        let f = self.kernels();
-        let inverses = &mut [Block::ZERO; MAX_SHARED][..4 * points.len()];
-        let rows = tables.iter_mut().zip(inverses.as_chunks_mut::<4>().0);
-        for (p, (table, denominators)) in points.iter().zip(rows) {
-            let (twice, turned) = (f.add(p, p), p.endomorphism());
-            let [plus, minus, thrice] = [turned, turned.neg(), *p].map(|q| f.add(&twice, &q));
-            for (i, q) in [p, &plus, &minus, &thrice].into_iter().enumerate() {
-                (table[i], denominators[i]) = ([q.v, q.r], q.u);
-            }
+    /// Makes the tables of from one to N points, with one inversion.
+    pub(super) fn tabulate<const N: usize>(&self, points: &[Point], tables: &mut [Table; N]) {
+        let (f, tables) = (self.kernels(), &mut tables[..points.len()]);
+        let [mut us, mut products] = [[[Block::ZERO; 4]; N]; 2];
+        for ((p, table), us) in points.iter().zip(tables.iter_mut()).zip(&mut us) {
+            f.multiples(p, table, us);
         }
-        f.invert_all(inverses);
-        for ([v, r], inverse) in tables.as_flattened_mut().iter_mut().zip(inverses) {
-            (*v, *r) = (f.mul(v, inverse), f.mul(r, &f.sqr(inverse)));
-        }
+        let us = us[..points.len()].as_flattened();
+        f.divide(tables.as_flattened_mut(), us, products.as_flattened_mut());
+    }
+
+    fn table(&self, p: &Point) -> Table {
+        let mut tables = [BLANK];
+        self.tabulate(slice::from_ref(p), &mut tables);
+        tables[0]
     }
 
     fn multiple(&self, p: &Point, digits: &Digits, count: usize, secret: bool) -> Point {
-        let mut table = BLANK;
-        self.tabulate(slice::from_ref(p), slice::from_mut(&mut table));
-        self.kernels().walk(&table, digits, count, secret)
+        self.kernels().walk(&self.table(p), digits, count, secret)
     }
 
     fn base_multiple(&self, k: &Words, secret: bool) -> Point {

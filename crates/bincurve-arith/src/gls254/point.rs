@@ -63,18 +63,6 @@ impl Point {
         let r = self.r + self.t;
         Self { r, ..*self }
     }
-
-    /// ψ(P), which is μP.
-    pub(super) fn endomorphism(&self) -> Self {
-        let [t0, t1] = self.t.parts();
-        Self {
-            u: self.u.conjugate(),
-            v: self.v.conjugate(),
-            // u²T̄ is the conjugate of uT.
-            r: (self.r + Block::new(t1, t0 ^ t1)).conjugate(),
-            t: self.t.conjugate(),
-        }
-    }
 }
 
 impl<L: Lanes> Tower<L> {
@@ -97,6 +85,19 @@ impl<L: Lanes> Tower<L> {
             v: l.store(p.v),
             r: l.store(p.r),
             t: l.store(p.t),
+        }
+    }
+
+    /// ψ(P), which is μP.
+    #[inline(always)]
+    pub fn endomorphism(self, p: Point<L::V>) -> Point<L::V> {
+        let l = self.0;
+        Point {
+            u: l.swap(p.u),
+            v: l.swap(p.v),
+            // u²T̄ is the conjugate of uT.
+            r: l.swap(self.add(p.r, self.times_u(p.t))),
+            t: l.swap(p.t),
         }
     }
 
@@ -136,6 +137,16 @@ impl<L: Lanes> Tower<L> {
         let beta = self.sqr(self.mul(p.v, q.v));
         let second = [self.times_b(q.r), self.times_b(q.t)];
         self.law::<false>([alpha, beta], [p.r, p.t], second)
+    }
+
+    /// 2P, in 3M + 5S: the addition law, in which V is T².
+    #[inline(always)]
+    pub fn twice(self, p: Point<L::V>) -> Point<L::V> {
+        let (tt, beta) = (self.sqr(p.t), self.sqr(self.sqr(p.v)));
+        let u = self.add(self.sqr(self.times_b(self.sqr(p.u))), beta);
+        let (v, norm) = (self.times_b(tt), self.add(self.sqr(p.r), self.times_u2(tt)));
+        let (t, r) = (self.mul(u, v), self.dot([u, v], [self.times_b(norm), beta]));
+        Point { u, v, r, t }
     }
 
     /// P plus a divided entry, in 7M + 2S.

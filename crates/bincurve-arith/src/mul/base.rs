@@ -16,9 +16,13 @@ use crate::{
 impl<F: Paired> Curve<'_, F> {
     /// The multiples that two of `Order::odd_digits` choose from their row.
     #[inline(always)]
-    fn base_lookup(self, row: &[u8], digits: [i8; 2], secrecy: Secrecy) -> [Entry<F::El>; 2] {
+    fn base_lookup(
+        self,
+        row: &[u8],
+        [first, second]: [i64; 2],
+        secrecy: Secrecy,
+    ) -> [Entry<F::El>; 2] {
         let (f, width) = (F::Mover::new(self.f), self.f.entry_bytes());
-        let [first, second] = [i64::from(digits[0]), i64::from(digits[1])];
         let places = [(first ^ first >> 63) as u64, (second ^ second >> 63) as u64];
         let (mut x, mut s) = (f.zero(), f.zero());
         match secrecy {
@@ -53,13 +57,14 @@ impl<F: Paired> Curve<'_, F> {
                 let (mut one, mut two, mut started) = (self.neutral(), pair.neutral(), false);
                 for &(k, table) in terms {
                     let digits = self.group.order.odd_digits(k, table.width);
-                    let rows = table.bytes.chunks_exact(entry_bytes << table.width);
-                    let rows = rows.zip(digits.0.as_chunks::<2>().0);
-                    if secrecy == Secrecy::Public {
-                        fetch(rows.clone(), 2 * entry_bytes);
-                    }
-                    for (row, &digits) in rows {
-                        let entries = self.base_lookup(row, digits, secrecy);
+                    let row_bytes = entry_bytes << table.width;
+                    let mut next = digits.pair(0);
+                    for (i, row) in table.bytes.chunks_exact(row_bytes).enumerate() {
+                        let entries = self.base_lookup(row, next, secrecy);
+                        next = digits.pair(i + 1);
+                        if secrecy == Secrecy::Public {
+                            fetch(row, next, 2 * entry_bytes);
+                        }
                         if const { F::TWO_LANES } {
                             let entry = self.join_entries(entries);
                             if started {
@@ -88,15 +93,14 @@ impl<F: Paired> Curve<'_, F> {
     }
 }
 
-/// Asks for the entries that public digits name. A table outgrows the first-level cache, and an
-/// addition is too long for the processor to reach the next entry by itself.
-fn fetch<'a>(rows: impl Iterator<Item = (&'a [u8], &'a [i8; 2])>, length: usize) {
-    for (row, digits) in rows {
-        for digit in digits {
-            let start = usize::from((digit ^ digit >> 7).unsigned_abs()) * length;
-            for line in (start..start + length).step_by(64) {
-                prefetch(row, line);
-            }
+/// Asks for the entries that public digits name in the row after this one. A table outgrows the
+/// first-level cache, and an addition is too long for the processor to reach them by itself.
+#[inline(always)]
+fn fetch(row: &[u8], digits: [i64; 2], length: usize) {
+    for digit in digits {
+        let start = row.len() + (digit ^ digit >> 63) as usize * length;
+        for line in 0..length.div_ceil(64) {
+            prefetch(row, start + 64 * line);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Signed integers in limbs of 56 bits, with room for carries. The last limb in use holds the sign;
 //! the others are not negative.
 
-use crate::{MAX_WORDS, Words, params::int, words};
+use crate::{MAX_WORDS, Words, cpu::hints::opaque, params::int, words};
 
 pub const LIMB_BITS: usize = 56;
 pub const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
@@ -37,10 +37,12 @@ pub fn times(a: i64, b: i64) -> i128 {
     i128::from(a) * i128::from(b)
 }
 
-/// Takes the low limb off a running sum.
+/// Takes the low limb off a running sum, which is below 2¹¹⁹ in size.
 #[inline(always)]
 pub fn take(sum: &mut i128) -> i64 {
     let limb = *sum as i64 & LIMB_MASK;
-    *sum >>= LIMB_BITS;
+    // The rest fits one word. A shift of two words, which this would become, is slow on AMD's CPUs.
+    let high = opaque(((*sum >> 64) as u64) << (64 - LIMB_BITS));
+    *sum = i128::from((high | *sum as u64 >> LIMB_BITS) as i64);
     limb
 }

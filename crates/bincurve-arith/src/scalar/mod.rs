@@ -81,7 +81,8 @@ impl Order {
     pub fn reduce_short(&self, a: &Words, bits: usize) -> Words {
         match (bits + 1).saturating_sub(self.bits) {
             excess @ 0..=4 => (0..excess).rev().fold(*a, |a, shift| {
-                let (less, borrow) = int::sub(&a, &int::shl(&self.n, shift));
+                let multiple = (0..shift).fold(self.n, |n, _| int::add(&n, &n).0);
+                let (less, borrow) = int::sub(&a, &multiple);
                 words::select(Mask::from_bit(borrow), &a, &less)
             }),
             _ => self.reduce(a),

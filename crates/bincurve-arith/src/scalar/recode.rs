@@ -144,23 +144,50 @@ impl Order {
         digits
     }
 
-    /// `k` in base 2^`width`, which is at most 8, with odd digits (Joye and Tunstall 2009). A digit
-    /// 2j + 1 is given as j, so that a negative one is the complement of its place in a table.
-    ///
-    /// An odd k below 2ᴸ is the sum of (2bᵢ − 1)·2ⁱ, where the bᵢ are the bits of ⌊k/2⌋ + 2ᴸ⁻¹. For an
-    /// even k, the digits are those of n − k, negated.
+    /// `k` in base 2^`width`, which is at most 8, with odd digits (Joye and Tunstall 2009).
     #[cfg(feature = "table-code")]
-    pub(crate) fn odd_digits(&self, k: &Words, width: usize) -> Digits {
-        let (count, even) = (self.base_windows(width), !Mask::from_bit(k[0]));
-        let mut odd = words::select(even, &int::sub(&self.n, k).0, k);
-        let (mut digits, half) = (Digits([0; _]), 1 << (width - 1));
-        for (i, digit) in digits.0[..count].iter_mut().enumerate() {
-            let top = u64::from(i + 1 == count) * half;
-            let bits = (int::window(&odd, width * i + 1) | top) ^ even.word();
-            *digit = (bits & (2 * half - 1)).wrapping_sub(half) as i8;
+    pub(crate) fn odd_digits(&self, k: &Words, width: usize) -> OddDigits {
+        let even = !Mask::from_bit(k[0]);
+        OddDigits {
+            odd: words::select(even, &int::sub(&self.n, k).0, k),
+            even,
+            width,
+            pairs: self.base_windows(width) / 2,
         }
-        crate::ct::wipe(&mut odd, 0);
-        digits
+    }
+}
+
+/// A scalar whose digits are all odd. Wiped on drop.
+///
+/// An odd k below 2ᴸ is the sum of (2bᵢ − 1)·2ⁱ, where the bᵢ are the bits of ⌊k/2⌋ + 2ᴸ⁻¹. For an
+/// even k, the digits are those of n − k, negated.
+#[cfg(feature = "table-code")]
+pub struct OddDigits {
+    odd: Words,
+    even: Mask,
+    width: usize,
+    pairs: usize,
+}
+
+#[cfg(feature = "table-code")]
+impl OddDigits {
+    /// Digits 2i and 2i + 1. A digit 2j + 1 is given as j, so that a negative one is the complement
+    /// of its place in a table.
+    #[inline(always)]
+    pub fn pair(&self, i: usize) -> [i64; 2] {
+        let (width, half) = (self.width, 1 << (self.width - 1));
+        let top = u64::from(i + 1 == self.pairs) << (2 * width - 1);
+        let bits = (int::window(&self.odd, 2 * width * i + 1) | top) ^ self.even.word();
+        let digit = |bits: u64| (bits & (2 * half - 1)).wrapping_sub(half) as i64;
+        [digit(bits), digit(bits >> width)]
+    }
+}
+
+#[cfg(feature = "table-code")]
+impl Drop for OddDigits {
+    fn drop(&mut self) {
+        crate::ct::wipe(&mut self.odd, 0);
+        crate::ct::wipe(core::slice::from_mut(&mut self.even), Mask::from_bit(0));
     }
 }
 

@@ -21,7 +21,7 @@ impl SecretKey {
         let order = self.curve().group().order();
         let e = nonce::digest_scalar(order, digest);
         let attempt = |k: &Words| self.sign_with_nonce(&e, k);
-        Ok(nonce::derive(hash, order, &self.d, digest, &[], attempt))
+        Ok(nonce::derive(hash, order, &self.d, &e, &[], attempt))
     }
 
     /// r = x(kG) and s = (e + dr)/k, unless either is zero.
@@ -31,7 +31,7 @@ impl SecretKey {
         let r = x_scalar(group, &group.mul_base_x(self.public.point.backend, k));
         let product = SecretWords(order.mul(&self.d, &r));
         let sum = SecretWords(order.add(e, &product));
-        let s = order.mul(&sum, &SecretWords(order.invert(k)));
+        let s = order.divide(&sum, k);
         let mut signature = Signature { r, s };
         // Declassified: this is the signature.
         ct::declassify(&mut signature);
@@ -55,7 +55,7 @@ impl PublicKey {
         let order = self.curve().group().order();
         signature.check_range(order)?;
         let e = nonce::digest_scalar(order, digest);
-        let (u, v) = signature.multipliers(order, &e, &order.invert_vartime(&signature.s));
+        let [u, v] = order.divide_both_vartime([&e, &signature.r], &signature.s);
         // Infinity has x = 0, which no r in range equals.
         let x = self.sum_x_vartime(&u, &v);
         verdict(x.is_modulo_n_vartime(&signature.r))

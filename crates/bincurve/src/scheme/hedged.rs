@@ -4,7 +4,7 @@
 //! randomness and of all that the answer depends on: with a stuck generator it repeats only where
 //! the whole answer does.
 
-use bincurve_arith::Words;
+use bincurve_arith::{Words, words};
 
 use crate::base::bytes::{MAX_LEN, SecretBytes};
 use crate::scheme::nonce;
@@ -46,5 +46,12 @@ pub(crate) fn derive<T>(
     extra[..common.len()].copy_from_slice(&common);
     extra[common.len()..][..data.len()].copy_from_slice(data);
     let order = group.order();
-    Ok(nonce::derive(hash, order, secret, &[], &extra, attempt))
+    Ok(nonce::derive(
+        hash,
+        order,
+        secret,
+        &words::ZERO,
+        &extra,
+        attempt,
+    ))
 }

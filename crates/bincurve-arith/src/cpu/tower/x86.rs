@@ -200,9 +200,7 @@ one_register!(Packed);
 
 impl Lanes for Packed {
     type Reader = Avx2;
-    // Seven multiplies. The operands with equal lanes come late, after an exchange, so they are
-    // spared Karatsuba's shuffles.
-    const METHODS: [Method; 2] = [Method::Karatsuba, Method::Schoolbook];
+    const METHODS: [Method; 2] = [Method::Karatsuba, Method::Karatsuba];
 
     #[inline(always)]
     fn reader(self) -> Avx2 {

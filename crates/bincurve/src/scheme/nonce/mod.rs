@@ -9,15 +9,20 @@ mod sha256;
 
 use bincurve_arith::{Order, Words, words};
 
-use crate::base::bytes::{MAX_LEN, SecretBytes, SecretWords, wipe};
+use crate::base::bytes::{MAX_LEN, SecretWords, WORDS_LEN, wipe};
 use crate::hash::{Engine, Hash, Job, MAX_BLOCK_LEN, MAX_OUTPUT_LEN};
 
 /// The leftmost bits of `bytes`, as many as n has (bits2int).
 pub(crate) fn leftmost_bits(order: &Order, bytes: &[u8]) -> Words {
     let bytes = &bytes[..bytes.len().min(order.bits().div_ceil(8))];
     let value = words::from_be_bytes(bytes).expect("n fits in the words");
-    // The mask changes nothing, but tells the compiler that no whole word moves.
-    words::shr(&value, (8 * bytes.len()).saturating_sub(order.bits()) & 7)
+    let excess = (8 * bytes.len()).saturating_sub(order.bits());
+    let above = |i: usize| {
+        value
+            .get(i + 1)
+            .map_or(0, |word| word << 8 << (56 - excess))
+    };
+    core::array::from_fn(|i| value[i] >> excess | above(i))
 }
 
 /// A digest as an integer modulo n.
@@ -27,7 +32,7 @@ pub(crate) fn digest_scalar(order: &Order, digest: &[u8]) -> Words {
 
 /// Offers nonces from 1 to n - 1 to `attempt`, until it takes one.
 ///
-/// `extra` is the additional data of the RFC's section 3.6, concatenated.
+/// `digest` is from [`digest_scalar`]. `extra` is the additional data of the RFC's section 3.6, concatenated.
 #[allow(
     unreachable_code,
     unused_variables,
@@ -37,14 +42,14 @@ pub(crate) fn derive<T>(
     hash: Hash,
     order: &Order,
     secret: &Words,
-    digest: &[u8],
+    digest: &Words,
     extra: &[&[u8]],
     mut attempt: impl FnMut(&Words) -> Option<T>,
 ) -> T {
     let len = order.bits().div_ceil(8);
     let mut seed = [0; 2 * MAX_LEN];
     words::to_be_bytes(secret, &mut seed[..len]);
-    words::to_be_bytes(&digest_scalar(order, digest), &mut seed[len..2 * len]);
+    words::to_be_bytes(digest, &mut seed[len..2 * len]);
     let mut result = None;
     let search = Search {
         order,
@@ -85,16 +90,19 @@ impl Search<'_> {
         let mut generator = G::new();
         generator.reseed(0, self.seed, self.extra);
         generator.reseed(1, self.seed, self.extra);
-        let mut candidate = SecretBytes::zeros(self.order.bits().div_ceil(8));
+        let (mut candidate, len) = (
+            [0; WORDS_LEN + MAX_OUTPUT_LEN],
+            self.order.bits().div_ceil(8),
+        );
         loop {
-            for part in candidate.as_mut_slice().chunks_mut(G::OUTPUT_LEN) {
-                part.copy_from_slice(&generator.step()[..part.len()]);
+            for start in (0..len).step_by(G::OUTPUT_LEN) {
+                generator.step(&mut candidate[start..][..G::OUTPUT_LEN]);
             }
             let nonce = SecretWords(leftmost_bits(self.order, &candidate));
             let in_range = self.order.contains(&nonce) & !words::is_zero(&nonce);
             // Declassified: a rejected candidate says nothing about the one that is used.
             if in_range.declassify() && (self.accept)(&nonce) {
-                return;
+                return wipe(&mut candidate);
             }
             generator.reseed(0, &[], &[]);
         }
@@ -108,8 +116,8 @@ trait Drbg {
     /// Every byte of K is 0, and every byte of V is 1.
     fn new() -> Self;
 
-    /// V = HMAC_K(V). Returns V.
-    fn step(&mut self) -> &[u8];
+    /// V = HMAC_K(V). Gives V to `out`.
+    fn step(&mut self, out: &mut [u8]);
 
     /// K = HMAC_K(V || round || seed || extra), then V = HMAC_K(V).
     fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]);
@@ -169,10 +177,9 @@ impl<E: Engine> Drbg for Generator<E> {
         generator
     }
 
-    fn step(&mut self) -> &[u8] {
-        let inner = self.start();
-        Self::finish(inner, self.outer.clone(), &mut self.value[..E::OUTPUT_LEN]);
-        &self.value[..E::OUTPUT_LEN]
+    fn step(&mut self, out: &mut [u8]) {
+        Self::finish(self.start(), self.outer.clone(), out);
+        self.value[..E::OUTPUT_LEN].copy_from_slice(out);
     }
 
     fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]) {
@@ -183,8 +190,8 @@ impl<E: Engine> Drbg for Generator<E> {
         let key = &mut [0; MAX_OUTPUT_LEN][..E::OUTPUT_LEN];
         Self::finish(inner, self.outer.clone(), key);
         self.set_key(key);
+        self.step(key);
         wipe(key);
-        self.step();
     }
 }
 

@@ -4,23 +4,10 @@
 //! last. With hardware SHA-256, a general hasher's buffering costs as much as they do. Here every
 //! message is laid out, with its padding, in the block that will be compressed.
 
-use bincurve_arith::cpu::sha256::try_compress;
+use bincurve_arith::cpu::sha256::{INITIAL, State, try_compress, try_mac, try_rekey};
 
 use super::Drbg;
 use crate::base::bytes::{MAX_LEN, wipe};
-
-type State = [u32; 8];
-
-/// The first 32 bits of the fractions of the square roots of the first eight primes.
-const INITIAL: State = {
-    let mut state = [2, 3, 5, 7, 11, 13, 17, 19];
-    let mut i = 0;
-    while i < state.len() {
-        state[i] = ((state[i] as u128) << 64).isqrt() as u32;
-        i += 1;
-    }
-    state
-};
 
 /// V, the round, the longest seed and the shortest padding.
 const MESSAGE_BLOCKS: usize = (32 + 1 + 2 * MAX_LEN + 9).div_ceil(64);
@@ -28,9 +15,7 @@ const MESSAGE_BLOCKS: usize = (32 + 1 + 2 * MAX_LEN + 9).div_ceil(64);
 pub(super) struct Generator {
     /// The states that have taken K's inner and outer pads.
     keyed: [State; 2],
-    /// V, padded as a message that follows a pad. An inner digest has the same length, so it
-    /// takes V's place on its way to the outer hash.
-    block: [u8; 64],
+    value: State,
 }
 
 #[inline(always)]
@@ -50,21 +35,30 @@ fn pad(buffer: &mut [u8], before: usize, len: usize) -> &[[u8; 64]] {
     buffer[..end].as_chunks().0
 }
 
-/// Hashes `blocks` on from `state`, and returns the digest.
 #[inline(always)]
-fn digest(mut state: State, blocks: &[[u8; 64]]) -> [u8; 32] {
-    compress256(&mut state, blocks);
-    let mut digest = [0; 32];
-    (digest.as_chunks_mut().0).copy_from_slice(&state.map(u32::to_be_bytes));
-    digest
+fn write(words: &State, out: &mut [u8]) {
+    for (bytes, word) in out.as_chunks_mut().0.iter_mut().zip(words) {
+        *bytes = word.to_be_bytes();
+    }
 }
 
-/// The states that have taken a key's two pads. Inlined, this is compiled a byte at a time.
+/// The digest of 32 bytes that follow the block that `state` has taken.
 #[inline(never)]
-fn keyed(key: &[u8; 32]) -> [State; 2] {
+fn after_pad(mut state: State, words: &State) -> State {
+    let mut block = [0; 64];
+    write(words, &mut block);
+    compress256(&mut state, pad(&mut block, 64, 32));
+    wipe(&mut block);
+    state
+}
+
+/// The states that have taken a key's two pads.
+#[inline(never)]
+fn keyed(key: &State) -> [State; 2] {
     let mut pads = [[0x36; 64], [0x5c; 64]];
     for pad in &mut pads {
-        pad.iter_mut().zip(key).for_each(|(pad, key)| *pad ^= key);
+        let mask = u32::from_be_bytes([pad[0]; 4]);
+        write(&key.map(|word| word ^ mask), pad);
     }
     let mut states = [INITIAL; 2];
     for (state, pad) in states.iter_mut().zip(&pads) {
@@ -79,22 +73,19 @@ fn keyed_by_zeros() -> [State; 2] {
     #[cfg(feature = "std")]
     {
         static STATES: std::sync::OnceLock<[State; 2]> = std::sync::OnceLock::new();
-        *STATES.get_or_init(|| keyed(&[0; 32]))
+        *STATES.get_or_init(|| keyed(&[0; 8]))
     }
     #[cfg(not(feature = "std"))]
-    keyed(&[0; 32])
+    keyed(&[0; 8])
 }
 
 impl Generator {
-    /// Hashes the block after one of K's pads.
+    /// V = HMAC_K(V).
     #[inline(always)]
-    fn hash_block(&self, pad: usize) -> [u8; 32] {
-        digest(self.keyed[pad], core::slice::from_ref(&self.block))
-    }
-
-    #[inline(always)]
-    fn fill_block(&mut self, bytes: &[u8; 32]) {
-        self.block[..32].copy_from_slice(bytes);
+    fn advance(&mut self) {
+        if !try_mac(&self.keyed, &mut self.value) {
+            self.value = after_pad(self.keyed[1], &after_pad(self.keyed[0], &self.value));
+        }
     }
 }
 
@@ -102,28 +93,22 @@ impl Drbg for Generator {
     const OUTPUT_LEN: usize = 32;
 
     fn new() -> Self {
-        let mut generator = Self {
+        Self {
             keyed: keyed_by_zeros(),
-            block: [0; 64],
-        };
-        generator.fill_block(&[1; 32]);
-        pad(&mut generator.block, 64, 32);
-        generator
+            value: [0x0101_0101; 8],
+        }
     }
 
-    fn step(&mut self) -> &[u8] {
-        self.fill_block(&self.hash_block(0));
-        self.fill_block(&self.hash_block(1));
-        &self.block[..32]
+    fn step(&mut self, out: &mut [u8]) {
+        self.advance();
+        write(&self.value, out);
     }
 
     fn reseed(&mut self, round: u8, seed: &[u8], extra: &[&[u8]]) {
-        let mut value = [0; 32];
-        value.copy_from_slice(&self.block[..32]);
         let mut message = [0; 64 * MESSAGE_BLOCKS];
-        message[..32].copy_from_slice(&value);
         message[32] = round;
         message[33..33 + seed.len()].copy_from_slice(seed);
+        write(&self.value, &mut message);
         let (mut state, mut before, mut len) = (self.keyed[0], 64, 33 + seed.len());
         for piece in extra.iter().flat_map(|part| part.chunks(32)) {
             if len + piece.len() + 9 > message.len() {
@@ -136,20 +121,21 @@ impl Drbg for Generator {
             message[len..][..piece.len()].copy_from_slice(piece);
             len += piece.len();
         }
-        self.fill_block(&digest(state, pad(&mut message, before, len)));
-        let mut key = self.hash_block(1);
-        self.keyed = keyed(&key);
-        self.fill_block(&value);
-        self.step();
-        wipe(&mut key);
-        wipe(&mut value);
+        compress256(&mut state, pad(&mut message, before, len));
+        if !try_rekey(&mut self.keyed, &state) {
+            state = after_pad(self.keyed[1], &state);
+            self.keyed = keyed(&state);
+        }
+        self.advance();
+        state = [0; 8];
+        zeroize::optimization_barrier(&state);
         wipe(&mut message);
     }
 }
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        (self.keyed, self.block) = ([[0; 8]; 2], [0; 64]);
+        (self.keyed, self.value) = Default::default();
         zeroize::optimization_barrier(self);
     }
 }
