@@ -75,13 +75,13 @@ fn steps_vartime<const STEPS: usize>(mut zeta: i64, mut f: i64, mut g: i64) -> (
 /// The row starts as 2^STEPS times a unit row, so every halving is exact. No field outgrows its start,
 /// and the word stays below 2⁶² even after an addition.
 #[inline(always)]
-fn short_run<const STEPS: usize>(zeta: &mut i64, f: i64, g: i64, vartime: bool) -> Matrix {
+fn short_run<const STEPS: usize, const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let low = (1 << STEPS) - 1;
     let (mut f, mut g) = (
         (f & low) + (1 << (20 + STEPS)),
         (g & low) + (1 << (41 + STEPS)),
     );
-    (*zeta, f, g) = if vartime {
+    (*zeta, f, g) = if VARTIME {
         steps_vartime::<STEPS>(*zeta, f, g)
     } else {
         steps::<STEPS>(*zeta, f, g)
@@ -106,22 +106,14 @@ fn after(next: Matrix, [a, b]: Matrix) -> Matrix {
     next.map(|row| [dot(row, a[0], b[0]), dot(row, a[1], b[1])])
 }
 
-/// 56 steps. Each waits for the last, which leaves room for other work: `meanwhile` is called with
-/// 0 and with 1 between the short runs.
-#[inline(always)]
-fn run(
-    zeta: &mut i64,
-    [f, g]: [i64; 2],
-    vartime: bool,
-    mut meanwhile: impl FnMut(usize),
-) -> Matrix {
-    let first = short_run::<19>(zeta, f, g, vartime);
+/// 56 steps.
+#[inline(never)]
+fn run<const VARTIME: bool>(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let first = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = first.map(|row| dot(row, f, g) >> 19);
-    meanwhile(0);
-    let second = short_run::<19>(zeta, f, g, vartime);
+    let second = short_run::<19, VARTIME>(zeta, f, g);
     let [f, g] = second.map(|row| dot(row, f, g) >> 19);
-    meanwhile(1);
-    after(short_run::<18>(zeta, f, g, vartime), after(second, first))
+    after(short_run::<18, VARTIME>(zeta, f, g), after(second, first))
 }
 
 /// (u·a + v·b + multiple·n)/2⁵⁶, which is exact.
@@ -197,54 +189,49 @@ impl Order {
     fn divide_steps_in<const N: usize>(&self, b: &Words, a: &Words, vartime: bool) -> Words {
         let split = |a: &Words| -> [i64; N] {
             let limbs = limbs::split(a, N);
-            core::array::from_fn(|i| limbs[i])
+            core::array::from_fn(|i| opaque(limbs[i] as u64) as i64)
         };
         let n = split(&self.n);
         let (mut f, mut g) = (n, split(a));
-        let mut pair = [[0; N], split(b)];
-        // d and e stay in (−2n, n): a negative one is read as if n had been added, and the multiple
-        // of n that makes the division exact is taken from (−2⁵⁶, 0].
-        let update = |row: [i64; 2], [d, e]: &[[i64; N]; 2]| {
-            let lifted = (row[0] & sign(d[N - 1])) + (row[1] & sign(e[N - 1]));
-            let low = dot(row, d[0], e[0]).wrapping_mul(self.n_inverse as i64);
-            combine(
-                row,
-                [d, e, &n],
-                lifted - (low.wrapping_add(lifted) & LIMB_MASK),
-            )
-        };
+        let (mut d, mut e) = ([0; N], split(b));
 
         // The bound for δ = ½ and 0 ≤ g ≤ f < 2^bits is due to Wuille (2021).
         let steps = (45907 * self.bits + 30179) / 19929;
-        // A build without tables is built for size, and has one kind of step.
-        let vartime = vartime && cfg!(feature = "table-code");
-        // d and e follow one round behind.
-        let (mut zeta, mut last) = (-1, [[1 << LIMB_BITS, 0], [0, 1 << LIMB_BITS]]);
+        let mut zeta = -1;
         for _ in 0..steps.div_ceil(LIMB_BITS) {
-            let mut next = pair;
-            last = run(
-                &mut zeta,
-                [f[0], g[0]],
-                vartime,
-                #[inline(always)]
-                |i| next[i] = update(last[i], &pair),
-            );
-            pair = next;
+            // A build without tables is built for size, and has one kind of step.
+            let [top, bottom] = if vartime && cfg!(feature = "table-code") {
+                run::<true>(&mut zeta, f[0], g[0])
+            } else {
+                run::<false>(&mut zeta, f[0], g[0])
+            };
+            // d and e stay in (−2n, n): a negative one is read as if n had been added, and the
+            // multiple of n that makes the division exact is taken from (−2⁵⁶, 0].
+            let (d_sign, e_sign) = (sign(d[N - 1]), sign(e[N - 1]));
+            let multiple = |row: [i64; 2]| {
+                let lifted = (row[0] & d_sign) + (row[1] & e_sign);
+                let low = dot(row, d[0], e[0]).wrapping_mul(self.n_inverse as i64);
+                lifted - (low.wrapping_add(lifted) & LIMB_MASK)
+            };
+            let multiples = [multiple(top), multiple(bottom)];
             (f, g) = (
-                combine(last[0], [&f, &g, &n], 0),
-                combine(last[1], [&f, &g, &n], 0),
+                combine(top, [&f, &g, &n], 0),
+                combine(bottom, [&f, &g, &n], 0),
+            );
+            (d, e) = (
+                combine(top, [&d, &e, &n], multiples[0]),
+                combine(bottom, [&d, &e, &n], multiples[1]),
             );
             if vartime && g.iter().all(|&limb| limb == 0) {
                 break;
             }
         }
-        let mut d = update(last[0], &pair);
         let mut result = Limbs::default();
         result[..N].copy_from_slice(&d);
         lift(&mut result, &n, sign(f[N - 1]));
         lift(&mut result, &n, 0);
         let inverse = limbs::join(&result);
-        for secret in [&mut result[..], &mut d, pair.as_flattened_mut()] {
+        for secret in [&mut result[..], &mut d, &mut e] {
             crate::ct::wipe(secret, 0);
         }
         inverse

@@ -40,7 +40,8 @@ pub fn times(a: i64, b: i64) -> i128 {
 /// Takes the low limb off a running sum, which is below 2¹¹⁹ in size.
 #[inline(always)]
 pub fn take(sum: &mut i128) -> i64 {
-    let limb = *sum as i64 & LIMB_MASK;
+    // If the compiler sees that a limb is not negative, it makes two products of each one.
+    let limb = opaque((*sum as i64 & LIMB_MASK) as u64) as i64;
     // The rest fits one word. A shift of two words, which this would become, is slow on AMD's CPUs.
     let high = opaque(((*sum >> 64) as u64) << (64 - LIMB_BITS));
     *sum = i128::from((high | *sum as u64 >> LIMB_BITS) as i64);
