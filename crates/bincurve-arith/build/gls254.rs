@@ -34,6 +34,8 @@ const MU: Words = int::from_hex("17e6d0d00f54bc939f58bdda363fe4991eefadf1fae163f
 
 const BASE_WIDTH: usize = 3;
 const BASE_ROWS: usize = 128usize.div_ceil(BASE_WIDTH);
+const WIDE_WIDTH: usize = 6;
+const WIDE_PLACES: usize = 64usize.div_ceil(WIDE_WIDTH);
 
 /// A product in the small field. `a` must be reduced.
 fn times(mut a: u128, mut b: u128) -> u128 {
@@ -114,12 +116,11 @@ fn entry([x, y]: [Fq; 2], scale: Fq) -> String {
 }
 
 /// For odd a and b, the multiples (a + bψ)/(1 + ψ) of P. Adding 2 to a adds 1 − ψ, and to b, 1 + ψ.
-fn base_row(p: [Fq; 2]) -> String {
+fn base_row(p: [Fq; 2], width: usize) -> String {
     let [x, y] = p.map(Fq::conjugate);
     let (minus, plus) = (add(p, [x, y + U * x + x]), add(p, [x, y + U * x]));
-    let line = |start, step| {
-        successors(Some(start), move |&p| Some(add(p, step))).take(1 << (BASE_WIDTH - 1))
-    };
+    let line =
+        |start, step| successors(Some(start), move |&p| Some(add(p, step))).take(1 << (width - 1));
     let points = line(p, minus).flat_map(|start| line(start, plus));
     let entries: Vec<_> = points.map(|p| entry(p, Fq(1, 0))).collect();
     format!("[{}]", entries.join(","))
@@ -160,8 +161,8 @@ fn lattice() -> [Words; 2] {
 }
 
 /// The source of the module `gls254::constants`.
-pub fn source(tables: bool) -> String {
-    let optional = |name: &str, kind: &str, value: &dyn Fn() -> String| match tables {
+pub fn source(tables: bool, roomy: bool) -> String {
+    let optional = |wanted, name: &str, kind: &str, value: &dyn Fn() -> String| match wanted {
         true => format!(
             "pub const {name}: Option<&{kind}> = {{
                 static TABLE: Aligned<{kind}> = Aligned({}); Some(&TABLE.0) }};\n",
@@ -170,18 +171,22 @@ pub fn source(tables: bool) -> String {
         false => format!("pub const {name}: Option<&{kind}> = None;\n"),
     };
     let generator = PUBLISHED_GENERATOR.map(|c| (c * c) * (c * c));
-    let base_table = optional("BASE_TABLE", "BaseTable", &|| {
-        let doubles = successors(Some(generator), |&p| Some(add(p, p)));
-        let rows: Vec<_> = doubles
-            .step_by(BASE_WIDTH)
-            .take(BASE_ROWS)
-            .map(base_row)
-            .collect();
+    let rows = |count, spacing, width| {
+        let doubles = successors(Some(generator), |&p| Some(add(p, p))).step_by(spacing);
+        let rows: Vec<_> = doubles.take(count).map(|p| base_row(p, width)).collect();
         format!("[{}]", rows.join(","))
+    };
+    let base_table = optional(tables, "BASE_TABLE", "BaseTable", &|| {
+        rows(BASE_ROWS, BASE_WIDTH, BASE_WIDTH)
+    });
+    let wide_table = optional(tables && roomy, "WIDE_TABLE", "WideTable", &|| {
+        rows(2, WIDE_PLACES * WIDE_WIDTH, WIDE_WIDTH)
     });
     let [frobenius_21, frobenius_63] = [21, 63].map(|count| {
         let power = |x| (0..count).fold(x, |x, _| times(x, x));
-        optional(&format!("FROBENIUS_{count}"), "Matrix", &|| matrix(power))
+        optional(tables, &format!("FROBENIUS_{count}"), "Matrix", &|| {
+            matrix(power)
+        })
     });
     let half_trace = matrix(|x| conjugates(x).step_by(2).take(64).fold(0, |sum, x| sum ^ x));
     let lattice = lattice();
@@ -200,7 +205,9 @@ pub fn source(tables: bool) -> String {
         pub const GENERATOR: Entry = {generator};
         pub const BASE_WIDTH: usize = {BASE_WIDTH};
         pub const BASE_ROWS: usize = {BASE_ROWS};
+        pub const WIDE_WIDTH: usize = {WIDE_WIDTH};
+        pub const WIDE_PLACES: usize = {WIDE_PLACES};
         pub static HALF_TRACE: Aligned<Matrix> = Aligned({half_trace});
-        {frobenius_21}{frobenius_63}{base_table}"
+        {frobenius_21}{frobenius_63}{base_table}{wide_table}"
     )
 }

@@ -199,7 +199,7 @@ fn main() {
     println!("cargo::rerun-if-changed=build");
     choose_backends();
     #[cfg(feature = "gls254")]
-    write("gls254.rs", gls254::source(enabled("tables")));
+    write("gls254.rs", gls254::source(enabled("tables"), is_roomy()));
     let curves = named_curves();
 
     let mut tuned = BTreeMap::new();

@@ -132,7 +132,7 @@ fn opaque(mut mask: __m128i) -> __m128i {
 
 #[inline]
 #[target_feature(enable = "avx")]
-fn opaque_wide(mut mask: __m256i) -> __m256i {
+pub(super) fn opaque_wide(mut mask: __m256i) -> __m256i {
     // SAFETY: the template holds no instruction.
     unsafe {
         asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags))

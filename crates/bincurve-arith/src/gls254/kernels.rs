@@ -1,7 +1,7 @@
 //! The few functions that are compiled for each back end. The rest of the module is compiled once.
 
 use super::{
-    constants::{BASE_ROWS, BASE_WIDTH},
+    constants::{BASE_ROWS, BASE_WIDTH, WIDE_PLACES, WIDE_WIDTH},
     digits::{Digits, STEPS, WIDTH},
     field::{Matrix, Tower},
     point::{Entry, Point},
@@ -17,6 +17,10 @@ use crate::cpu::{
 pub type Table = [Entry; 4];
 /// Row j has the multiples of 8ʲG that the digits of width 3 name, as divided entries.
 pub type BaseTable = [[Entry; 16]; BASE_ROWS];
+/// The multiples that the digits of width 6 name, of G and of 2⁶⁶G, as divided entries.
+pub type WideTable = [[Entry; 1 << (2 * WIDE_WIDTH - 2)]; 2];
+/// A public multiple of G, which can share the doublings of a walk of 66 bits.
+pub type Rider<'a> = Option<(&'a WideTable, &'a Digits)>;
 
 /// A flag `secret` makes a function read every entry of its tables, whatever the digits.
 pub trait Kernels {
@@ -30,8 +34,15 @@ pub trait Kernels {
     fn multiples(&self, p: &Point, table: &mut Table, us: &mut [Block; 4]);
     /// Divides entries by their U, of which there must be some. `products` is working memory.
     fn divide(&self, entries: &mut [Entry], us: &[Block], products: &mut [Block]);
-    /// The multiple of a point by `count` digits.
-    fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point;
+    /// The multiple of a point by `count` digits, plus the rider.
+    fn walk(
+        &self,
+        table: &Table,
+        digits: &Digits,
+        count: usize,
+        secret: bool,
+        rider: Rider,
+    ) -> Point;
     /// The sum of multiples, from divided entries, with shared doublings.
     fn interleave(&self, tables: &[Table], digits: &[Digits], secret: bool) -> Point;
     /// A multiple of the generator, with no doubling.
@@ -112,13 +123,31 @@ impl<L: Lanes> Kernels for Tower<L> {
         })
     }
 
-    fn walk(&self, table: &Table, digits: &Digits, count: usize, secret: bool) -> Point {
+    fn walk(
+        &self,
+        table: &Table,
+        digits: &Digits,
+        count: usize,
+        secret: bool,
+        rider: Rider,
+    ) -> Point {
         kernel!(self, |f, l| {
             let [v, r] = f.pick(table, digits.get(WIDTH, count - 1, count), secret);
             let u = l.load(&Block::ONE);
             let mut sum = f.enter(Point { u, v, r, t: v });
             for place in (0..count - 1).rev() {
                 sum = f.step(sum, f.pick(table, digits.get(WIDTH, place, count), secret));
+                if let Some((rows, digits)) = rider
+                    && (WIDTH * place).is_multiple_of(WIDE_WIDTH)
+                {
+                    let (mut point, mut place) = (f.leave(sum), WIDTH * place / WIDE_WIDTH);
+                    for row in rows {
+                        let digit = digits.get(WIDE_WIDTH, place, 2 * WIDE_PLACES);
+                        point = f.add_divided(point, f.pick(row, digit, false));
+                        place += WIDE_PLACES;
+                    }
+                    sum = f.enter(point);
+                }
             }
             f.store(f.leave(sum))
         })

@@ -14,7 +14,11 @@ mod sums;
 
 /// What `build/gls254.rs` derives.
 mod constants {
-    use super::{field::Matrix, kernels::BaseTable, point::Entry};
+    use super::{
+        field::Matrix,
+        kernels::{BaseTable, WideTable},
+        point::Entry,
+    };
     use crate::{Order, Words, cpu::tower::Block};
 
     /// A table that starts a cache line.

@@ -4,9 +4,9 @@ use core::slice;
 
 use super::{
     CHUNK, GENERATOR, Gls254, Point,
-    constants::{BASE_TABLE, MU, ORDER},
+    constants::{BASE_TABLE, MU, ORDER, WIDE_TABLE},
     digits::{Digits, STEPS, WIDTH},
-    kernels::Table,
+    kernels::{Rider, Table},
 };
 use crate::{Words, cpu::tower::Block, params::int};
 
@@ -30,20 +30,20 @@ impl Gls254 {
         tables[0]
     }
 
-    fn multiple(&self, p: &Point, digits: &Digits, count: usize, secret: bool) -> Point {
-        self.kernels().walk(&self.table(p), digits, count, secret)
+    fn multiple(&self, k: &Words, p: &Point, secret: bool) -> Point {
+        (self.kernels()).walk(&self.table(p), &Digits::of(k), STEPS, secret, None)
     }
 
     fn base_multiple(&self, k: &Words, secret: bool) -> Point {
         match BASE_TABLE {
             Some(table) => self.kernels().comb(table, &Digits::of(k), secret),
-            None => self.multiple(&GENERATOR, &Digits::of(k), STEPS, secret),
+            None => self.multiple(k, &GENERATOR, secret),
         }
     }
 
     /// kP. Here and below, scalars are below n.
     pub fn mul(&self, k: &Words, p: &Point) -> Point {
-        self.multiple(p, &Digits::of(k), STEPS, true)
+        self.multiple(k, p, true)
     }
 
     /// kG.
@@ -57,7 +57,7 @@ impl Gls254 {
         for points in points.chunks_mut(CHUNK) {
             self.tabulate(points, &mut tables);
             for (p, table) in points.iter_mut().zip(&tables) {
-                *p = self.kernels().walk(table, &digits, STEPS, true);
+                *p = self.kernels().walk(table, &digits, STEPS, true, None);
             }
         }
     }
@@ -72,8 +72,13 @@ impl Gls254 {
         // The digits need an odd sum. If it is even, one Q too many is taken, and then given back.
         let extra = !(c0 ^ c1) & 1;
         let digits = Digits::of_halves(-i128::from(c0) - i128::from(extra), -i128::from(c1));
-        let short = self.multiple(q, &digits, 64 / WIDTH + 1, false);
-        let sum = self.add(&self.base_multiple(s, false), &short);
+        let walk = |rider: Rider| {
+            (self.kernels()).walk(&self.table(q), &digits, 64 / WIDTH + 1, false, rider)
+        };
+        let sum = match WIDE_TABLE {
+            Some(table) => walk(Some((table, &Digits::of(s)))),
+            None => self.add(&self.base_multiple(s, false), &walk(None)),
+        };
         if extra == 1 { self.add(&sum, q) } else { sum }
     }
 }

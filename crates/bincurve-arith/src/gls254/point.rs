@@ -177,33 +177,46 @@ impl<L: Lanes> Tower<L> {
         Point { u, v, r, t }
     }
 
-    /// 2P, in 2M + 4S. `FIRST` takes κ from u to 0; otherwise it goes from 0 to u².
+    /// D = (X + √b·Z)², with which a doubling starts.
+    #[inline(always)]
+    fn lead(self, x: L::V, z: L::V) -> L::V {
+        self.sqr(self.reduce(self.shifted(z, 27, self.add(x, z))))
+    }
+
+    /// X, Z and √W of 2P, given D. In all a doubling takes 2M + 4S. `FIRST` takes κ from u to 0;
+    /// otherwise it goes from 0 to u².
     ///
     /// ```text
-    /// D = (X + √b·Z)²,    X′ = D²,    Z′ = T²,    W′ = (W(W + T + D) + (u + b + κ² + κ)Z′)².
+    /// X′ = D²,    Z′ = T²,    W′ = (W(W + T + D) + (u + b + κ² + κ)Z′)².
     /// ```
     #[inline(always)]
-    fn double<const FIRST: bool>(self, p: Doubling<L::V>) -> Doubling<L::V> {
-        let d = self.sqr(self.reduce(self.shifted(p.z, 27, self.add(p.x, p.z))));
-        let (z, x) = (self.sqr(p.t), self.sqr(d));
+    fn double<const FIRST: bool>(self, d: L::V, t: L::V, w: L::V) -> [L::V; 3] {
+        let (z, x) = (self.sqr(t), self.sqr(d));
         let turned = if FIRST {
             self.times_u(z)
         } else {
             self.times_u2(z)
         };
-        let product = self.product(p.w, self.add(self.add(p.w, p.t), d));
+        let product = self.product(w, self.add(self.add(w, t), d));
         let root = self.reduce(self.join(product, self.shifted(z, 54, turned)));
-        let (t, w) = (self.mul(x, z), self.sqr(root));
-        Doubling { x, z, w, t }
+        [x, z, root]
+    }
+
+    /// X, Z and W of 4P.
+    #[inline(always)]
+    fn double_twice(self, p: Doubling<L::V>) -> [L::V; 3] {
+        let [x, z, root] = self.double::<true>(self.lead(p.x, p.z), p.t, p.w);
+        let [x, z, root] = self.double::<false>(self.lead(x, z), self.mul(x, z), self.sqr(root));
+        [x, z, self.sqr(root)]
     }
 
     /// 4P plus an entry, in 11M + 10S. Both P and the result are as `enter` gives them.
     #[inline(always)]
     pub fn step(self, p: Doubling<L::V>, [v, r]: Entry<L::V>) -> Doubling<L::V> {
-        let p = self.double::<false>(self.double::<true>(p));
-        let squares = [self.sqr(p.x), self.sqr(self.mul(p.z, v))];
+        let [x, z, w] = self.double_twice(p);
+        let (alpha, zv, t) = (self.sqr(x), self.mul(z, v), self.mul(x, z));
         // With κ = u², ωT is W + X².
-        let sum = self.law::<true>(squares, [self.add(p.w, squares[0]), p.t], [r, v]);
+        let sum = self.law::<true>([alpha, self.sqr(zv)], [self.add(w, alpha), t], [r, v]);
         let (x, z, w, t) = (sum.v, sum.u, sum.r, sum.t);
         Doubling { x, z, w, t }
     }
@@ -211,12 +224,12 @@ impl<L: Lanes> Tower<L> {
     /// 4P.
     #[inline(always)]
     pub fn quadruple(self, p: Point<L::V>) -> Point<L::V> {
-        let p = self.double::<false>(self.double::<true>(self.enter(p)));
+        let [x, z, w] = self.double_twice(self.enter(p));
         Point {
-            u: p.x,
-            v: self.times_b(p.z),
-            r: self.times_b(self.add(p.w, self.sqr(p.x))),
-            t: self.times_b(p.t),
+            u: x,
+            v: self.times_b(z),
+            r: self.times_b(self.add(w, self.sqr(x))),
+            t: self.times_b(self.mul(x, z)),
         }
     }
 

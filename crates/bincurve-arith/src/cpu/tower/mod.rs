@@ -94,13 +94,6 @@ pub trait Narrow: Copy {
     fn enter<T>(self, body: impl FnOnce() -> T) -> T {
         self.simd().kernel(body)
     }
-
-    /// The product of the low word of `a` and the high word of `b`.
-    #[inline(always)]
-    fn cross_product(self, a: Lane<Self>, b: Lane<Self>) -> Lane<Self> {
-        let s = self.simd();
-        s.clmul::<false>(a, s.middle(b, b))
-    }
 }
 
 macro_rules! karatsuba {
@@ -171,7 +164,7 @@ impl<N: Narrow> Pair<N> {
         match words {
             Factors::Low => self.0.simd().clmul::<false>(a, b),
             Factors::High => self.0.simd().clmul::<true>(a, b),
-            Factors::Cross => self.0.cross_product(a, b),
+            Factors::Cross => self.0.simd().clmul_across(a, b),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The two lanes on x86-64.
 
-use core::arch::{asm, x86_64::*};
+use core::arch::x86_64::*;
 
 use super::{Block, Factors, Lanes, Method, Narrow, Pair, Quad};
-use crate::cpu::{self, Pclmul, Vpclmul, Ymm};
+use crate::cpu::{Pclmul, Simd, Vpclmul, Ymm, x86::opaque_wide};
 
 cpufeatures::new!(has_avx2, "avx", "avx2");
 cpufeatures::new!(has_avx512, "avx512f", "avx512vl", "fma");
@@ -58,17 +58,6 @@ fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
-/// Hides that a value is a mask, so that its uses stay plain logic.
-#[inline]
-#[target_feature(enable = "avx")]
-fn opaque(mut mask: __m256i) -> __m256i {
-    // SAFETY: the template holds no instruction.
-    unsafe {
-        asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags))
-    };
-    mask
-}
-
 /// Evaluates intrinsics inside a method of a token.
 macro_rules! proven {
     ($intrinsics:expr) => {
@@ -93,10 +82,6 @@ impl Narrow for Pclmul {
     #[inline(always)]
     fn reader(self) -> Pair<Self> {
         Pair(self)
-    }
-    #[inline(always)]
-    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
-        proven!(_mm_clmulepi64_si128::<0x10>(a, b))
     }
 }
 
@@ -132,10 +117,6 @@ impl Narrow for Avx2 {
     fn enter<T>(self, body: impl FnOnce() -> T) -> T {
         proven!(with_avx2(body))
     }
-    #[inline(always)]
-    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
-        proven!(_mm_clmulepi64_si128::<0x10>(a, b))
-    }
 }
 
 impl Narrow for Avx512 {
@@ -155,52 +136,82 @@ impl Narrow for Avx512 {
     fn enter<T>(self, body: impl FnOnce() -> T) -> T {
         proven!(with_avx512(body))
     }
-    #[inline(always)]
-    fn cross_product(self, a: __m128i, b: __m128i) -> __m128i {
-        self.0.cross_product(a, b)
-    }
 }
 
 /// The logic of AVX2, which needs no wide multiplier.
-macro_rules! one_register {
-    ($token:ty) => {
-        impl Quad for $token {
-            type V = __m256i;
+impl Quad for Avx2 {
+    type V = __m256i;
 
-            #[inline(always)]
-            fn load(self, block: &Block) -> __m256i {
-                proven!(core::mem::transmute::<Block, __m256i>(*block))
-            }
-            #[inline(always)]
-            fn store(self, a: __m256i) -> Block {
-                proven!(core::mem::transmute::<__m256i, Block>(a))
-            }
-            #[inline(always)]
-            fn xor(self, a: __m256i, b: __m256i) -> __m256i {
-                proven!(_mm256_xor_si256(a, b))
-            }
-            #[inline(always)]
-            fn and(self, a: __m256i, b: __m256i) -> __m256i {
-                proven!(_mm256_and_si256(a, b))
-            }
-            #[inline(always)]
-            fn eq(self, a: __m256i, b: __m256i) -> __m256i {
-                proven!(opaque(_mm256_cmpeq_epi64(a, b)))
-            }
-            #[inline(always)]
-            fn shl(self, a: __m256i, count: usize) -> __m256i {
-                proven!(_mm256_sll_epi64(a, _mm_set_epi64x(0, count as i64)))
-            }
-        }
-    };
+    #[inline(always)]
+    fn load(self, block: &Block) -> __m256i {
+        proven!(core::mem::transmute::<Block, __m256i>(*block))
+    }
+    #[inline(always)]
+    fn store(self, a: __m256i) -> Block {
+        proven!(core::mem::transmute::<__m256i, Block>(a))
+    }
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_xor_si256(a, b))
+    }
+    #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_and_si256(a, b))
+    }
+    #[inline(always)]
+    fn eq(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(opaque_wide(_mm256_cmpeq_epi64(a, b)))
+    }
+    #[inline(always)]
+    fn shl(self, a: __m256i, count: usize) -> __m256i {
+        proven!(_mm256_sll_epi64(a, _mm_set_epi64x(0, count as i64)))
+    }
 }
 
-one_register!(Avx2);
-one_register!(Packed);
+/// A register, and the same with its lanes exchanged. The compiler drops the second where nothing
+/// reads it, and two exchanges in a row cost nothing.
+#[derive(Clone, Copy)]
+pub struct BothWays(__m256i, __m256i);
+
+impl Packed {
+    #[inline(always)]
+    fn both_ways(self, a: __m256i) -> BothWays {
+        BothWays(a, self.0.swap(a))
+    }
+}
+
+impl Quad for Packed {
+    type V = BothWays;
+
+    #[inline(always)]
+    fn load(self, block: &Block) -> BothWays {
+        self.both_ways(self.1.load(block))
+    }
+    #[inline(always)]
+    fn store(self, a: BothWays) -> Block {
+        self.1.store(a.0)
+    }
+    #[inline(always)]
+    fn xor(self, a: BothWays, b: BothWays) -> BothWays {
+        self.both_ways(self.0.xor(a.0, b.0))
+    }
+    #[inline(always)]
+    fn and(self, a: BothWays, b: BothWays) -> BothWays {
+        self.both_ways(self.0.and(a.0, b.0))
+    }
+    #[inline(always)]
+    fn eq(self, a: BothWays, b: BothWays) -> BothWays {
+        self.both_ways(self.0.eq(a.0, b.0))
+    }
+    #[inline(always)]
+    fn shl(self, a: BothWays, count: usize) -> BothWays {
+        self.both_ways(self.0.shl(a.0, count))
+    }
+}
 
 impl Lanes for Packed {
     type Reader = Avx2;
-    const METHODS: [Method; 2] = [Method::Karatsuba, Method::Karatsuba];
+    const METHODS: [Method; 2] = [Method::Karatsuba; 2];
 
     #[inline(always)]
     fn reader(self) -> Avx2 {
@@ -208,30 +219,30 @@ impl Lanes for Packed {
     }
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
-        cpu::Simd::kernel(self.0, body)
+        self.0.kernel(body)
     }
     #[inline(always)]
-    fn shr(self, a: __m256i, count: usize) -> __m256i {
-        cpu::Simd::shr(self.0, a, count)
+    fn shr(self, a: BothWays, count: usize) -> BothWays {
+        self.both_ways(self.0.shr(a.0, count))
     }
     #[inline(always)]
-    fn middle(self, low: __m256i, high: __m256i) -> __m256i {
-        cpu::Simd::middle(self.0, low, high)
+    fn middle(self, low: BothWays, high: BothWays) -> BothWays {
+        self.both_ways(self.0.middle(low.0, high.0))
     }
     #[inline(always)]
-    fn swap(self, a: __m256i) -> __m256i {
-        self.0.swap(a)
+    fn swap(self, a: BothWays) -> BothWays {
+        BothWays(a.1, a.0)
     }
     #[inline(always)]
-    fn clmul<const EQUAL: bool>(self, words: Factors, a: __m256i, b: __m256i) -> __m256i {
-        match words {
-            Factors::Low => cpu::Simd::clmul::<false>(self.0, a, b),
-            Factors::High => cpu::Simd::clmul::<true>(self.0, a, b),
-            Factors::Cross => proven!(_mm256_clmulepi64_epi128::<0x10>(a, b)),
-        }
+    fn clmul<const EQUAL: bool>(self, words: Factors, a: BothWays, b: BothWays) -> BothWays {
+        self.both_ways(match words {
+            Factors::Low => self.0.clmul::<false>(a.0, b.0),
+            Factors::High => self.0.clmul::<true>(a.0, b.0),
+            Factors::Cross => proven!(_mm256_clmulepi64_epi128::<0x10>(a.0, b.0)),
+        })
     }
     #[inline(always)]
-    fn clsqr<const HIGH: bool>(self, a: __m256i) -> __m256i {
-        cpu::Simd::clmul::<HIGH>(self.0, a, a)
+    fn clsqr<const HIGH: bool>(self, a: BothWays) -> BothWays {
+        self.both_ways(self.0.clsqr::<HIGH>(a.0))
     }
 }
