@@ -27,6 +27,7 @@ pub trait Engine {
     /// The abscissa alone, as a numerator and a denominator.
     #[cfg(feature = "table-code")]
     fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2];
+    fn is_on_curve(&self, p: &Affine) -> Mask;
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
     #[cfg(feature = "alloc")]
@@ -63,6 +64,19 @@ impl<F: Paired> Engine for Curve<'_, F> {
     fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2] {
         let sum = self.sum_of_two(terms);
         [self.f.store(self.times_c(sum.z)), self.f.store(sum.x)]
+    }
+
+    fn is_on_curve(&self, p: &Affine) -> Mask {
+        let Self { f, group } = *self;
+        f.kernel(
+            #[inline(always)]
+            move || {
+                let (x, y) = (f.load(&p.x), f.load(&p.y));
+                let cubic = f.mul_cold(f.mul_cold(x, x), f.add(x, f.load(&group.a)));
+                let left = f.mul_cold(y, f.add(y, x));
+                f.is_zero(f.add(f.add(left, cubic), f.load(&group.b)))
+            },
+        )
     }
 
     fn has_order_n(&self, x: &Words) -> Mask {

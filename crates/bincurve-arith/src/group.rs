@@ -142,9 +142,7 @@ impl Group {
 
     /// Whether reduced coordinates satisfy the equation. Infinity does not.
     pub fn is_on_curve(&self, backend: Backend, p: &Affine) -> Mask {
-        let f = Dynamic::new(backend, &self.field);
-        let sum = f.dot([p.y, f.sqr(p.x)], [f.add(p.y, p.x), f.add(p.x, self.a)]);
-        f.is_zero(f.add(sum, self.b))
+        engine::run(self, backend, |engine| engine.is_on_curve(p))
     }
 
     /// Whether a finite point of the curve is in the subgroup.
@@ -157,9 +155,9 @@ impl Group {
             // Its halves have x² = y + xλ and y + xλ + x, and one of them must be a double too. Here
             // Tr(a) = Tr(x) = 0, so both are or neither is.
             4 => {
-                let (lambda, is_double) = field.solve_quadratic(backend, &x_plus_a);
+                let lambda = field.quadratic_root(Dynamic::new(backend, field), &x_plus_a);
                 let half_x_squared = words::xor(&p.y, &field.mul(backend, &p.x, &lambda));
-                is_double & !Mask::from_bit(field.trace(&half_x_squared))
+                !Mask::from_bit(field.trace(&x_plus_a) | field.trace(&half_x_squared))
             }
             _ => self.has_order_n(backend, p),
         }

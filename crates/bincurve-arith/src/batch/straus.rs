@@ -8,8 +8,8 @@ use super::{
     lockstep::{Inputs, Memory, WINDOW},
 };
 use crate::{
-    ct::Mask,
     field::{Lanes, Paired, Ring},
+    mul::DigitPair,
     point::{Curve, Point, Two},
     scalar::recode::TAU_WINDOW,
 };
@@ -75,13 +75,16 @@ impl<F: Paired> Curve<'_, F> {
         for i in (0..self.digit_count()).rev() {
             let mut count = 0;
             for Inputs { table, digits, .. } in inputs {
-                for (lane, digits) in digits.iter().enumerate() {
-                    let digit = digits.0[i];
-                    let [x, s] = &table[usize::from(digit.unsigned_abs().max(1)) - 1];
-                    let (x, s) = (pair.f.lane(x, lane), pair.f.lane(s, lane));
-                    let negative = Mask::from_bit((digit < 0).into());
-                    entries[count] = [x, f.select(negative, f.add(s, x), s)];
-                    count += usize::from(digit != 0);
+                let digits = DigitPair::new(digits[0].0[i], digits[1].0[i]);
+                // A zero digit names any entry, which the next one overwrites.
+                let [a, b] = digits
+                    .sizes
+                    .map(|size| (size as usize).wrapping_sub(1) % table.len());
+                let (a, b) = (&table[a], &table[b]);
+                let both = [pair.f.blend(a[0], b[0]), pair.f.blend(a[1], b[1])];
+                for (entry, size) in digits.signed(pair.f, both).into_iter().zip(digits.sizes) {
+                    entries[count] = entry;
+                    count += usize::from(size != 0);
                 }
             }
             if const { F::TWO_LANES } {

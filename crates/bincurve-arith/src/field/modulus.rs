@@ -108,8 +108,17 @@ impl Modulus {
     /// A z with z² + z = c, and whether there is one. For odd m it is the half-trace.
     pub fn solve_quadratic(&self, backend: Backend, c: &Words) -> (Words, Mask) {
         let f = Dynamic::new(backend, self);
+        (
+            f.store(self.quadratic_root(f, c)),
+            !Mask::from_bit(self.trace(c)),
+        )
+    }
+
+    /// The z of [`solve_quadratic`](Self::solve_quadratic), not reduced.
+    #[inline]
+    pub(crate) fn quadratic_root(&self, f: Dynamic, c: &Words) -> Words {
         // Every tuned field has odd degree.
-        let root = if self.degree % 2 == 1 || !cfg!(feature = "general") {
+        if self.degree % 2 == 1 || !cfg!(feature = "general") {
             f.half_trace(*c)
         } else {
             // IEEE 1363, A.4.7, with a fixed element of trace 1 in place of a random one.
@@ -121,7 +130,6 @@ impl Modulus {
                 w = f.add(w, *c);
             }
             z
-        };
-        (f.store(root), !Mask::from_bit(self.trace(c)))
+        }
     }
 }

@@ -66,17 +66,17 @@ const SIGMA_MOD_16: i64 = 6;
 /// The digits that one limb determines.
 const PER_LIMB: usize = LIMB_BITS / TAU_WINDOW;
 
-/// One coordinate of all 16 digits, plus 8, four bits each. Shifting a word is a look-up that touches
-/// no memory.
-const fn packed_alpha(coordinate: usize) -> u64 {
+/// One coordinate of each of the 16 digits over σ⁴, rounded down, plus 8, in four bits each. Shifting
+/// a word is a look-up that touches no memory.
+const fn packed_quotients(coordinate: usize) -> u64 {
     let (mut packed, mut class) = (8, 1);
     while class < 16 {
         let value = if class <= 8 {
-            ALPHA[class - 1][coordinate]
+            times_conjugate(ALPHA[class - 1])[coordinate]
         } else {
-            -ALPHA[15 - class][coordinate]
+            -times_conjugate(ALPHA[15 - class])[coordinate]
         };
-        packed |= ((value + 8) as u64) << (4 * class);
+        packed |= (((value >> TAU_WINDOW) + 8) as u64) << (4 * class);
         class += 1;
     }
     packed
@@ -245,10 +245,13 @@ impl Tau {
             let mut low = [r0[0], r1[0]];
             for digit in block {
                 let class = (low[0] + SIGMA_MOD_16 * low[1]) & 15;
-                let alpha = [const { packed_alpha(0) }, const { packed_alpha(1) }]
-                    .map(|packed| (packed >> (4 * class) & 15) as i64 - 8);
-                low = times_conjugate([low[0] - alpha[0], low[1] - alpha[1]])
-                    .map(|r| r >> TAU_WINDOW);
+                // ρ and its digit leave the same remainder, so each is divided by itself.
+                let [first, second] = times_conjugate(low).map(|r| (r >> TAU_WINDOW) + 8);
+                let of_digit = |packed: u64| (packed >> (4 * class) & 15) as i64;
+                low = [
+                    first - of_digit(const { packed_quotients(0) }),
+                    second - of_digit(const { packed_quotients(1) }),
+                ];
                 *digit = (((class + 7) & 15) - 7) as i8;
             }
             let [e0, e1] = LIMB_CONJUGATE;
