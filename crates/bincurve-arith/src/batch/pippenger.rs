@@ -53,8 +53,7 @@ impl<F: Paired> Curve<'_, F> {
 
     /// Below this many points, Straus's method is faster.
     pub(super) fn fewest_in_buckets(self) -> usize {
-        let eighths = if self.group.tau.is_some() { 10 } else { 7 };
-        (self.group.order.bits * eighths / 8).max(64)
+        if self.group.tau.is_some() { 288 } else { 256 }
     }
 
     pub(super) fn pippenger(self, terms: Terms) -> Point<F::El> {

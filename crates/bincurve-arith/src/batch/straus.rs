@@ -36,8 +36,8 @@ impl<F: Paired> Curve<'_, F> {
         match (self.group.tau.is_some(), F::TWO_LANES) {
             (true, false) => 3,
             (false, false) => 5,
-            (true, true) => 6,
-            (false, true) => 8,
+            (true, true) => 4,
+            (false, true) => 5 + self.group.order.bits / 128,
         }
     }
 

@@ -250,6 +250,12 @@ pub trait Avx2: Simd<V = __m128i> {
     fn ymm(self) -> Ymm<Self>;
     /// [`Simd::clmul`] in both lanes.
     fn clmul_lanes<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i;
+
+    /// [`Simd::clmul_across`] in both lanes.
+    #[inline(always)]
+    fn clmul_across_lanes(self, a: __m256i, b: __m256i) -> __m256i {
+        self.clmul_lanes::<false>(a, self.ymm().middle(b, b))
+    }
 }
 
 impl Avx2 for Avx {
@@ -280,6 +286,10 @@ impl Avx2 for Vpclmul {
             proven!(_mm256_clmulepi64_epi128::<0x00>(a, b))
         }
     }
+    #[inline(always)]
+    fn clmul_across_lanes(self, a: __m256i, b: __m256i) -> __m256i {
+        proven!(_mm256_clmulepi64_epi128::<0x10>(a, b))
+    }
 }
 
 impl<T: Avx2> Simd for Ymm<T> {
@@ -288,6 +298,7 @@ impl<T: Avx2> Simd for Ymm<T> {
     // Nine words gain no speed. As calls, they make the time of K-571 vary by a few nanoseconds.
     const INLINE_WORDS: usize = 9;
     const TWO_LANES: bool = T::TWO_LANES;
+    const CHEAP_CLMUL: bool = true;
 
     #[inline(always)]
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
@@ -335,6 +346,10 @@ impl<T: Avx2> Simd for Ymm<T> {
     #[inline(always)]
     fn clmul<const HIGH: bool>(self, a: __m256i, b: __m256i) -> __m256i {
         self.0.clmul_lanes::<HIGH>(a, b)
+    }
+    #[inline(always)]
+    fn clmul_across(self, a: __m256i, b: __m256i) -> __m256i {
+        self.0.clmul_across_lanes(a, b)
     }
 }
 

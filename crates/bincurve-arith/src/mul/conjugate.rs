@@ -103,14 +103,15 @@ impl<F: Paired> Curve<'_, F> {
                 let mut doubled = [f.mul_cold(self.constant(table, steps), top), f.sqr_n(d, 1)];
                 let (mut sum, mut previous) = ([d, f.one()], 1);
                 if const { F::TWO_LANES } {
-                    let (mut p, mut q) = (pair.join(doubled), pair.join(sum));
+                    let (mut p, mut q) = (pair.join(doubled), pair.join([sum[1], sum[0]]));
                     for (i, &d) in ds[..steps].iter().enumerate().rev() {
                         let bit = words::bit(k, i);
                         let turn = Mask::from_bit(bit ^ core::mem::replace(&mut previous, bit));
-                        let constants = pair.join([self.constant(table, i), d]);
+                        let constants =
+                            [pair.join([self.constant(table, i); 2]), pair.join([d; 2])];
                         (p, q) = step_in_lanes(pair, turn, p, q, constants);
                     }
-                    (doubled, sum) = (pair.split(p), pair.split(q));
+                    (doubled, sum) = (pair.split(p), pair.split(pair.swap(q)));
                 } else {
                     for (i, &d) in ds[..steps].iter().enumerate().rev() {
                         let bit = words::bit(k, i);
@@ -134,28 +135,27 @@ impl<F: Paired> Curve<'_, F> {
     }
 }
 
-/// The double of P, or of Q if `turn` is set, and P + Q. Each is (X, Z), and `constants` is (cᵢ, dᵢ).
+/// The double of P, or of Q if `turn` is set, and P + Q. P is (X, Z) and Q is (Z, X), so that their
+/// product has both cross terms. The constants are cᵢ and dᵢ.
 #[inline(always)]
 fn step_in_lanes<L: Lanes>(
     f: L,
     turn: Mask,
     p: L::El,
     q: L::El,
-    constants: L::El,
+    [c, d]: [L::El; 2],
 ) -> (L::El, L::El) {
-    let q_swapped = f.swap(q);
-    let uv = f.mul(p, q_swapped);
+    // Reductions come late, so that the multiplier has other work while each waits.
+    let uv = f.mul_wide(p, q);
     // X + Z, in both lanes.
-    let (p_total, q_total) = (f.add(p, f.swap(p)), f.add(q, q_swapped));
+    let (p_total, q_total) = (f.add(p, f.swap(p)), f.add(q, f.swap(q)));
     let (chosen, total) = (f.select(turn, q, p), f.select(turn, q_total, p_total));
     let square = f.sqr(total);
-    // ((X₁ + Z₁)(X₂ + Z₂), XZ).
-    let own = f.mul(
-        f.blend(p_total, chosen),
-        f.blend(q_total, f.add(total, chosen)),
-    );
+    let uv = f.reduce(uv);
     let cross = f.add(uv, f.swap(uv));
-    // (X of the double, Z of the sum).
-    let scaled = f.mul(f.blend(square, cross), constants);
-    (f.blend(scaled, own), f.blend(f.add(own, cross), scaled))
+    // (Z of the sum, (X₁ + Z₁)(X₂ + Z₂)).
+    let sum = f.mul_wide(f.blend(cross, p_total), f.blend(d, q_total));
+    let double = f.mul_wide(f.blend(square, chosen), f.blend(c, f.add(total, chosen)));
+    let sum = f.add(f.reduce(sum), f.blend(f.zero(), cross));
+    (f.reduce(double), sum)
 }

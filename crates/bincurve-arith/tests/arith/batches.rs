@@ -48,6 +48,10 @@ fn check(group: &Group, backend: Backend, count: usize) {
         .iter()
         .fold(w::ZERO, |total, k| order.add(&total, k));
     assert_eq!(group.msm_vartime(backend, ks.iter().zip(&ps)), base(&total));
+    // Three times as many go into buckets.
+    let thrice: Vec<_> = ks.iter().zip(&ps).cycle().take(3 * ks.len()).collect();
+    let total = order.mul(&total, &words(&3u32.into()));
+    assert_eq!(group.msm_vartime(backend, thrice.into_iter()), base(&total));
 }
 
 #[test]

@@ -245,7 +245,7 @@ fn multi_scalar_sums_with_collisions() {
         Tiny::search(&[11, 2, 0], 1, 2),
     ] {
         let n = curve.multiples.len();
-        for count in (0..66).chain([1000, 5001]) {
+        for count in (0..40).chain((250..300).step_by(3)).chain([1000, 5001]) {
             let terms: Vec<_> = (0..count).map(|_| (rng.below(n), rng.below(n))).collect();
             let (ks, ps): (Vec<_>, Vec<_>) = terms
                 .iter()

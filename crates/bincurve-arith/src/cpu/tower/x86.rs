@@ -238,7 +238,7 @@ impl Lanes for Packed {
         self.both_ways(match words {
             Factors::Low => self.0.clmul::<false>(a.0, b.0),
             Factors::High => self.0.clmul::<true>(a.0, b.0),
-            Factors::Cross => proven!(_mm256_clmulepi64_epi128::<0x10>(a.0, b.0)),
+            Factors::Cross => self.0.clmul_across(a.0, b.0),
         })
     }
     #[inline(always)]
