@@ -1,4 +1,4 @@
-//! Inversion modulo n by division steps (Bernstein and Yang 2019), starting from δ = ½.
+//! Division modulo n by division steps (Bernstein and Yang 2019), starting from δ = ½.
 //!
 //! (f, g) goes from (n, a) to (±1, 0), while d·a ≡ bf and e·a ≡ bg, for a numerator b. The steps depend only on the low
 //! bits, so 56 at a time are found from the lowest limb and then applied as one matrix.

@@ -72,6 +72,14 @@ fn inverses_match_big_integers() {
                 [order.invert(&words(a)), order.invert_vartime(&words(a))],
                 [inverse; 2]
             );
+            let (a, b, c) = (
+                words(a),
+                words(&(&n - 1u8)),
+                words(&samples[samples.len() - 1]),
+            );
+            let quotients = [b, c].map(|b| words(&(big(&b) * big(&inverse) % &n)));
+            assert_eq!([order.divide(&b, &a), order.divide(&c, &a)], quotients);
+            assert_eq!(order.divide_both_vartime([&b, &c], &a), quotients);
         }
     }
 }

@@ -103,7 +103,8 @@ impl Narrow for Rehearsal {
 impl Narrow for Avx2 {
     type Simd = Pclmul;
     type Reader = Self;
-    const METHODS: [Method; 2] = NARROW_METHODS;
+    // AMD's CPUs, and Intel's first with AVX2, take two cycles for each multiply.
+    const METHODS: [Method; 2] = [Method::Karatsuba; 2];
 
     #[inline(always)]
     fn simd(self) -> Pclmul {
