@@ -148,7 +148,6 @@ impl<R: Ring> Curve<'_, R> {
         f.kernel(
             #[inline(always)]
             move || {
-                // The order is measured: it moves the time at m = 409 by a seventh.
                 let z = f.mul(p.z, q[0]);
                 let t = f.mul(p.x, p.z);
                 let xx = f.sqr(p.x);
