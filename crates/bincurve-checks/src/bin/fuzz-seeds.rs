@@ -212,7 +212,6 @@ fn openssl_files(corpus: &mut Corpus, rng: &mut Seeded) -> Result {
         let sign = format!("cms -sign -signer certificate.pem -inkey key.pem {arguments}");
         corpus.add("messages", &[0, 0], &openssl(&sign, MESSAGE))?;
     }
-    fs::remove_file("key.pem")?;
     Ok(fs::remove_file("certificate.pem")?)
 }
 
