@@ -166,7 +166,10 @@ impl Order {
 
     fn divide_steps(&self, b: &Words, a: &Words, vartime: bool) -> Words {
         if cfg!(compact) {
-            return self.mul(b, &self.invert_by_halving(a));
+            let mut inverse = self.invert_by_halving(a);
+            let quotient = self.mul(b, &inverse);
+            crate::ct::wipe(&mut inverse, 0);
+            return quotient;
         }
         // Only the sizes that this build's fields can have, so that firmware links just its own.
         let any = cfg!(feature = "general");
