@@ -329,7 +329,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The library's version, such as "0.1.0".
+ * The library's version, such as "0.2.0".
  */
 const char *bincurve_version(void);
 

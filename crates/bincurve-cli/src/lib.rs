@@ -12,6 +12,7 @@ mod failure;
 mod input;
 mod issuing;
 mod keys;
+#[cfg(feature = "lab")]
 mod lab;
 mod level;
 mod message;

@@ -62,6 +62,7 @@ impl From<bincurve::Error> for Raised {
     }
 }
 
+#[cfg(feature = "lab")]
 impl From<bincurve_lab::Error> for Raised {
     fn from(error: bincurve_lab::Error) -> Self {
         Self::unusable(error.to_string())

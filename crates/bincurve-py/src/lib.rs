@@ -17,6 +17,7 @@ mod error;
 mod field;
 mod gls254;
 mod issuing;
+#[cfg(feature = "lab")]
 mod lab;
 mod messages;
 mod public_key;
@@ -76,6 +77,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     error::register(module)?;
     gls254::register(module)?;
     issuing::register(module)?;
+    #[cfg(feature = "lab")]
     lab::register(module)?;
     messages::register(module)?;
     zigbee::register(module)

@@ -48,6 +48,7 @@ pub enum Command {
     Mqv(mqv::Mqv),
     Cbke(cbke::Cbke),
     Speed(speed::Speed),
+    #[cfg(feature = "lab")]
     Lab(crate::lab::Lab),
     Completions(completions::Completions),
 }
@@ -76,6 +77,7 @@ impl Command {
             Self::Mqv(command) => command.run(),
             Self::Cbke(command) => command.run(),
             Self::Speed(command) => command.run(),
+            #[cfg(feature = "lab")]
             Self::Lab(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
