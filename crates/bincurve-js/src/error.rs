@@ -29,17 +29,8 @@ impl From<Thrown> for JsValue {
 }
 
 impl From<Error> for Thrown {
-    /// The code is the variant's name in kebab case, so it is as stable as that name is.
     fn from(error: Error) -> Self {
-        let mut code = String::new();
-        for c in format!("{error:?}")
-            .chars()
-            .take_while(char::is_ascii_alphanumeric)
-        {
-            code.extend((c.is_ascii_uppercase() && !code.is_empty()).then_some('-'));
-            code.push(c.to_ascii_lowercase());
-        }
-        Self(make_error(&code, &error.to_string()))
+        Self(make_error(error.code(), &error.to_string()))
     }
 }
 

@@ -64,13 +64,23 @@ pub mod x509;
 #[cfg(all(feature = "std", feature = "key-files"))]
 pub mod cms;
 
-#[cfg(feature = "pki")]
-pub mod pki;
 #[cfg(feature = "ciphers")]
 mod store;
 
+#[cfg(feature = "pki")]
+mod path;
+
+#[cfg(feature = "pki")]
+mod standing;
+
+#[cfg(feature = "pki")]
+mod format;
+
 #[cfg(feature = "alloc")]
 mod load;
+
+#[cfg(feature = "pki")]
+pub mod document;
 
 #[cfg(feature = "key-files")]
 mod tools;
@@ -144,4 +154,37 @@ pub mod hex {
     #[cfg(feature = "alloc")]
     pub use crate::text::hex::encode;
     pub use crate::text::hex::encode_into;
+}
+
+#[cfg(feature = "pki")]
+pub mod pki {
+    //! Deciding whether to trust a signed document or a certificate: paths (RFC 5280), revocation,
+    //! time-stamps and the levels of CAdES.
+    //!
+    //! Nothing here reads a clock or opens a connection. The anchors, the time and the client are
+    //! arguments, so a verdict can be reproduced.
+    //!
+    //! ```no_run
+    //! use bincurve::Time;
+    //! use bincurve::pki::{Message, Trust};
+    //!
+    //! let mut trust = Trust::new();
+    //! trust.load_anchors(&std::fs::read("root.cer")?)?;
+    //! trust.load_certificates(&std::fs::read("CACertificates.p7b")?)?;
+    //!
+    //! let (mut message, _) = Message::load(&std::fs::read("contract.pdf.p7s")?)?;
+    //! message.update(&std::fs::read("contract.pdf")?);
+    //! let report = trust.verify_cms(&message, Time::try_from(std::time::SystemTime::now())?, None);
+    //! println!("{report}");
+    //! assert!(report.is_valid());
+    //! # Ok::<(), Box<dyn std::error::Error>>(())
+    //! ```
+
+    pub use crate::cms::time_stamp::TimeStamp;
+    pub use crate::format::Refusal;
+    pub use crate::format::cades::{Message, add_time_stamp};
+    pub use crate::path::{Code, Effect, Finding, Role, Trust, Verdict};
+    pub use crate::path::{Fetch, Network, Purpose, Replay, Request};
+    pub use crate::standing::{Level, Report, SignerReport};
+    pub use crate::x509::ocsp::OcspResponse;
 }

@@ -88,6 +88,14 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Gives a fault in the structure the place that reading has reached.
+    pub fn locate(&self, fault: Fault) -> Fault {
+        match fault {
+            Fault::Format(error) => Fault::Format(error.at(self.position)),
+            other => other,
+        }
+    }
+
     /// Passes on up to `len` bytes, and returns how many there were.
     #[inline(always)]
     fn pass(&mut self, len: u64, sink: Sink) -> Result<u64> {

@@ -129,6 +129,8 @@ pub enum Error {
         what: &'static str,
         /// What is wrong with it.
         reason: &'static str,
+        /// How many bytes of it came before the fault, if that is known. Armour is not counted.
+        position: Option<u64>,
     },
     /// An input is recognised, and is something that bincurve does not handle.
     #[non_exhaustive]
@@ -180,7 +182,27 @@ pub enum Error {
 
 impl Error {
     pub(crate) const fn malformed(what: &'static str, reason: &'static str) -> Self {
-        Self::Malformed { what, reason }
+        Self::Malformed {
+            what,
+            reason,
+            position: None,
+        }
+    }
+
+    /// Says where an input is malformed. An outer reader knows better than an inner one.
+    pub(crate) fn at(mut self, offset: u64) -> Self {
+        if let Self::Malformed { position, .. } = &mut self {
+            *position = Some(offset);
+        }
+        self
+    }
+
+    /// How many bytes of a malformed input came before the fault, if that is known.
+    pub fn position(&self) -> Option<u64> {
+        match self {
+            Self::Malformed { position, .. } => *position,
+            _ => None,
+        }
     }
 
     pub(crate) const fn parameters(reason: &'static str) -> Self {
@@ -315,7 +337,14 @@ impl fmt::Display for Error {
             Self::NotARecipient => {
                 f.write_str("the message is not encrypted for this key, or it is damaged")
             }
-            Self::Malformed { what, reason } => write!(f, "malformed {what}: {reason}"),
+            Self::Malformed {
+                what,
+                reason,
+                position,
+            } => {
+                write!(f, "malformed {what}: {reason}")?;
+                position.map_or(Ok(()), |offset| write!(f, " (at byte {offset})"))
+            }
             Self::Unsupported { what } => write!(f, "bincurve does not support {what}"),
             Self::UnknownOid { what, oid } => write!(f, "unsupported {what} with OID {oid}"),
             Self::WrongKind { expected, found } => write!(f, "expected {expected}, found {found}"),

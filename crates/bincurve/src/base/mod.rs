@@ -2,6 +2,7 @@
 
 pub(crate) mod backend;
 pub(crate) mod bytes;
+mod code;
 pub(crate) mod error;
 #[cfg(feature = "key-files")]
 pub mod limits;

@@ -36,6 +36,8 @@ mod signed_data;
 mod signer_info;
 mod signing;
 mod stripped;
+#[cfg(feature = "pki")]
+pub(crate) mod time_stamp;
 pub(crate) mod transport;
 
 pub(crate) use self::attributes::Attributes;
@@ -52,8 +54,6 @@ pub(crate) use self::identifier::{Identifier, Index};
 #[cfg(feature = "ciphers")]
 pub(crate) use self::recipient::Originator;
 pub use self::signed_data::SignedData;
-#[cfg(feature = "pki")]
-pub(crate) use self::signed_data::bundle;
 pub(crate) use self::signer_info::SignerInfo;
 pub use self::signing::{SignOptions, Signing};
 pub use self::transport::Transport;

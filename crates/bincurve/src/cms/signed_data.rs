@@ -60,6 +60,7 @@ impl SignedData {
             let mut message = Self::read_head(source, body, out)?;
             message.read_tail(source, body).map(|()| message)
         })
+        .map_err(|fault| source.locate(fault))
     }
 
     /// Reads as far as the end of the content.
@@ -300,11 +301,6 @@ impl SignedData {
 }
 
 crate::hash::write_by_update!(SignedData);
-
-/// The certificates of a SignedData in DER or BER, which need have no signer.
-pub(crate) fn bundle(mut der: &[u8]) -> Result<Vec<Certificate>> {
-    Ok(ber::in_memory(SignedData::read_unchecked(&mut der, &mut io::sink()))?.certificates)
-}
 
 /// The hashes that a message announces. One that is unknown matters only to a signer who used it.
 fn known_hashes(algorithms: &[u8]) -> Result<Vec<Hash>> {

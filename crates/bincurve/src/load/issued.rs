@@ -2,7 +2,7 @@
 
 use super::certificates::named;
 use super::item::{CRL, OCSP, REQUEST, bundle_items};
-use crate::pki::OcspResponse;
+use crate::x509::ocsp::OcspResponse;
 use crate::x509::{Crl, Name, Request};
 use crate::{Certificate, Error, LoadOptions, Result, VerifyingKey, limits};
 

@@ -17,6 +17,7 @@ pub(crate) fn signature_bytes(file: &[u8]) -> Result<(Buffer, Encoding)> {
         Error::Malformed {
             what: "file",
             reason,
+            ..
         } => Error::malformed("signature file", reason),
         other => other,
     })?;

@@ -6,8 +6,11 @@ use std::io::{self, Read, Write};
 use super::certificates::{all, certificate_items, certificates, named};
 use super::item::{CMS, OCSP, STAMP_REPLY, items};
 use crate::cms::SignedData;
-use crate::pki::{Message, OcspResponse, TimeStamp, Trust, time_stamp};
+use crate::cms::time_stamp::{self, TimeStamp};
+use crate::format::cades::Message;
+use crate::path::Trust;
 use crate::x509::Crl;
+use crate::x509::ocsp::OcspResponse;
 use crate::{Certificate, Error, Result, limits};
 
 impl Trust {

@@ -6,11 +6,11 @@ use alloc::vec::Vec;
 use super::certificates::certificate;
 use super::inspect::Inspection;
 use crate::asn1::{INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context};
+use crate::cms::time_stamp::TimeStamp;
 use crate::cms::{Identifier, SignedData, oids};
 use crate::load::item::{CMS, OCSP, OCSP_REQUEST, STAMP_REPLY, STAMP_REQUEST, items};
-use crate::pki::ocsp::{Answer, NONCE, Responder, Status};
-use crate::pki::{OcspResponse, TimeStamp};
 use crate::x509::algorithm::digest_hash;
+use crate::x509::ocsp::{Answer, NONCE, OcspResponse, Responder, Status};
 use crate::x509::{Name, extensions};
 use crate::{Certificate, LoadOptions, Result, Value};
 

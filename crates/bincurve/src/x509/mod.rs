@@ -27,12 +27,15 @@
 
 pub(crate) mod algorithm;
 mod builder;
+pub(crate) mod bundle;
 pub(crate) mod certificate;
 mod crl;
 mod crl_builder;
 pub(crate) mod extensions;
 mod issuing;
 mod name;
+#[cfg(feature = "pki")]
+pub(crate) mod ocsp;
 mod prepare;
 mod request;
 mod revocation;

@@ -13,13 +13,13 @@ const MIN_SECURITY_BITS: usize = 112;
 
 /// What the first certificate of a path is used for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
+pub(crate) enum Use {
     Any,
     Signing,
     TimeStamping,
 }
 
-pub(super) fn dates(certificate: &Certificate, time: Time) -> Option<Finding> {
+pub(crate) fn dates(certificate: &Certificate, time: Time) -> Option<Finding> {
     let about = |code| Finding::about(code, certificate);
     match certificate.validity() {
         Ok(dates) if time < *dates.start() => Some(about(Code::NotYetValid).at(*dates.start())),
@@ -30,7 +30,7 @@ pub(super) fn dates(certificate: &Certificate, time: Time) -> Option<Finding> {
 }
 
 /// The extensions, with a finding for each one that is not understood.
-pub(super) fn extensions<'c>(
+pub(crate) fn extensions<'c>(
     certificate: &'c Certificate,
     out: &mut Vec<Finding>,
 ) -> Option<&'c Extensions> {
@@ -45,19 +45,19 @@ pub(super) fn extensions<'c>(
     Some(extensions)
 }
 
-pub(super) fn allows(extensions: &Extensions, usage: KeyUsage) -> bool {
+pub(crate) fn allows(extensions: &Extensions, usage: KeyUsage) -> bool {
     (extensions.key_usage).is_none_or(|given| given.allows(usage))
 }
 
 /// A certificate that signs documents, time-stamps or OCSP answers, or that is checked alone.
-pub(super) fn end_entity(certificate: &Certificate, usage: Use, out: &mut Vec<Finding>) {
+pub(crate) fn end_entity(certificate: &Certificate, usage: Use, out: &mut Vec<Finding>) {
     if extensions(certificate, out).is_some() && usage != Use::Any && !certificate.may_sign() {
         out.push(Finding::about(Code::KeyUsage, certificate).with("it may not sign"));
     }
 }
 
 /// This holds for an anchor too: trusting a CA does not make it a clock.
-pub(super) fn time_stamp_server(certificate: &Certificate) -> Option<Finding> {
+pub(crate) fn time_stamp_server(certificate: &Certificate) -> Option<Finding> {
     let is_one = match certificate.extensions() {
         Ok(extensions) => (extensions.extended_key_usage.as_ref())
             .is_some_and(|usage| usage.critical && usage.has(TIME_STAMPING)),
@@ -67,7 +67,7 @@ pub(super) fn time_stamp_server(certificate: &Certificate) -> Option<Finding> {
 }
 
 /// A certificate between the first and the anchor.
-pub(super) fn intermediate(certificate: &Certificate, out: &mut Vec<Finding>) {
+pub(crate) fn intermediate(certificate: &Certificate, out: &mut Vec<Finding>) {
     let Some(extensions) = extensions(certificate, out) else {
         return;
     };
@@ -79,7 +79,7 @@ pub(super) fn intermediate(certificate: &Certificate, out: &mut Vec<Finding>) {
 }
 
 /// `below` are the CAs that follow `certificate`. One that only renews its own key is not counted.
-pub(super) fn path_length(certificate: &Certificate, below: &[Certificate]) -> Option<Finding> {
+pub(crate) fn path_length(certificate: &Certificate, below: &[Certificate]) -> Option<Finding> {
     let limit = match certificate.extensions() {
         Ok(extensions) => extensions.basic_constraints.as_ref()?.path_length?,
         Err(_) if below.is_empty() => return None,
@@ -90,7 +90,7 @@ pub(super) fn path_length(certificate: &Certificate, below: &[Certificate]) -> O
 }
 
 /// Lists as not checked what `check` would hold against an anchor, were it not one.
-pub(super) fn excuse_anchor(out: &mut Vec<Finding>, check: impl FnOnce(&mut Vec<Finding>)) {
+pub(crate) fn excuse_anchor(out: &mut Vec<Finding>, check: impl FnOnce(&mut Vec<Finding>)) {
     let mut excused = Vec::new();
     check(&mut excused);
     out.extend(excused.iter().map(|finding| {
@@ -107,12 +107,12 @@ impl Trust {
         }
     }
 
-    pub(super) fn weak_hash(&self, hash: Hash) -> Option<Finding> {
+    pub(crate) fn weak_hash(&self, hash: Hash) -> Option<Finding> {
         (hash == Hash::Sha1).then(|| self.weak("SHA-1"))
     }
 
     /// A key that cannot be read cannot be called strong.
-    pub(super) fn weak_key(&self, certificate: &Certificate) -> Option<Finding> {
+    pub(crate) fn weak_key(&self, certificate: &Certificate) -> Option<Finding> {
         let finding = match certificate.verifying_key(&self.options()) {
             Ok(key) if key.curve().security_bits() >= MIN_SECURITY_BITS => return None,
             Ok(key) => {
@@ -125,7 +125,7 @@ impl Trust {
     }
 
     /// What is weak in the signature of `signer` on a certificate, a CRL or an OCSP response.
-    pub(super) fn weak_signature(&self, signed: &Signed, signer: &Certificate) -> Vec<Finding> {
+    pub(crate) fn weak_signature(&self, signed: &Signed, signer: &Certificate) -> Vec<Finding> {
         let hash = (signed.algorithm().ok()).and_then(|algorithm| self.weak_hash(algorithm.hash()));
         let hash = hash.map(|finding| finding.subject_is(signer.subject_name()));
         hash.into_iter().chain(self.weak_key(signer)).collect()

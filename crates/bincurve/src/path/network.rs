@@ -117,13 +117,13 @@ impl<'a> Network<'a> {
     }
 
     /// Nonces follow from the seed, so that a replay asks the same questions.
-    pub(super) fn nonce(&mut self) -> Result<Vec<u8>> {
+    pub(crate) fn nonce(&mut self) -> Result<Vec<u8>> {
         self.nonces += 1;
         let digest = Hash::Sha256.digest(&[&self.seed[..], &self.nonces.to_be_bytes()].concat())?;
         Ok(digest[..16].to_vec())
     }
 
-    pub(super) fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String> {
+    pub(crate) fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String> {
         if !is_http(&request.url) {
             return Err("the address is not an HTTP or HTTPS one".into());
         }
@@ -146,7 +146,7 @@ fn seed(random: &mut dyn Random) -> Result<[u8; 32]> {
     random.fill(&mut seed).map(|()| seed)
 }
 
-pub(super) fn is_http(url: &str) -> bool {
+pub(crate) fn is_http(url: &str) -> bool {
     let scheme = url.split_once("://").unwrap_or_default().0;
     scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
 }

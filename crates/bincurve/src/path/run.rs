@@ -10,11 +10,11 @@ use crate::x509::{Crl, Signed};
 use crate::{Bytes, Certificate, Error, Hash, Result, Time, VerifyingKey, limits};
 
 /// A signature costs as much of the budget as looking at this many candidates.
-pub(super) const SIGNATURE: usize = 100;
+pub(crate) const SIGNATURE: usize = 100;
 
 /// Something that a CA or a responder signed.
 #[derive(Clone)]
-pub(super) enum Item {
+pub(crate) enum Item {
     Certificate(Certificate),
     Crl(Crl),
     Ocsp(OcspResponse),
@@ -35,7 +35,7 @@ impl Item {
     }
 }
 
-pub(super) struct Run<'a, 'n> {
+pub(crate) struct Run<'a, 'n> {
     pub trust: &'a Trust,
     pub now: Time,
     pub network: Option<&'a mut Network<'n>>,

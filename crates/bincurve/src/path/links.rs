@@ -17,7 +17,7 @@ const MAX_LEN: usize = 8 << 10;
 /// Each certificate, with one whose key signed it. Nobody waits for the lock, since the work can
 /// always be done again.
 #[derive(Clone, Default)]
-pub(super) struct Links(Arc<RwLock<BTreeMap<ByDer, Certificate>>>);
+pub(crate) struct Links(Arc<RwLock<BTreeMap<ByDer, Certificate>>>);
 
 impl Links {
     /// The kept copy of a certificate, whose key is decoded already, and its issuer.

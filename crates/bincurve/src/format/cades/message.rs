@@ -10,10 +10,10 @@ use crate::{Bytes, Certificate, Hash, Hasher, Result, limits};
 /// A signed message or a time-stamp token, with the digests of its document.
 #[derive(Clone, Debug)]
 pub struct Message {
-    pub(super) data: SignedData,
-    pub(super) required: Vec<Certificate>,
+    pub(crate) data: SignedData,
+    pub(crate) required: Vec<Certificate>,
     /// If the message is a time-stamp token alone.
-    pub(super) stamp: Option<Result<Info>>,
+    pub(crate) stamp: Option<Result<Info>>,
     /// For the hashes that time-stamps use and the message's signers do not.
     hashers: Vec<(Hash, Hasher)>,
     /// The attached document's digests by those hashes, if it was kept.
@@ -100,13 +100,13 @@ impl Message {
     }
 
     /// Whether a token alone was given data other than its own TSTInfo.
-    pub(super) fn has_stamped_data(&self) -> bool {
+    pub(crate) fn has_stamped_data(&self) -> bool {
         (self.given.as_deref()).is_some_and(|head| Some(head) != self.data.small_content())
     }
 
     /// The document's digest and then, if that differs, the digest of it as text. Empty if the
     /// document went by before this hash was known to be needed.
-    pub(super) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
+    pub(crate) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
         match self.hashers.iter().find(|(each, _)| *each == hash) {
             Some((_, hasher)) if self.given.is_some() => Ok([hasher.clone().finalize()?].into()),
             Some(_) => {

@@ -13,7 +13,7 @@ use crate::x509::Reason;
 use crate::{Certificate, Error};
 
 impl Run<'_, '_> {
-    pub(super) fn consult_answers(&mut self, question: &Question, status: &mut Status) {
+    pub(crate) fn consult_answers(&mut self, question: &Question, status: &mut Status) {
         let mut entries = self.find(|pool| pool.answers_on(question.certificate.serial_number()));
         // The newest is relied on, and of two as new the one that was fetched.
         entries.reverse();

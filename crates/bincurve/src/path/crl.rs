@@ -11,14 +11,14 @@ use crate::x509::{Crl, KeyUsage, Reason, Revocation};
 use crate::{Error, Time};
 
 /// Why a list is of no use.
-pub(super) enum Fault {
+pub(crate) enum Fault {
     /// The CA did not sign it, as far as can be told.
     NotAuthentic(Finding),
     /// The CA's key signed it, but it may not mean what it seems to.
     NotUnderstood(Finding),
 }
 
-pub(super) fn dates(crl: &Crl) -> Dates {
+pub(crate) fn dates(crl: &Crl) -> Dates {
     Dates {
         issued: crl.this_update(),
         this_update: crl.this_update(),
@@ -62,7 +62,7 @@ fn order(crl: &Crl) -> (Time, Option<(usize, &[u8])>) {
 }
 
 impl Run<'_, '_> {
-    pub(super) fn consult_lists(&mut self, question: &Question, status: &mut Status) {
+    pub(crate) fn consult_lists(&mut self, question: &Question, status: &mut Status) {
         let mut lists = self.find(|pool| pool.crls_of(question.certificate.issuer_name()));
         lists.sort_by(|a, b| Reverse(order(a)).cmp(&Reverse(order(b))));
 
@@ -197,7 +197,7 @@ impl Run<'_, '_> {
     }
 
     /// Checks that the very key that issued the certificate signed the list, and might.
-    pub(super) fn authenticate(&mut self, crl: &Crl, question: &Question) -> Result<(), Fault> {
+    pub(crate) fn authenticate(&mut self, crl: &Crl, question: &Question) -> Result<(), Fault> {
         let (issuer, unusable) = (question.issuer, || question.finding(Code::DataUnusable));
         let result = match crl.issuer_name() == issuer.subject_name() {
             true => self.check(Item::Crl(crl.clone()), issuer),

@@ -19,7 +19,7 @@ const MAX_ADDRESSES: usize = 3;
 
 /// The outcome of each request so far. None is made twice.
 #[derive(Default)]
-pub(super) struct Fetched {
+pub(crate) struct Fetched {
     count: usize,
     issuers: BTreeSet<String>,
     lists: BTreeMap<String, Result<Crl, Finding>>,
@@ -27,7 +27,7 @@ pub(super) struct Fetched {
     answers: BTreeMap<(String, Vec<u8>), Result<OcspResponse, Finding>>,
 }
 
-pub(super) fn failure(url: &str, why: impl core::fmt::Display) -> Finding {
+pub(crate) fn failure(url: &str, why: impl core::fmt::Display) -> Finding {
     Finding::new(Code::FetchFailed).subject_is(url).with(why)
 }
 
@@ -39,7 +39,7 @@ fn addresses<'a>(urls: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
 }
 
 /// Where the deltas of a certificate's complete list are published.
-pub(super) fn delta_urls<'a>(certificate: &'a Certificate, base: &'a Crl) -> Vec<&'a str> {
+pub(crate) fn delta_urls<'a>(certificate: &'a Certificate, base: &'a Crl) -> Vec<&'a str> {
     let own = certificate
         .extensions()
         .into_iter()
@@ -49,7 +49,7 @@ pub(super) fn delta_urls<'a>(certificate: &'a Certificate, base: &'a Crl) -> Vec
 
 impl Run<'_, '_> {
     /// Asks the certificate's responders and, if they do not settle the matter, for its CRLs.
-    pub(super) fn status_online(&mut self, question: &Question) -> Status {
+    pub(crate) fn status_online(&mut self, question: &Question) -> Status {
         let Ok(extensions) = question.certificate.extensions() else {
             return self.status_at_hand(question);
         };
@@ -157,7 +157,7 @@ impl Run<'_, '_> {
     }
 
     /// Asks for the issuers of `certificates`, until an address gives any certificate.
-    pub(super) fn fetch_issuers(
+    pub(crate) fn fetch_issuers(
         &mut self,
         certificates: &[Certificate],
         failures: &mut Vec<Finding>,
@@ -176,7 +176,7 @@ impl Run<'_, '_> {
             // RFC 5280 has the server give one certificate or a bundle, in DER.
             let found = answer.and_then(|der| {
                 (Certificate::from_der(&der).map(|one| vec![one]))
-                    .or_else(|_| crate::cms::bundle(&der))
+                    .or_else(|_| crate::x509::bundle::certificates(&der))
                     .map_err(|_| failure(url, "it is neither a certificate nor a bundle in DER"))
             });
             match found {

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use super::finding::tidy;
-use super::{Code, Finding, Verdict};
 use crate::cms::Signer;
+use crate::path::finding::tidy;
+use crate::path::{Code, Finding, Verdict};
 use crate::{Certificate, Error, Hash, Result, Time};
 
 /// How much a signature carries with it. Each level includes those before it.
@@ -58,7 +58,7 @@ impl FromStr for Level {
 
 /// What a report is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Message,
     TimeStamp,
     Certificate,
@@ -68,23 +68,23 @@ pub(super) enum Kind {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Report {
-    pub(super) kind: Kind,
-    pub(super) signers: Vec<SignerReport>,
+    pub(crate) kind: Kind,
+    pub(crate) signers: Vec<SignerReport>,
     /// Those that are about no one signer.
-    pub(super) own: Vec<Finding>,
+    pub(crate) own: Vec<Finding>,
     verdict: Option<Verdict>,
 }
 
 impl Report {
     /// What is left when only a signature's mathematics is checked.
-    pub(super) const UNCHECKED: [Code; 4] = [
+    pub(crate) const UNCHECKED: [Code; 4] = [
         Code::PathNotChecked,
         Code::DatesNotChecked,
         Code::UsageNotChecked,
         Code::RevocationNotChecked,
     ];
 
-    pub(super) fn new(kind: Kind, signers: Vec<SignerReport>, own: Vec<Finding>) -> Self {
+    pub(crate) fn new(kind: Kind, signers: Vec<SignerReport>, own: Vec<Finding>) -> Self {
         Self {
             kind,
             signers,
@@ -93,7 +93,7 @@ impl Report {
         }
     }
 
-    pub(super) fn finish(mut self, has_verdict: bool) -> Self {
+    pub(crate) fn finish(mut self, has_verdict: bool) -> Self {
         self.signers
             .iter_mut()
             .for_each(|signer| signer.finish(has_verdict));
@@ -129,24 +129,24 @@ impl Report {
 #[derive(Clone, Debug)]
 pub struct SignerReport {
     verdict: Option<Verdict>,
-    pub(super) result: Result<()>,
-    pub(super) fault: Option<&'static str>,
-    pub(super) certificate: Option<Certificate>,
-    pub(super) hash: Option<Hash>,
-    pub(super) signature_hash: Option<Hash>,
-    pub(super) as_text: bool,
-    pub(super) level: Option<Level>,
-    pub(super) signing_time: Option<Time>,
-    pub(super) time_stamp: Option<Time>,
-    pub(super) content_time_stamp: Option<Time>,
-    pub(super) validation_time: Option<Time>,
-    pub(super) path: Vec<Certificate>,
-    pub(super) findings: Vec<Finding>,
-    pub(super) countersignatures: Vec<SignerReport>,
+    pub(crate) result: Result<()>,
+    pub(crate) fault: Option<&'static str>,
+    pub(crate) certificate: Option<Certificate>,
+    pub(crate) hash: Option<Hash>,
+    pub(crate) signature_hash: Option<Hash>,
+    pub(crate) as_text: bool,
+    pub(crate) level: Option<Level>,
+    pub(crate) signing_time: Option<Time>,
+    pub(crate) time_stamp: Option<Time>,
+    pub(crate) content_time_stamp: Option<Time>,
+    pub(crate) validation_time: Option<Time>,
+    pub(crate) path: Vec<Certificate>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) countersignatures: Vec<SignerReport>,
 }
 
 impl SignerReport {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             verdict: None,
             result: Ok(()),
@@ -166,7 +166,7 @@ impl SignerReport {
         }
     }
 
-    pub(super) fn unreadable(error: &Error) -> Self {
+    pub(crate) fn unreadable(error: &Error) -> Self {
         Self {
             result: Err(error.clone()),
             findings: [Finding::unusable(error)].into(),
@@ -175,7 +175,7 @@ impl SignerReport {
     }
 
     /// Takes in the check of the signature's mathematics.
-    pub(super) fn record(&mut self, signer: &Signer) {
+    pub(crate) fn record(&mut self, signer: &Signer) {
         (self.result, self.fault) = (signer.result(), signer.fault());
         (self.hash, self.signature_hash) = (signer.hash(), signer.signature_hash());
         (self.certificate, self.as_text) = (signer.certificate().cloned(), signer.signed_as_text());

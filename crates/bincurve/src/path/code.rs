@@ -54,14 +54,14 @@ macro_rules! codes {
             }
 
             /// What would settle the matter, in English, if anything would.
-            pub(super) fn remedy(self) -> Option<&'static str> {
+            pub(crate) fn remedy(self) -> Option<&'static str> {
                 match self {
                     $($(Self::$variant => None$(.or(Some($remedy)))?,)*)*
                 }
             }
 
             /// The usual effect. A finding's own may be milder.
-            pub(super) fn effect(self) -> Effect {
+            pub(crate) fn effect(self) -> Effect {
                 match self {
                     $($(Self::$variant => Effect::$effect,)*)*
                 }

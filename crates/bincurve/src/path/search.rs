@@ -11,7 +11,7 @@ use super::{Code, Effect, Finding, Verdict};
 use crate::{Certificate, Error, Time, limits};
 
 /// A certificate, judged at one time.
-pub(super) struct Path {
+pub(crate) struct Path {
     /// From the certificate to its anchor, or the certificate alone if it has no path.
     pub certificates: Vec<Certificate>,
     pub findings: Vec<Finding>,
@@ -44,7 +44,7 @@ impl Search {
 
 impl Run<'_, '_> {
     /// Judges `certificate` and its best path at `time`.
-    pub(super) fn path(&mut self, certificate: &Certificate, usage: Use, time: Time) -> Path {
+    pub(crate) fn path(&mut self, certificate: &Certificate, usage: Use, time: Time) -> Path {
         let certificate = &self.add_certificate(certificate);
         let mut findings = Vec::from_iter(rules::dates(certificate, time));
         let own_rules = |out: &mut Vec<_>| rules::end_entity(certificate, usage, out);

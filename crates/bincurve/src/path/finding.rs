@@ -33,7 +33,7 @@ impl Verdict {
     }
 
     /// The one place where findings become a verdict.
-    pub(super) fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+    pub(crate) fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
         let verdicts = findings.into_iter().map(|finding| match finding.effect {
             Effect::Failed => Self::Failed,
             Effect::Indeterminate => Self::Indeterminate,
@@ -124,7 +124,7 @@ impl Finding {
             .filter(|_| self.effect == Effect::Indeterminate)
     }
 
-    pub(super) fn new(code: Code) -> Self {
+    pub(crate) fn new(code: Code) -> Self {
         Self {
             code,
             effect: code.effect(),
@@ -135,12 +135,12 @@ impl Finding {
         }
     }
 
-    pub(super) fn about(code: Code, certificate: &Certificate) -> Self {
+    pub(crate) fn about(code: Code, certificate: &Certificate) -> Self {
         Self::new(code).subject_is(certificate.subject_name())
     }
 
     /// For an input that cannot be used.
-    pub(super) fn unusable(error: &Error) -> Self {
+    pub(crate) fn unusable(error: &Error) -> Self {
         let code = match error {
             Error::CertificateRequired => return Self::new(Code::CertificateMissing),
             Error::CustomCurve => return Self::new(Code::CustomCurve),
@@ -153,27 +153,27 @@ impl Finding {
         Self::new(code).with(error)
     }
 
-    pub(super) fn subject_is(mut self, subject: impl fmt::Display) -> Self {
+    pub(crate) fn subject_is(mut self, subject: impl fmt::Display) -> Self {
         self.subject = Some(quote(subject));
         self
     }
 
-    pub(super) fn at(mut self, time: Time) -> Self {
+    pub(crate) fn at(mut self, time: Time) -> Self {
         self.time = Some(time);
         self
     }
 
-    pub(super) fn with(mut self, detail: impl fmt::Display) -> Self {
+    pub(crate) fn with(mut self, detail: impl fmt::Display) -> Self {
         self.detail = Some(quote(detail));
         self
     }
 
-    pub(super) fn having(mut self, effect: Effect) -> Self {
+    pub(crate) fn having(mut self, effect: Effect) -> Self {
         self.effect = effect;
         self
     }
 
-    pub(super) fn within(mut self, role: Role) -> Self {
+    pub(crate) fn within(mut self, role: Role) -> Self {
         // A responder's certificate is no less a responder's for serving a time-stamp's path.
         self.role = (self.role.filter(|own| *own == Role::OcspResponder)).or(Some(role));
         self
@@ -204,7 +204,7 @@ impl fmt::Display for Finding {
 }
 
 /// Text from a file or a server, made short and safe for a terminal.
-pub(super) fn quote(text: impl fmt::Display) -> String {
+pub(crate) fn quote(text: impl fmt::Display) -> String {
     /// Refuses what does not fit, which ends the formatting.
     struct Clipped(String, usize);
 
@@ -227,7 +227,7 @@ pub(super) fn quote(text: impl fmt::Display) -> String {
 }
 
 /// Drops repeats, and puts the weightiest first.
-pub(super) fn tidy(findings: &mut Vec<Finding>) {
+pub(crate) fn tidy(findings: &mut Vec<Finding>) {
     let mut seen = alloc::collections::BTreeSet::new();
     findings.retain(|finding| seen.insert((finding.effect as u8, finding.to_string())));
     findings.sort_by_key(|finding| finding.effect as u8);

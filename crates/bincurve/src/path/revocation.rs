@@ -8,7 +8,7 @@ use crate::x509::{Crl, Reason};
 use crate::{Certificate, Time};
 
 /// Was this certificate good at this time? Its issuer has been traced to an anchor.
-pub(super) struct Question<'a> {
+pub(crate) struct Question<'a> {
     pub certificate: &'a Certificate,
     pub issuer: &'a Certificate,
     pub time: Time,
@@ -39,7 +39,7 @@ impl Question<'_> {
 }
 
 /// The dates of a CRL or of an OCSP answer.
-pub(super) struct Dates {
+pub(crate) struct Dates {
     pub issued: Time,
     pub this_update: Time,
     pub next_update: Option<Time>,
@@ -48,14 +48,14 @@ pub(super) struct Dates {
 
 /// Whether a lack of revocation data stops a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
+pub(crate) enum Need {
     Required,
     Wanted,
 }
 
 /// What shows a certificate to be good.
 #[derive(Clone)]
-pub(super) enum Evidence {
+pub(crate) enum Evidence {
     /// A complete list, and maybe its delta.
     Lists(Vec<Crl>),
     /// A response, and the certificate that signed it.
@@ -64,7 +64,7 @@ pub(super) enum Evidence {
 
 /// An authentic "revoked".
 #[derive(Clone, Copy)]
-pub(super) struct Revoked {
+pub(crate) struct Revoked {
     pub since: Time,
     pub reason: Option<Reason>,
 }
@@ -87,7 +87,7 @@ impl Revoked {
 }
 
 #[derive(Default)]
-pub(super) struct Status {
+pub(crate) struct Status {
     /// Dated by the time of validation. It wins over `good`.
     pub revoked: Option<Revoked>,
     /// Dated after it.
@@ -122,7 +122,7 @@ impl Status {
 
 impl Run<'_, '_> {
     /// From the data at hand and, if the caller allowed it, from the certificate's servers.
-    pub(super) fn status(&mut self, question: &Question) -> Status {
+    pub(crate) fn status(&mut self, question: &Question) -> Status {
         let status = self.status_at_hand(question);
         let is_exempt = question.is_responder
             && (question.certificate.extensions()).is_ok_and(|all| all.ocsp_no_check);
@@ -133,7 +133,7 @@ impl Run<'_, '_> {
         }
     }
 
-    pub(super) fn status_at_hand(&mut self, question: &Question) -> Status {
+    pub(crate) fn status_at_hand(&mut self, question: &Question) -> Status {
         let mut status = Status::default();
         self.consult_answers(question, &mut status);
         self.consult_lists(question, &mut status);
@@ -141,7 +141,7 @@ impl Run<'_, '_> {
     }
 
     /// Turns a status into findings. A waiver excuses a lack of data, and no known revocation.
-    pub(super) fn conclude(
+    pub(crate) fn conclude(
         &self,
         question: &Question,
         status: Status,

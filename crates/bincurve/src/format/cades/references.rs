@@ -19,7 +19,7 @@ use crate::{Certificate, Hash, Result};
 const WHAT: &str = "CAdES reference or value";
 
 /// Lists a signer's references, if it has any, as not checked.
-pub(super) fn unchecked(info: &SignerInfo) -> Option<Finding> {
+pub(crate) fn unchecked(info: &SignerInfo) -> Option<Finding> {
     let has_any =
         info.unsigned.has(&oids::CERTIFICATE_REFS) || info.unsigned.has(&oids::REVOCATION_REFS);
     has_any.then(|| Finding::new(Code::ReferencesNotChecked))
@@ -54,7 +54,7 @@ fn unreadable(result: Result<()>) -> Option<Finding> {
 
 impl Run<'_, '_> {
     /// Takes in the certificates and revocation data of a message or a token.
-    pub(super) fn gather_message(&mut self, data: &SignedData) -> Option<Finding> {
+    pub(crate) fn gather_message(&mut self, data: &SignedData) -> Option<Finding> {
         for certificate in data.certificates() {
             self.add_certificate(certificate);
         }
@@ -69,7 +69,7 @@ impl Run<'_, '_> {
     }
 
     /// Takes in a signer's values.
-    pub(super) fn gather_values(&mut self, info: &SignerInfo) -> Option<Finding> {
+    pub(crate) fn gather_values(&mut self, info: &SignerInfo) -> Option<Finding> {
         let mut result = Ok(());
         for list in info.unsigned.values(&oids::CERTIFICATE_VALUES) {
             let take =
@@ -99,7 +99,7 @@ impl Run<'_, '_> {
     }
 
     /// Compares each reference with what it refers to.
-    pub(super) fn check_references(
+    pub(crate) fn check_references(
         &mut self,
         info: &SignerInfo,
         path: &[Certificate],
@@ -210,7 +210,7 @@ impl Run<'_, '_> {
 
 /// The four attributes of X Long. `evidence` is that of each certificate of `path` but the anchor,
 /// and `others` are embedded too.
-pub(super) fn write(
+pub(crate) fn write(
     path: &[Certificate],
     evidence: &[Evidence],
     others: &[Certificate],

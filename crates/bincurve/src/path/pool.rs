@@ -10,7 +10,7 @@ use crate::{Certificate, Time};
 
 /// How an OCSP response answered our nonce.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Nonce {
+pub(crate) enum Nonce {
     /// It has the right one, or we did not ask for this response.
     Sound,
     Absent,
@@ -19,7 +19,7 @@ pub(super) enum Nonce {
 
 /// One answer of an OCSP response.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub response: OcspResponse,
     pub index: usize,
     pub nonce: Nonce,
@@ -27,7 +27,7 @@ pub(super) struct Entry {
 
 /// A certificate that sorts by its encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct ByDer(pub Certificate);
+pub(crate) struct ByDer(pub Certificate);
 
 impl Ord for ByDer {
     fn cmp(&self, other: &Self) -> Ordering {
@@ -47,7 +47,7 @@ impl PartialOrd for ByDer {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     known: BTreeSet<ByDer>,
     certificates: Vec<Certificate>,
     by_subject: BTreeMap<Name, Vec<Certificate>>,

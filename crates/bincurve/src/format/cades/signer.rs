@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::finding::tidy;
-use super::path::Path;
 use super::rules::Use;
 use super::run::{Run, SIGNATURE};
+use super::search::Path;
 use super::stamping::Stamped;
 use super::{Code, Effect, Finding, Level, Role, SignerReport, TimeStamp, Verdict, references};
 use crate::asn1::{ObjectIdentifier, known};
@@ -26,7 +26,7 @@ const OTHER_TIME_STAMPS: [ObjectIdentifier; 6] = [
 const MAX_CANDIDATES: usize = 8;
 
 /// A signer, with the tokens and signers that are inside it.
-pub(super) struct Signature<'m> {
+pub(crate) struct Signature<'m> {
     pub info: SignerInfo<'m>,
     pub stamps: Vec<Result<TimeStamp>>,
     pub content_stamps: Vec<Result<TimeStamp>>,
@@ -85,7 +85,7 @@ impl Signature<'_> {
 }
 
 /// Names the attributes that nothing checks.
-pub(super) fn other_attributes(info: &SignerInfo) -> impl Iterator<Item = Finding> + use<> {
+pub(crate) fn other_attributes(info: &SignerInfo) -> impl Iterator<Item = Finding> + use<> {
     let names = info.not_checked(&[
         oids::SIGNING_TIME,
         oids::CONTENT_TIME_STAMP,
@@ -101,7 +101,7 @@ pub(super) fn other_attributes(info: &SignerInfo) -> impl Iterator<Item = Findin
 
 impl Run<'_, '_> {
     /// Reads what is inside a signer, and gathers its certificates and revocation data.
-    pub(super) fn read_signer<'m>(&mut self, info: SignerInfo<'m>) -> Signature<'m> {
+    pub(crate) fn read_signer<'m>(&mut self, info: SignerInfo<'m>) -> Signature<'m> {
         self.admit_signer();
         let mut findings = Vec::from_iter(self.gather_values(&info));
         let stamps = self.read_stamps(
@@ -144,7 +144,7 @@ impl Run<'_, '_> {
     }
 
     /// The certificates that a signer may mean. Any in `required` shut out the rest.
-    pub(super) fn candidates(
+    pub(crate) fn candidates(
         &mut self,
         info: &SignerInfo,
         required: &[Certificate],
@@ -163,7 +163,7 @@ impl Run<'_, '_> {
     }
 
     /// Checks the mathematics, and returns each certificate under which it holds.
-    pub(super) fn check_signature<'m>(
+    pub(crate) fn check_signature<'m>(
         &mut self,
         checker: &mut Checker<'m>,
         info: &SignerInfo<'m>,
@@ -190,7 +190,7 @@ impl Run<'_, '_> {
     }
 
     /// Judges a signer or a countersigner in full. `content` is what it signed.
-    pub(super) fn judge_signer<'m>(
+    pub(crate) fn judge_signer<'m>(
         &mut self,
         checker: &mut Checker<'m>,
         signature: &Signature<'m>,
@@ -243,7 +243,7 @@ impl Run<'_, '_> {
 
     /// Fixes the time of validation by the signature time-stamps, and judges the best of `holders`
     /// at that time. Returns its path, and the certificates of the time-stamps' paths.
-    pub(super) fn judge_standing(
+    pub(crate) fn judge_standing(
         &mut self,
         signature: &Signature,
         holders: &[Certificate],

@@ -1,4 +1,4 @@
-//! OCSP requests and responses (RFC 6960), as they are encoded. `responder.rs` judges them.
+//! OCSP requests and responses (RFC 6960), as they are encoded.
 
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -181,7 +181,7 @@ impl core::fmt::Debug for OcspResponse {
 }
 
 /// Whether the certificate has the extended key usage OCSPSigning.
-pub(super) fn may_answer(certificate: &Certificate) -> bool {
+pub(crate) fn may_answer(certificate: &Certificate) -> bool {
     let usage = (certificate.extensions().ok()).and_then(|all| all.extended_key_usage.as_ref());
     usage.is_some_and(|usage| usage.has(extensions::OCSP_SIGNING))
 }
@@ -273,19 +273,19 @@ fn naming_hash(certificate: &Certificate, issuer: &Certificate) -> Result<Hash> 
     let identifier = Hash::Kupyna256.digest(issuer.key_bits())?;
     Ok(match certificate.signed().algorithm()?.hash() {
         _ if issuer.subject_key_identifier() == Some(&identifier) => Hash::Kupyna256,
-        hash if super::is_ukrainian(hash) => Hash::Gost34311,
+        hash if is_ukrainian(hash) => Hash::Gost34311,
         _ => Hash::Sha1,
     })
 }
 
 /// The OCSPResponse that holds a BasicOCSPResponse.
-pub(super) fn wrap(basic: &[u8]) -> Vec<u8> {
+pub(crate) fn wrap(basic: &[u8]) -> Vec<u8> {
     let bytes = write::sequence(&[&write::oid(&BASIC), &write::octets(basic)]);
     write::sequence(&[&[ENUMERATED, 1, 0], &write::explicit(0, &bytes)])
 }
 
 /// An unsigned request about one certificate. `nonce` is the extension's value.
-pub(super) fn request(
+pub(crate) fn request(
     certificate: &Certificate,
     issuer: &Certificate,
     nonce: &[u8],
@@ -305,4 +305,12 @@ pub(super) fn request(
     let nonce = write::sequence(&[&write::oid(&NONCE), &write::octets(nonce)]);
     let extensions = write::explicit(2, &write::element(SEQUENCE, &[&nonce]));
     Ok(write::sequence(&[&write::sequence(&[&list, &extensions])]))
+}
+
+/// Whether `hash` is one that Ukrainian servers work with.
+pub(crate) fn is_ukrainian(hash: Hash) -> bool {
+    matches!(
+        hash,
+        Hash::Gost34311 | Hash::Kupyna256 | Hash::Kupyna384 | Hash::Kupyna512
+    )
 }

@@ -6,9 +6,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::finding::quote;
 use super::report::Kind;
-use super::{Effect, Finding, Report, Role, SignerReport, Verdict};
+use super::{Report, SignerReport};
+use crate::path::finding::quote;
+use crate::path::{Effect, Finding, Role, Verdict};
 use crate::{Certificate, Error, Value};
 
 type Fields = Vec<(&'static str, Value)>;

@@ -13,7 +13,7 @@ use crate::{Certificate, Result, Time};
 
 /// What a token should be over.
 #[derive(Clone, Copy)]
-pub(super) enum Stamped<'a> {
+pub(crate) enum Stamped<'a> {
     Bytes(&'a [u8]),
     /// A message's document; with the flag, also as text with CRLF.
     Document(&'a Message, bool),
@@ -51,7 +51,7 @@ impl Stamped<'_> {
 
 /// What a signer's tokens of one kind come to.
 #[derive(Default)]
-pub(super) struct Stamps {
+pub(crate) struct Stamps {
     /// Of those that pass.
     pub earliest: Option<Time>,
     /// The earliest time that one which neither passes nor fails may have.
@@ -62,7 +62,7 @@ pub(super) struct Stamps {
 }
 
 impl Run<'_, '_> {
-    pub(super) fn judge_stamps(
+    pub(crate) fn judge_stamps(
         &mut self,
         tokens: &[Result<TimeStamp>],
         stamped: Stamped,
@@ -93,7 +93,7 @@ impl Run<'_, '_> {
     }
 
     /// Judges everything about a token but its imprint.
-    pub(super) fn judge_token(
+    pub(crate) fn judge_token(
         &mut self,
         token: &SignedData,
         info: &Info,

@@ -1,105 +1,17 @@
-//! What the caller trusts, and the three questions that can be put to it.
+//! Validating a message.
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use super::finding::tidy;
-use super::links::Links;
-use super::pool::{Nonce, Pool};
 use super::report::Kind;
-use super::rules::Use;
 use super::run::Run;
 use super::signer::Signature;
 use super::stamping::Stamped;
-use super::{Code, Finding, Message, Network, OcspResponse, Report, Role, SignerReport, Verdict};
+use super::{Code, Finding, Message, Network, Report, Role, SignerReport, Trust, Verdict};
 use crate::cms::Checker;
-use crate::x509::Crl;
-use crate::{Certificate, Error, LoadOptions, Time};
-
-/// Anchors, other certificates, revocation data and waivers. Load it once, and share it between
-/// threads: it remembers the signatures on CAs' and servers' certificates, and no verdict.
-#[derive(Clone)]
-pub struct Trust {
-    pub(super) anchors: Pool,
-    pub(super) pool: Pool,
-    pub(super) links: Links,
-    pub(super) revocation: bool,
-    pub(super) allow_weak: bool,
-    allow_custom_curve: bool,
-}
-
-impl Default for Trust {
-    fn default() -> Self {
-        Self::new()
-    }
-}
+use crate::{Error, Time};
 
 impl Trust {
-    /// Trusts nobody, and waives nothing.
-    pub fn new() -> Self {
-        Self {
-            anchors: Pool::default(),
-            pool: Pool::default(),
-            links: Links::default(),
-            revocation: true,
-            allow_weak: false,
-            allow_custom_curve: false,
-        }
-    }
-
-    /// Trusts a certificate as it is given: only its dates and its path length are checked.
-    pub fn add_anchor(&mut self, certificate: Certificate) {
-        self.anchors.add_certificate(certificate);
-    }
-
-    /// Adds a candidate for paths, which is not trusted for itself.
-    pub fn add_certificate(&mut self, certificate: Certificate) {
-        self.pool.add_certificate(certificate);
-    }
-
-    /// Adds a CRL. Its signature is checked when it is used.
-    pub fn add_crl(&mut self, crl: Crl) {
-        self.pool.add_crl(crl);
-    }
-
-    /// Adds an OCSP response. Its signature is checked when it is used.
-    pub fn add_ocsp(&mut self, response: OcspResponse) {
-        for certificate in response.certificates() {
-            self.pool.add_certificate(certificate.clone());
-        }
-        self.pool.add_ocsp(&response, Nonce::Sound);
-    }
-
-    /// With `false`, revocation data is neither required nor fetched. A revocation that is at hand
-    /// still counts.
-    #[must_use]
-    pub fn revocation(mut self, required: bool) -> Self {
-        self.revocation = required;
-        self
-    }
-
-    /// Accepts SHA-1, and curves of under 112 bits of strength.
-    #[must_use]
-    pub fn allow_weak(mut self, allow: bool) -> Self {
-        self.allow_weak = allow;
-        self
-    }
-
-    /// Accepts explicit parameters that match no named curve, if they pass validation.
-    #[must_use]
-    pub fn allow_custom_curve(mut self, allow: bool) -> Self {
-        self.allow_custom_curve = allow;
-        self
-    }
-
-    pub(super) fn options(&self) -> LoadOptions<'static> {
-        LoadOptions::new().allow_custom_curve(self.allow_custom_curve)
-    }
-
-    fn waiver(&self) -> Option<Finding> {
-        (!self.revocation).then(|| Finding::new(Code::RevocationWaived))
-    }
-
     /// Validates each signer of a message, or a time-stamp token alone. `now` is the present.
     /// With a `network`, revocation data and missing issuers are fetched.
     pub fn verify_cms(
@@ -151,36 +63,6 @@ impl Trust {
             report
         });
         report.finish(false)
-    }
-
-    /// Validates a certificate at `now`, for any use. `others` are candidates for its path.
-    pub fn verify_certificate(
-        &self,
-        certificate: &Certificate,
-        others: &[Certificate],
-        now: Time,
-        network: Option<&mut Network>,
-    ) -> Report {
-        let mut run = Run::new(self, now, network);
-        for other in others {
-            run.add_certificate(other);
-        }
-        let path = run.path(certificate, Use::Any, now);
-        let mut holder = SignerReport::new();
-        (holder.certificate, holder.validation_time) = (Some(certificate.clone()), Some(now));
-        (holder.path, holder.findings) = (path.certificates, path.findings);
-        holder
-            .findings
-            .extend(self.waiver().into_iter().chain(run.overrun()));
-        Report::new(Kind::Certificate, [holder].into(), Vec::new()).finish(true)
-    }
-}
-
-impl fmt::Debug for Trust {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Trust")
-            .field("anchors", &self.anchors.certificates()))
-        .finish_non_exhaustive()
     }
 }
 

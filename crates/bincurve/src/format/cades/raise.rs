@@ -1,7 +1,6 @@
 //! Raising a new signature to the levels T and X Long.
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use super::finding::tidy;
 use super::online::failure;
@@ -12,44 +11,13 @@ use super::{Code, Effect, Finding, Network, Purpose, Request, Role, SignerReport
 use super::{Trust, Verdict, references, rules, time_stamp};
 use crate::asn1::{INTEGER, write};
 use crate::cms::{Draft, SignedData, oids};
+use crate::format::Refusal;
 use crate::{Error, Hash, LoadOptions, Time};
-
-/// Why a signature was not raised. The draft is then as it was.
-#[derive(Clone, Debug)]
-pub struct Refusal(Vec<Finding>);
-
-impl Refusal {
-    /// The reasons, the weightiest first. There is at least one.
-    pub fn findings(&self) -> &[Finding] {
-        &self.0
-    }
-}
-
-impl From<Finding> for Refusal {
-    fn from(finding: Finding) -> Self {
-        Self([finding].into())
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Finding::unusable(&error).into()
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let separators = [""].into_iter().chain(core::iter::repeat("; "));
-        (separators.zip(&self.0)).try_for_each(|(separator, each)| write!(f, "{separator}{each}"))
-    }
-}
-
-impl core::error::Error for Refusal {}
 
 /// The signer's hash, where servers can be expected to know it.
 fn common_hash(draft: &Draft) -> Hash {
     Some(draft.hash())
-        .filter(|&hash| super::is_ukrainian(hash))
+        .filter(|&hash| super::ocsp::is_ukrainian(hash))
         .unwrap_or(Hash::Sha256)
 }
 

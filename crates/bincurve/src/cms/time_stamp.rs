@@ -11,7 +11,7 @@ use crate::{Certificate, Error, Hash, Result, Time};
 
 const WHAT: &str = "time-stamp";
 
-/// A time-stamp token, unchecked. To check one, make a [`Message`](super::Message) of it.
+/// A time-stamp token, unchecked.
 #[derive(Clone, Debug)]
 pub struct TimeStamp {
     pub(crate) data: SignedData,
@@ -39,7 +39,7 @@ impl TimeStamp {
         Self::from_token(token_of(der)?)
     }
 
-    pub(super) fn from_token(der: &[u8]) -> Result<Self> {
+    pub(crate) fn from_token(der: &[u8]) -> Result<Self> {
         let data = SignedData::from_der(der)?;
         Info::of(&data).map(|info| Self { data, info })
     }
@@ -137,7 +137,7 @@ pub(crate) fn token_of(der: &[u8]) -> Result<&[u8]> {
 }
 
 /// A request that asks for the server's certificate too. `nonce` is a whole INTEGER.
-pub(super) fn request(hash: Hash, digest: &[u8], nonce: &[u8]) -> Result<Vec<u8>> {
+pub(crate) fn request(hash: Hash, digest: &[u8], nonce: &[u8]) -> Result<Vec<u8>> {
     let algorithm = write::algorithm(&hash_oid(hash)?, &[]);
     let imprint = write::sequence(&[&algorithm, &write::octets(digest)]);
     let fields = [&write::integer(1), &imprint, nonce, &write::boolean(true)];

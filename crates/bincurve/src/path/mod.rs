@@ -1,0 +1,25 @@
+//! A certificate's standing at a time: paths (RFC 5280), constraints and revocation, with the
+//! findings that say why. Nothing here knows a signed message.
+
+mod code;
+mod crl;
+pub(crate) mod finding;
+mod links;
+pub(crate) mod network;
+pub(crate) mod online;
+pub(crate) mod pool;
+mod responder;
+pub(crate) mod revocation;
+pub(crate) mod rules;
+pub(crate) mod run;
+pub(crate) mod search;
+mod trust;
+
+pub use self::code::{Code, Effect};
+pub use self::finding::{Finding, Role, Verdict};
+pub use self::network::{Fetch, Network, Purpose, Replay, Request};
+pub use self::trust::Trust;
+use crate::x509::ocsp::{self, OcspResponse};
+
+/// How far apart two honest clocks may be, in seconds.
+pub(crate) const SKEW: i64 = 5 * 60;

@@ -1,0 +1,34 @@
+//! The report on a certificate alone.
+
+use alloc::vec::Vec;
+
+use super::report::Kind;
+use super::{Report, SignerReport};
+use crate::path::rules::Use;
+use crate::path::run::Run;
+use crate::path::{Network, Trust};
+use crate::{Certificate, Time};
+
+impl Trust {
+    /// Validates a certificate at `now`, for any use. `others` are candidates for its path.
+    pub fn verify_certificate(
+        &self,
+        certificate: &Certificate,
+        others: &[Certificate],
+        now: Time,
+        network: Option<&mut Network>,
+    ) -> Report {
+        let mut run = Run::new(self, now, network);
+        for other in others {
+            run.add_certificate(other);
+        }
+        let path = run.path(certificate, Use::Any, now);
+        let mut holder = SignerReport::new();
+        (holder.certificate, holder.validation_time) = (Some(certificate.clone()), Some(now));
+        (holder.path, holder.findings) = (path.certificates, path.findings);
+        holder
+            .findings
+            .extend(self.waiver().into_iter().chain(run.overrun()));
+        Report::new(Kind::Certificate, [holder].into(), Vec::new()).finish(true)
+    }
+}
