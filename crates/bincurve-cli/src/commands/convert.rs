@@ -1,6 +1,6 @@
 use bincurve::{
-    Certificate, Cipher, KeyFormat, KeyStore, PointForm, Purpose, Restriction, SaveOptions, Scheme,
-    SecretFormat, SigningKey, VerifyingKey, Zeroizing,
+    Certificate, Cipher, Error, KeyFormat, KeyStore, PointForm, Purpose, Restriction, SaveOptions,
+    Scheme, SecretFormat, SigningKey, VerifyingKey, Zeroizing,
 };
 use clap::{Args, ValueEnum};
 
@@ -110,49 +110,28 @@ impl Convert {
     }
 
     fn store(&self, certificates: Vec<Certificate>) -> Result {
-        let found = self.keys.store(&self.key)?;
-        let Some(first) = found.keys().first() else {
-            return found
+        let mut store = self.keys.store(&self.key)?;
+        let first = store.keys().first().map(|key| key.key().scheme());
+        let Some(scheme) = first else {
+            return store
                 .select(None, &[], Purpose::Any)
                 .map(drop)
                 .about(&self.key);
         };
-        let is_certified = |key| {
-            let key = bincurve::StoredKey::key(key).verifying_key();
-            certificates
-                .iter()
-                .any(|certificate| certificate.has_key(&key))
-        };
-        let has_own = |key| found.certificate_of(key, &[], Purpose::Any).is_some();
-        // An issuer's certificate alone may complete a chain that the store has begun.
-        if !certificates.is_empty()
-            && !found
-                .keys()
-                .iter()
-                .any(|key| is_certified(key) || has_own(key))
-        {
-            return Err(
+        let unclear = |error, cause| match error {
+            Error::EntryRequired => Failure::unusable(cause).hint("pick one with --entry"),
+            Error::ForeignCertificate => {
                 Failure::unusable("no certificate of --cert is for any of its keys")
-                    .about(&self.key),
-            );
-        }
-        if self.name.is_some() && found.keys().len() > 1 {
-            let failure = Failure::unusable("--name names one key, and the file has several");
-            return Err(failure.about(&self.key).hint("pick one with --entry"));
-        }
-        let mut store = KeyStore::new();
-        for key in found.keys() {
-            store.add_key(key.key().clone(), self.name.as_deref().or(key.name()));
-        }
-        for certificate in found.certificates().iter().chain(&certificates) {
-            store.add_certificate(certificate.clone());
-        }
-        // One label goes on every key of the file, so only a shared one is kept.
-        let labels = || found.keys().iter().map(|key| key.restriction());
-        let shared = first
-            .restriction()
-            .filter(|&first| labels().all(|label| label == Some(first)));
-        let options = self.options(first.key().scheme())?.restriction(shared);
+            }
+            error => error.into(),
+        };
+        (store.certify(&certificates))
+            .map_err(|error| unclear(error, "several of its entries have the key of --cert"))
+            .about(&self.key)?;
+        (self.name.iter().try_for_each(|name| store.rename(name)))
+            .map_err(|error| unclear(error, "--name names one key, and the file has several"))
+            .about(&self.key)?;
+        let options = self.options(scheme)?;
         let password = self
             .protection
             .required(&self.keys.password, "--to pkcs12")?;
@@ -160,8 +139,7 @@ impl Convert {
             .to_pkcs12(&options.password(&password))
             .about(&self.key)?;
         self.output.write(Content::PrivateKey, &bytes)?;
-        self.warn_of_lost_label(labels().flatten().find(|_| shared.is_none()));
-        for key in found.skipped() {
+        for key in store.skipped() {
             warn(format!(
                 "{}: key {} is not written: {}",
                 self.key,

@@ -33,6 +33,8 @@ impl Error {
             Self::KeyMismatch => "key-mismatch",
             Self::CertificateMismatch => "certificate-mismatch",
             Self::CertificateRequired => "certificate-required",
+            Self::OwnCertificateRequired => "own-certificate-required",
+            Self::ForeignCertificate => "foreign-certificate",
             Self::UnfitCertificate { .. } => "unfit-certificate",
             Self::SenderRequired => "sender-required",
             Self::NotARecipient => "not-a-recipient",

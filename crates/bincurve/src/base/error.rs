@@ -112,6 +112,10 @@ pub enum Error {
     CertificateMismatch,
     /// Neither a signed message nor the caller has the signer's certificate.
     CertificateRequired,
+    /// A key is to sign or encrypt in someone's name, and no certificate for it is at hand.
+    OwnCertificateRequired,
+    /// The certificate that was given is for none of the keys.
+    ForeignCertificate,
     /// A certificate cannot serve for what it was given for.
     #[non_exhaustive]
     UnfitCertificate {
@@ -330,6 +334,14 @@ impl fmt::Display for Error {
             Self::CertificateRequired => {
                 f.write_str("the message lacks the signer's certificate, and it was not given")
             }
+            Self::OwnCertificateRequired => f.write_str(
+                "the key file holds no certificate, and none was given; download the key's \
+                 certificate from the provider (CA) that issued the key",
+            ),
+            Self::ForeignCertificate => f.write_str(
+                "the certificate is not for this key; give the key's own, from the provider (CA) \
+                 that issued the key",
+            ),
             Self::UnfitCertificate { reason } => f.write_str(reason),
             Self::SenderRequired => f.write_str(
                 "the message was encrypted with the sender's key, whose certificate was not given",

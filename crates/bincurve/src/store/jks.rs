@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use sha1::Sha1;
 
 use super::{
-    DAMAGED, KeyStore, check_end, check_entries, key_info, wrong_key_password, wrong_password,
+    Alias, DAMAGED, KeyStore, check_end, check_entries, key_info, pkcs12, wrong_key_password,
+    wrong_password,
 };
 use crate::asn1::{OCTET_STRING, ObjectIdentifier, Reader, oids};
 use crate::base::bytes::{Buffer, public};
@@ -50,7 +51,7 @@ struct Protected<'a> {
 }
 
 impl<'a> Protected<'a> {
-    fn parse(alias: &[u8], der: &'a [u8]) -> Result<Self> {
+    fn parse(alias: String, der: &'a [u8]) -> Result<Self> {
         let mut fields = Reader::whole_sequence(der, WHAT)?;
         let oid = fields.algorithm()?.oid;
         if oid != PROTECTOR {
@@ -59,7 +60,7 @@ impl<'a> Protected<'a> {
         let mut cursor = Cursor(fields.take(OCTET_STRING)?);
         fields.finish()?;
         Ok(Self {
-            alias: String::from_utf8_lossy(&public(alias)).into(),
+            alias,
             salt: cursor.take(DIGEST_LEN)?,
             data: cursor.take(cursor.0.len().saturating_sub(DIGEST_LEN))?,
             check: cursor.take(DIGEST_LEN)?,
@@ -85,8 +86,17 @@ impl<'a> Protected<'a> {
     }
 }
 
+/// What a certificate is there for.
+enum Role {
+    /// It is in the chain of the key at this place.
+    Chain(usize),
+    Trusted(String),
+}
+
 /// The keys and the certificates, up to the file's digest.
-fn entries<'a>(cursor: &mut Cursor<'a>) -> Result<(Vec<Protected<'a>>, Vec<&'a [u8]>)> {
+type Entries<'a> = (Vec<Protected<'a>>, Vec<(&'a [u8], Role)>);
+
+fn entries<'a>(cursor: &mut Cursor<'a>) -> Result<Entries<'a>> {
     cursor.take(MAGIC.len())?;
     let version = cursor.number(4)?;
     if !(1..=2).contains(&version) {
@@ -97,9 +107,10 @@ fn entries<'a>(cursor: &mut Cursor<'a>) -> Result<(Vec<Protected<'a>>, Vec<&'a [
     check_entries(count)?;
     for _ in 0..count {
         let (tag, alias, _time) = (cursor.number(4)?, cursor.counted(2)?, cursor.take(8)?);
+        let alias = String::from(String::from_utf8_lossy(&public(alias)));
         let chain_len = match tag {
             1 => {
-                keys.push(Protected::parse(alias, cursor.counted(4)?)?);
+                keys.push(Protected::parse(alias.clone(), cursor.counted(4)?)?);
                 cursor.number(4)?
             }
             2 => 1,
@@ -116,7 +127,11 @@ fn entries<'a>(cursor: &mut Cursor<'a>) -> Result<(Vec<Protected<'a>>, Vec<&'a [
             if version == 2 {
                 cursor.counted(2)?;
             }
-            certificates.push(cursor.counted(4)?);
+            let role = match tag {
+                1 => Role::Chain(keys.len() - 1),
+                _ => Role::Trusted(alias.clone()),
+            };
+            certificates.push((cursor.counted(4)?, role));
         }
     }
     Ok((keys, certificates))
@@ -147,7 +162,9 @@ pub(crate) fn read(file: &[u8], options: &LoadOptions) -> Result<KeyStore> {
 
     let mut store = KeyStore::of(KeyFormat::Jks);
     (store.integrity, store.encrypted) = (Some("sha1".into()), true);
+    let mut numbers = Vec::new();
     for key in keys {
+        numbers.push(store.entries + 1);
         let plain = key_password
             .iter()
             .chain([&password])
@@ -157,8 +174,17 @@ pub(crate) fn read(file: &[u8], options: &LoadOptions) -> Result<KeyStore> {
             .and_then(|plain| key_info(&plain));
         store.push_pkcs8(der, Some(key.alias), options);
     }
-    for der in certificates {
-        store.add_certificate(Certificate::from_der(&public(der))?);
+    for (der, role) in certificates {
+        let certificate = Certificate::from_der(&public(der))?;
+        match role {
+            Role::Chain(key) => drop(store.pair(numbers[key], &certificate)),
+            Role::Trusted(name) => store.aliases.push(Alias {
+                certificate: certificate.clone(),
+                name: Some(name),
+                trust: Some(pkcs12::any_purpose()),
+            }),
+        }
+        store.add_certificate(certificate);
     }
     Ok(store)
 }

@@ -1,5 +1,6 @@
 //! Files with several keys: PKCS#12, JKS, Key-6.dat, and PKCS#8 that hides a second key.
 
+mod identity;
 pub(crate) mod iit;
 pub(crate) mod jks;
 #[cfg(feature = "std")]
@@ -50,8 +51,20 @@ pub struct KeyStore {
     keys: Vec<StoredKey>,
     skipped: Vec<SkippedKey>,
     certificates: Vec<Certificate>,
+    aliases: Vec<Alias>,
+    /// PKCS#12 bags with neither a key nor a certificate, such as CRLs, to be written as they were.
+    other_bags: Vec<Vec<u8>>,
     /// The number of the last key, whether it is usable or not.
     pub(crate) entries: usize,
+}
+
+/// A certificate that is an entry of its own, as those are that Java trusts.
+#[derive(Clone, Debug)]
+struct Alias {
+    certificate: Certificate,
+    name: Option<String>,
+    /// What Java trusts it for, as the content of a SET of identifiers.
+    trust: Option<Vec<u8>>,
 }
 
 /// A key of a [`KeyStore`].
@@ -60,6 +73,8 @@ pub struct StoredKey {
     entry: usize,
     name: Option<String>,
     key: SigningKey,
+    /// The one that the file pairs with this entry. Another entry may have the same key.
+    certificate: Option<Certificate>,
     restriction: Option<Restriction>,
     /// Whether it was in the attributes of the key before it.
     hidden: bool,
@@ -90,6 +105,34 @@ impl KeyStore {
         if !self.certificates.contains(&certificate) {
             self.certificates.push(certificate);
         }
+    }
+
+    /// Adds certificates, and makes each that is for a key of the store that key's own, as after a
+    /// renewal. The certificate that the key had stays in the store.
+    ///
+    /// Fails, and changes nothing, if they are someone else's, or if several entries have the key.
+    pub fn certify(&mut self, certificates: &[Certificate]) -> Result<()> {
+        self.check_given(certificates)?;
+        let mut keys = self.keys.iter().map(|key| key.newest_in(certificates));
+        let own: Vec<_> = keys.by_ref().map(Option::<&Certificate>::cloned).collect();
+        let mut earlier = own.iter().enumerate();
+        if earlier.any(|(at, each)| each.is_some() && own[..at].contains(each)) {
+            return Err(Error::EntryRequired);
+        }
+        for (key, own) in self.keys.iter_mut().zip(own) {
+            key.certificate = own.or(key.certificate.take());
+        }
+        (certificates.iter()).for_each(|each| self.add_certificate(each.clone()));
+        Ok(())
+    }
+
+    /// Gives the store's one key a friendly name. With several, it is [`Error::EntryRequired`].
+    pub fn rename(&mut self, name: &str) -> Result<()> {
+        let [key] = &mut self.keys[..] else {
+            return Err(Error::EntryRequired);
+        };
+        key.name = Some(name.into());
+        Ok(())
     }
 
     /// The keys that can be used.
@@ -134,6 +177,7 @@ impl KeyStore {
                 entry,
                 name,
                 key,
+                certificate: None,
                 restriction: None,
                 hidden,
             }),
@@ -144,6 +188,14 @@ impl KeyStore {
                 hidden,
             }),
         }
+    }
+
+    /// Makes `certificate` that of the entry with this number, if it is the first for its key.
+    fn pair(&mut self, entry: usize, certificate: &Certificate) -> bool {
+        let key = self.keys.iter_mut().find(|key| key.entry == entry);
+        let key = key.filter(|key| key.certificate.is_none() && key.is_in(certificate));
+        key.map(|key| key.certificate = Some(certificate.clone()))
+            .is_some()
     }
 
     /// Adds the key of a PrivateKeyInfo, and any that hides in its attributes.

@@ -11,7 +11,7 @@ use crate::{Certificate, Error, KeyFormat, Purpose, Result};
 const MIN_DIGITS: usize = 8;
 
 impl Purpose {
-    fn is_allowed_by(self, certificate: &Certificate) -> bool {
+    pub(super) fn is_allowed_by(self, certificate: &Certificate) -> bool {
         match self {
             Self::Any => true,
             Self::Sign => certificate.may_sign(),
@@ -35,6 +35,16 @@ impl SkippedKey {
 }
 
 impl StoredKey {
+    pub(super) fn is_in(&self, certificate: &Certificate) -> bool {
+        certificate.has_key(&self.key.verifying_key())
+    }
+
+    /// The certificate for this key that was issued last.
+    pub(super) fn newest_in<'a>(&self, certificates: &'a [Certificate]) -> Option<&'a Certificate> {
+        let own = certificates.iter().rev().filter(|each| self.is_in(each));
+        own.max_by_key(|each| super::identity::start(each))
+    }
+
     fn certificate_in<'a>(
         &self,
         certificates: &'a [Certificate],
@@ -89,14 +99,17 @@ impl KeyStore {
             .ok_or(Error::EntryRequired)
     }
 
-    /// The certificate that allows `key` this purpose: from `certificates`, or else the store's own.
+    /// The certificate that allows `key` this purpose: from `certificates`, or else its entry's
+    /// own, or else another of the store's.
     pub fn certificate_of<'a>(
         &'a self,
         key: &StoredKey,
         certificates: &'a [Certificate],
         purpose: Purpose,
     ) -> Option<&'a Certificate> {
+        let own = (self.certificates.iter()).find(|each| Some(*each) == key.certificate.as_ref());
         (key.certificate_in(certificates, purpose))
+            .or(own.filter(|own| purpose.is_allowed_by(own)))
             .or_else(|| key.certificate_in(&self.certificates, purpose))
     }
 
@@ -140,7 +153,18 @@ impl KeyStore {
             let named = self
                 .named(entry)
                 .map_err(|unknown| locked.unwrap_or(unknown))?;
-            self.keys.retain(|key| named.contains(&key.entry));
+            let (kept, others): (Vec<_>, Vec<_>) =
+                (self.keys.into_iter()).partition(|key| named.contains(&key.entry));
+            // Another entry's certificate for the same key would sign in that entry's name.
+            let is_of = |keys: &[StoredKey], each: &Certificate| {
+                (keys.iter()).any(|key| key.certificate.as_ref() == Some(each))
+            };
+            self.certificates.retain(|each| {
+                is_of(&kept, each)
+                    || !is_of(&others, each)
+                    || !kept.iter().any(|key| key.is_in(each))
+            });
+            self.keys = kept;
             self.skipped.retain(|key| named.contains(&key.entry));
         }
         // A PKCS#8 file gives its first key, whatever its attributes hold.

@@ -4,8 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{
-    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, KEY_BAG, NESTED_BAGS, SECRET_BAG,
-    SHROUDED_KEY_BAG, WHAT, X509_CERTIFICATE,
+    CERTIFICATE_BAG, CRL_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, KEY_BAG,
+    LOCAL_KEY_ID, NESTED_BAGS, SECRET_BAG, SHROUDED_KEY_BAG, WHAT, X509_CERTIFICATE,
 };
 use crate::asn1::{self, OCTET_STRING, Reader, SET, context};
 use crate::base::bytes::{Buffer, public};
@@ -19,12 +19,22 @@ const PUBLIC_KEY_MODE: Error = Error::Unsupported {
     what: "PKCS#12 files that are signed, or encrypted to a public key",
 };
 
-/// What a file holds. A key has its friendly name.
+/// The attributes of a bag.
+#[derive(Default)]
+pub(super) struct Label {
+    pub name: Option<String>,
+    pub key_id: Option<Vec<u8>>,
+    pub trust: Option<Vec<u8>>,
+}
+
+/// What a file holds.
 pub(super) enum Bag {
-    Key(Buffer, Option<String>),
-    LockedKey(Locked, Option<String>),
-    Secret(Option<String>),
-    Certificate(Vec<u8>),
+    Key(Buffer, Label),
+    LockedKey(Locked, Label),
+    Secret(Label),
+    Certificate(Vec<u8>, Label),
+    /// A whole bag of a public kind that is not read, such as a CRL.
+    Other(Vec<u8>),
     /// More bags.
     LockedPart(Locked),
 }
@@ -94,35 +104,38 @@ fn encrypted(mut fields: Reader) -> Result<Locked> {
     Locked::new(algorithm, &asn1::octets(tag, content, WHAT)?)
 }
 
-/// Adds the bags of a SafeContents. Those that hold neither a key nor a certificate are left out.
+/// Adds the bags of a SafeContents.
 pub(super) fn list(der: &[u8], depth: u64, budget: &mut Budget, bags: &mut Vec<Bag>) -> Result<()> {
     Error::check_limit("the nesting of a key store's bags", MAX_STORE_DEPTH, depth)?;
     let mut all = Reader::whole_sequence(der, WHAT)?;
     while all.peek().is_some() {
         budget.count_entry()?;
-        let mut fields = all.sequence()?;
+        let whole = all.element()?;
+        let mut fields = Reader::whole_sequence(whole, WHAT)?;
         let kind = Reader::new(&public(fields.element()?), WHAT)
             .any_oid()?
             .known();
         let value = fields.take(context(0))?;
-        let name = friendly_name(&public(fields.optional(SET)?.unwrap_or_default()))?;
+        let label = Label::parse(&public(fields.optional(SET)?.unwrap_or_default()))?;
         fields.finish()?;
         match kind {
-            Some(KEY_BAG) => bags.push(Bag::Key(Buffer::new(value.to_vec()), name)),
+            Some(KEY_BAG) => bags.push(Bag::Key(Buffer::new(value.to_vec()), label)),
             Some(SHROUDED_KEY_BAG) => {
                 let locked = locked_pkcs8(value)?;
                 budget.spend(locked.rounds())?;
-                bags.push(Bag::LockedKey(locked, name));
+                bags.push(Bag::LockedKey(locked, label));
             }
-            Some(SECRET_BAG) => bags.push(Bag::Secret(name)),
+            Some(SECRET_BAG) => bags.push(Bag::Secret(label)),
             Some(CERTIFICATE_BAG) => {
                 let mut bag = Reader::whole_sequence(value, WHAT)?;
-                if bag.oid()? == X509_CERTIFICATE {
-                    bags.push(Bag::Certificate(public(
-                        bag.nested(context(0))?.take(OCTET_STRING)?,
-                    )));
-                }
+                bags.push(match bag.oid()? == X509_CERTIFICATE {
+                    true => {
+                        Bag::Certificate(public(bag.nested(context(0))?.take(OCTET_STRING)?), label)
+                    }
+                    false => Bag::Other(public(whole)),
+                });
             }
+            Some(CRL_BAG) => bags.push(Bag::Other(public(whole))),
             Some(NESTED_BAGS) => list(value, depth + 1, budget, bags)?,
             _ => {}
         }
@@ -130,18 +143,34 @@ pub(super) fn list(der: &[u8], depth: u64, budget: &mut Budget, bags: &mut Vec<B
     Ok(())
 }
 
-fn friendly_name(attributes: &[u8]) -> Result<Option<String>> {
-    let mut attributes = Reader::new(attributes, WHAT);
-    while attributes.peek().is_some() {
-        let mut fields = attributes.sequence()?;
-        if fields.any_oid()? == FRIENDLY_NAME {
-            let (tag, content) = fields.nested(SET)?.any()?;
-            // Some writers end it with a zero character.
-            let name = asn1::string::decode(tag, content).unwrap_or_default();
-            return Ok(
-                Some(name.trim_end_matches('\0').into()).filter(|name: &String| !name.is_empty())
-            );
+impl Label {
+    fn parse(attributes: &[u8]) -> Result<Self> {
+        let (mut attributes, mut label) = (Reader::new(attributes, WHAT), Self::default());
+        while attributes.peek().is_some() {
+            let mut fields = attributes.sequence()?;
+            match fields.any_oid()?.known() {
+                Some(FRIENDLY_NAME) => {
+                    let (tag, content) = fields.nested(SET)?.any()?;
+                    // Some writers end it with a zero character.
+                    let name = asn1::string::decode(tag, content).unwrap_or_default();
+                    let name = name.trim_end_matches('\0');
+                    label.name = (!name.is_empty()).then(|| name.into());
+                }
+                Some(LOCAL_KEY_ID) => label.key_id = fields.take(SET).ok().map(<[u8]>::to_vec),
+                Some(JAVA_TRUST) => label.trust = Some(fields.take(SET)?.to_vec()),
+                _ => {}
+            }
+        }
+        Ok(label)
+    }
+
+    /// Whether this key's bag and that certificate's are one entry.
+    pub fn pairs_with(&self, certificate: &Self) -> bool {
+        match (&self.key_id, &certificate.key_id) {
+            (Some(own), Some(other)) => own == other,
+            _ => {
+                certificate.trust.is_none() && self.name.is_some() && self.name == certificate.name
+            }
         }
     }
-    Ok(None)
 }

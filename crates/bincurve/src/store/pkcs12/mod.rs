@@ -9,9 +9,9 @@ mod write;
 
 use alloc::vec::Vec;
 
-use self::bags::{Bag, Budget};
+use self::bags::{Bag, Budget, Label};
 use self::integrity::Integrity;
-use super::{DAMAGED, KeyStore, check_end, key_info, wrong_key_password, wrong_password};
+use super::{Alias, DAMAGED, KeyStore, check_end, key_info, wrong_key_password, wrong_password};
 use crate::asn1::{self, INTEGER, OID, ObjectIdentifier, Reader, SEQUENCE, known};
 use crate::base::bytes::Buffer;
 use crate::keyfile::encryption::scheme::{Locked, Password};
@@ -25,11 +25,19 @@ const ENCRYPTED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.6");
 const KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.1");
 const SHROUDED_KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.2");
 const CERTIFICATE_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.3");
+const CRL_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.4");
 const SECRET_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.5");
 const NESTED_BAGS: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.6");
 const X509_CERTIFICATE: ObjectIdentifier = known("1.2.840.113549.1.9.22.1");
 const FRIENDLY_NAME: ObjectIdentifier = known("1.2.840.113549.1.9.20");
 const LOCAL_KEY_ID: ObjectIdentifier = known("1.2.840.113549.1.9.21");
+/// Java's mark on a certificate that it trusts.
+const JAVA_TRUST: ObjectIdentifier = known("2.16.840.1.113894.746875.1.1");
+
+/// The value of [`JAVA_TRUST`] that trusts a certificate for anything.
+pub(super) fn any_purpose() -> Vec<u8> {
+    asn1::write::oid(&known("2.5.29.37.0"))
+}
 
 /// Whether the bytes start with version 3 and a content type, whatever the form of the two lengths
 /// around them. Only that answer is revealed.
@@ -81,9 +89,11 @@ pub(crate) fn read(file: &[u8], options: &LoadOptions) -> Result<KeyStore> {
             .collect(),
         budget,
         options,
+        keys: Vec::new(),
+        certificates: Vec::new(),
     };
     opener.store.integrity = integrity.map(|integrity| integrity.name());
-    opener.add(bags).map(|()| opener.store)
+    opener.add(bags).map(|()| opener.finish())
 }
 
 /// Whether the password decrypts one of the first two things that are encrypted. One of them may
@@ -113,18 +123,20 @@ struct Opener<'a> {
     passwords: Vec<Password<'a>>,
     budget: Budget,
     options: &'a LoadOptions<'a>,
+    /// The number and the label of each key.
+    keys: Vec<(usize, Label)>,
+    certificates: Vec<(Certificate, Label)>,
 }
 
 impl Opener<'_> {
     fn add(&mut self, bags: Vec<Bag>) -> Result<()> {
         for bag in bags {
             match bag {
-                Bag::Key(der, name) => self.store.push_pkcs8(Ok(der), name, self.options),
-                Bag::LockedKey(locked, name) => {
+                Bag::Key(der, label) => self.add_key(Ok(der), label),
+                Bag::LockedKey(locked, label) => {
                     let der = self.unlock(&locked, self.passwords.iter());
                     self.store.encrypted = true;
-                    self.store
-                        .push_pkcs8(der.and_then(|der| key_info(&der)), name, self.options);
+                    self.add_key(der.and_then(|der| key_info(&der)), label);
                 }
                 Bag::LockedPart(locked) => {
                     let der = self.unlock(&locked, self.passwords.iter().rev())?;
@@ -133,15 +145,45 @@ impl Opener<'_> {
                     self.add(inner)?;
                     self.store.encrypted |= self.store.entries > had;
                 }
-                Bag::Certificate(der) => self.store.add_certificate(Certificate::from_der(&der)?),
-                Bag::Secret(name) => {
+                Bag::Certificate(der, label) => {
+                    self.certificates
+                        .push((Certificate::from_der(&der)?, label));
+                }
+                Bag::Other(bag) => self.store.other_bags.push(bag),
+                Bag::Secret(label) => {
                     let what = "symmetric keys and other secrets in a key store";
                     self.store
-                        .push(Err(Error::Unsupported { what }), name, false);
+                        .push(Err(Error::Unsupported { what }), label.name, false);
                 }
             }
         }
         Ok(())
+    }
+
+    fn add_key(&mut self, der: Result<Buffer>, label: Label) {
+        let number = self.store.entries + 1;
+        self.store.push_pkcs8(der, label.name.clone(), self.options);
+        self.keys.push((number, label));
+    }
+
+    /// Pairs the certificates with their keys, which may come before or after them.
+    fn finish(mut self) -> KeyStore {
+        for (certificate, label) in self.certificates {
+            let mut is_paired = false;
+            for (number, _) in self.keys.iter().filter(|key| key.1.pairs_with(&label)) {
+                self.store.pair(*number, &certificate);
+                is_paired = true;
+            }
+            if label.trust.is_some() || label.name.is_some() && !is_paired {
+                self.store.aliases.push(Alias {
+                    certificate: certificate.clone(),
+                    name: label.name,
+                    trust: label.trust,
+                });
+            }
+            self.store.add_certificate(certificate);
+        }
+        self.store
     }
 
     fn unlock<'p>(

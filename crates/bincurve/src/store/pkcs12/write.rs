@@ -5,23 +5,24 @@ use alloc::vec::Vec;
 
 use super::bags::Budget;
 use super::{
-    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, LOCAL_KEY_ID, SHROUDED_KEY_BAG,
-    X509_CERTIFICATE, integrity,
+    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, LOCAL_KEY_ID,
+    SHROUDED_KEY_BAG, X509_CERTIFICATE, integrity,
 };
 use crate::asn1::write::{element, explicit, integer, octets, oid, sequence, sequence_of, set_of};
 use crate::asn1::{BMP_STRING, ObjectIdentifier, SET};
 use crate::base::limits::check_file_len;
+use crate::base::wiping::Depth;
 use crate::keyfile::encryption::kdf::Stretch;
 use crate::keyfile::encryption::scheme::{Password, lock, new_password};
 use crate::{
-    Certificate, Cipher, KeyStore, Random, Result, SaveOptions, Scheme, SecretFormat, StoredKey,
+    Cipher, Error, KeyStore, Random, Result, SaveOptions, Scheme, SecretFormat, StoredKey,
 };
 
 impl KeyStore {
     /// The store as PKCS#12, under the password of `options`, which must have one.
     ///
     /// Without [`SaveOptions::cipher`], it takes GOST if every key is for DSTU 4145, and otherwise
-    /// AES. The [skipped](Self::skipped) keys are not written.
+    /// AES. Names, Java's marks of trust and the keys' labels are kept. The [skipped](Self::skipped) keys are not written.
     #[cfg(feature = "getrandom")]
     pub fn to_pkcs12(&self, options: &SaveOptions) -> Result<Vec<u8>> {
         self.to_pkcs12_with(options, &mut crate::OsRandom)
@@ -29,34 +30,37 @@ impl KeyStore {
 
     /// As `to_pkcs12`, with the caller's random generator.
     pub fn to_pkcs12_with(&self, options: &SaveOptions, rng: &mut dyn Random) -> Result<Vec<u8>> {
-        let password = Password::new(new_password(options)?);
-        let cipher = options.cipher.unwrap_or(self.usual_cipher());
-        let options = &options.clone().cipher(cipher);
-        self.check_limits(Stretch::rounds(cipher, options)?)?;
+        Depth::LONG.run(|| {
+            let password = Password::new(new_password(options)?);
+            let cipher = options.cipher.unwrap_or(self.usual_cipher());
+            let options = &options.clone().cipher(cipher);
+            let attributes = self.key_attributes()?;
+            let bags = self.public_bags(&attributes);
+            self.check_limits(Stretch::rounds(cipher, options)?, bags.len())?;
+            self.check_names()?;
 
-        let mut keys = Vec::new();
-        for key in &self.keys {
-            let shrouded = key.key.to_der_with(SecretFormat::Pkcs8, options, rng)?;
-            keys.push(bag(&SHROUDED_KEY_BAG, &shrouded, Some(key))?);
-        }
-        let mut parts = Vec::from([content_info(&DATA, &octets(&sequence_of(keys)))]);
-        if !self.certificates.is_empty() {
-            let bags = self
-                .certificates
-                .iter()
-                .map(|certificate| self.certificate_bag(certificate));
-            let bags = sequence_of(bags.collect::<Result<Vec<_>>>()?);
-            let (algorithm, encrypted) = lock(&bags, cipher, options, rng)?;
-            let info = sequence(&[&oid(&DATA), &algorithm, &element(0x80, &[&encrypted])]);
-            parts.push(content_info(
-                &ENCRYPTED_DATA,
-                &sequence(&[&integer(0), &info]),
-            ));
-        }
-        let content = sequence_of(parts);
-        let mac = integrity::write(&Stretch::fresh(cipher, options, rng)?, &password, &content);
-        let file = sequence(&[&integer(3), &content_info(&DATA, &octets(&content)), &mac]);
-        check_file_len(&file).map(|()| file)
+            let mut keys = Vec::new();
+            for (key, attributes) in self.keys.iter().zip(&attributes) {
+                let options = options
+                    .clone()
+                    .restriction(options.restriction.or(key.restriction));
+                let shrouded = key.key.to_der_with(SecretFormat::Pkcs8, &options, rng)?;
+                keys.push(bag(&SHROUDED_KEY_BAG, &shrouded, attributes));
+            }
+            let mut parts = Vec::from([content_info(&DATA, &octets(&sequence_of(keys)))]);
+            if !bags.is_empty() {
+                let (algorithm, encrypted) = lock(&sequence_of(bags), cipher, options, rng)?;
+                let info = sequence(&[&oid(&DATA), &algorithm, &element(0x80, &[&encrypted])]);
+                parts.push(content_info(
+                    &ENCRYPTED_DATA,
+                    &sequence(&[&integer(0), &info]),
+                ));
+            }
+            let content = sequence_of(parts);
+            let mac = integrity::write(&Stretch::fresh(cipher, options, rng)?, &password, &content);
+            let file = sequence(&[&integer(3), &content_info(&DATA, &octets(&content)), &mac]);
+            check_file_len(&file).map(|()| file)
+        })
     }
 
     fn usual_cipher(&self) -> Cipher {
@@ -67,27 +71,77 @@ impl KeyStore {
         }
     }
 
-    /// Refuses to write what could not be read again.
-    fn check_limits(&self, rounds: u32) -> Result<()> {
-        let (mut budget, part) = (
-            Budget::default(),
-            usize::from(!self.certificates.is_empty()),
-        );
-        (0..self.keys.len() + part + self.certificates.len())
-            .try_for_each(|_| budget.count_entry())?;
+    /// Refuses to write what could not be read again, with so many public `bags`.
+    fn check_limits(&self, rounds: u32, bags: usize) -> Result<()> {
+        let (mut budget, part) = (Budget::default(), usize::from(bags > 0));
+        (0..self.keys.len() + part + bags).try_for_each(|_| budget.count_entry())?;
         budget.spend(u64::from(rounds) * (self.keys.len() + part + 1) as u64)
     }
 
-    fn certificate_bag(&self, certificate: &Certificate) -> Result<Vec<u8>> {
-        let owner = self
-            .keys
-            .iter()
-            .find(|key| certificate.has_key(&key.key.verifying_key()));
-        bag(
-            &CERTIFICATE_BAG,
-            &content_info(&X509_CERTIFICATE, &octets(certificate.as_der())),
-            owner,
-        )
+    /// Java takes a name in any case as one alias, and keeps only the last entry that has it.
+    fn check_names(&self) -> Result<()> {
+        let trusted = self.aliases.iter().filter(|alias| alias.trust.is_some());
+        let trusted = trusted.filter_map(|alias| Some(alias.name.as_ref()?.to_lowercase()));
+        let trusted: Vec<_> = trusted.collect();
+        let mut names = self.keys.iter().filter_map(StoredKey::name);
+        match names.any(|name| trusted.contains(&name.to_lowercase())) {
+            true => Err(Error::malformed(
+                "key store",
+                "a key has the name of a trusted certificate",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// The attributes of each key, by which readers pair it with its certificate.
+    fn key_attributes(&self) -> Result<Vec<Vec<Vec<u8>>>> {
+        let (mut taken, mut all) = (Vec::new(), Vec::new());
+        for key in &self.keys {
+            let mut identifier = key.identifier()?;
+            if taken.contains(&identifier) {
+                identifier.extend((key.entry as u32).to_be_bytes());
+            }
+            let pairing = attribute(&LOCAL_KEY_ID, &octets(&identifier));
+            all.push([pairing].into_iter().chain(key.name().map(name)).collect());
+            taken.push(identifier);
+        }
+        Ok(all)
+    }
+
+    /// A bag for each entry that has a certificate, and for each certificate that none has.
+    fn public_bags(&self, of_keys: &[Vec<Vec<u8>>]) -> Vec<Vec<u8>> {
+        let own = (self.keys.iter())
+            .map(|key| (key.certificate.as_ref()).or_else(|| key.newest_in(&self.certificates)));
+        let own: Vec<_> = own.zip(of_keys).collect();
+        let mut bags = Vec::new();
+        for certificate in &self.certificates {
+            let keys = own.iter().filter(|(own, _)| *own == Some(certificate));
+            let mut labels: Vec<_> = keys.map(|(_, label)| (*label).clone()).collect();
+            for alias in self
+                .aliases
+                .iter()
+                .filter(|each| each.certificate == *certificate)
+            {
+                let trust = (alias.trust.as_ref()).map(|trust| attribute(&JAVA_TRUST, trust));
+                labels.push(
+                    alias
+                        .name
+                        .as_deref()
+                        .map(name)
+                        .into_iter()
+                        .chain(trust)
+                        .collect(),
+                );
+            }
+            labels.resize(labels.len().max(1), Vec::new());
+            let value = content_info(&X509_CERTIFICATE, &octets(certificate.as_der()));
+            bags.extend(
+                labels
+                    .iter()
+                    .map(|label| bag(&CERTIFICATE_BAG, &value, label)),
+            );
+        }
+        [bags, self.other_bags.clone()].concat()
     }
 }
 
@@ -96,20 +150,23 @@ fn content_info(kind: &ObjectIdentifier, value: &[u8]) -> Vec<u8> {
     sequence(&[&oid(kind), &explicit(0, value)])
 }
 
-/// A SafeBag. The attributes of its key are what readers pair a key and a certificate by.
-fn bag(kind: &ObjectIdentifier, value: &[u8], key: Option<&StoredKey>) -> Result<Vec<u8>> {
-    let Some(key) = key else {
-        return Ok(content_info(kind, value));
-    };
-    let attribute = |kind, value: Vec<u8>| sequence(&[&oid(kind), &set_of(SET, [value])]);
-    let mut attributes = Vec::from([attribute(&LOCAL_KEY_ID, octets(&key.identifier()?))]);
-    if let Some(name) = key.name() {
-        let units: Vec<u8> = name.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        attributes.push(attribute(&FRIENDLY_NAME, element(BMP_STRING, &[&units])));
+fn attribute(kind: &ObjectIdentifier, values: &[u8]) -> Vec<u8> {
+    sequence(&[&oid(kind), &element(SET, &[values])])
+}
+
+fn name(name: &str) -> Vec<u8> {
+    let units: Vec<u8> = name.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    attribute(&FRIENDLY_NAME, &element(BMP_STRING, &[&units]))
+}
+
+/// A SafeBag.
+fn bag(kind: &ObjectIdentifier, value: &[u8], attributes: &[Vec<u8>]) -> Vec<u8> {
+    match attributes {
+        [] => content_info(kind, value),
+        _ => sequence(&[
+            &oid(kind),
+            &explicit(0, value),
+            &set_of(SET, attributes.to_vec()),
+        ]),
     }
-    Ok(sequence(&[
-        &oid(kind),
-        &explicit(0, value),
-        &set_of(SET, attributes),
-    ]))
 }
