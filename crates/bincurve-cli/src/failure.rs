@@ -21,6 +21,8 @@ pub struct Failure {
     status: u8,
     message: String,
     hint: Option<String>,
+    /// Whether the reader of the output has gone, as `head` does. That needs no message.
+    is_quiet: bool,
 }
 
 impl Failure {
@@ -30,6 +32,7 @@ impl Failure {
             status: UNUSABLE,
             message: message.to_string(),
             hint: None,
+            is_quiet: false,
         }
     }
 
@@ -55,6 +58,9 @@ impl Failure {
 
     /// Prints the failure, and returns the exit status.
     pub fn report(self) -> u8 {
+        if self.is_quiet {
+            return self.status;
+        }
         say("error", self.message);
         if let Some(hint) = self.hint {
             say("hint", hint);
@@ -92,6 +98,10 @@ impl From<Error> for Failure {
             Error::KeyPasswordRequired => failure.hint(
                 "give it with --key-password-file FILE or --key-password-env NAME, or run at a terminal",
             ),
+            Error::OwnCertificateRequired => failure.hint(
+                "give it with --cert FILE. `bincurve inspect` shows the key's identifier, which is \
+                 the certificate's subject key identifier",
+            ),
             Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
             _ => failure,
         }
@@ -101,7 +111,10 @@ impl From<Error> for Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         let message = error.to_string();
-        Self::unusable(message.split(" (os error").next().unwrap_or_default())
+        Self {
+            is_quiet: error.kind() == io::ErrorKind::BrokenPipe,
+            ..Self::unusable(message.split(" (os error").next().unwrap_or_default())
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::redact;
 const CHUNK_LEN: usize = 64 << 10;
 
 static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
-static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file named on the command line. `-` is standard input.
 #[derive(Clone, Debug)]
@@ -27,7 +27,14 @@ pub struct Input(PathBuf);
 
 impl From<OsString> for Input {
     fn from(path: OsString) -> Self {
-        Self(path.into())
+        let input = Self(path.into());
+        let name = if input.is_stdin() {
+            Path::new("/dev/stdin")
+        } else {
+            &input.0
+        };
+        (NAMED.lock().unwrap_or_else(PoisonError::into_inner)).push(name.into());
+        input
     }
 }
 
@@ -41,7 +48,7 @@ impl fmt::Display for Input {
 }
 
 impl Input {
-    fn is_stdin(&self) -> bool {
+    pub fn is_stdin(&self) -> bool {
         ["-", "/dev/stdin", "/dev/fd/0"]
             .iter()
             .any(|name| self.0.as_os_str() == *name)
@@ -52,7 +59,6 @@ impl Input {
         if !self.is_stdin() {
             let file = File::open(&self.0).map_err(|error| self.cannot_open(error))?;
             let metadata = file.metadata().about(self)?;
-            note_opened(&self.0);
             return Ok((Box::new(file), metadata.is_file().then_some(metadata.len())));
         }
         // A second reader would find it empty, and sign or verify the empty message.
@@ -63,7 +69,6 @@ impl Input {
         if io::stdin().is_terminal() {
             crate::failure::warn("reading from the terminal; end the input with Ctrl-D");
         }
-        note_opened(Path::new("/dev/stdin"));
         Ok((Box::new(io::stdin().lock()), None))
     }
 
@@ -122,13 +127,9 @@ impl Input {
     }
 }
 
-fn note_opened(path: &Path) {
-    (OPENED.lock().unwrap_or_else(PoisonError::into_inner)).push(path.into());
-}
-
-/// Whether this command has read the file at `path`, under any name.
-pub fn was_read(path: &Path) -> bool {
-    let opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+/// Whether the command names the file at `path` as an input, under any name.
+pub fn is_input(path: &Path) -> bool {
+    let opened = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
     // Comparing opens the files, which would wait for ever on a named pipe.
     let mut files = opened.iter().filter(|input| input.is_file());
     files.any(|input| same_file::is_same_file(input, path).unwrap_or(false))

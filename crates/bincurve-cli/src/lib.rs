@@ -20,6 +20,7 @@ mod output;
 mod password;
 mod progress;
 mod redact;
+mod replace;
 mod report;
 mod spool;
 mod transport;

@@ -5,12 +5,12 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use bincurve::{Curve, Error, Key, LoadOptions};
+use bincurve::Curve;
 use clap::Args;
 
 use crate::atomic::{NewFile, Source, directory_of};
 use crate::failure::{About, Failure, Result};
-use crate::input;
+use crate::replace::reason_to_keep;
 
 /// Writes to standard output. `print!` would panic on a closed pipe or a full disk.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result {
@@ -142,7 +142,7 @@ pub fn names_stdout(path: &Path) -> bool {
     (["-", "/dev/stdout", "/dev/fd/1"].iter()).any(|name| path.as_os_str() == *name)
 }
 
-fn is_text(bytes: &[u8]) -> bool {
+pub fn is_text(bytes: &[u8]) -> bool {
     // No early exit, as the bytes may be a private key.
     let printable = |&byte: &u8| (byte.wrapping_sub(b' ') < 95) | (byte == b'\n');
     bytes.iter().fold(true, |all, byte| all & printable(byte))
@@ -196,41 +196,4 @@ impl Destination {
             }
         }
     }
-}
-
-/// Why an existing file should not be replaced unasked.
-fn reason_to_keep(path: &Path, old: &Metadata, content: Content) -> Option<&'static str> {
-    match content {
-        // As `mktemp` leaves it.
-        _ if old.len() == 0 => None,
-        Content::PrivateKey | Content::PublicKey => Some("the file exists"),
-        _ if old.permissions().readonly() => Some("the file is read-only"),
-        _ if input::was_read(path) => Some("the file is one of this command's inputs"),
-        _ => match File::open(path).and_then(|file| input::read_small(file, Some(old.len()))) {
-            Ok(data) => {
-                holds_key(&data, content).then_some("the file holds a key or a certificate")
-            }
-            Err(_) => Some("the file cannot be read, so it may hold a key"),
-        },
-    }
-}
-
-/// Whether a file holds a key of any kind, even one that bincurve cannot use.
-fn holds_key(data: &[u8], content: Content) -> bool {
-    // Other text may happen to be as long as a scalar in binary.
-    let may_be_raw = !is_text(data) || bincurve::hex::decode(data).is_ok();
-    if let Content::Signature(curve) = content
-        && may_be_raw
-        && Key::load_with(data, &LoadOptions::new().curve(curve.clone())).is_ok()
-    {
-        return true;
-    }
-    let labelled = data.windows(9).any(|text| text == b" KEY-----");
-    labelled
-        || match bincurve::inspect(data, &LoadOptions::new()) {
-            Ok(found) => ["key", "key store", "certificate", "bundle", "parameters"]
-                .iter()
-                .any(|word| found.kind().ends_with(word)),
-            Err(error) => matches!(error, Error::Unsupported { .. }),
-        }
 }

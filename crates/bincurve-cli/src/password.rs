@@ -69,6 +69,7 @@ impl PasswordSource {
             let failure = Failure::unusable("the password is empty, and would protect nothing");
             return Err(failure.hint(format!("give another, or leave out {option}")));
         }
+        check_typable(&password)?;
         if !self.is_given() && ask("The same again: ")? != password {
             return Err(Failure::unusable(
                 "the passwords differ; nothing is written",
@@ -186,6 +187,21 @@ pub fn protect<'a>(options: SaveOptions<'a>, password: Option<&'a Password>) -> 
         Some(password) => options.password(password),
         None => options,
     }
+}
+
+/// Refuses a new password that typing would not give. Old ones are tried as they are.
+fn check_typable(password: &[u8]) -> Result {
+    let (cause, hint) = match str::from_utf8(password) {
+        Err(_) => ("is not in UTF-8", "save it as UTF-8"),
+        Ok(text) if text.contains('\0') => ("has zero bytes, as in UTF-16", "save it as UTF-8"),
+        Ok(text) if text.contains(['\r', '\n', '\u{feff}']) => (
+            "has a line end or a byte-order mark in it",
+            "take that out, or give its file to --password-file or --new-password-file",
+        ),
+        Ok(_) => return Ok(()),
+    };
+    let message = format!("the new password {cause}, so typing it would not open the key");
+    Err(Failure::unusable(message).hint(hint))
 }
 
 fn first_line(data: &[u8]) -> Result<Password> {

@@ -4,7 +4,7 @@ use bincurve::{Purpose, SignOptions, SignatureFormat};
 use clap::{Args, ValueEnum};
 
 use crate::byte_order::ByteOrderOption;
-use crate::failure::{About, Result};
+use crate::failure::{About, Failure, Result};
 use crate::input::Input;
 use crate::keys::{self, KeyOptions};
 use crate::message::Message;
@@ -62,7 +62,13 @@ impl Sign {
             SigFormat::Der => SignatureFormat::Der,
             SigFormat::Raw => SignatureFormat::Raw,
         });
-        let digest = self.message.digest(key.scheme(), |_| ())?;
+        let mut is_empty = true;
+        let digest = (self.message).digest(key.scheme(), |piece| is_empty &= piece.is_empty())?;
+        // As after `-o $UNSET FILE`, which would replace FILE by a signature of nothing.
+        if is_empty && self.message.file.is_stdin() {
+            let failure = Failure::unusable("it gave no bytes").about(&self.message.file);
+            return Err(failure.hint("name the file to sign; an empty file can be signed by name"));
+        }
         let signature = (key.sign(&digest, &options)).map_err(|e| self.message.failure(e))?;
         output::write(&self.output, content, self.force, &signature)
     }

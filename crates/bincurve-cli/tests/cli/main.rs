@@ -6,6 +6,7 @@ mod common;
 mod dstu;
 mod everyday_keys;
 mod gls254;
+mod keeping;
 #[cfg(feature = "lab")]
 mod lab;
 mod messages;

@@ -69,6 +69,47 @@ fn no_key_or_input_is_replaced_without_force() {
 }
 
 #[test]
+fn what_a_file_holds_decides_whether_it_is_replaced() {
+    let dir = Scratch::with_keys("K-233");
+    let pem = dir.ok("make-cert --key key --subject CN=a");
+    dir.write("bundle.pem", pem.repeat((2 << 20) / pem.len()));
+    let start = b"\x30\x83\x20\0\0\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02\xa0\x80\x30\x80\x02\x01\x01\x31\0\x30";
+    dir.write("bundle.p7b", [&start[..], &[0; 2 << 20]].concat());
+    dir.ok("keygen --curve B-571 -o other");
+    dir.ok("convert other --to raw -o other.hex");
+    dir.write("key.jwk", r#"{"kty": "EC", "d": "AA"}"#);
+    dir.write("password", "a password");
+    dir.write("report.json", r#"{"total": 1}"#);
+    dir.write("letter.rtf", r"{\rtf1 a letter}");
+    for line in ["make-request --subject CN=a", "sign msg"] {
+        let line = format!("{line} --key key --password-file password -o");
+        for kept in [
+            "bundle.pem",
+            "bundle.p7b",
+            "other.hex",
+            "key.jwk",
+            "password",
+        ] {
+            dir.refused(&format!("{line} {kept}"), "--force");
+        }
+    }
+    dir.ok("sign --key key msg -o report.json");
+    dir.ok("make-request --key key --subject CN=a -o letter.rtf");
+}
+
+#[test]
+fn an_unset_name_for_the_output_costs_no_document() {
+    let dir = Scratch::with_keys("K-233");
+    let before = dir.read("msg");
+    dir.shell("$B sign --key key -o $UNSET msg </dev/null")
+        .fails(2, "no bytes");
+    assert_eq!(dir.read("msg"), before);
+    dir.write("empty", "");
+    dir.ok("sign --key key -o sig empty");
+    dir.ok("verify --key pub --sig sig");
+}
+
+#[test]
 fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     let dir = Scratch::with_keys("K-233");
     let before = files(&dir);
@@ -116,6 +157,12 @@ fn a_closed_pipe_or_a_full_device_is_an_error() {
         near.shutdown(std::net::Shutdown::Write).unwrap();
         let closed = || std::os::fd::OwnedFd::from(near.try_clone().unwrap());
         let mut command = dir.command(PROGRAM, line);
+        let output = command.stdout(closed()).output().unwrap();
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(2), vec![]),
+            "{line}"
+        );
         let status = command.stdout(closed()).stderr(closed()).status().unwrap();
         assert_eq!(status.code(), Some(2), "{line}");
     }

@@ -95,7 +95,7 @@ fn unarmoured(text: &[u8]) -> Result<Block> {
         Ok(Block { odd, ..block })
     } else if starts(b"ssh-") || starts(b"ecdsa-sha2-") || starts(b"PuTTY-") {
         Err(Error::Unsupported { what: "SSH keys" })
-    } else if starts(b"{") {
+    } else if starts(b"{") && find(text, b"\"kty\"").is_some() {
         let what = "keys in JSON, such as JWK";
         Err(Error::Unsupported { what })
     } else if find(text, END).is_some() {

@@ -231,6 +231,16 @@ fn encode_attribute(text: &str) -> Result<Vec<u8>> {
         "an attribute is unknown; write it as in 'C=UA, CN=Example', with CN, SN, GN, C, L, ST, \
          street, O, OU, title, serialNumber, organizationIdentifier, UID, DC, emailAddress or an OID",
     )))?;
+    let starts_another = |part: &str| {
+        let name = part.split_once('=').map(|(name, _)| name.trim());
+        name.is_some_and(|name| name == "E" || write::dotted(look_up(name).0).is_ok())
+    };
+    if (['/', ';'].into_iter()).any(|mark| split(value, mark).skip(1).any(starts_another)) {
+        return Err(fault(
+            "it is ambiguous; write 'CN=Bob, O=Acme' with commas for several attributes, or \
+             'CN=Bob\\/O=Acme' with a backslash before the slash or semicolon for one",
+        ));
+    }
     let value = unescape(value.trim()).ok_or(fault(
         "a backslash may stand only before punctuation, such as a comma",
     ))?;
