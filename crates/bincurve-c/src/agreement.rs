@@ -17,7 +17,7 @@ pub unsafe extern "C" fn bincurve_derive(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(
             open(key)?
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn bincurve_derive_cofactor(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(
             open(key)?
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn bincurve_derive_mqv(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let (key, ephemeral) = (open(key)?.as_ecdsa()?, open(ephemeral)?.as_ecdsa()?);
         let (peer, peer_ephemeral) = (open(peer)?.as_ecdsa()?, open(peer_ephemeral)?.as_ecdsa()?);

@@ -22,6 +22,11 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> Status {
     outcome.map_or_else(|failure| failure.0, |()| BINCURVE_OK)
 }
 
+/// As [`guard`], for a body that holds a secret in its own frame.
+pub(crate) fn guard_secret(body: impl FnOnce() -> Result) -> Status {
+    guard(|| bincurve::wiping(body))
+}
+
 pub(crate) fn check<T>(pointer: *const T) -> Result {
     match (pointer.is_null(), pointer.is_aligned()) {
         (true, _) => Err(Failure(BINCURVE_NULL_POINTER)),
@@ -135,6 +140,9 @@ pub(crate) trait Opaque: Sized {
     type Value;
     /// Marks a struct that holds a value.
     const TAG: u64;
+
+    /// Makes the value own nothing outside itself, if it does.
+    fn settle(_value: &mut Self::Value) {}
 }
 
 #[repr(C)]
@@ -176,13 +184,14 @@ pub(crate) unsafe fn fill<S: Opaque>(
     opaque: *mut S,
     make: impl FnOnce() -> Result<S::Value>,
 ) -> Status {
-    guard(|| {
+    guard_secret(|| {
         let slot = slot(opaque)?;
         let made = make();
         // SAFETY: the pointer is valid, and `make` no longer borrows from it.
         unsafe {
             clear(opaque);
-            let value = made?;
+            let mut value = made?;
+            S::settle(&mut value);
             ptr::copy_nonoverlapping(&value, &raw mut (*slot).value, 1);
             (*slot).tag = S::TAG;
             // Dropping `value` wipes this copy of it.

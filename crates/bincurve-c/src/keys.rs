@@ -36,6 +36,10 @@ impl Opaque for SecretKey {
     /// On a named curve. A custom curve would own memory.
     type Value = SigningKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcSECRET");
+
+    fn settle(key: &mut Self::Value) {
+        key.move_in_place();
+    }
 }
 
 /// cbindgen:ignore
@@ -96,7 +100,7 @@ pub unsafe extern "C" fn bincurve_secret_key_to_bytes(
     out_size: usize,
     out_len: *mut usize,
 ) -> Status {
-    guard(|| {
+    guard_secret(|| {
         // SAFETY: the header's rules.
         let (out, key) = unsafe { (Output::new(out, out_size, out_len)?, open(key)?) };
         out.write(&key.to_bytes())

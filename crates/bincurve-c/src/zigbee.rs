@@ -86,7 +86,7 @@ pub unsafe extern "C" fn bincurve_zigbee_confirm(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&open(agreement)?.confirm(input(peer_tag, peer_tag_len)?)?)
     })

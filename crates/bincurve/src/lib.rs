@@ -100,6 +100,7 @@ pub use self::base::random::OsRandom;
 #[cfg(feature = "rand_core-0_10")]
 pub use self::base::random::RandCore;
 pub use self::base::random::Random;
+pub use self::base::wiping::wiping;
 #[cfg(feature = "ciphers")]
 pub use self::cipher::Cipher;
 #[cfg(feature = "gls254")]

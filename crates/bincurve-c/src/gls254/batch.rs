@@ -79,7 +79,7 @@ pub unsafe extern "C" fn bincurve_gls254_mul_many(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let (k, elements) = (
             read_scalar(scalar, scalar_len)?,
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn bincurve_gls254_msm(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         if scalars_len != elements_len {
             return Err(Failure(BINCURVE_BAD_LENGTH));

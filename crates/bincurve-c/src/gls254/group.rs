@@ -74,7 +74,7 @@ pub unsafe extern "C" fn bincurve_gls254_mul(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let k = read_scalar(scalar, scalar_len)?;
         out.write(&(read_element(element, element_len)? * &k).to_bytes())
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn bincurve_gls254_mul_base(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&Element::mul_base(&read_scalar(scalar, scalar_len)?)?.to_bytes())
     })
@@ -123,7 +123,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_random(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&SecretScalar::random(&mut generator(random, random_context)?)?.to_bytes())
     })
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_reduce(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&SecretScalar::reduce(input(integer, integer_len)?).to_bytes())
     })
@@ -157,7 +157,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_add(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&(&read_scalar(a, a_len)? + &read_scalar(b, b_len)?).to_bytes())
     })
@@ -175,7 +175,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_sub(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&(&read_scalar(a, a_len)? - &read_scalar(b, b_len)?).to_bytes())
     })
@@ -193,7 +193,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_mul(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&(&read_scalar(a, a_len)? * &read_scalar(b, b_len)?).to_bytes())
     })
@@ -209,7 +209,7 @@ pub unsafe extern "C" fn bincurve_gls254_scalar_invert(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         let inverse = read_scalar(scalar, scalar_len)?.invert();
         out.write(

@@ -24,6 +24,10 @@ pub struct Gls254PublicKey {
 impl Opaque for Gls254SecretKey {
     type Value = gls254::SecretKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcGLSSEC");
+
+    fn settle(key: &mut Self::Value) {
+        key.move_in_place();
+    }
 }
 
 /// cbindgen:ignore
@@ -74,7 +78,7 @@ pub unsafe extern "C" fn bincurve_gls254_secret_key_to_bytes(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&open(key)?.to_bytes())
     })
@@ -177,7 +181,7 @@ pub unsafe extern "C" fn bincurve_gls254_derive(
     out_len: *mut usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    guard(|| unsafe {
+    guard_secret(|| unsafe {
         let out = Output::new(out, out_size, out_len)?;
         out.write(&open(key)?.derive(open(peer)?))
     })

@@ -8,3 +8,4 @@ pub(crate) mod error;
 pub mod limits;
 pub(crate) mod oid;
 pub(crate) mod random;
+pub(crate) mod wiping;

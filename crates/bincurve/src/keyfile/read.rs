@@ -8,6 +8,7 @@ use super::{encryption, parameters, sec1};
 use crate::asn1::{Algorithm, OCTET_STRING, Reader, context, oids};
 use crate::base::bytes::public;
 use crate::base::limits::check_file_len;
+use crate::base::wiping::Depth;
 use crate::text::pem;
 use crate::{
     Error, Key, LoadOptions, PointForm, PublicKey, Result, SecretFormat, SecretKey, SigningKey,
@@ -19,33 +20,37 @@ impl SigningKey {
     ///
     /// With a password in `options`, the key must be encrypted PKCS#8.
     pub fn from_der(der: &[u8], format: SecretFormat, options: &LoadOptions) -> Result<Self> {
-        check_file_len(der)?;
-        let key = match (format, options.password) {
-            (SecretFormat::Pkcs8, None) => pkcs8(der, options)?,
-            (SecretFormat::Pkcs8, Some(_)) => encrypted_pkcs8(der, options)?,
-            (SecretFormat::Sec1, None) => Key::Secret(ec_secret_key(&[], der, options)?),
-            (SecretFormat::Sec1, Some(_)) => return Err(super::save::NO_ENCRYPTED_SEC1),
-        };
-        key.into_signing_key()
+        Depth::LONG.run(|| {
+            check_file_len(der)?;
+            let key = match (format, options.password) {
+                (SecretFormat::Pkcs8, None) => pkcs8(der, options)?,
+                (SecretFormat::Pkcs8, Some(_)) => encrypted_pkcs8(der, options)?,
+                (SecretFormat::Sec1, None) => Key::Secret(ec_secret_key(&[], der, options)?),
+                (SecretFormat::Sec1, Some(_)) => return Err(super::save::NO_ENCRYPTED_SEC1),
+            };
+            key.into_signing_key()
+        })
     }
 
     /// Reads one PEM block with no text around it and no headers. Its label, `PRIVATE KEY`,
     /// `ENCRYPTED PRIVATE KEY` or `EC PRIVATE KEY`, must be that of its content.
     pub fn from_pem(text: &[u8], options: &LoadOptions) -> Result<Self> {
-        check_file_len(text)?;
-        let (label, der) = pem::read(text)?;
-        let key = match label.as_str() {
-            "PRIVATE KEY" => pkcs8(&der, options)?,
-            "ENCRYPTED PRIVATE KEY" => encrypted_pkcs8(&der, options)?,
-            "EC PRIVATE KEY" => Key::Secret(ec_secret_key(&[], &der, options)?),
-            _ => {
-                return Err(Error::malformed(
-                    "PEM",
-                    "its label is not that of a private key",
-                ));
-            }
-        };
-        key.into_signing_key()
+        Depth::LONG.run(|| {
+            check_file_len(text)?;
+            let (label, der) = pem::read(text)?;
+            let key = match label.as_str() {
+                "PRIVATE KEY" => pkcs8(&der, options)?,
+                "ENCRYPTED PRIVATE KEY" => encrypted_pkcs8(&der, options)?,
+                "EC PRIVATE KEY" => Key::Secret(ec_secret_key(&[], &der, options)?),
+                _ => {
+                    return Err(Error::malformed(
+                        "PEM",
+                        "its label is not that of a private key",
+                    ));
+                }
+            };
+            key.into_signing_key()
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use zeroize::Zeroizing;
 use super::{encryption, parameters, sec1};
 use crate::asn1::{self, OCTET_STRING, SEQUENCE, oids, tlv};
 use crate::base::bytes::Buffer;
+use crate::base::wiping::Depth;
 use crate::text::pem;
 use crate::{
     Curve, Error, PointForm, PublicKey, Random, Result, SecretKey, SigningKey, VerifyingKey,
@@ -217,12 +218,14 @@ impl SigningKey {
         options: &SaveOptions,
         rng: &mut dyn Random,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        let der = self.encode(format, options)?;
-        match (format, options.password) {
-            (_, None) => Ok(der),
-            (SecretFormat::Pkcs8, Some(_)) => encryption::encrypt_pkcs8(&der, options, rng),
-            (SecretFormat::Sec1, Some(_)) => Err(NO_ENCRYPTED_SEC1),
-        }
+        Depth::LONG.run(|| {
+            let der = self.encode(format, options)?;
+            match (format, options.password) {
+                (_, None) => Ok(der),
+                (SecretFormat::Pkcs8, Some(_)) => encryption::encrypt_pkcs8(&der, options, rng),
+                (SecretFormat::Sec1, Some(_)) => Err(NO_ENCRYPTED_SEC1),
+            }
+        })
     }
 
     /// [`to_der`](Self::to_der) in PEM, as ASCII bytes.
@@ -241,18 +244,20 @@ impl SigningKey {
         options: &SaveOptions,
         rng: &mut dyn Random,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        const SEC1: &str = "EC PRIVATE KEY";
-        let label = match (format, options.password) {
-            (SecretFormat::Pkcs8, None) => "PRIVATE KEY",
-            (SecretFormat::Pkcs8, Some(_)) => "ENCRYPTED PRIVATE KEY",
-            (SecretFormat::Sec1, None) => SEC1,
-            (SecretFormat::Sec1, Some(_)) => {
-                let (headers, encrypted) =
-                    encryption::encrypt_pem(&self.encode(format, options)?, options, rng)?;
-                return Ok(pem::write_with_headers(SEC1, &headers, &encrypted));
-            }
-        };
-        Ok(pem::write(label, &self.to_der_with(format, options, rng)?))
+        Depth::LONG.run(|| {
+            const SEC1: &str = "EC PRIVATE KEY";
+            let label = match (format, options.password) {
+                (SecretFormat::Pkcs8, None) => "PRIVATE KEY",
+                (SecretFormat::Pkcs8, Some(_)) => "ENCRYPTED PRIVATE KEY",
+                (SecretFormat::Sec1, None) => SEC1,
+                (SecretFormat::Sec1, Some(_)) => {
+                    let (headers, encrypted) =
+                        encryption::encrypt_pem(&self.encode(format, options)?, options, rng)?;
+                    return Ok(pem::write_with_headers(SEC1, &headers, &encrypted));
+                }
+            };
+            Ok(pem::write(label, &self.to_der_with(format, options, rng)?))
+        })
     }
 }
 

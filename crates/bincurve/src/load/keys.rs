@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::item::{Item, Kind, items, public_items};
+use crate::base::wiping::Depth;
 use crate::keyfile::parameters;
 use crate::keyfile::read::{ec_secret_key, pkcs8, spki};
 use crate::{
@@ -39,12 +40,12 @@ pub struct KeyFile {
 impl KeyFile {
     /// Reads a file as [`Key::load_with`] does.
     pub fn read(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Self::choose(&mut items(data, options.curve.as_ref())?, options)
+        Depth::LONG.run(|| Self::choose(&mut items(data, options.curve.as_ref())?, options))
     }
 
     /// As `read`, where a raw key can only be a public one.
     pub(crate) fn read_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Self::choose(&mut public_items(data, options.curve.as_ref())?, options)
+        Depth::LONG.run(|| Self::choose(&mut public_items(data, options.curve.as_ref())?, options))
     }
 
     /// As [`read`](Self::read), where `certificates` choose among several keys, as they do in
@@ -55,11 +56,13 @@ impl KeyFile {
         options: &LoadOptions,
         certificates: &[Certificate],
     ) -> Result<Self> {
-        Self::select(
-            &mut items(data, options.curve.as_ref())?,
-            options,
-            certificates,
-        )
+        Depth::LONG.run(|| {
+            Self::select(
+                &mut items(data, options.curve.as_ref())?,
+                options,
+                certificates,
+            )
+        })
     }
 
     /// Loads the key that the file is about.

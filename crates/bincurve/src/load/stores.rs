@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::item::{Item, Kind, items};
 use super::keys::{KeyFile, load};
+use crate::base::wiping::Depth;
 use crate::store::{iit, jks, pkcs12};
 use crate::text::chars::strip_prefix;
 use crate::{Certificate, Error, KeyFormat, KeyStore, LoadOptions, Result};
@@ -24,18 +25,21 @@ impl KeyStore {
     /// Keys of other algorithms are [skipped](Self::skipped). A key that is locked or broken is an
     /// error.
     pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Self::of_items(&mut items(data, options.curve.as_ref())?, options)?.narrowed(options.entry)
+        Depth::LONG.run(|| {
+            Self::of_items(&mut items(data, options.curve.as_ref())?, options)?
+                .narrowed(options.entry)
+        })
     }
 
     /// The certificates of a store, which need no key's password, or of any file that
     /// [`Certificate::load_all`] reads.
     pub fn load_certificates(data: &[u8], options: &LoadOptions) -> Result<Vec<Certificate>> {
-        match Self::detect(data) {
+        Depth::LONG.run(|| match Self::detect(data) {
             Some(_) => Ok(Self::of_items(&mut items(data, None)?, options)?
                 .certificates()
                 .to_vec()),
             None => Certificate::load_all(data),
-        }
+        })
     }
 
     /// The file's format, if it is PKCS#12, JKS or Key-6.dat. It needs no password.

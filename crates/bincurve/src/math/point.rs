@@ -183,14 +183,18 @@ impl Point {
 
     /// kP. Fails if the curves differ.
     pub fn mul(&self, k: &SecretScalar) -> Result<Self> {
-        self.curve.same(&k.curve)?;
-        Ok(self.with((self.curve.group()).mul(self.backend, &k.value, &self.affine)))
+        self.curve.depth().run(|| {
+            self.curve.same(&k.curve)?;
+            Ok(self.with((self.curve.group()).mul(self.backend, &k.value, &self.affine)))
+        })
     }
 
     /// kG, on the scalar's curve. This is faster than [`mul`](Self::mul) on the generator.
     pub fn mul_base(k: &SecretScalar) -> Result<Self> {
-        let affine = k.curve.group().mul_base(backend::current()?, &k.value);
-        Self::trusted(&k.curve, affine)
+        k.curve.depth().run(|| {
+            let affine = k.curve.group().mul_base(backend::current()?, &k.value);
+            Self::trusted(&k.curve, affine)
+        })
     }
 
     /// uP + vQ, for public scalars and points. Fails if the curves differ.

@@ -5,6 +5,7 @@ use core::fmt;
 use bincurve_arith::{Order, Words, words};
 
 use crate::base::bytes::{self, SecretWords, WORDS_LEN};
+use crate::base::wiping::Depth;
 use crate::text::chars;
 use crate::{Bytes, Curve, Error, Random, Result, SecretBytes};
 
@@ -37,28 +38,32 @@ macro_rules! arithmetic {
                 other: &Self,
                 op: fn(&Order, &Words, &Words) -> Words,
             ) -> Result<Self> {
-                self.curve.same(&other.curve)?;
-                let value = op(self.curve.group().order(), &self.value, &other.value);
-                Ok(Self::new(&self.curve, value))
+                Depth::SCALAR.run(|| {
+                    self.curve.same(&other.curve)?;
+                    let value = op(self.curve.group().order(), &self.value, &other.value);
+                    Ok(Self::new(&self.curve, value))
+                })
             }
 
             /// Reads a big-endian integer, which must be below n.
             pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
-                Ok(Self::new(curve, read(curve.group().order(), bytes)?))
+                Depth::SCALAR.run(|| Ok(Self::new(curve, read(curve.group().order(), bytes)?)))
             }
 
             /// Reduces a big-endian integer of any length modulo n.
             pub fn reduce(curve: &Curve, bytes: &[u8]) -> Self {
-                Self::new(curve, curve.group().order().reduce_be_bytes(bytes))
+                Depth::SCALAR.run(|| Self::new(curve, curve.group().order().reduce_be_bytes(bytes)))
             }
 
             /// Reduces an integer in decimal, or in hex after `0x`, modulo n. It may have a sign.
             /// White space around it and a byte-order mark do not matter, nor, with `alloc`, UTF-16.
             pub fn parse(curve: &Curve, text: impl AsRef<[u8]>) -> Result<Self> {
-                Ok(Self::new(
-                    curve,
-                    parse(curve.group().order(), text.as_ref())?,
-                ))
+                Depth::CALLER.run(|| {
+                    Ok(Self::new(
+                        curve,
+                        parse(curve.group().order(), text.as_ref())?,
+                    ))
+                })
             }
 
             /// The curve whose order is the modulus.
@@ -83,19 +88,22 @@ macro_rules! arithmetic {
 
             /// The negative.
             pub fn neg(&self) -> Self {
-                Self::new(&self.curve, self.curve.group().order().neg(&self.value))
+                Depth::SCALAR
+                    .run(|| Self::new(&self.curve, self.curve.group().order().neg(&self.value)))
             }
 
             /// The inverse. Fails on zero.
             pub fn invert(&self) -> Result<Self> {
-                // Declassified: the error reports it.
-                if words::is_zero(&self.value).declassify() {
-                    return Err(Error::DivisionByZero);
-                }
-                Ok(Self::new(
-                    &self.curve,
-                    self.curve.group().order().invert(&self.value),
-                ))
+                Depth::CALLER.run(|| {
+                    // Declassified: the error reports it.
+                    if words::is_zero(&self.value).declassify() {
+                        return Err(Error::DivisionByZero);
+                    }
+                    Ok(Self::new(
+                        &self.curve,
+                        self.curve.group().order().invert(&self.value),
+                    ))
+                })
             }
         }
     };
@@ -114,15 +122,17 @@ impl Scalar {
 impl SecretScalar {
     /// A random integer from 1 to n - 1.
     pub fn random(curve: &Curve, rng: &mut dyn Random) -> Result<Self> {
-        Ok(Self {
-            curve: curve.clone(),
-            value: random(curve.group().order(), rng)?,
+        Depth::CALLER.run(|| {
+            Ok(Self {
+                curve: curve.clone(),
+                value: random(curve.group().order(), rng)?,
+            })
         })
     }
 
     /// Big-endian, as wide as n.
     pub fn to_bytes(&self) -> SecretBytes {
-        SecretBytes::from_words(&self.value, self.curve.order_len())
+        Depth::SCALAR.run(|| SecretBytes::from_words(&self.value, self.curve.order_len()))
     }
 }
 
@@ -160,7 +170,7 @@ pub(crate) fn random(order: &Order, rng: &mut dyn Random) -> Result<SecretWords>
     Ok(value)
 }
 
-fn read(order: &Order, bytes: &[u8]) -> Result<Words> {
+pub(crate) fn read(order: &Order, bytes: &[u8]) -> Result<Words> {
     // Declassified: the error reports whether the value is in range.
     let in_range = |value: &Words| order.contains(value).declassify();
     (bytes::integer(bytes).filter(in_range)).ok_or(Error::ScalarOutOfRange)

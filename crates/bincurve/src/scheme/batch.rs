@@ -144,7 +144,7 @@ pub(crate) fn verify_chunk(
 #[must_use]
 pub fn derive_many(pairs: &[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>> {
     in_chunks(pairs.len(), MAX_CHUNK, |range| {
-        derive_chunk(&pairs[range], |key| key.d.clone())
+        derive_chunk(&pairs[range], |key| (*key.d).clone())
     })
 }
 

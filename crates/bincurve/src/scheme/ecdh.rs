@@ -32,12 +32,14 @@ impl AsRef<[u8]> for SharedSecret {
 impl SecretKey {
     /// Plain ECDH, as OpenSSL does it by default: x of dQ. Fails if the curves differ.
     pub fn derive(&self, peer: &PublicKey) -> Result<SharedSecret> {
-        self.agree(&self.d, peer)
+        self.curve().depth().run(|| self.agree(&self.d, peer))
     }
 
     /// Cofactor ECDH, as in NIST SP 800-56A: x of hdQ. Fails if the curves differ.
     pub fn derive_cofactor(&self, peer: &PublicKey) -> Result<SharedSecret> {
-        self.agree(&self.times_cofactor(), peer)
+        self.curve()
+            .depth()
+            .run(|| self.agree(&self.times_cofactor(), peer))
     }
 
     /// hd modulo n. It is not zero, since n is a prime above h.

@@ -17,11 +17,13 @@ impl SecretKey {
     /// Signs the digest of a message. `hash` must be the one that made it: the nonce depends on
     /// the hash, and a digest of another length is refused.
     pub fn sign_prehashed(&self, hash: Hash, digest: &[u8]) -> Result<Signature> {
-        hash.check_digest(digest)?;
-        let order = self.curve().group().order();
-        let e = nonce::digest_scalar(order, digest);
-        let attempt = |k: &Words| self.sign_with_nonce(&e, k);
-        Ok(nonce::derive(hash, order, &self.d, &e, &[], attempt))
+        self.curve().depth().run(|| {
+            hash.check_digest(digest)?;
+            let order = self.curve().group().order();
+            let e = nonce::digest_scalar(order, digest);
+            let attempt = |k: &Words| self.sign_with_nonce(&e, k);
+            Ok(nonce::derive(hash, order, &self.d, &e, &[], attempt))
+        })
     }
 
     /// r = x(kG) and s = (e + dr)/k, unless either is zero.

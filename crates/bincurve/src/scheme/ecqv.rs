@@ -28,6 +28,7 @@ use core::ops::Range;
 use bincurve_arith::{Words, ct, words};
 
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::Depth;
 use crate::scheme::hedged;
 use crate::{
     Curve, Error, Hash, PointForm, PublicKey, Random, Result, Scalar, SecretKey, SecretScalar,
@@ -81,45 +82,47 @@ impl Layout {
         certificate: &mut [u8],
         rng: &mut dyn Random,
     ) -> Result<Scalar> {
-        let curve = ca.curve();
-        curve.same(request.curve())?;
-        let range = self.point_range(curve, certificate)?;
-        let (group, backend) = (curve.group(), request.point.backend);
-        let order = group.order();
+        ca.curve().depth().and_caller().run(|| {
+            let curve = ca.curve();
+            curve.same(request.curve())?;
+            let range = self.point_range(curve, certificate)?;
+            let (group, backend) = (curve.group(), request.point.backend);
+            let order = group.order();
 
-        let (before, rest) = certificate.split_at_mut(range.start);
-        let (slot, after) = rest.split_at_mut(range.len());
-        let data: [&[u8]; 7] = [
-            b"ECQV ",
-            self.hash.name().as_bytes(),
-            b" ",
-            &request.to_bytes(PointForm::Uncompressed),
-            &(before.len() as u64).to_be_bytes(),
-            before,
-            after,
-        ];
-        let attempt = |k: &Words| {
-            let mut p = group.add(backend, &request.point.affine, &group.mul_base(backend, k));
-            // Declassified: the certificate holds this point.
-            ct::declassify(&mut p);
-            let p = PublicKey::from_point(&request.point.with(p)).ok()?;
-            let encoded = p.to_bytes(PointForm::Compressed);
-            let e = match self.challenge(curve, &[before, &encoded, after]) {
-                Ok(e) => e,
-                Err(error) => return Some(Err(error)),
+            let (before, rest) = certificate.split_at_mut(range.start);
+            let (slot, after) = rest.split_at_mut(range.len());
+            let data: [&[u8]; 7] = [
+                b"ECQV ",
+                self.hash.name().as_bytes(),
+                b" ",
+                &request.to_bytes(PointForm::Uncompressed),
+                &(before.len() as u64).to_be_bytes(),
+                before,
+                after,
+            ];
+            let attempt = |k: &Words| {
+                let mut p = group.add(backend, &request.point.affine, &group.mul_base(backend, k));
+                // Declassified: the certificate holds this point.
+                ct::declassify(&mut p);
+                let p = PublicKey::from_point(&request.point.with(p)).ok()?;
+                let encoded = p.to_bytes(PointForm::Compressed);
+                let e = match self.challenge(curve, &[before, &encoded, after]) {
+                    Ok(e) => e,
+                    Err(error) => return Some(Err(error)),
+                };
+                // With e = 0, r would be the authority's key.
+                if e == words::ZERO || reconstruct(&e, &p, &ca.public).is_err() {
+                    return None;
+                }
+                let mut r = order.add(&SecretWords(order.mul(&e, k)), &ca.d);
+                // Declassified: SEC 4 sends r in the clear.
+                ct::declassify(&mut r);
+                Some(Ok((encoded, r)))
             };
-            // With e = 0, r would be the authority's key.
-            if e == words::ZERO || reconstruct(&e, &p, &ca.public).is_err() {
-                return None;
-            }
-            let mut r = order.add(&SecretWords(order.mul(&e, k)), &ca.d);
-            // Declassified: SEC 4 sends r in the clear.
-            ct::declassify(&mut r);
-            Some(Ok((encoded, r)))
-        };
-        let (encoded, r) = hedged::derive(self.hash, curve, &ca.d, &data, rng, attempt)??;
-        slot.copy_from_slice(&encoded);
-        Ok(Scalar::new(curve, r))
+            let (encoded, r) = hedged::derive(self.hash, curve, &ca.d, &data, rng, attempt)??;
+            slot.copy_from_slice(&encoded);
+            Ok(Scalar::new(curve, r))
+        })
     }
 
     /// The subject's public key, if the certificate is true. This does not show that it is.
@@ -147,16 +150,19 @@ impl Layout {
         request: &SecretKey,
         contribution: &Scalar,
     ) -> Result<SecretKey> {
-        let curve = ca.curve();
-        curve.same(request.curve())?;
-        curve.same(contribution.curve())?;
-        let expected = self.extract(ca, certificate)?;
-        let order = curve.group().order();
-        let product = SecretWords(order.mul(&self.challenge(curve, &[certificate])?, &request.d));
-        let d = SecretScalar::new(curve, order.add(&product, &contribution.value));
-        (SecretKey::from_scalar(&d).ok())
-            .filter(|key| key.public == expected)
-            .ok_or(Error::CertificateMismatch)
+        Depth::CALLER.run(|| {
+            let curve = ca.curve();
+            curve.same(request.curve())?;
+            curve.same(contribution.curve())?;
+            let expected = self.extract(ca, certificate)?;
+            let order = curve.group().order();
+            let product =
+                SecretWords(order.mul(&self.challenge(curve, &[certificate])?, &request.d));
+            let d = SecretScalar::new(curve, order.add(&product, &contribution.value));
+            (SecretKey::from_scalar(&d).ok())
+                .filter(|key| key.public == expected)
+                .ok_or(Error::CertificateMismatch)
+        })
     }
 }
 

@@ -4,14 +4,17 @@ use core::fmt;
 
 use bincurve_arith::{ct, words};
 
+use crate::base::backend;
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::{Depth, Kept};
+use crate::math::scalar;
 use crate::scheme::prepared::Table;
 use crate::{Bytes, Curve, Error, Point, PointForm, Random, Result, SecretBytes, SecretScalar};
 
 /// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
 #[derive(Clone)]
 pub struct SecretKey {
-    pub(crate) d: SecretWords,
+    pub(crate) d: Kept<SecretWords>,
     pub(crate) public: PublicKey,
 }
 
@@ -24,37 +27,42 @@ impl SecretKey {
 
     /// Makes a key from the caller's random generator.
     pub fn generate_with(curve: &Curve, rng: &mut dyn Random) -> Result<Self> {
-        Self::from_scalar(&SecretScalar::random(curve, rng)?)
+        (curve.depth()).run(|| Self::new(curve, &scalar::random(curve.group().order(), rng)?))
     }
 
     /// Reads a big-endian integer from 1 to n - 1, with any number of leading zeros.
     pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
-        Self::from_scalar(&SecretScalar::from_bytes(curve, bytes)?)
+        (curve.depth())
+            .run(|| Self::new(curve, &scalar::read(curve.group().order(), bytes)?.into()))
     }
 
     /// The key whose scalar is `d`, which must not be zero.
     pub fn from_scalar(d: &SecretScalar) -> Result<Self> {
+        d.curve.depth().run(|| Self::new(&d.curve, &d.value))
+    }
+
+    fn new(curve: &Curve, d: &SecretWords) -> Result<Self> {
         // Declassified: the error reports it.
-        if words::is_zero(&d.value).declassify() {
+        if words::is_zero(d).declassify() {
             return Err(Error::ScalarOutOfRange);
         }
-        let mut point = Point::mul_base(d)?;
+        let mut point = Point::trusted(curve, curve.group().mul_base(backend::current()?, d))?;
         // Declassified: this is the public key.
         ct::declassify(&mut point.affine);
         Ok(Self {
-            d: d.value.clone(),
+            d: Kept::new(d),
             public: PublicKey::bare(point),
         })
     }
 
     /// The scalar, big-endian and as wide as n.
     pub fn to_bytes(&self) -> SecretBytes {
-        SecretBytes::from_words(&self.d, self.curve().order_len())
+        Depth::SCALAR.run(|| SecretBytes::from_words(&self.d, self.curve().order_len()))
     }
 
     /// The scalar.
     pub fn to_scalar(&self) -> SecretScalar {
-        SecretScalar::new(self.curve(), self.d.0)
+        Depth::SCALAR.run(|| SecretScalar::new(self.curve(), self.d.0))
     }
 
     /// The key's curve.

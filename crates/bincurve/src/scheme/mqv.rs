@@ -41,26 +41,28 @@ pub fn derive(
     peer: &PublicKey,
     peer_ephemeral: &PublicKey,
 ) -> Result<SharedSecret> {
-    let curve = key.curve();
-    for other in [ephemeral.curve(), peer.curve(), peer_ephemeral.curve()] {
-        curve.same(other)?;
-    }
-    let (group, backend) = (curve.group(), peer.point.backend);
-    let order = group.order();
+    key.curve().depth().run(|| {
+        let curve = key.curve();
+        for other in [ephemeral.curve(), peer.curve(), peer_ephemeral.curve()] {
+            curve.same(other)?;
+        }
+        let (group, backend) = (curve.group(), peer.point.backend);
+        let order = group.order();
 
-    let sum = group.mul_add_vartime(
-        backend,
-        &words::ONE,
-        &peer_ephemeral.point.affine,
-        &associate_value(peer_ephemeral),
-        &peer.point.affine,
-    );
-    let product = order.mul(&associate_value(&ephemeral.public), &key.times_cofactor());
-    let k = SecretWords(order.add(&SecretWords(product), &ephemeral.times_cofactor()));
-    // Declassified: the error reports it.
-    if (sum.is_infinity() | words::is_zero(&k)).declassify() {
-        return Err(Error::PointAtInfinity);
-    }
-    let x = SecretWords(group.shared_x(backend, &k, &sum));
-    Ok(SharedSecret::new(curve, &x))
+        let sum = group.mul_add_vartime(
+            backend,
+            &words::ONE,
+            &peer_ephemeral.point.affine,
+            &associate_value(peer_ephemeral),
+            &peer.point.affine,
+        );
+        let product = order.mul(&associate_value(&ephemeral.public), &key.times_cofactor());
+        let k = SecretWords(order.add(&SecretWords(product), &ephemeral.times_cofactor()));
+        // Declassified: the error reports it.
+        if (sum.is_infinity() | words::is_zero(&k)).declassify() {
+            return Err(Error::PointAtInfinity);
+        }
+        let x = SecretWords(group.shared_x(backend, &k, &sum));
+        Ok(SharedSecret::new(curve, &x))
+    })
 }

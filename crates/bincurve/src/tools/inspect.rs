@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::asn1::{OID, SEQUENCE};
+use crate::base::wiping::Depth;
 use crate::keyfile::read::{PrivateKeyInfo, is_ec, split_spki};
 use crate::keyfile::{parameters, sec1};
 use crate::load::coordinates::is_misordered;
@@ -243,47 +244,49 @@ const DESCRIBERS: &[Describer] = &[
 ///
 /// A raw key or signature is recognised only with [`LoadOptions::curve`].
 pub fn inspect(data: &[u8], options: &LoadOptions) -> Result<Inspection> {
-    let found = items(data, options.curve.as_ref());
-    // The other readers would take a raw private key's first bytes for a tag and a length, and
-    // branch on them. A point that lies on the curve is no signature either, whatever its length.
-    let is_raw_key = match found.as_deref() {
-        Ok([item, ..]) if item.kind == Kind::RawPoint => load(item, options).is_ok(),
-        Ok(items) => items[0].kind == Kind::RawScalar,
-        Err(error) if is_misordered(error) => return Err(error.clone()),
-        Err(_) => false,
-    };
-    if !is_raw_key
-        && let Some(description) = DESCRIBERS
-            .iter()
-            .find_map(|describe| describe(data, options))
-    {
-        return description;
-    }
-    let signature = || Inspection::of("signature", |out| out.signature(data, options));
-    // A raw signature may start as a point does, but it has a length of its own.
-    let is_other =
-        is_raw_key || (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
-    if !is_other && (options.curve.iter()).any(|curve| Signature::detect(curve, data).is_ok()) {
-        return Ok(signature());
-    }
-    let mut items = found?;
-    let kind = items[0].kind.clone();
-    match (KeyFormat::of(&kind), &kind) {
-        (Some(format), _) => {
-            let name = match kind {
-                Kind::Certificate => "certificate",
-                _ if kind.is_secret() => "private key",
-                _ => "public key",
-            };
-            Ok(Inspection::of(name, |out| {
-                out.key(&mut items, format, options)
-            }))
+    Depth::LONG.run(|| {
+        let found = items(data, options.curve.as_ref());
+        // The other readers would take a raw private key's first bytes for a tag and a length, and
+        // branch on them. A point that lies on the curve is no signature either, whatever its length.
+        let is_raw_key = match found.as_deref() {
+            Ok([item, ..]) if item.kind == Kind::RawPoint => load(item, options).is_ok(),
+            Ok(items) => items[0].kind == Kind::RawScalar,
+            Err(error) if is_misordered(error) => return Err(error.clone()),
+            Err(_) => false,
+        };
+        if !is_raw_key
+            && let Some(description) = DESCRIBERS
+                .iter()
+                .find_map(|describe| describe(data, options))
+        {
+            return description;
         }
-        (_, Kind::Parameters) => Ok(Inspection::of("curve parameters", |out| {
-            out.push("encoding", Value::text(items[0].encoding.name()));
-            out.parameters(&items[0].bytes, options)
-        })),
-        (_, Kind::Signature) => Ok(signature()),
-        _ => Err(kind.instead_of("a key, a certificate or a signature")),
-    }
+        let signature = || Inspection::of("signature", |out| out.signature(data, options));
+        // A raw signature may start as a point does, but it has a length of its own.
+        let is_other =
+            is_raw_key || (found.as_ref()).is_ok_and(|items| items[0].kind != Kind::RawPoint);
+        if !is_other && (options.curve.iter()).any(|curve| Signature::detect(curve, data).is_ok()) {
+            return Ok(signature());
+        }
+        let mut items = found?;
+        let kind = items[0].kind.clone();
+        match (KeyFormat::of(&kind), &kind) {
+            (Some(format), _) => {
+                let name = match kind {
+                    Kind::Certificate => "certificate",
+                    _ if kind.is_secret() => "private key",
+                    _ => "public key",
+                };
+                Ok(Inspection::of(name, |out| {
+                    out.key(&mut items, format, options)
+                }))
+            }
+            (_, Kind::Parameters) => Ok(Inspection::of("curve parameters", |out| {
+                out.push("encoding", Value::text(items[0].encoding.name()));
+                out.parameters(&items[0].bytes, options)
+            })),
+            (_, Kind::Signature) => Ok(signature()),
+            _ => Err(kind.instead_of("a key, a certificate or a signature")),
+        }
+    })
 }

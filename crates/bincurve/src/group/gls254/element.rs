@@ -7,6 +7,7 @@ use bincurve_arith::ct::{self, Mask};
 use bincurve_arith::gls254::{GENERATOR, Gls254, Point};
 
 use super::{ELEMENT_LEN, Message, Scalar, SecretScalar, arithmetic, sized};
+use crate::base::wiping::Depth;
 use crate::{Bytes, Error, Result};
 
 /// An element of the group, perhaps the identity, with `+`, `-`, and `*` by a scalar.
@@ -38,9 +39,11 @@ impl Element {
 
     /// kG. This is faster than multiplying [`generator`](Self::generator).
     pub fn mul_base(k: &SecretScalar) -> Result<Self> {
-        let group = arithmetic()?;
-        let point = group.mul_base(&k.0);
-        Ok(Self { group, point })
+        Depth::GLS254.run(|| {
+            let group = arithmetic()?;
+            let point = group.mul_base(&k.0);
+            Ok(Self { group, point })
+        })
     }
 
     /// Decodes 32 bytes. Each element has one encoding, and about half of all field elements are one.
@@ -124,7 +127,7 @@ impl Mul<&SecretScalar> for Element {
     type Output = Self;
 
     fn mul(self, k: &SecretScalar) -> Self {
-        self.with(self.group.mul(&k.0, &self.point))
+        Depth::GLS254.run(|| self.with(self.group.mul(&k.0, &self.point)))
     }
 }
 

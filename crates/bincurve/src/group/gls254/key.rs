@@ -10,6 +10,7 @@ use bincurve_arith::{ct, words};
 
 use super::{ELEMENT_LEN, Element, Message, SIGNATURE_LEN, Scalar, SecretScalar, message, sized};
 use crate::base::bytes::wipe;
+use crate::base::wiping::{Depth, Kept};
 use crate::{Bytes, Error, Random, Result, SecretBytes};
 
 const CHALLENGE_LEN: usize = 16;
@@ -22,7 +23,7 @@ fn halves(challenge: &[u8]) -> [u64; 2] {
 /// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
 #[derive(Clone)]
 pub struct SecretKey {
-    d: SecretScalar,
+    d: Kept<SecretScalar>,
     public: PublicKey,
 }
 
@@ -35,12 +36,12 @@ impl SecretKey {
 
     /// Makes a key from the caller's random generator.
     pub fn generate_with(rng: &mut dyn Random) -> Result<Self> {
-        Self::from_scalar(&SecretScalar::random(rng)?)
+        Depth::SCALAR.run(|| Self::from_scalar(&SecretScalar::random(rng)?))
     }
 
     /// Reads 32 little-endian bytes, whose value must be from 1 to n - 1.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_scalar(&SecretScalar::from_bytes(bytes)?)
+        Depth::SCALAR.run(|| Self::from_scalar(&SecretScalar::from_bytes(bytes)?))
     }
 
     /// The key whose scalar is `d`, which must not be zero.
@@ -50,7 +51,7 @@ impl SecretKey {
             return Err(Error::ScalarOutOfRange);
         }
         let public = PublicKey::from_element(&Element::mul_base(d)?)?;
-        let d = d.clone();
+        let d = Depth::SCALAR.run(|| Kept::new(d));
         Ok(Self { d, public })
     }
 
@@ -62,6 +63,12 @@ impl SecretKey {
     /// The scalar.
     pub fn as_scalar(&self) -> &SecretScalar {
         &self.d
+    }
+
+    /// Moves the scalar from the heap into the value, for C's structs, which are copied at will.
+    #[doc(hidden)]
+    pub fn move_in_place(&mut self) {
+        self.d.move_in_place();
     }
 
     /// The public key.
@@ -81,33 +88,41 @@ impl SecretKey {
         message: impl Into<Message<'a>>,
         seed: &[u8],
     ) -> [u8; SIGNATURE_LEN] {
-        let (message, public) = (message.into(), &self.public);
-        let seed_len = (seed.len() as u64).to_le_bytes();
-        let mut digest = message.hash_after(&[&self.to_bytes(), &public.bytes, &seed_len, seed]);
-        let k = SecretScalar::reduce(&digest);
-        wipe(&mut digest);
+        Depth::GLS254.run(|| {
+            let (message, public) = (message.into(), &self.public);
+            let seed_len = (seed.len() as u64).to_le_bytes();
+            let mut digest =
+                message.hash_after(&[&self.to_bytes(), &public.bytes, &seed_len, seed]);
+            let k = SecretScalar::reduce(&digest);
+            wipe(&mut digest);
 
-        let challenge = public.challenge(public.element.group.mul_base(&k.0), message);
-        let c = SecretScalar(Gls254::short_scalar(halves(&challenge)).into());
-        let mut signature = [0; SIGNATURE_LEN];
-        signature[..CHALLENGE_LEN].copy_from_slice(&challenge[..CHALLENGE_LEN]);
-        signature[CHALLENGE_LEN..].copy_from_slice(&(&k + &(&c * &self.d)).to_bytes());
-        // Declassified: this is the signature.
-        ct::declassify(&mut signature);
-        signature
+            let challenge = public.challenge(public.element.group.mul_base(&k.0), message);
+            let c = SecretScalar(Gls254::short_scalar(halves(&challenge)).into());
+            let mut signature = [0; SIGNATURE_LEN];
+            signature[..CHALLENGE_LEN].copy_from_slice(&challenge[..CHALLENGE_LEN]);
+            signature[CHALLENGE_LEN..].copy_from_slice(&(&k + &(&c * &*self.d)).to_bytes());
+            // Declassified: this is the signature.
+            ct::declassify(&mut signature);
+            signature
+        })
     }
 
     /// Key agreement: 32 bytes that are fit to be a key, hashed from dP and both public keys.
     pub fn derive(&self, peer: &PublicKey) -> SecretBytes {
-        let (ours, theirs) = (&self.public.bytes, &peer.bytes);
-        let mut shared = (peer.element * &self.d).to_bytes();
-        let parts: [&[u8]; 4] = [ours.min(theirs), ours.max(theirs), b"S", &shared];
-        let mut digest = message::hash(&parts);
-        let mut out = SecretBytes::zeros(digest.len());
-        out.as_mut_slice().copy_from_slice(&digest);
-        wipe(&mut shared);
-        wipe(&mut digest);
-        out
+        Depth::GLS254.run(|| {
+            let (ours, theirs) = (&self.public.bytes, &peer.bytes);
+            let mut shared = (peer
+                .element
+                .with(peer.element.group.mul(&self.d.0, &peer.element.point)))
+            .to_bytes();
+            let parts: [&[u8]; 4] = [ours.min(theirs), ours.max(theirs), b"S", &shared];
+            let mut digest = message::hash(&parts);
+            let mut out = SecretBytes::zeros(digest.len());
+            out.as_mut_slice().copy_from_slice(&digest);
+            wipe(&mut shared);
+            wipe(&mut digest);
+            out
+        })
     }
 }
 

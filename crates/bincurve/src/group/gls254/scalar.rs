@@ -8,6 +8,7 @@ use bincurve_arith::{Words, words};
 
 use super::{SCALAR_LEN, sized};
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::{Depth, Secret};
 use crate::{Bytes, Error, Random, Result, SecretBytes, math};
 
 /// A public integer modulo n, with `+`, `-` and `*` on references. Functions named `vartime` take
@@ -61,26 +62,29 @@ macro_rules! arithmetic {
     ($type:ident: $($trait:ident $method:ident),*) => {
         impl $type {
             /// Reads 32 little-endian bytes, whose value must be below n.
-            pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+            pub fn from_bytes(bytes: &[u8]) -> Result<Self> {Depth::SCALAR.run(|| {
                 let scalar = Self(read(sized::<SCALAR_LEN>("a GLS254 scalar", bytes)?).into());
                 // Declassified: the error reports whether the value is in range.
                 let in_range = ORDER.contains(&scalar.0).declassify();
                 in_range.then_some(scalar).ok_or(Error::ScalarOutOfRange)
-            }
+            })
+}
 
             /// Reduces a little-endian integer of any length modulo n.
-            pub fn reduce(bytes: &[u8]) -> Self {
+            pub fn reduce(bytes: &[u8]) -> Self {Depth::SCALAR.run(|| {
                 Self(reduce(bytes).into())
-            }
+            })
+}
 
             /// The inverse. Fails on zero.
-            pub fn invert(&self) -> Result<Self> {
+            pub fn invert(&self) -> Result<Self> {Depth::CALLER.run(|| {
                 // Declassified: the error reports it.
                 if words::is_zero(&self.0).declassify() {
                     return Err(Error::DivisionByZero);
                 }
                 Ok(Self(ORDER.invert(&self.0).into()))
-            }
+            })
+}
         }
 
         impl From<u64> for $type {
@@ -92,17 +96,19 @@ macro_rules! arithmetic {
         impl Neg for &$type {
             type Output = $type;
 
-            fn neg(self) -> $type {
+            fn neg(self) -> $type {Depth::SCALAR.run(|| {
                 $type(ORDER.neg(&self.0).into())
-            }
+            })
+}
         }
 
         $(impl $trait for &$type {
             type Output = $type;
 
-            fn $method(self, other: Self) -> $type {
+            fn $method(self, other: Self) -> $type {Depth::SCALAR.run(|| {
                 $type(ORDER.$method(&self.0, &other.0).into())
-            }
+            })
+}
         })*
     };
 }
@@ -120,15 +126,21 @@ impl Scalar {
 impl SecretScalar {
     /// A random integer from 1 to n - 1.
     pub fn random(rng: &mut dyn Random) -> Result<Self> {
-        math::scalar::random(&ORDER, rng).map(Self)
+        Depth::CALLER.run(|| math::scalar::random(&ORDER, rng).map(Self))
     }
 
     /// 32 bytes, little-endian.
     pub fn to_bytes(&self) -> SecretBytes {
-        let mut out = SecretBytes::zeros(SCALAR_LEN);
-        write(&self.0, out.as_mut_slice());
-        out
+        Depth::SCALAR.run(|| {
+            let mut out = SecretBytes::zeros(SCALAR_LEN);
+            write(&self.0, out.as_mut_slice());
+            out
+        })
     }
+}
+
+impl Secret for SecretScalar {
+    const BLANK: Self = Self(SecretWords::BLANK);
 }
 
 impl From<Scalar> for SecretScalar {

@@ -41,6 +41,11 @@ macro_rules! constants {
 }
 
 impl Curve {
+    /// The stack that one secret multiplication takes.
+    pub(crate) fn depth(&self) -> crate::base::wiping::Depth {
+        crate::base::wiping::Depth::curve(self.degree())
+    }
+
     constants! {
         K163, "k163", SECT163K1, "NIST K-163, or sect163k1.";
         B163, "b163", SECT163R2, "NIST B-163, or sect163r2.";

@@ -65,6 +65,16 @@ impl SigningKey {
         }
     }
 
+    /// Moves the scalar from the heap into the value, for C's structs, which are copied at will.
+    #[doc(hidden)]
+    pub fn move_in_place(&mut self) {
+        match self {
+            Self::Ecdsa(key) => key.d.move_in_place(),
+            #[cfg(feature = "dstu")]
+            Self::Dstu4145(key) => key.d.move_in_place(),
+        }
+    }
+
     /// The key's scheme.
     pub fn scheme(&self) -> Scheme {
         match self {

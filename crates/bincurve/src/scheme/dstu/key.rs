@@ -7,6 +7,7 @@ use bincurve_arith::words;
 use super::{ByteOrder, point};
 use crate::base::backend;
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::{Depth, Kept};
 use crate::{Bytes, Curve, Error, Point, Random, Result, SecretBytes};
 
 /// The standard's curves have prime m, and a of 0 or 1. Its encodings hold no others.
@@ -23,7 +24,7 @@ pub(crate) fn check_curve(curve: &Curve) -> Result<()> {
 /// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
 #[derive(Clone)]
 pub struct SecretKey {
-    pub(crate) d: SecretWords,
+    pub(crate) d: Kept<SecretWords>,
     pub(crate) public: PublicKey,
 }
 
@@ -55,7 +56,7 @@ impl SecretKey {
 
     /// The scalar d, big-endian and as wide as n.
     pub fn to_bytes(&self) -> SecretBytes {
-        SecretBytes::from_words(&self.d, self.curve().order_len())
+        Depth::SCALAR.run(|| SecretBytes::from_words(&self.d, self.curve().order_len()))
     }
 
     /// The key's curve, with its base point.

@@ -59,12 +59,14 @@ impl SecretKey {
         digest: &[u8],
         rng: &mut dyn Random,
     ) -> Result<Signature> {
-        check_digest(hash.into(), digest)?;
-        let curve = self.curve();
-        let h = digest_element(curve, digest);
-        let data: [&[u8]; 2] = [b"DSTU 4145", &curve.element_bytes(&h)];
-        let attempt = |e: &Words| self.sign_with_nonce(&h, e);
-        hedged::derive(Hash::Sha256, curve, &self.d, &data, rng, attempt)
+        self.curve().depth().run(|| {
+            check_digest(hash.into(), digest)?;
+            let curve = self.curve();
+            let h = digest_element(curve, digest);
+            let data: [&[u8]; 2] = [b"DSTU 4145", &curve.element_bytes(&h)];
+            let attempt = |e: &Words| self.sign_with_nonce(&h, e);
+            hedged::derive(Hash::Sha256, curve, &self.d, &data, rng, attempt)
+        })
     }
 
     /// The signature, unless r or s is zero.

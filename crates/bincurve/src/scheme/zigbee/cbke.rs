@@ -4,6 +4,7 @@
 use bincurve_arith::ct;
 
 use super::{Certificate, Fields, KEY_AGREEMENT};
+use crate::base::wiping::Depth;
 use crate::hash::mmo;
 use crate::scheme::mqv;
 use crate::text::chars;
@@ -68,30 +69,32 @@ impl Device {
         peer: &Certificate,
         peer_ephemeral: &PublicKey,
     ) -> Result<Agreement> {
-        self.certificate.curve().same(peer.curve())?;
-        check_usage(peer, "that the peer's does not")?;
-        let peer_key = peer.extract(&self.ca)?;
-        let z = mqv::derive(&self.key, ephemeral, &peer_key, peer_ephemeral)?;
-        let [mac_key, link_key] =
-            [1u32, 2].map(|counter| mmo::digest(z.as_bytes(), &[&counter.to_be_bytes()]));
+        ephemeral.curve().depth().run(|| {
+            self.certificate.curve().same(peer.curve())?;
+            check_usage(peer, "that the peer's does not")?;
+            let peer_key = peer.extract(&self.ca)?;
+            let z = mqv::derive(&self.key, ephemeral, &peer_key, peer_ephemeral)?;
+            let [mac_key, link_key] =
+                [1u32, 2].map(|counter| mmo::digest(z.as_bytes(), &[&counter.to_be_bytes()]));
 
-        let side = |certificate: &Certificate, key: &PublicKey| {
-            (certificate.subject(), key.to_bytes(PointForm::Compressed))
-        };
-        let ours = side(&self.certificate, ephemeral.public_key());
-        let theirs = side(peer, peer_ephemeral);
-        let (our_code, their_code) = match role {
-            Role::Initiator => (2, 3),
-            Role::Responder => (3, 2),
-        };
-        let [tag, expected_tag] =
-            [(our_code, &ours, &theirs), (their_code, &theirs, &ours)].map(|(code, from, to)| {
-                mmo::hmac(&mac_key, &[&[code], &from.0, &to.0, &from.1, &to.1])
-            });
-        Ok(Agreement {
-            link_key,
-            tag,
-            expected_tag,
+            let side = |certificate: &Certificate, key: &PublicKey| {
+                (certificate.subject(), key.to_bytes(PointForm::Compressed))
+            };
+            let ours = side(&self.certificate, ephemeral.public_key());
+            let theirs = side(peer, peer_ephemeral);
+            let (our_code, their_code) = match role {
+                Role::Initiator => (2, 3),
+                Role::Responder => (3, 2),
+            };
+            let [tag, expected_tag] = [(our_code, &ours, &theirs), (their_code, &theirs, &ours)]
+                .map(|(code, from, to)| {
+                    mmo::hmac(&mac_key, &[&[code], &from.0, &to.0, &from.1, &to.1])
+                });
+            Ok(Agreement {
+                link_key,
+                tag,
+                expected_tag,
+            })
         })
     }
 }
@@ -117,10 +120,12 @@ impl Agreement {
     /// Checks the peer's tag in constant time, and gives the link key of 16 bytes. A wrong tag is
     /// [`Error::InvalidSignature`]: the peer is not who its certificate says.
     pub fn confirm(&self, peer_tag: &[u8]) -> Result<SecretBytes> {
-        Error::check_length("a confirmation tag", mmo::LEN, peer_tag.len())?;
-        chars::equal(&self.expected_tag, peer_tag)
-            .then(|| self.link_key.clone())
-            .ok_or(Error::InvalidSignature)
+        Depth::SCALAR.run(|| {
+            Error::check_length("a confirmation tag", mmo::LEN, peer_tag.len())?;
+            chars::equal(&self.expected_tag, peer_tag)
+                .then(|| self.link_key.clone())
+                .ok_or(Error::InvalidSignature)
+        })
     }
 
     /// The link key with no check of the peer, for test benches.

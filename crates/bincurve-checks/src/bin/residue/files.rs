@@ -1,0 +1,92 @@
+//! Saving and opening keys and stores, signing documents and opening envelopes.
+
+use bincurve::{
+    Cipher, Curve, KeyStore, LoadOptions, Result, SaveOptions, Scheme, SecretFormat, SigningKey,
+};
+use bincurve_checks::Seeded;
+
+use crate::{Check, Secrets};
+
+const PASSWORD: &str = "Пароль до сховища";
+
+fn secrets(keys: &[&SigningKey], password: &str) -> Result<Secrets> {
+    let wide = password.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let keys = keys.iter().map(|key| ("key", key.to_bytes().to_vec()));
+    let passwords = [("password", password.into()), ("password in UTF-16", wide)];
+    Ok(keys.chain(passwords).collect())
+}
+
+pub fn check(check: &mut Check) -> Result<()> {
+    for curve in [Curve::K283, "dstu4145-m257-pb".parse()?] {
+        let key =
+            SigningKey::generate_with(Scheme::for_curve(&curve), &curve, &mut Seeded::new(5))?;
+        saved(check, &key)?;
+    }
+    real(check)
+}
+
+fn saved(check: &mut Check, key: &SigningKey) -> Result<()> {
+    let (rng, name) = (&mut Seeded::new(6), key.curve());
+    let expected = || secrets(&[key], PASSWORD);
+    let locked = SaveOptions::new().password(PASSWORD.as_bytes()).rounds(3);
+    let ciphers = [Cipher::Aes, Cipher::Gost, Cipher::Kalyna];
+    let mut files = vec![
+        key.to_pem(SecretFormat::Pkcs8, &SaveOptions::new())?
+            .to_vec(),
+    ];
+    for options in ciphers.map(|cipher| locked.clone().cipher(cipher)) {
+        let save = || {
+            let store = KeyStore::from(key.clone()).to_pkcs12_with(&options, rng)?;
+            Ok([
+                store,
+                key.to_pem_with(SecretFormat::Pkcs8, &options, rng)?
+                    .to_vec(),
+            ])
+        };
+        check.search(&format!("{name} save"), save, |saved: Result<_>| {
+            files.extend(saved?);
+            expected()
+        })?;
+    }
+    let options = LoadOptions::new().password(PASSWORD.as_bytes());
+    for (number, file) in files.iter().enumerate() {
+        let load = || SigningKey::load(file, &options).map(drop);
+        check.search(&format!("{name} load {number}"), load, |done| {
+            done.and(expected())
+        })?;
+        let open = || KeyStore::load(file, &options).map(drop);
+        check.search(&format!("{name} open {number}"), open, |done| {
+            done.and(expected())
+        })?;
+        let inspect = || bincurve::inspect(file, &options).map(drop);
+        check.search(&format!("{name} inspect {number}"), inspect, |done| {
+            done.and(expected())
+        })?;
+    }
+    Ok(())
+}
+
+/// The formats that are only read.
+fn real(check: &mut Check) -> Result<()> {
+    for (name, password) in [("two-passwords.jks", "123456"), ("iit-Key-6.dat", "tect4")] {
+        let Some(file) = bincurve_testkit::read_bytes(&format!("ukraine/containers/{name}")) else {
+            break;
+        };
+        let options = LoadOptions::new()
+            .password(password.as_bytes())
+            .key_password(b"qwerty");
+        let open = || KeyStore::load(&file, &options);
+        check.search(
+            name,
+            || open().map(drop),
+            |done| {
+                let store = done.and(open())?;
+                secrets(
+                    &Vec::from_iter(store.keys().iter().map(|key| key.key())),
+                    password,
+                )
+            },
+        )?;
+    }
+    Ok(())
+}
