@@ -10,7 +10,7 @@ use super::signer_info::WHAT;
 use super::{SignedData, SignerInfo, oids, stripped};
 use crate::asn1::{self, OCTET_STRING, SET};
 use crate::x509::algorithm::{SignatureAlgorithm, digest_hash};
-use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result, Scheme, Time};
+use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result, Time};
 
 /// The verdict on one signer.
 #[derive(Clone, Debug)]
@@ -156,10 +156,10 @@ impl<'a> Checker<'a> {
         out: &mut Signer,
     ) -> Result<()> {
         let hash = *out.hash.insert(digest_hash(&info.digest_algorithm.oid)?);
-        let algorithm = SignatureAlgorithm::of_signer(&info.signature_algorithm.oid, hash)?;
+        let algorithm = SignatureAlgorithm::of_signer(&info.signature_algorithm, hash)?;
         let one_hash = *out.signature_hash.insert(algorithm.hash()) == hash;
-        let key = certificate.verifying_key(self.options)?;
-        let signed = |digest: &[u8]| match algorithm.verify(&key, digest, info.signature) {
+        let key = certificate.any_key(self.options)?;
+        let signed = |digest: &[u8]| match algorithm.verify(key, digest, info.signature) {
             Err(Error::InvalidSignature) => Ok(false),
             result => result.map(|()| true),
         };
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         }
         // RFC 5753, section 2.1.1.
         let fault = "its signature algorithm has another hash than its digest algorithm";
-        out.require(one_hash || algorithm.scheme() != Scheme::Ecdsa, fault)?;
+        out.require(one_hash || algorithm.is_dstu(), fault)?;
 
         // The attributes are signed as a SET, and not under the tag that they are sent with.
         let (attributes, mut hasher) = (info.signed.as_bytes(), algorithm.hash().hasher());

@@ -113,11 +113,12 @@ impl Trust {
 
     /// A key that cannot be read cannot be called strong.
     pub(crate) fn weak_key(&self, certificate: &Certificate) -> Option<Finding> {
-        let finding = match certificate.verifying_key(&self.options()) {
-            Ok(key) if key.curve().security_bits() >= MIN_SECURITY_BITS => return None,
+        let finding = match certificate.any_key(&self.options()) {
+            Ok(key) if key.security_bits() >= MIN_SECURITY_BITS => return None,
             Ok(key) => {
-                let (curve, bits) = (key.curve(), key.curve().security_bits());
-                self.weak(&format!("the curve {curve}, of {bits} bits"))
+                let (name, bits) = (key.name(), key.security_bits());
+                let kind = key.binary().map_or("the key", |_| "the curve");
+                self.weak(&format!("{kind} {name}, of {bits} bits"))
             }
             Err(error) => Finding::unusable(&error),
         };

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use super::online::Fetched;
 use super::pool::{Nonce, Pool};
 use super::{Code, Finding, Network, OcspResponse, Trust};
-use crate::x509::{Crl, Signed};
-use crate::{Bytes, Certificate, Error, Hash, Result, Time, VerifyingKey, limits};
+use crate::x509::{AnyKey, Crl, Signed};
+use crate::{Bytes, Certificate, Error, Hash, Result, Time, limits};
 
 /// A signature costs as much of the budget as looking at this many candidates.
 pub(crate) const SIGNATURE: usize = 100;
@@ -125,20 +125,20 @@ impl<'a, 'n> Run<'a, 'n> {
             let (what, limit) = ("the number of signatures", limits::MAX_SIGNATURE_CHECKS);
             return Error::check_limit(what, limit as u64, u64::MAX);
         }
-        let key = signer.verifying_key(&self.trust.options());
-        let result = key.and_then(|key| self.verify(&pair[0], signer, &key));
+        let key = signer.any_key(&self.trust.options());
+        let result = key.and_then(|key| self.verify(&pair[0], signer, key));
         self.checked.insert(addresses, (pair, result.clone()));
         result
     }
 
-    fn verify(&self, item: &Item, signer: &Certificate, key: &VerifyingKey) -> Result<()> {
+    fn verify(&self, item: &Item, signer: &Certificate, key: &AnyKey) -> Result<()> {
         let (Item::Certificate(certificate), links) = (item, &self.trust.links) else {
-            return item.signed().verify(key);
+            return item.signed().verify_by(key);
         };
         if (links.get(certificate)).is_some_and(|(_, issuer)| issuer == *signer) {
             return Ok(());
         }
-        certificate.signed().verify(key)?;
+        certificate.signed().verify_by(key)?;
         // A stranger's own CAs must not fill the room.
         if self.is_anchor(signer) || links.get(signer).is_some() {
             links.keep(certificate, signer);

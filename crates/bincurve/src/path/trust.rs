@@ -44,6 +44,11 @@ impl Trust {
         self.anchors.add_certificate(certificate);
     }
 
+    /// Whether it has any anchor. Without one, nothing passes.
+    pub fn has_anchors(&self) -> bool {
+        !self.anchors.certificates().is_empty()
+    }
+
     /// Adds a candidate for paths, which is not trusted for itself.
     pub fn add_certificate(&mut self, certificate: Certificate) {
         self.pool.add_certificate(certificate);

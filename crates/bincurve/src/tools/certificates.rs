@@ -60,7 +60,9 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
 pub(crate) fn certificate(certificate: &Certificate, options: &LoadOptions) -> Inspection {
     Inspection::of("certificate", |out| {
         out.certificate(certificate, options)?;
-        out.public_key(&certificate.verifying_key(options)?);
+        if let Some(key) = certificate.any_key(options)?.binary() {
+            out.public_key(key);
+        }
         Ok(())
     })
 }
@@ -136,7 +138,11 @@ impl Inspection {
                 );
             }
         }
-        self.spki(certificate.key_der(), options)
+        match certificate.any_key(options) {
+            Ok(key) if key.binary().is_none() => self.push("key", Value::Text(key.name())),
+            _ => self.spki(certificate.key_der(), options)?,
+        }
+        Ok(())
     }
 
     /// A certificate whose key cannot be used is listed with that problem, and is no fault of the

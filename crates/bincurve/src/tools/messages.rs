@@ -93,8 +93,8 @@ fn signer<'a>(info: &SignerInfo<'a>, index: &Index<'a>) -> Vec<(&'static str, Va
 
     let (hash_oid, signature_oid) = (info.digest_algorithm.oid, info.signature_algorithm.oid);
     let hash = digest_hash(&hash_oid);
-    let algorithm =
-        (hash.clone()).and_then(|hash| SignatureAlgorithm::of_signer(&signature_oid, hash));
+    let algorithm = (hash.clone())
+        .and_then(|hash| SignatureAlgorithm::of_signer(&info.signature_algorithm, hash));
     let algorithm = algorithm.map_or(Value::text(signature_oid), |known| {
         Value::text(known.name())
     });

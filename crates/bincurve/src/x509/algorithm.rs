@@ -4,65 +4,89 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::asn1::{ObjectIdentifier, known, oids, write};
+use crate::asn1::{Algorithm, ObjectIdentifier, Reader, known, oids, write};
 use crate::keyfile::read::split_spki;
 use crate::{
     ByteOrder, Error, Hash, Result, SaveOptions, Scheme, SignOptions, SignatureFormat, SigningKey,
     VerifyingKey,
 };
 
+pub(super) const RSA: ObjectIdentifier = known("1.2.840.113549.1.1.1");
+pub(super) const RSA_PSS: ObjectIdentifier = known("1.2.840.113549.1.1.10");
+const MGF1: ObjectIdentifier = known("1.2.840.113549.1.1.8");
+
+/// How a digest is signed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    /// On a binary or a prime curve.
+    Ecdsa,
+    #[cfg(feature = "dstu")]
+    Dstu4145,
+    #[cfg(feature = "dstu")]
+    Dstu4145BigEndian,
+    RsaPkcs1,
+    /// With MGF1 under the signature's own hash.
+    RsaPss {
+        salt_len: usize,
+    },
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SignatureAlgorithm {
-    oid: ObjectIdentifier,
-    scheme: Scheme,
+    method: Method,
     hash: Hash,
-    order: ByteOrder,
 }
 
-const fn row(scheme: Scheme, hash: Hash, dotted: &str) -> SignatureAlgorithm {
-    SignatureAlgorithm {
-        oid: known(dotted),
-        scheme,
-        hash,
-        order: ByteOrder::Little,
-    }
+const fn row(method: Method, hash: Hash, dotted: &str) -> (ObjectIdentifier, SignatureAlgorithm) {
+    (known(dotted), SignatureAlgorithm { method, hash })
 }
 
-/// The first row for a scheme and a hash is the one that is written.
+/// The first row for a method and a hash is the one that is written.
 #[rustfmt::skip]
-const TABLE: &[SignatureAlgorithm] = &[
-    row(Scheme::Ecdsa, Hash::Sha1, "1.2.840.10045.4.1"),
-    row(Scheme::Ecdsa, Hash::Sha224, "1.2.840.10045.4.3.1"),
-    row(Scheme::Ecdsa, Hash::Sha256, "1.2.840.10045.4.3.2"),
-    #[cfg(feature = "sha512")] row(Scheme::Ecdsa, Hash::Sha384, "1.2.840.10045.4.3.3"),
-    #[cfg(feature = "sha512")] row(Scheme::Ecdsa, Hash::Sha512, "1.2.840.10045.4.3.4"),
-    #[cfg(feature = "sha3")] row(Scheme::Ecdsa, Hash::Sha3_224, "2.16.840.1.101.3.4.3.9"),
-    #[cfg(feature = "sha3")] row(Scheme::Ecdsa, Hash::Sha3_256, "2.16.840.1.101.3.4.3.10"),
-    #[cfg(feature = "sha3")] row(Scheme::Ecdsa, Hash::Sha3_384, "2.16.840.1.101.3.4.3.11"),
-    #[cfg(feature = "sha3")] row(Scheme::Ecdsa, Hash::Sha3_512, "2.16.840.1.101.3.4.3.12"),
-    #[cfg(feature = "dstu")] row(Scheme::Dstu4145, Hash::Gost34311, "1.2.804.2.1.1.1.1.3.1.1"),
-    #[cfg(feature = "dstu")] row(Scheme::Dstu4145, Hash::Kupyna256, "1.2.804.2.1.1.1.1.3.6.1.1"),
-    #[cfg(feature = "dstu")] row(Scheme::Dstu4145, Hash::Kupyna384, "1.2.804.2.1.1.1.1.3.6.2.1"),
-    #[cfg(feature = "dstu")] row(Scheme::Dstu4145, Hash::Kupyna512, "1.2.804.2.1.1.1.1.3.6.3.1"),
-    #[cfg(feature = "dstu")] SignatureAlgorithm {
-        order: ByteOrder::Big,
-        ..row(Scheme::Dstu4145, Hash::Gost34311, "1.2.804.2.1.1.1.1.3.1.1.1.1")
-    },
+const TABLE: &[(ObjectIdentifier, SignatureAlgorithm)] = &[
+    row(Method::Ecdsa, Hash::Sha1, "1.2.840.10045.4.1"),
+    row(Method::Ecdsa, Hash::Sha224, "1.2.840.10045.4.3.1"),
+    row(Method::Ecdsa, Hash::Sha256, "1.2.840.10045.4.3.2"),
+    #[cfg(feature = "sha512")] row(Method::Ecdsa, Hash::Sha384, "1.2.840.10045.4.3.3"),
+    #[cfg(feature = "sha512")] row(Method::Ecdsa, Hash::Sha512, "1.2.840.10045.4.3.4"),
+    #[cfg(feature = "sha3")] row(Method::Ecdsa, Hash::Sha3_224, "2.16.840.1.101.3.4.3.9"),
+    #[cfg(feature = "sha3")] row(Method::Ecdsa, Hash::Sha3_256, "2.16.840.1.101.3.4.3.10"),
+    #[cfg(feature = "sha3")] row(Method::Ecdsa, Hash::Sha3_384, "2.16.840.1.101.3.4.3.11"),
+    #[cfg(feature = "sha3")] row(Method::Ecdsa, Hash::Sha3_512, "2.16.840.1.101.3.4.3.12"),
+    #[cfg(feature = "dstu")] row(Method::Dstu4145, Hash::Gost34311, "1.2.804.2.1.1.1.1.3.1.1"),
+    #[cfg(feature = "dstu")] row(Method::Dstu4145, Hash::Kupyna256, "1.2.804.2.1.1.1.1.3.6.1.1"),
+    #[cfg(feature = "dstu")] row(Method::Dstu4145, Hash::Kupyna384, "1.2.804.2.1.1.1.1.3.6.2.1"),
+    #[cfg(feature = "dstu")] row(Method::Dstu4145, Hash::Kupyna512, "1.2.804.2.1.1.1.1.3.6.3.1"),
+    #[cfg(feature = "dstu")] row(Method::Dstu4145BigEndian, Hash::Gost34311, "1.2.804.2.1.1.1.1.3.1.1.1.1"),
+    row(Method::RsaPkcs1, Hash::Sha1, "1.2.840.113549.1.1.5"),
+    row(Method::RsaPkcs1, Hash::Sha1, "1.3.14.3.2.29"),
+    row(Method::RsaPkcs1, Hash::Sha224, "1.2.840.113549.1.1.14"),
+    row(Method::RsaPkcs1, Hash::Sha256, "1.2.840.113549.1.1.11"),
+    #[cfg(feature = "sha512")] row(Method::RsaPkcs1, Hash::Sha384, "1.2.840.113549.1.1.12"),
+    #[cfg(feature = "sha512")] row(Method::RsaPkcs1, Hash::Sha512, "1.2.840.113549.1.1.13"),
+    #[cfg(feature = "sha512")] row(Method::RsaPkcs1, Hash::Sha512_224, "1.2.840.113549.1.1.15"),
+    #[cfg(feature = "sha512")] row(Method::RsaPkcs1, Hash::Sha512_256, "1.2.840.113549.1.1.16"),
+    #[cfg(feature = "sha3")] row(Method::RsaPkcs1, Hash::Sha3_224, "2.16.840.1.101.3.4.3.13"),
+    #[cfg(feature = "sha3")] row(Method::RsaPkcs1, Hash::Sha3_256, "2.16.840.1.101.3.4.3.14"),
+    #[cfg(feature = "sha3")] row(Method::RsaPkcs1, Hash::Sha3_384, "2.16.840.1.101.3.4.3.15"),
+    #[cfg(feature = "sha3")] row(Method::RsaPkcs1, Hash::Sha3_512, "2.16.840.1.101.3.4.3.16"),
 ];
 
 /// Identifiers with which a CMS signer leaves the hash to its digest algorithm, each with how the
-/// names of the hashes that it allows begin. Older signers name only the kind of key, and UAPKI
-/// wrote the second in 2021.
+/// names of the hashes that it allows begin. Such signers name only the kind of key, and UAPKI
+/// wrote the last in 2021.
 #[rustfmt::skip]
-const WITHOUT_HASH: &[(ObjectIdentifier, Scheme, &str)] = &[
-    (oids::EC_PUBLIC_KEY, Scheme::Ecdsa, ""),
-    #[cfg(feature = "dstu")] (known("1.2.804.2.1.1.1.1.3.6.1"), Scheme::Dstu4145, "kupyna"),
+const WITHOUT_HASH: &[(ObjectIdentifier, Method, &str)] = &[
+    (oids::EC_PUBLIC_KEY, Method::Ecdsa, ""),
+    (RSA, Method::RsaPkcs1, "sha"),
+    #[cfg(feature = "dstu")] (known("1.2.804.2.1.1.1.1.3.6.1"), Method::Dstu4145, "kupyna"),
 ];
 
 /// How X.509 and CMS use a scheme.
 struct Profile {
-    /// For an error: the key that such a signature needs, and such a key.
-    key_names: [&'static str; 2],
+    method: Method,
+    /// For an error.
+    key_name: &'static str,
     /// The format of a signature in a SignerInfo. In a BIT STRING it is always DER.
     signer_format: SignatureFormat,
     /// The hash that makes a key's identifier.
@@ -75,7 +99,8 @@ struct Profile {
 fn profile(scheme: Scheme) -> Profile {
     match scheme {
         Scheme::Ecdsa => Profile {
-            key_names: ["an ECDSA key for this signature", "an ECDSA key"],
+            method: Method::Ecdsa,
+            key_name: "an ECDSA key",
             signer_format: SignatureFormat::Der,
             key_hash: Hash::Sha1,
             hashes: &[
@@ -88,7 +113,8 @@ fn profile(scheme: Scheme) -> Profile {
         },
         #[cfg(feature = "dstu")]
         Scheme::Dstu4145 => Profile {
-            key_names: ["a DSTU 4145 key for this signature", "a DSTU 4145 key"],
+            method: Method::Dstu4145,
+            key_name: "a DSTU 4145 key",
             signer_format: SignatureFormat::Raw,
             key_hash: Hash::Gost34311,
             hashes: &[Hash::Gost34311],
@@ -97,87 +123,126 @@ fn profile(scheme: Scheme) -> Profile {
 }
 
 impl SignatureAlgorithm {
-    pub fn of(oid: &ObjectIdentifier) -> Result<Self> {
-        let found = TABLE.iter().find(|row| row.oid == *oid);
-        (found.copied()).ok_or_else(|| oids::refuse("signature algorithm", oid))
+    pub const fn new(method: Method, hash: Hash) -> Self {
+        Self { method, hash }
+    }
+
+    pub fn of(Algorithm { oid, parameters }: &Algorithm) -> Result<Self> {
+        if *oid == RSA_PSS {
+            return Self::of_pss(parameters);
+        }
+        let found = TABLE.iter().find(|row| row.0 == *oid);
+        (found.map(|row| row.1)).ok_or_else(|| oids::refuse("signature algorithm", oid))
+    }
+
+    /// Reads RSASSA-PSS-params (RFC 4055, section 3.1).
+    pub(super) fn of_pss(parameters: &[u8]) -> Result<Self> {
+        let mut fields = Reader::whole_sequence(parameters, "parameters of RSA-PSS")?;
+        let named = |mut field: Reader| digest_hash(&field.algorithm()?.oid);
+        let hash = fields.explicit(0)?.map_or(Ok(Hash::Sha1), named)?;
+        let mask_hash = match fields.explicit(1)? {
+            Some(mut field) => match field.algorithm()? {
+                mask if mask.oid == MGF1 => named(Reader::new(mask.parameters, "MGF1"))?,
+                mask => return Err(Error::unknown_oid("mask function", &mask.oid)),
+            },
+            None => Hash::Sha1,
+        };
+        let mut number =
+            |tag, default| (fields.explicit(tag)?).map_or(Ok(default), |mut n| n.small());
+        let (salt_len, trailer) = (number(2, 20)?, number(3, 1)?);
+        fields.finish()?;
+        if mask_hash != hash || trailer != 1 {
+            let what = "RSA-PSS with a second hash for its mask, or with another trailer";
+            return Err(Error::Unsupported { what });
+        }
+        let salt_len = salt_len.try_into().unwrap_or(usize::MAX);
+        Ok(Self::new(Method::RsaPss { salt_len }, hash))
     }
 
     /// The algorithm of a CMS signer whose digest algorithm is `digest`.
-    pub fn of_signer(oid: &ObjectIdentifier, digest: Hash) -> Result<Self> {
-        let open =
-            (WITHOUT_HASH.iter()).find(|row| row.0 == *oid && digest.name().starts_with(row.2));
-        open.map_or_else(
-            || Self::of(oid),
-            |&(oid, scheme, _)| {
-                Ok(Self {
-                    oid,
-                    scheme,
-                    hash: digest,
-                    order: ByteOrder::Little,
-                })
-            },
-        )
+    pub fn of_signer(algorithm: &Algorithm, digest: Hash) -> Result<Self> {
+        let mut open = WITHOUT_HASH.iter();
+        match open.find(|row| row.0 == algorithm.oid && digest.name().starts_with(row.2)) {
+            Some(row) => Ok(Self::new(row.1, digest)),
+            None => Self::of(algorithm),
+        }
     }
 
     /// The algorithm to sign with.
     pub fn for_key(key: &SigningKey, hash: Option<Hash>) -> Result<Self> {
-        let hashes = profile(key.scheme()).hashes;
+        let Profile { method, hashes, .. } = profile(key.scheme());
         // NIST rates the curves at 128, 192 and 256 bits, a little under their true strength.
         let strength = key.curve().security_bits() / 64 * 64;
         let suited = hashes.iter().find(|hash| 4 * hash.output_len() >= strength);
         let hash = hash.or(suited.or(hashes.last()).copied());
-        let found = (TABLE.iter()).find(|row| row.scheme == key.scheme() && Some(row.hash) == hash);
-        found.copied().ok_or(Error::Unsupported {
-            what: "this hash with this key, as no identifier names the pair: ECDSA takes sha1, \
+        let mut known = TABLE.iter().map(|row| row.1);
+        (known.find(|each| each.method == method && Some(each.hash) == hash)).ok_or(
+            Error::Unsupported {
+                what: "this hash with this key, as no identifier names the pair: ECDSA takes sha1, \
                    sha224 to sha512 and sha3, and DSTU 4145 takes gost34311 and kupyna",
-        })
+            },
+        )
     }
 
     /// Such as `ecdsa-with-sha256`.
     pub fn name(self) -> String {
-        match self.order {
-            ByteOrder::Little => format!("{}-with-{}", self.scheme, self.hash),
-            ByteOrder::Big => format!("{}-big-endian-with-{}", self.scheme, self.hash),
+        let method = match self.method {
+            Method::Ecdsa => "ecdsa",
+            #[cfg(feature = "dstu")]
+            Method::Dstu4145 => "dstu4145",
+            #[cfg(feature = "dstu")]
+            Method::Dstu4145BigEndian => "dstu4145-big-endian",
+            Method::RsaPkcs1 => "rsa",
+            Method::RsaPss { .. } => "rsa-pss",
+        };
+        format!("{method}-with-{}", self.hash)
+    }
+
+    pub fn method(self) -> Method {
+        self.method
+    }
+
+    /// The scheme and the byte order, if it is one for binary curves.
+    fn scheme(self) -> Option<(Scheme, ByteOrder)> {
+        match self.method {
+            Method::Ecdsa => Some((Scheme::Ecdsa, ByteOrder::Little)),
+            #[cfg(feature = "dstu")]
+            Method::Dstu4145 => Some((Scheme::Dstu4145, ByteOrder::Little)),
+            #[cfg(feature = "dstu")]
+            Method::Dstu4145BigEndian => Some((Scheme::Dstu4145, ByteOrder::Big)),
+            Method::RsaPkcs1 | Method::RsaPss { .. } => None,
         }
     }
 
-    pub fn scheme(self) -> Scheme {
-        self.scheme
+    /// Whether it is DSTU 4145.
+    pub fn is_dstu(self) -> bool {
+        (self.scheme()).is_some_and(|(scheme, _)| scheme != Scheme::Ecdsa)
+    }
+
+    /// The format of a signature in a SignerInfo.
+    pub(super) fn signer_format(self) -> SignatureFormat {
+        (self.scheme()).map_or(SignatureFormat::Der, |(scheme, _)| {
+            profile(scheme).signer_format
+        })
     }
 
     pub fn hash(self) -> Hash {
         self.hash
     }
 
-    /// The AlgorithmIdentifier, which has no parameters.
+    /// The AlgorithmIdentifier of an algorithm to sign with, which has no parameters.
     pub fn to_der(self) -> Vec<u8> {
-        write::algorithm(&self.oid, &[])
+        let row = TABLE.iter().find(|row| row.1 == self);
+        write::algorithm(&row.expect("`for_key` took it from the table").0, &[])
     }
 
-    fn options(self, scheme: Scheme, format: SignatureFormat) -> Result<SignOptions> {
-        if scheme != self.scheme {
-            let (expected, found) = (
-                profile(self.scheme).key_names[0],
-                profile(scheme).key_names[1],
-            );
-            return Err(Error::WrongKind { expected, found });
-        }
+    /// How a key of `scheme` signs and verifies with it.
+    pub(super) fn options(self, scheme: Scheme, format: SignatureFormat) -> Result<SignOptions> {
+        let Some((_, order)) = self.scheme().filter(|own| own.0 == scheme) else {
+            return Err(self.method.wrong_key(profile(scheme).key_name));
+        };
         let options = SignOptions::new().hash(self.hash).prehashed(true);
-        Ok(options.byte_order(self.order).format(format))
-    }
-
-    /// Checks a signature as X.509 or CMS has it. Writers mix up the two, and a bare signature may
-    /// look like a wrapped one, so each reading counts.
-    pub fn verify(self, key: &VerifyingKey, digest: &[u8], signature: &[u8]) -> Result<()> {
-        let check = |format| key.verify(digest, signature, &self.options(key.scheme(), format)?);
-        match (
-            check(SignatureFormat::Der),
-            profile(self.scheme).signer_format,
-        ) {
-            (verdict @ Ok(()), _) | (verdict, SignatureFormat::Der) => verdict,
-            (verdict @ Err(Error::InvalidSignature), other) => check(other).or(verdict),
-            (_, other) => check(other),
-        }
+        Ok(options.byte_order(order).format(format))
     }
 
     fn sign_in(self, format: SignatureFormat, key: &SigningKey, digest: &[u8]) -> Result<Vec<u8>> {
@@ -194,7 +259,7 @@ impl SignatureAlgorithm {
 
     /// The signature of a digest, as a SignerInfo has it.
     pub fn sign(self, key: &SigningKey, digest: &[u8]) -> Result<Vec<u8>> {
-        self.sign_in(profile(self.scheme).signer_format, key, digest)
+        self.sign_in(self.signer_format(), key, digest)
     }
 
     /// `SEQUENCE { tbs, AlgorithmIdentifier, BIT STRING }`

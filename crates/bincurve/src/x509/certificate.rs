@@ -12,7 +12,7 @@ use core::ops::{Range, RangeInclusive};
 use once_cell::race::OnceBox;
 
 use super::signed::span;
-use super::{Extensions, KeyUsage, Name, Signed};
+use super::{AnyKey, Extensions, KeyUsage, Name, Signed};
 use crate::asn1::{GENERALIZED_TIME, INTEGER, Reader, UTC_TIME, context, string};
 use crate::keyfile::read::{spki, split_spki};
 use crate::{Error, Key, LoadOptions, Result, Time, VerifyingKey, limits};
@@ -38,9 +38,9 @@ struct Fields {
     extensions_der: Range<usize>,
     extensions: OnceBox<Extensions>,
     /// The key under the default options.
-    key: OnceBox<Result<VerifyingKey>>,
+    key: OnceBox<Result<AnyKey>>,
     /// The key, if that needed leave for a custom curve.
-    custom_key: OnceBox<Result<VerifyingKey>>,
+    custom_key: OnceBox<Result<AnyKey>>,
 }
 
 fn read_time(reader: &mut Reader) -> Result<Result<Time, String>> {
@@ -196,22 +196,32 @@ impl Certificate {
         self.verifying_key(options).map(Key::from)
     }
 
-    /// The subject's public key. It is decoded once, however often it is asked for.
+    /// The subject's public key, which must be on a binary curve. It is decoded once, however
+    /// often it is asked for.
     pub fn verifying_key(&self, options: &LoadOptions) -> Result<VerifyingKey> {
-        let decode = |options: &LoadOptions| Ok(spki(self.key_der(), options)?.verifying_key());
+        let kept = options.curve.is_none().then(|| self.any_key(options));
+        match kept.transpose()?.and_then(AnyKey::binary) {
+            Some(key) => Ok(key.clone()),
+            None => Ok(spki(self.key_der(), options)?.verifying_key()),
+        }
+    }
+
+    /// The subject's key of any kind, for checking signatures. It is decoded once.
+    pub(crate) fn any_key(&self, options: &LoadOptions) -> Result<&AnyKey> {
         if options.curve.is_some() {
-            return decode(options);
+            self.verifying_key(options)?;
         }
-        match self
-            .0
-            .key
-            .get_or_init(|| Box::new(decode(&LoadOptions::new())))
-        {
+        let decode = |custom| {
+            let options = LoadOptions::new().allow_custom_curve(custom);
+            Box::new(AnyKey::from_der(self.key_der(), &options))
+        };
+        let key = match self.0.key.get_or_init(|| decode(false)) {
             Err(Error::CustomCurve) if options.allow_custom_curve => {
-                (self.0.custom_key.get_or_init(|| Box::new(decode(options)))).clone()
+                self.0.custom_key.get_or_init(|| decode(true))
             }
-            key => key.clone(),
-        }
+            key => key,
+        };
+        key.as_ref().map_err(Error::clone)
     }
 
     /// Whether this is the subject's key.

@@ -26,6 +26,7 @@
 //! ```
 
 pub(crate) mod algorithm;
+mod any_key;
 mod builder;
 pub(crate) mod bundle;
 pub(crate) mod certificate;
@@ -37,11 +38,16 @@ mod name;
 #[cfg(feature = "pki")]
 pub(crate) mod ocsp;
 mod prepare;
+#[cfg(feature = "rsa-and-prime")]
+mod prime;
 mod request;
 mod revocation;
+#[cfg(feature = "rsa-and-prime")]
+mod rsa;
 mod signed;
 
 pub(crate) use self::algorithm::{SignatureAlgorithm, key_identifier};
+pub(crate) use self::any_key::AnyKey;
 pub use self::builder::{CertificateBuilder, Usage};
 pub use self::certificate::Certificate;
 pub use self::crl::Crl;

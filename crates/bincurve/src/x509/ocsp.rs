@@ -164,7 +164,7 @@ impl OcspResponse {
             .take(8);
         let mut delegates = delegates.filter(|each| each.signed().verify(key).is_ok());
         let signed = |each: &&Certificate| {
-            (each.verifying_key(options)).is_ok_and(|key| self.verify_signature(&key).is_ok())
+            (each.any_key(options)).is_ok_and(|key| self.0.signed.verify_by(key).is_ok())
         };
         delegates.find(signed).map(drop).ok_or(error)
     }

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use once_cell::race::OnceBox;
 
-use super::SignatureAlgorithm;
+use super::{AnyKey, SignatureAlgorithm};
 use crate::asn1::{AnyOid, Reader};
 use crate::{Bytes, Result, VerifyingKey};
 
@@ -85,7 +85,8 @@ impl Signed {
     }
 
     pub fn algorithm(&self) -> Result<SignatureAlgorithm> {
-        SignatureAlgorithm::of(&self.algorithm_oid().known_as("signature algorithm")?)
+        self.algorithm_oid().known_as("signature algorithm")?;
+        SignatureAlgorithm::of(&Reader::new(self.algorithm_der(), "algorithm").algorithm()?)
     }
 
     /// A name such as `ecdsa-with-sha256`, or else a dotted identifier.
@@ -97,6 +98,10 @@ impl Signed {
     }
 
     pub fn verify(&self, key: &VerifyingKey) -> Result<()> {
+        self.verify_by(&AnyKey::Binary(key.clone()))
+    }
+
+    pub fn verify_by(&self, key: &AnyKey) -> Result<()> {
         let algorithm = self.algorithm()?;
         let digest =
             (self.digest).get_or_try_init(|| algorithm.hash().digest(self.tbs()).map(Box::new))?;

@@ -1,0 +1,136 @@
+//! The one place where a signature is checked by whatever key a certificate has.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::algorithm::{Method, SignatureAlgorithm};
+#[cfg(feature = "rsa-and-prime")]
+use super::{prime, rsa};
+use crate::keyfile::read::spki;
+use crate::{Error, LoadOptions, Result, SignatureFormat, VerifyingKey};
+
+/// A key that checks signatures: one on a binary curve, an RSA key, or one on a NIST prime curve.
+pub(crate) enum AnyKey {
+    Binary(VerifyingKey),
+    #[cfg(feature = "rsa-and-prime")]
+    Rsa(rsa::Key),
+    #[cfg(feature = "rsa-and-prime")]
+    Prime(prime::Key),
+}
+
+impl AnyKey {
+    /// Reads a SubjectPublicKeyInfo.
+    pub fn from_der(der: &[u8], options: &LoadOptions) -> Result<Self> {
+        #[cfg(feature = "rsa-and-prime")]
+        {
+            let (algorithm, bits) = crate::keyfile::read::split_spki(der)?;
+            if let Some(key) = rsa::Key::read(&algorithm, bits)? {
+                return Ok(Self::Rsa(key));
+            }
+            if let Some(key) = prime::Key::read(&algorithm, bits)? {
+                return Ok(Self::Prime(key));
+            }
+        }
+        Ok(Self::Binary(spki(der, options)?.verifying_key()))
+    }
+
+    /// The key, if it is on a binary curve.
+    pub fn binary(&self) -> Option<&VerifyingKey> {
+        match self {
+            Self::Binary(key) => Some(key),
+            #[cfg(feature = "rsa-and-prime")]
+            _ => None,
+        }
+    }
+
+    /// Such as `dstu4145-m257-pb`, `P-256` or `RSA-2048`.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Binary(key) => format!("{}", key.curve()),
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Rsa(key) => format!("RSA-{}", key.bits()),
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Prime(key) => format!("P-{}", key.bits()),
+        }
+    }
+
+    /// The strength in bits. That of RSA is from table 2 of NIST SP 800-57, part 1.
+    pub fn security_bits(&self) -> usize {
+        match self {
+            Self::Binary(key) => key.curve().security_bits(),
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Rsa(key) => match key.bits() {
+                ..2048 => 80,
+                2048..3072 => 112,
+                3072..7680 => 128,
+                7680.. => 192,
+            },
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Prime(key) => key.bits() / 2,
+        }
+    }
+
+    /// How many signature checks one by this key counts as, in a budget of work.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Binary(_) => 1,
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Rsa(key) => key.bits().pow(2).div_ceil(2048 * 2048),
+            #[cfg(feature = "rsa-and-prime")]
+            Self::Prime(key) => key.bits().pow(2) / (256 * 256),
+        }
+    }
+}
+
+impl SignatureAlgorithm {
+    /// Checks a signature as X.509 or CMS has it. With DSTU 4145, writers mix up the two, and a
+    /// bare signature may look like a wrapped one, so each reading counts.
+    pub fn verify(self, key: &AnyKey, digest: &[u8], signature: &[u8]) -> Result<()> {
+        let check = |format| self.verify_in(format, key, digest, signature);
+        match (check(SignatureFormat::Der), self.signer_format()) {
+            (verdict @ Ok(()), _) | (verdict, SignatureFormat::Der) => verdict,
+            (verdict @ Err(Error::InvalidSignature), other) => check(other).or(verdict),
+            (_, other) => check(other),
+        }
+    }
+
+    /// Checks a signature as XML has it: on a curve, r and then s, each of a fixed width.
+    #[allow(dead_code, reason = "only XAdES needs it")]
+    pub fn verify_raw(self, key: &AnyKey, digest: &[u8], signature: &[u8]) -> Result<()> {
+        self.verify_in(SignatureFormat::Raw, key, digest, signature)
+    }
+
+    fn verify_in(
+        self,
+        format: SignatureFormat,
+        key: &AnyKey,
+        digest: &[u8],
+        signature: &[u8],
+    ) -> Result<()> {
+        self.hash().check_digest(digest)?;
+        match (key, self.method()) {
+            (AnyKey::Binary(key), _) => {
+                key.verify(digest, signature, &self.options(key.scheme(), format)?)
+            }
+            #[cfg(feature = "rsa-and-prime")]
+            (AnyKey::Prime(key), Method::Ecdsa) => key.verify(digest, signature, format),
+            #[cfg(feature = "rsa-and-prime")]
+            (AnyKey::Prime(_), method) => Err(method.wrong_key("an ECDSA key")),
+            #[cfg(feature = "rsa-and-prime")]
+            (AnyKey::Rsa(key), _) => key.verify(self, digest, signature),
+        }
+    }
+}
+
+impl Method {
+    /// The error for a key of another kind.
+    pub(super) fn wrong_key(self, found: &'static str) -> Error {
+        let expected = match self {
+            Self::Ecdsa => "an ECDSA key for this signature",
+            #[cfg(feature = "dstu")]
+            Self::Dstu4145 | Self::Dstu4145BigEndian => "a DSTU 4145 key for this signature",
+            Self::RsaPkcs1 | Self::RsaPss { .. } => "an RSA key for this signature",
+        };
+        Error::WrongKind { expected, found }
+    }
+}
