@@ -16,6 +16,7 @@ mod output;
 mod promised;
 mod refusals;
 mod signatures;
+mod stored;
 mod stores;
 mod trust;
 mod zigbee;

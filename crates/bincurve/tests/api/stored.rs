@@ -154,3 +154,15 @@ fn stores_hold_their_keys_and_certificates() {
         );
     }
 }
+
+#[test]
+fn a_key_of_gls254_signs_and_agrees_as_it_did() {
+    use bincurve::gls254::{PublicKey, SecretKey};
+
+    let key = SecretKey::from_bytes(&read("gls254/key")).unwrap();
+    let public = PublicKey::from_bytes(&read("gls254/public")).unwrap();
+    assert_eq!(*key.public_key(), public);
+    public.verify(MESSAGE, &read("gls254/signature")).unwrap();
+    assert_eq!(key.sign(MESSAGE)[..], read("gls254/signature"));
+    assert_eq!(*key.derive(&public), read("gls254/shared"));
+}
