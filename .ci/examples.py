@@ -10,6 +10,9 @@ A page's blocks run in order, in one empty directory. The fence's tag says how:
 
 Other tags are not run, nor is a block that builds the project. Before a fence,
 `<!-- setup: SHELL -->` prepares files unseen, and `<!-- not run: REASON -->` skips the block.
+
+With `--release`, the pages are those of the last release, from git, after the edits of
+upgrade.toml. Each edit must quote its upgrade step from the changelog.
 """
 
 import contextlib
@@ -22,6 +25,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -105,8 +109,30 @@ def run_block(tag: str, code: str, namespace: dict[str, object]) -> bool:
     return True
 
 
-def run_page(name: str) -> bool:
-    text, count = (ROOT / name).read_text(), 0
+def released_pages() -> dict[str, str]:
+    """The last release's manual, with the upgrade steps applied."""
+    plan = tomllib.loads((ROOT / ".ci" / "upgrade.toml").read_text())
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text().split())
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True)
+
+    names = git("ls-tree", "--name-only", plan["release"], "README.md", "docs/").split()
+    pages = {name: git("show", f"{plan['release']}:{name}") for name in names if ".md" in name}
+    for edit in plan["edit"]:
+        if edit["step"] not in changelog:
+            raise Failure(f"CHANGELOG.md has no upgrade step {edit['step']!r}")
+        count = 0
+        for name in edit["pages"]:
+            pages[name], more = re.subn(edit["old"], edit["new"], pages[name], flags=re.M)
+            count += more
+        if count == 0:
+            raise Failure(f"no example has {edit['old']!r}")
+    return pages
+
+
+def run_page(name: str, text: str) -> bool:
+    count = 0
     namespace: dict[str, object] = {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         try:
@@ -124,10 +150,15 @@ def run_page(name: str) -> bool:
 
 def main() -> int:
     passed = []
-    for name in sys.argv[1:]:
+    if sys.argv[1:2] == ["--release"]:
+        pages = released_pages()
+        pages = {name: pages[name] for name in sys.argv[2:] or pages}
+    else:
+        pages = {name: (ROOT / name).read_text() for name in sys.argv[1:]}
+    for name, text in pages.items():
         with tempfile.TemporaryDirectory() as directory:
             os.chdir(directory)
-            passed.append(run_page(name))
+            passed.append(run_page(name, text))
             os.chdir(ROOT)
     return 0 if passed and all(passed) else 1
 
