@@ -140,6 +140,8 @@ pub(crate) trait Opaque: Sized {
     type Value;
     /// Marks a struct that holds a value.
     const TAG: u64;
+    /// Whether making the value leaves a secret on the stack.
+    const IS_SECRET: bool;
 
     /// Makes the value own nothing outside itself, if it does.
     fn settle(_value: &mut Self::Value) {}
@@ -184,7 +186,8 @@ pub(crate) unsafe fn fill<S: Opaque>(
     opaque: *mut S,
     make: impl FnOnce() -> Result<S::Value>,
 ) -> Status {
-    guard_secret(|| {
+    let guard = if S::IS_SECRET { guard_secret } else { guard };
+    guard(|| {
         let slot = slot(opaque)?;
         let made = make();
         // SAFETY: the pointer is valid, and `make` no longer borrows from it.

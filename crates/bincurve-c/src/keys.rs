@@ -36,6 +36,7 @@ impl Opaque for SecretKey {
     /// On a named curve. A custom curve would own memory.
     type Value = SigningKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcSECRET");
+    const IS_SECRET: bool = true;
 
     fn settle(key: &mut Self::Value) {
         key.move_in_place();
@@ -47,6 +48,7 @@ impl Opaque for PublicKey {
     /// On a named curve, as above. Only `prepared` puts a key with a table here.
     type Value = VerifyingKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcPUBLIC");
+    const IS_SECRET: bool = false;
 }
 
 /// Makes a random key. On a curve of DSTU 4145 it is a key for that standard's signatures.

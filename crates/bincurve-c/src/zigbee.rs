@@ -23,6 +23,7 @@ pub struct Agreement {
 impl Opaque for Agreement {
     type Value = zigbee::Agreement;
     const TAG: u64 = u64::from_be_bytes(*b"bcZIGBEE");
+    const IS_SECRET: bool = true;
 }
 
 /// Runs Zigbee's key establishment, as BINCURVE_INITIATOR or BINCURVE_RESPONDER. `key` must be the

@@ -24,6 +24,7 @@ pub struct Gls254PublicKey {
 impl Opaque for Gls254SecretKey {
     type Value = gls254::SecretKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcGLSSEC");
+    const IS_SECRET: bool = true;
 
     fn settle(key: &mut Self::Value) {
         key.move_in_place();
@@ -34,6 +35,7 @@ impl Opaque for Gls254SecretKey {
 impl Opaque for Gls254PublicKey {
     type Value = gls254::PublicKey;
     const TAG: u64 = u64::from_be_bytes(*b"bcGLSPUB");
+    const IS_SECRET: bool = false;
 }
 
 /// Makes a random GLS254 key.

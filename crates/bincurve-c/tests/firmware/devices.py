@@ -19,8 +19,9 @@ PROTOTYPES = {
     name: re.findall(r"(\w[\w *]*?)(\w+)(?:,|$)", parameters)
     for name, parameters in re.findall(r"bincurve_status bincurve_(\w+)\((.*?)\);", HEADER, re.S)
 }
-# The name, the address, the arguments, the status, the stack used, and memory for the arguments.
-MESSAGE = struct.Struct("<64sI13III4096s")
+# The name, the address, the arguments, the status, the stack used and left unwiped, and memory
+# for the arguments.
+MESSAGE = struct.Struct("<64sI13IIHH4096s")
 OUT_SIZE = 160
 TOOL = "arm-linux-gnueabihf-"
 
@@ -35,6 +36,7 @@ class Reply:
     # What a `certificate` argument holds afterwards.
     certificate: bytes
     stack: int
+    unwiped: int
 
 
 class Device:
@@ -84,14 +86,14 @@ class Device:
         symbol = "bincurve_" + name
         arguments = [*values.values(), *[0] * (13 - len(values))]
         request = MESSAGE.pack(
-            symbol.encode(), self.symbols.get(symbol, 0), *arguments, 0, 0, memory
+            symbol.encode(), self.symbols.get(symbol, 0), *arguments, 0, 0, 0, memory
         )
-        *_, status, stack, after = MESSAGE.unpack(self.exchange(request, MESSAGE.size))
+        *_, status, stack, unwiped, after = MESSAGE.unpack(self.exchange(request, MESSAGE.size))
         if "out_len" in values:
             (size,) = struct.unpack_from("<I", after, values["out_len"] - self.base)
         certificate = after[values.get("certificate", self.base) - self.base :]
         certificate = certificate[: values.get("certificate_len", 0)]
-        return Reply(status, after[made - self.base :][:size], certificate, stack)
+        return Reply(status, after[made - self.base :][:size], certificate, stack, unwiped)
 
     def call(self, name: str, *given: Argument) -> bytes:
         reply = self.attempt(name, *given)
@@ -129,6 +131,7 @@ def in_node(module: Path) -> Device:
 class Cost:
     instructions: int
     stack: int
+    unwiped: int
     # A digest of the address of every instruction that ran, in order.
     trace: bytes
 
@@ -166,5 +169,6 @@ class Traced(Device):
         run = array("I", filter(None, map(addresses.__getitem__, lines)))
         assert run, "QEMU's log is not as expected"
         instructions = sum(map(self.lengths.__getitem__, run))
-        self.costs.append((name, Cost(instructions, reply.stack, hashlib.sha256(run).digest())))
+        trace = hashlib.sha256(run).digest()
+        self.costs.append((name, Cost(instructions, reply.stack, reply.unwiped, trace)))
         return reply

@@ -44,6 +44,10 @@ def cost_of(traced: Traced, *names: str) -> Figures:
     for name in names:
         yield f"instructions for {name}", costs[name].instructions
         yield f"stack for {name}", costs[name].stack
+        if name not in ("public_key_from_bytes", "verify"):
+            # A wipe that is too shallow leaves the deepest frames, and so nearly all of the stack.
+            left, used = costs[name].unwiped, costs[name].stack
+            assert left < used - 128, f"{name} leaves {left} of its {used} bytes of stack unwiped"
 
 
 def plain(quick: Device, traced: Traced) -> Figures:

@@ -12,7 +12,8 @@ typedef word (*function)(word, word, word, word, word, word, word, word, word, w
 
 static struct {
     char name[64];
-    word address, arguments[13], status, stack;
+    word address, arguments[13], status;
+    uint16_t stack, unwiped;
     uint64_t memory[512];
 } message;
 
@@ -46,6 +47,9 @@ void serve(void) {
         message.status = ((function)message.address)(A(0), A(3), A(6), A(9));
         for (p = top - PAINTED; p < top && *p == PAINT; p++) continue;
         message.stack = (top - p) * sizeof *p;
+        /* Below the zeros of a wipe there is only the frame of the function that wrote them. */
+        for (p += 16; p < top && *p == 0; p++) continue;
+        message.unwiped = p < top ? (top - p) * sizeof *p : 0;
         serve_transfer(SYS_WRITE, &message, sizeof message);
     }
 }

@@ -8,42 +8,77 @@
 use alloc::boxed::Box;
 use core::ops::Deref;
 
-use bincurve_arith::words;
+use bincurve_arith::{MAX_WORDS, words};
 
 use super::bytes::SecretWords;
 
-/// The bytes of stack that some work may use. `bincurve-checks --bin residue` holds each to that.
+/// Overwrites as much stack as some work may use. The check `residue` and the firmware's hold
+/// each size to that.
 #[derive(Clone, Copy)]
-pub(crate) struct Depth(usize);
+pub(crate) struct Depth(fn());
+
+/// Work on a curve, by the stack that it takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    /// The x of one multiple.
+    Agree,
+    /// The same, with a nonce.
+    Sign,
+    /// A whole multiple.
+    Multiply,
+    /// A protocol's own frames above any of those.
+    Protocol,
+}
+
+/// Firmware has little room, so it wipes just what its widest curve needs. Elsewhere the sizes come
+/// in steps, and unoptimised code has far larger frames.
+macro_rules! depth {
+    ($firmware:expr, $kilobytes:expr) => {
+        match IS_FIRMWARE && !cfg!(debug_assertions) {
+            true => Depth(zeros::<{ $firmware }>),
+            false => Depth::kilobytes($kilobytes * if cfg!(debug_assertions) { 4 } else { 1 }),
+        }
+    };
+}
 
 impl Depth {
     /// Arithmetic modulo n, and conversions to and from bytes.
-    pub const SCALAR: Self = Self::by_target(768, 1 << 10);
+    pub const SCALAR: Self = depth!(768, 1);
     /// A caller's own frames, above an operation that wipes for itself.
-    pub const CALLER: Self = Self::by_target(1536, 2 << 10);
+    pub const CALLER: Self = depth!(768 + 256 * MAX_WORDS, 2);
     /// Key files, stores, password hashes, ciphers and batches, beside which wiping costs nothing.
-    pub const LONG: Self = Self::by_target(24 << 10, 96 << 10);
+    pub const LONG: Self = depth!(24 << 10, 96);
     /// One multiplication in GLS254, with its nonce.
-    pub const GLS254: Self = Self::by_target(6 << 10, 8 << 10);
+    pub const GLS254: Self = depth!(6 << 10, 8);
 
-    /// One multiplication on a curve over a field of this degree, with its nonce.
-    pub const fn curve(degree: usize) -> Self {
-        let words = degree.div_ceil(64);
-        Self::by_target(1024 + 384 * words, (2 << 10) * (words + 1))
+    /// For work on a curve over a field of this degree.
+    #[inline]
+    pub fn of(work: Work, degree: usize) -> Self {
+        let kilobytes = 2 * degree.div_ceil(64) + 4;
+        match work {
+            Work::Agree => depth!(416 + 320 * MAX_WORDS, kilobytes),
+            Work::Sign => depth!(1344 + 320 * MAX_WORDS, kilobytes + 2),
+            Work::Multiply => depth!(512 + 600 * MAX_WORDS, kilobytes),
+            Work::Protocol => depth!(1200 + 660 * MAX_WORDS, 2 * kilobytes),
+        }
     }
 
-    /// With room for a caller's frames above.
-    pub const fn and_caller(self) -> Self {
-        Self(self.0 + Self::CALLER.0)
-    }
-
-    /// Firmware has small frames and little room. Unoptimised code has large frames.
-    const fn by_target(firmware: usize, other: usize) -> Self {
-        Self(match () {
-            () if cfg!(debug_assertions) => 4 * other,
-            () if IS_FIRMWARE => firmware,
-            () => other,
-        })
+    const fn kilobytes(kilobytes: usize) -> Self {
+        macro_rules! steps {
+            ($($step:literal)*) => {
+                match kilobytes {
+                    $(..=$step => Self(zeros::<{ $step << 10 }>),)*
+                    _ => Self(zeros::<{ 256 << 10 }>),
+                }
+            };
+        }
+        #[allow(
+            clippy::match_overlapping_arm,
+            reason = "the first step that is enough"
+        )]
+        {
+            steps!(1 2 4 6 8 10 12 14 16 20 24 28 32 40 48 64 96)
+        }
     }
 
     /// Runs `work`, then wipes the stack that it used. On Arm it runs in the mode in which the
@@ -74,30 +109,13 @@ fn apart<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-struct Wipe(usize);
+struct Wipe(fn());
 
 impl Drop for Wipe {
     #[inline(always)]
     fn drop(&mut self) {
-        wipe_stack(self.0);
+        self.0();
     }
-}
-
-/// Overwrites at least `bytes` below the caller's frame.
-#[inline(always)]
-fn wipe_stack(bytes: usize) {
-    macro_rules! sizes {
-        ($unit:literal: $($size:literal)*) => {{
-            const SIZES: &[(usize, fn())] = &[$(($size * $unit, zeros::<{ $size * $unit }>)),*];
-            SIZES
-        }};
-    }
-    let sizes = match IS_FIRMWARE && !cfg!(debug_assertions) {
-        true => sizes!(256: 3 6 8 9 10 12 14 16 20 24 96),
-        false => sizes!(1024: 1 2 4 6 8 10 12 14 16 20 24 32 40 48 64 96 384),
-    };
-    let size = sizes.iter().find(|size| size.0 >= bytes);
-    size.unwrap_or(&sizes[sizes.len() - 1]).1();
 }
 
 #[inline(never)]

@@ -8,6 +8,7 @@ use bincurve_arith::{Affine, Group, Modulus, Words, words};
 
 use crate::base::backend;
 use crate::base::bytes;
+use crate::base::wiping::Work;
 use crate::text::chars;
 use crate::{Bytes, Curve, Error, Result, Scalar, SecretScalar};
 
@@ -183,7 +184,7 @@ impl Point {
 
     /// kP. Fails if the curves differ.
     pub fn mul(&self, k: &SecretScalar) -> Result<Self> {
-        self.curve.depth().run(|| {
+        self.curve.depth(Work::Multiply).run(|| {
             self.curve.same(&k.curve)?;
             Ok(self.with((self.curve.group()).mul(self.backend, &k.value, &self.affine)))
         })
@@ -191,7 +192,7 @@ impl Point {
 
     /// kG, on the scalar's curve. This is faster than [`mul`](Self::mul) on the generator.
     pub fn mul_base(k: &SecretScalar) -> Result<Self> {
-        k.curve.depth().run(|| {
+        k.curve.depth(Work::Multiply).run(|| {
             let affine = k.curve.group().mul_base(backend::current()?, &k.value);
             Self::trusted(&k.curve, affine)
         })

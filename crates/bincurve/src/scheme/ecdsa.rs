@@ -3,6 +3,7 @@
 use bincurve_arith::{Group, Order, Words, ct, words};
 
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::Work;
 use crate::scheme::nonce;
 use crate::{Error, Hash, PublicKey, Result, SecretKey, Signature};
 
@@ -17,7 +18,7 @@ impl SecretKey {
     /// Signs the digest of a message. `hash` must be the one that made it: the nonce depends on
     /// the hash, and a digest of another length is refused.
     pub fn sign_prehashed(&self, hash: Hash, digest: &[u8]) -> Result<Signature> {
-        self.curve().depth().run(|| {
+        self.curve().depth(Work::Sign).run(|| {
             hash.check_digest(digest)?;
             let order = self.curve().group().order();
             let e = nonce::digest_scalar(order, digest);

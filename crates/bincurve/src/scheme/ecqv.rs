@@ -28,7 +28,7 @@ use core::ops::Range;
 use bincurve_arith::{Words, ct, words};
 
 use crate::base::bytes::SecretWords;
-use crate::base::wiping::Depth;
+use crate::base::wiping::{Depth, Work};
 use crate::scheme::hedged;
 use crate::{
     Curve, Error, Hash, PointForm, PublicKey, Random, Result, Scalar, SecretKey, SecretScalar,
@@ -82,7 +82,7 @@ impl Layout {
         certificate: &mut [u8],
         rng: &mut dyn Random,
     ) -> Result<Scalar> {
-        ca.curve().depth().and_caller().run(|| {
+        ca.curve().depth(Work::Protocol).run(|| {
             let curve = ca.curve();
             curve.same(request.curve())?;
             let range = self.point_range(curve, certificate)?;

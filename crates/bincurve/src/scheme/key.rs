@@ -6,7 +6,7 @@ use bincurve_arith::{ct, words};
 
 use crate::base::backend;
 use crate::base::bytes::SecretWords;
-use crate::base::wiping::{Depth, Kept};
+use crate::base::wiping::{Depth, Kept, Work};
 use crate::math::scalar;
 use crate::scheme::prepared::Table;
 use crate::{Bytes, Curve, Error, Point, PointForm, Random, Result, SecretBytes, SecretScalar};
@@ -27,18 +27,22 @@ impl SecretKey {
 
     /// Makes a key from the caller's random generator.
     pub fn generate_with(curve: &Curve, rng: &mut dyn Random) -> Result<Self> {
-        (curve.depth()).run(|| Self::new(curve, &scalar::random(curve.group().order(), rng)?))
+        curve
+            .depth(Work::Multiply)
+            .run(|| Self::new(curve, &scalar::random(curve.group().order(), rng)?))
     }
 
     /// Reads a big-endian integer from 1 to n - 1, with any number of leading zeros.
     pub fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Self> {
-        (curve.depth())
+        (curve.depth(Work::Multiply))
             .run(|| Self::new(curve, &scalar::read(curve.group().order(), bytes)?.into()))
     }
 
     /// The key whose scalar is `d`, which must not be zero.
     pub fn from_scalar(d: &SecretScalar) -> Result<Self> {
-        d.curve.depth().run(|| Self::new(&d.curve, &d.value))
+        d.curve
+            .depth(Work::Multiply)
+            .run(|| Self::new(&d.curve, &d.value))
     }
 
     fn new(curve: &Curve, d: &SecretWords) -> Result<Self> {

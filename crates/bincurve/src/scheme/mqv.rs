@@ -22,6 +22,7 @@
 use bincurve_arith::{Words, words};
 
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::Work;
 use crate::{Error, PublicKey, Result, SecretKey, SharedSecret};
 
 /// The associate value: x cut to w = ⌈bits(n)/2⌉ bits, plus 2^w.
@@ -41,7 +42,7 @@ pub fn derive(
     peer: &PublicKey,
     peer_ephemeral: &PublicKey,
 ) -> Result<SharedSecret> {
-    key.curve().depth().run(|| {
+    key.curve().depth(Work::Multiply).run(|| {
         let curve = key.curve();
         for other in [ephemeral.curve(), peer.curve(), peer_ephemeral.curve()] {
             curve.same(other)?;

@@ -12,6 +12,7 @@ use bincurve_arith::{Affine, Group, Words, words};
 #[cfg(feature = "custom-curves")]
 pub use self::custom::CurveParameters;
 use self::named::Named;
+use crate::base::wiping::{Depth, Work};
 use crate::{Bytes, Error, Field, Point, Result};
 
 /// A binary curve, with its generator.
@@ -41,9 +42,10 @@ macro_rules! constants {
 }
 
 impl Curve {
-    /// The stack that one secret multiplication takes.
-    pub(crate) fn depth(&self) -> crate::base::wiping::Depth {
-        crate::base::wiping::Depth::curve(self.degree())
+    /// The stack that secret work takes.
+    #[inline]
+    pub(crate) fn depth(&self, work: Work) -> Depth {
+        Depth::of(work, self.degree())
     }
 
     constants! {

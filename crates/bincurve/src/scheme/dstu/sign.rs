@@ -7,6 +7,7 @@ use bincurve_arith::{Words, ct, words};
 
 use super::{PublicKey, SecretKey, Signature};
 use crate::base::bytes::SecretWords;
+use crate::base::wiping::Work;
 use crate::scheme::hedged;
 use crate::{Curve, Error, Hash, Random, Result};
 
@@ -59,7 +60,7 @@ impl SecretKey {
         digest: &[u8],
         rng: &mut dyn Random,
     ) -> Result<Signature> {
-        self.curve().depth().run(|| {
+        self.curve().depth(Work::Sign).run(|| {
             check_digest(hash.into(), digest)?;
             let curve = self.curve();
             let h = digest_element(curve, digest);

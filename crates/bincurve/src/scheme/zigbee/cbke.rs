@@ -4,7 +4,7 @@
 use bincurve_arith::ct;
 
 use super::{Certificate, Fields, KEY_AGREEMENT};
-use crate::base::wiping::Depth;
+use crate::base::wiping::{Depth, Work};
 use crate::hash::mmo;
 use crate::scheme::mqv;
 use crate::text::chars;
@@ -69,7 +69,7 @@ impl Device {
         peer: &Certificate,
         peer_ephemeral: &PublicKey,
     ) -> Result<Agreement> {
-        ephemeral.curve().depth().run(|| {
+        ephemeral.curve().depth(Work::Protocol).run(|| {
             self.certificate.curve().same(peer.curve())?;
             check_usage(peer, "that the peer's does not")?;
             let peer_key = peer.extract(&self.ca)?;
