@@ -10,7 +10,7 @@ mod files;
 mod memory;
 
 use std::hint::black_box;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use bincurve::{Curve, Result};
 use bincurve_checks::Seeded;
@@ -98,7 +98,20 @@ fn run() -> Result<Check> {
     Ok(check)
 }
 
+/// Starts this program once for each back end that the CPU has.
+fn on_each_backend() -> ExitCode {
+    let run = |backend| {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.env("BINCURVE_BACKEND", backend).status().unwrap()
+    };
+    let failures = bincurve::available_backends().filter(|&backend| !run(backend).success());
+    u8::from(failures.count() > 0).into()
+}
+
 fn main() -> Result<ExitCode> {
+    if std::env::args().any(|argument| argument == "each-backend") {
+        return Ok(on_each_backend());
+    }
     let thread = std::thread::Builder::new().stack_size(4 * STACK_LEN);
     let mut check = thread.spawn(run).unwrap().join().unwrap()?;
     check.faults.dedup();
