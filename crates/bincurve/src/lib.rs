@@ -186,6 +186,6 @@ pub mod pki {
     pub use crate::format::cades::{Message, add_time_stamp};
     pub use crate::path::{Code, Effect, Finding, Role, Trust, Verdict};
     pub use crate::path::{Fetch, Network, Purpose, Replay, Request};
-    pub use crate::standing::{Level, Report, SignerReport};
+    pub use crate::standing::{Document, Format, Level, Report, SignerReport};
     pub use crate::x509::ocsp::OcspResponse;
 }

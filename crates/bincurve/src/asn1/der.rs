@@ -37,6 +37,7 @@ pub(crate) const fn context(number: u8) -> u8 {
 }
 
 /// An AlgorithmIdentifier.
+#[derive(Clone)]
 pub(crate) struct Algorithm<'a> {
     pub oid: ObjectIdentifier,
     /// A whole element, or nothing.

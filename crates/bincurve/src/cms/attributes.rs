@@ -31,12 +31,17 @@ impl<'a> Attributes<'a> {
     }
 
     /// An attribute with one value.
-    pub(super) fn write(oid: &ObjectIdentifier, value: &[u8]) -> Vec<u8> {
+    pub fn write(oid: &ObjectIdentifier, value: &[u8]) -> Vec<u8> {
         write::sequence(&[&write::oid(oid), &write::element(SET, &[value])])
     }
 
     pub(super) fn as_bytes(self) -> &'a [u8] {
         self.0
+    }
+
+    /// Each attribute, whole.
+    pub fn each(self) -> impl Iterator<Item = &'a [u8]> {
+        elements(self.0)
     }
 
     fn iter(self) -> impl Iterator<Item = (AnyOid<'a>, &'a [u8])> {

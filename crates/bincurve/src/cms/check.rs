@@ -1,164 +1,106 @@
 //! Checking a signer's signature (RFC 5652, sections 5.4 to 5.6 and 11.4).
 
 use alloc::collections::btree_map::{BTreeMap, Entry};
-use alloc::string::String;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
-use super::content::{Content, Text};
-use super::identifier::Index;
+use super::content::Content;
 use super::signer_info::WHAT;
-use super::{SignedData, SignerInfo, oids, stripped};
+use super::{Identifier, SignedData, SignerInfo, oids, stripped};
 use crate::asn1::{self, OCTET_STRING, SET};
 use crate::x509::algorithm::{SignatureAlgorithm, digest_hash};
-use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result, Time};
+use crate::x509::proof::{Checked, Proof};
+use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result};
 
-/// The verdict on one signer.
-#[derive(Clone, Debug)]
-pub struct Signer {
-    result: Result<()>,
-    fault: Option<&'static str>,
-    certificate: Option<Certificate>,
-    hash: Option<Hash>,
-    signature_hash: Option<Hash>,
-    as_text: bool,
-    signing_time: Option<Time>,
-    pub(super) not_checked: Vec<String>,
-}
-
-impl Signer {
-    pub(super) fn failed(error: Error) -> Self {
-        Self {
-            result: Err(error),
-            fault: None,
-            certificate: None,
-            hash: None,
-            signature_hash: None,
-            as_text: false,
-            signing_time: None,
-            not_checked: Vec::new(),
-        }
-    }
-
-    /// `Ok` if the key of [`certificate`](Self::certificate) signed the content, and
-    /// [`Error::InvalidSignature`] if it did not. After any other error that is not known.
-    pub fn result(&self) -> Result<()> {
-        self.result.clone()
-    }
-
-    /// Which check gave [`Error::InvalidSignature`], in words.
-    pub fn fault(&self) -> Option<&'static str> {
-        self.fault
-    }
-
-    /// The signer's certificate, if it was found.
-    pub fn certificate(&self) -> Option<&Certificate> {
-        self.certificate.as_ref()
-    }
-
-    /// The hash of the content, if it is a known one.
-    pub fn hash(&self) -> Option<Hash> {
-        self.hash
-    }
-
-    /// The hash under the signature itself. A DSTU 4145 signer may use one for the content and
-    /// another for the signed attributes, and the message is then as weak as the weaker.
-    pub fn signature_hash(&self) -> Option<Hash> {
-        self.signature_hash
-    }
-
-    /// Whether what was signed is the content with CRLF for each bare LF, and not its very bytes.
-    pub fn signed_as_text(&self) -> bool {
-        self.as_text && self.result.is_ok()
-    }
-
-    /// When the signer claims to have signed. Nothing proves it.
-    pub fn signing_time(&self) -> Option<Time> {
-        self.signing_time
-    }
-
-    /// What this signer asserts and was not checked, in words: its certificate, and attributes
-    /// such as time-stamps and countersignatures.
-    pub fn not_checked(&self) -> &[String] {
-        &self.not_checked
-    }
-
-    fn require(&mut self, holds: bool, fault: &'static str) -> Result<()> {
-        if holds {
-            return Ok(());
-        }
-        self.fault = Some(fault);
-        Err(Error::InvalidSignature)
-    }
-}
+/// Where the bytes of a digest start and end, and its hash.
+type Place = (*const u8, *const u8, &'static str);
 
 /// What the signers of a message share, so that no work is done again for each.
 pub(crate) struct Checker<'a> {
-    message: &'a SignedData,
-    /// The caller's, then the message's.
-    certificates: [Index<'a>; 2],
-    options: &'a LoadOptions<'a>,
-    /// Stands in for content that is neither attached nor given.
-    empty: Content,
-    /// The digests of certificates and of countersigned signatures, by where their bytes lie.
-    /// `'a` and `pinned` keep those bytes in place.
-    digests: BTreeMap<(*const u8, usize, &'static str), Bytes>,
-    pinned: Vec<Certificate>,
+    pub message: &'a SignedData,
+    /// The digests of certificates, revocation data and attributes, by where their bytes lie. `'a`
+    /// and `pinned` keep those bytes in place.
+    digests: RefCell<BTreeMap<Place, Bytes>>,
+    pinned: RefCell<Vec<Certificate>>,
+}
+
+/// One signer's or countersigner's signature.
+pub(crate) struct SignerProof<'a>(Rc<Checker<'a>>, SignerInfo<'a>);
+
+impl Proof for SignerProof<'_> {
+    fn number(&self) -> Option<&[u8]> {
+        let (Identifier::Serial { serial: number, .. } | Identifier::Key(number)) =
+            self.1.identifier;
+        Some(number)
+    }
+
+    fn names(&self, certificate: &Certificate) -> bool {
+        Identifier::of(certificate).any(|own| own == self.1.identifier)
+    }
+
+    fn check(&self, certificate: &Certificate, options: &LoadOptions) -> Checked {
+        self.0.pinned.borrow_mut().push(certificate.clone());
+        Checked::by(|out| self.0.verify(&self.1, certificate, options, out))
+    }
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(
-        message: &'a SignedData,
-        given: &'a [Certificate],
-        options: &'a LoadOptions<'a>,
-    ) -> Self {
+    pub fn new(message: &'a SignedData) -> Self {
         Self {
             message,
-            certificates: [given, message.certificates()].map(Index::new),
-            options,
-            empty: Content::new(&message.hashes, Text::No),
-            digests: BTreeMap::new(),
-            pinned: Vec::new(),
+            digests: RefCell::default(),
+            pinned: RefCell::default(),
         }
     }
 
-    /// Checks a signer or a countersigner, whose certificate is sought among the caller's, and only
-    /// then in the message.
-    pub fn check(&mut self, info: &SignerInfo<'a>) -> Signer {
-        let mut named = (self.certificates.iter()).map(|index| index.find(&info.identifier));
-        let candidates = named.find(|list| !list.is_empty()).unwrap_or_default();
-        let verdicts = (Vec::from(candidates).into_iter()).map(|each| self.check_with(info, each));
-        (verdicts.min_by_key(|signer| signer.result.is_err()))
-            .unwrap_or_else(|| Signer::failed(Error::CertificateRequired))
+    pub fn proof(self: &Rc<Self>, info: SignerInfo<'a>) -> SignerProof<'a> {
+        SignerProof(self.clone(), info)
     }
 
-    /// Checks a signer or a countersigner against this certificate.
-    pub fn check_with(&mut self, info: &SignerInfo<'a>, certificate: &Certificate) -> Signer {
-        let mut signer = Signer::failed(Error::InvalidSignature);
-        self.pinned.push(certificate.clone());
-        signer.certificate = Some(certificate.clone());
-        signer.signing_time = info.signing_time().ok().flatten();
-        signer.result = self.verify(info, certificate, &mut signer);
-        signer
-    }
-
-    fn digest_once(&mut self, hash: Hash, bytes: &[u8]) -> Result<&Bytes> {
-        let place = (bytes.as_ptr(), bytes.len(), hash.name());
-        Ok(match self.digests.entry(place) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(hash.digest(bytes)?),
+    /// The digest of `parts`, which lie in the message or in a certificate that is being checked.
+    pub fn digest_once(&self, hash: Hash, parts: &[&[u8]]) -> Result<Bytes> {
+        let (first, last) = (parts[0], parts[parts.len() - 1]);
+        let place = (first.as_ptr(), last.as_ptr_range().end, hash.name());
+        Ok(match self.digests.borrow_mut().entry(place) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let mut hasher = hash.hasher();
+                parts.iter().for_each(|part| hasher.update(part));
+                new.insert(hasher.finalize()?).clone()
+            }
         })
     }
 
+    /// The digest of what a signer or a countersigner signed and then, if that differs, of it as
+    /// text. Empty if the content went by before this hash was known to be needed.
+    pub fn content_digests(&self, info: &SignerInfo<'a>, hash: Hash) -> Result<Vec<Bytes>> {
+        match info.countersigns {
+            Some(signature) => Ok([self.digest_once(hash, &[signature])?].into()),
+            None => self.message.digests(hash),
+        }
+    }
+
+    /// Whether the digest that a signer states is that of the content as text, and not as it is.
+    pub fn is_signed_as_text(&self, info: &SignerInfo<'a>) -> bool {
+        let as_text = |(hash, stated): (Hash, &[u8])| {
+            let digests = self.content_digests(info, hash).unwrap_or_default();
+            digests.get(1).is_some_and(|text| **text == *stated)
+        };
+        info.stated_digest().is_ok_and(as_text)
+    }
+
     fn verify(
-        &mut self,
+        &self,
         info: &SignerInfo<'a>,
         certificate: &Certificate,
-        out: &mut Signer,
+        options: &LoadOptions,
+        out: &mut Checked,
     ) -> Result<()> {
         let hash = *out.hash.insert(digest_hash(&info.digest_algorithm.oid)?);
         let algorithm = SignatureAlgorithm::of_signer(&info.signature_algorithm, hash)?;
         let one_hash = *out.signature_hash.insert(algorithm.hash()) == hash;
-        let key = certificate.any_key(self.options)?;
+        let key = certificate.any_key(options)?;
         let signed = |digest: &[u8]| match algorithm.verify(key, digest, info.signature) {
             Err(Error::InvalidSignature) => Ok(false),
             result => result.map(|()| true),
@@ -198,10 +140,10 @@ impl<'a> Checker<'a> {
 
     /// Checks what the signed attributes say of the message and of the signer.
     fn check_attributes(
-        &mut self,
+        &self,
         info: &SignerInfo,
         certificate: &Certificate,
-        out: &mut Signer,
+        out: &mut Checked,
     ) -> Result<()> {
         if info.countersigns.is_some() {
             let fault = "the countersignature has a content type, so it was made for a document";
@@ -215,8 +157,8 @@ impl<'a> Checker<'a> {
         out.require(info.has_protected_algorithms()?, fault)?;
         for binding in info.bindings()? {
             let digest =
-                self.digest_once(digest_hash(&binding.algorithm)?, certificate.as_der())?;
-            let is_named = **digest == *binding.digest && binding.fits(certificate)?;
+                self.digest_once(digest_hash(&binding.algorithm)?, &[certificate.as_der()])?;
+            let is_named = *digest == *binding.digest && binding.fits(certificate)?;
             let fault = "the certificate is not the one that the signed attributes name";
             out.require(is_named, fault)?;
         }
@@ -225,24 +167,28 @@ impl<'a> Checker<'a> {
 
     /// The signature must hold for the attached content, and for the one that was given.
     fn check_contents(
-        &mut self,
+        &self,
         info: &SignerInfo<'a>,
         hash: Hash,
-        out: &mut Signer,
+        out: &mut Checked,
         fault: &'static str,
         is_signed: impl Fn(&[u8]) -> Result<bool>,
     ) -> Result<()> {
         if let Some(signature) = info.countersigns {
-            return out.require(is_signed(self.digest_once(hash, signature)?)?, fault);
+            return out.require(is_signed(&self.digest_once(hash, &[signature])?)?, fault);
         }
-        let empty = (!self.message.has_content()).then_some(&self.empty);
-        for content in self.message.contents().chain(empty) {
+        if !self.message.has_content() {
+            return Err(Error::malformed(WHAT, "its content was not given"));
+        }
+        for content in self.message.contents() {
             let digests = content.digests(hash)?;
             let verdicts = digests.iter().map(|digest| is_signed(digest));
             let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
-            let unlisted = Error::malformed(WHAT, "the message does not list its hash");
-            out.as_text |= !verdicts.first().ok_or(unlisted)?;
-            out.require(verdicts.contains(&true), fault)?;
+            let is_exact = *verdicts.first().ok_or_else(|| content.lacks_hash())?;
+            let is_text = !is_exact && verdicts.contains(&true);
+            out.as_text |= is_text;
+            let may_be_text = self.message.allow_text || content.is_mail();
+            out.require(is_exact || is_text && may_be_text, fault)?;
         }
         Ok(())
     }

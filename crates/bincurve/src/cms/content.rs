@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use super::stripped::Watch;
-use crate::{Bytes, Hash, Hasher, Result};
+use crate::{Bytes, Error, Hash, Hasher, Result};
 
 /// Text is converted in pieces of this length, whatever the caller's are.
 const PIECE_LEN: usize = 64 << 10;
 
 /// Whether content also counts as S/MIME signs text, with CRLF for each bare LF.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Text {
+pub(crate) enum Text {
     No,
     /// Unless it has a zero byte, which marks it as binary.
     Perhaps,
@@ -33,13 +33,15 @@ impl Form {
 
 /// Content, hashed as it comes: as it is, and as text.
 #[derive(Clone, Debug)]
-pub(super) struct Content {
+pub(crate) struct Content {
     exact: Form,
     /// `None` until the two forms differ, and once the content is known not to be text.
     canonical: Option<Form>,
     text: Text,
     last: u8,
     pub len: u64,
+    /// Digests that stand for content which is not at hand.
+    known: Vec<(Hash, Bytes)>,
 }
 
 impl Content {
@@ -52,6 +54,36 @@ impl Content {
             text,
             last: 0,
             len: 0,
+            known: Vec::new(),
+        }
+    }
+
+    /// Content that is known only by its digests.
+    pub fn of_digests(known: Vec<(Hash, Bytes)>) -> Self {
+        Self {
+            known,
+            ..Self::new(&[], Text::No)
+        }
+    }
+
+    /// Its length, unless only its digests are known.
+    pub fn size(&self) -> Option<u64> {
+        self.known.is_empty().then_some(self.len)
+    }
+
+    /// Whether it is the signed part of a mail, which is text by its format.
+    pub fn is_mail(&self) -> bool {
+        self.text == Text::Yes
+    }
+
+    /// Why [`digests`](Self::digests) gave none.
+    pub fn lacks_hash(&self) -> Error {
+        match self.known.is_empty() {
+            true => Error::malformed("CMS signer", "the message does not list its hash"),
+            false => Error::WrongKind {
+                expected: "the document, or its digest by this signer's hash",
+                found: "a digest by another hash",
+            },
         }
     }
 
@@ -89,6 +121,9 @@ impl Content {
     /// The digest of the content as it is and, if that differs, as text. Empty if the message did
     /// not announce the hash.
     pub fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
+        if let Some((_, digest)) = self.known.iter().find(|(each, _)| *each == hash) {
+            return Ok([digest.clone()].into());
+        }
         let hashers = self.forms().flat_map(|form| &form.hashers);
         (hashers.filter(|(each, _)| *each == hash))
             .map(|(_, hasher)| hasher.clone().finalize())

@@ -58,7 +58,7 @@ pub(super) fn certificates(
 }
 
 /// The elements of a run that has been read once, and so is well formed.
-pub(super) fn elements(run: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn elements(run: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut reader = Reader::new(run, WHAT);
     core::iter::from_fn(move || reader.peek().and_then(|_| reader.element().ok()))
 }

@@ -1,19 +1,6 @@
 //! CMS (RFC 5652): signed and enveloped messages, for DSTU 4145 keys and for ECDSA and ECDH keys.
 //!
-//! [`Signing`] makes a CAdES-BES signature, and [`SignedData`] checks the mathematics of one.
-//! Anyone can put any name in a certificate, and nothing here decides whether to trust it.
-//!
-//! ```no_run
-//! use bincurve::{LoadOptions, cms::SignedData};
-//!
-//! let mut message = SignedData::load(&std::fs::read("contract.pdf.p7s")?)?;
-//! message.update(&std::fs::read("contract.pdf")?);
-//! for signer in message.verify(&[], &LoadOptions::new()) {
-//!     signer.result()?;
-//!     println!("signed with the key of {:?}", signer.certificate());
-//! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! These are the parts. [`document`](crate::document) has the jobs that sign and validate with them.
 //!
 //! Nothing here reads a clock or the system's random generator: the caller passes both in.
 
@@ -39,17 +26,19 @@ mod stripped;
 #[cfg(feature = "pki")]
 pub(crate) mod time_stamp;
 pub(crate) mod transport;
+#[cfg(feature = "pki")]
+pub(crate) mod values;
 
 pub(crate) use self::attributes::Attributes;
 pub(crate) use self::check::Checker;
-pub use self::check::Signer;
+pub(crate) use self::content::{Content, Text};
 pub use self::draft::Draft;
 #[cfg(feature = "ciphers")]
 pub use self::encrypt::{EncryptOptions, encrypt};
 #[cfg(feature = "ciphers")]
 pub use self::enveloped_data::EnvelopedData;
-pub(crate) use self::frame::starts_as_ber;
 pub use self::frame::to_pem;
+pub(crate) use self::frame::{elements, starts_as_ber};
 pub(crate) use self::identifier::{Identifier, Index};
 #[cfg(feature = "ciphers")]
 pub(crate) use self::recipient::Originator;

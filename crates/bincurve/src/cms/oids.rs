@@ -25,6 +25,10 @@ pub(crate) const CERTIFICATE_REFS: ObjectIdentifier = known("1.2.840.113549.1.9.
 pub(crate) const REVOCATION_REFS: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.22");
 pub(crate) const CERTIFICATE_VALUES: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.23");
 pub(crate) const REVOCATION_VALUES: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.24");
+/// EN 319 122-1, the third version.
+pub(crate) const ARCHIVE_TIME_STAMP: ObjectIdentifier = known("0.4.0.1733.2.4");
+/// The index of what that covers, in its token.
+pub(crate) const ARCHIVE_INDEX: ObjectIdentifier = known("0.4.0.19122.1.5");
 
 /// What attributes are called in reports.
 #[rustfmt::skip]
@@ -53,7 +57,8 @@ pub(super) const ATTRIBUTE_NAMES: &[(ObjectIdentifier, &str)] = &[
     (known("1.2.840.113549.1.9.16.2.26"), "time-stamp over the references"),
     (known("1.2.840.113549.1.9.16.2.27"), "archive time-stamp"),
     (known("1.2.840.113549.1.9.16.2.48"), "archive time-stamp"),
-    (known("0.4.0.1733.2.4"), "archive time-stamp"),
+    (ARCHIVE_TIME_STAMP, "archive time-stamp"),
+    (known("0.4.0.1733.2.1"), "media type"),
 ];
 
 /// The kinds of ContentInfo, as errors name them.

@@ -1,16 +1,15 @@
 //! Reading a signed message (RFC 5652, section 5.1).
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{self, BufRead, Write};
 
 use super::content::{Content, Text};
 use super::frame::{self, WHAT, elements};
-use super::{Checker, Signer, SignerInfo, oids};
+use super::{SignerInfo, oids};
 use crate::asn1::ber::{self, Element, Source};
-use crate::asn1::{self, AnyOid, INTEGER, OID, Reader, SEQUENCE, SET, context};
+use crate::asn1::{AnyOid, INTEGER, OID, Reader, SEQUENCE, SET, context};
 use crate::x509::algorithm::digest_hash;
-use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result, limits};
+use crate::{Bytes, Certificate, Error, Hash, Result, limits};
 
 const EXPECTED: &str = "a signed message";
 
@@ -25,10 +24,13 @@ pub struct SignedData {
     pub(super) digest_algorithms: Vec<u8>,
     pub(super) hashes: Vec<Hash>,
     pub(super) content_type: Vec<u8>,
-    pub(super) attached: Option<Content>,
-    pub(super) supplied: Option<Content>,
+    pub(crate) attached: Option<Content>,
+    pub(crate) supplied: Option<Content>,
     kept: Option<Vec<u8>>,
-    text: Text,
+    /// Whether a signature may be over the supplied content as text.
+    pub(crate) allow_text: bool,
+    /// How many of `certificates` are the message's own, and not its wrapper's.
+    pub(super) own_certificates: usize,
     pub(super) certificates: Vec<Certificate>,
     pub(super) unread_certificates: Vec<u8>,
     pub(super) revocation: Vec<u8>,
@@ -100,7 +102,8 @@ impl SignedData {
             attached,
             supplied: None,
             kept,
-            text: Text::No,
+            allow_text: false,
+            own_certificates: 0,
             certificates: Vec::new(),
             unread_certificates: Vec::new(),
             revocation: Vec::new(),
@@ -114,6 +117,7 @@ impl SignedData {
         let mut next = source.next(body)?;
         if let Some(set) = next.filter(|set| set.tag == context(0)) {
             (self.certificates, self.unread_certificates) = frame::certificates(source, set)?;
+            self.own_certificates = self.certificates.len();
             next = source.next(body)?;
         }
         if let Some(set) = next.filter(|set| set.tag == context(1)) {
@@ -173,9 +177,7 @@ impl SignedData {
         self.check_limits()
     }
 
-    /// Whether the content comes apart from the message, and must go to [`update`](Self::update).
-    ///
-    /// The sender decides this. To check a document that you hold, give it to `update` either way.
+    /// Whether the content comes apart from the message.
     pub fn is_detached(&self) -> bool {
         self.attached.is_none()
     }
@@ -188,44 +190,6 @@ impl SignedData {
     /// What the file has around the message that no signature covers, in words. Show it to the user.
     pub fn warnings(&self) -> &[&'static str] {
         &self.warnings
-    }
-
-    /// Also accepts a signature over the content with CRLF for each bare LF, if it has no zero byte.
-    /// That is what `openssl cms -sign` signs without `-binary`. It applies to later calls of
-    /// [`update`](Self::update), and forgets earlier ones.
-    #[must_use]
-    pub fn allow_text(mut self, allow: bool) -> Self {
-        (self.text, self.supplied) = (if allow { Text::Perhaps } else { Text::No }, None);
-        self
-    }
-
-    /// Takes the next piece of the content, as `io::Write` does too. If the message has content of
-    /// its own, each signature must then hold for both.
-    ///
-    /// Before copying from a stream, call this with no bytes: an empty stream makes no call, and
-    /// would count as no content given.
-    pub fn update(&mut self, data: &[u8]) {
-        let start = || Content::new(&self.hashes, self.text);
-        self.supplied.get_or_insert_with(start).update(data);
-    }
-
-    /// Checks each signer's signature and message digest. There is at least one signer.
-    ///
-    /// A signer's certificate is sought in `certificates`, and only then in the message.
-    #[must_use]
-    pub fn verify(&self, certificates: &[Certificate], options: &LoadOptions) -> Vec<Signer> {
-        const CERTIFICATE: &str = "the certificate's chain, dates, key usage and revocation";
-        let mut checker = self.checker(certificates, options);
-        let check = |info: Result<_>| match info {
-            Ok(info) => {
-                let mut signer = checker.check(&info);
-                signer.not_checked = [String::from(CERTIFICATE)].into();
-                signer.not_checked.extend(info.not_checked(&[]));
-                signer
-            }
-            Err(error) => Signer::failed(error),
-        };
-        self.signer_infos().map(check).collect()
     }
 }
 
@@ -253,54 +217,50 @@ impl SignedData {
         self.contents().next().is_some()
     }
 
-    /// The digest of the content as it is and then, if that is allowed and differs, as text. Empty
-    /// if there is no content, or if the hash was not announced before it.
-    pub(crate) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
-        (self.contents().next()).map_or(Ok(Vec::new()), |content| content.digests(hash))
+    /// The content's length, if it is known.
+    pub(crate) fn content_len(&self) -> Option<u64> {
+        self.contents().find_map(Content::size)
     }
 
-    pub(crate) fn lists_hash(&self, hash: Hash) -> bool {
-        self.hashes.contains(&hash)
+    /// The digest of the content as it is and then, if that differs, as text. Empty if there is no
+    /// content, or if the hash was not announced before it.
+    pub(crate) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
+        let mut all = self.contents().map(|content| content.digests(hash));
+        (all.find(|found| !found.as_ref().is_ok_and(Vec::is_empty))).unwrap_or(Ok(Vec::new()))
+    }
+
+    /// The hashes by which content is digested.
+    pub(crate) fn hashes(&self) -> &[Hash] {
+        &self.hashes
+    }
+
+    /// With its tag and length.
+    pub(crate) fn content_type_der(&self) -> &[u8] {
+        &self.content_type
     }
 
     /// Adds a hash for content that is still to be given.
-    pub(super) fn also_hash(&mut self, hash: Hash) {
+    pub(crate) fn also_hash(&mut self, hash: Hash) {
         if !self.hashes.contains(&hash) {
             self.hashes.push(hash);
         }
     }
 
-    pub(crate) fn crls(&self) -> impl Iterator<Item = &[u8]> {
-        elements(&self.revocation).filter(|choice| choice[0] == SEQUENCE)
+    /// The members of its set of certificates, of any kind.
+    pub(crate) fn certificate_choices(&self) -> impl Iterator<Item = &[u8]> {
+        let read = self.certificates[..self.own_certificates].iter();
+        (read.map(Certificate::as_der)).chain(elements(&self.unread_certificates))
     }
 
-    /// The OCSPResponses (RFC 5940) and BasicOCSPResponses among the revocation data.
-    pub(crate) fn ocsp_responses(&self) -> impl Iterator<Item = &[u8]> {
-        const FORMATS: [asn1::ObjectIdentifier; 2] = [
-            asn1::known("1.3.6.1.5.5.7.16.2"),
-            asn1::known("1.3.6.1.5.5.7.48.1.1"),
-        ];
-        elements(&self.revocation).filter_map(|choice| {
-            let mut other = Reader::new(choice, WHAT).nested(context(1)).ok()?;
-            FORMATS.contains(&other.oid().ok()?).then(|| other.rest())
-        })
+    /// The members of its set of revocation data, of any kind.
+    pub(crate) fn revocation_choices(&self) -> impl Iterator<Item = &[u8]> {
+        elements(&self.revocation)
     }
 
     pub(crate) fn signer_infos(&self) -> impl Iterator<Item = Result<SignerInfo<'_>>> {
         elements(&self.signers).map(|der| SignerInfo::parse(der, None))
     }
-
-    /// Make one for all the signers: it indexes the certificates, and remembers their digests.
-    pub(crate) fn checker<'a>(
-        &'a self,
-        given: &'a [Certificate],
-        options: &'a LoadOptions<'a>,
-    ) -> Checker<'a> {
-        Checker::new(self, given, options)
-    }
 }
-
-crate::hash::write_by_update!(SignedData);
 
 /// The hashes that a message announces. One that is unknown matters only to a signer who used it.
 fn known_hashes(algorithms: &[u8]) -> Result<Vec<Hash>> {

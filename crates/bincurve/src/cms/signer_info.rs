@@ -10,7 +10,8 @@ use crate::asn1::{
     Algorithm, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, context, known,
 };
 use crate::x509::Name;
-use crate::{Certificate, Error, Result, Time};
+use crate::x509::algorithm::digest_hash;
+use crate::{Certificate, Error, Hash, Result, Time};
 
 pub(super) const WHAT: &str = "CMS signer";
 
@@ -33,7 +34,9 @@ const CHECKED: [ObjectIdentifier; 5] = [
 ];
 
 /// The attributes that CAdES defines as unsigned. Among the signed ones they mean nothing.
-const UNSIGNED: [ObjectIdentifier; 6] = [
+const UNSIGNED: [ObjectIdentifier; 8] = [
+    oids::ARCHIVE_INDEX,
+    oids::ARCHIVE_TIME_STAMP,
     oids::COUNTERSIGNATURE,
     oids::SIGNATURE_TIME_STAMP,
     oids::CERTIFICATE_REFS,
@@ -48,6 +51,7 @@ const MAX_SIGNATURE_LEN: u64 = 8 << 10;
 /// More unchecked attributes than this are counted, and not named.
 const MAX_NAMED: usize = 32;
 
+#[derive(Clone)]
 pub(crate) struct SignerInfo<'a> {
     pub identifier: Identifier<'a>,
     pub digest_algorithm: Algorithm<'a>,
@@ -56,6 +60,8 @@ pub(crate) struct SignerInfo<'a> {
     pub signature_algorithm: Algorithm<'a>,
     pub signature: &'a [u8],
     pub unsigned: Attributes<'a>,
+    /// All its fields but the unsigned attributes, in DER.
+    pub fields: &'a [u8],
     /// For a countersignature, the signature that it signs.
     pub(super) countersigns: Option<&'a [u8]>,
 }
@@ -73,6 +79,7 @@ pub(super) struct Binding<'a> {
 impl<'a> SignerInfo<'a> {
     pub(super) fn parse(der: &'a [u8], countersigns: Option<&'a [u8]>) -> Result<Self> {
         let mut fields = Reader::whole_sequence(der, WHAT)?;
+        let all = fields.rest();
         let identifier = match (fields.small()?, fields.peek()) {
             (1, Some(SEQUENCE)) => Identifier::read_serial(&mut fields)?,
             (3, Some(tag @ 0x80)) => Identifier::Key(fields.take(tag)?),
@@ -89,6 +96,7 @@ impl<'a> SignerInfo<'a> {
             signed,
             signature_algorithm: fields.algorithm()?,
             signature: fields.take(OCTET_STRING)?,
+            fields: &all[..all.len() - fields.rest().len()],
             unsigned: Attributes::parse(fields.optional(context(1))?.unwrap_or_default())?,
             countersigns,
         };
@@ -101,6 +109,12 @@ impl<'a> SignerInfo<'a> {
     pub fn signing_time(&self) -> Result<Option<Time>> {
         let value = self.signed.single(&oids::SIGNING_TIME)?;
         (value.map(|value| Reader::new(value, "signing time").time())).transpose()
+    }
+
+    /// The digest of the content that the signed attributes state, and its hash.
+    pub fn stated_digest(&self) -> Result<(Hash, &'a [u8])> {
+        let digest = self.required(&oids::MESSAGE_DIGEST)?.take(OCTET_STRING)?;
+        Ok((digest_hash(&self.digest_algorithm.oid)?, digest))
     }
 
     /// Whether the signed attributes say which certificate signed, as CAdES requires.

@@ -1,14 +1,16 @@
 //! Signing a document as CAdES-BES (RFC 5126, section 5).
 
+use crate::x509::proof::Proof;
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::content::{Content, Text};
-use super::{Attributes, Draft, Identifier, SignedData, oids};
-use crate::asn1::{INTEGER, OCTET_STRING, SET, context, write};
-use crate::x509::algorithm::{SignatureAlgorithm, digest_hash, hash_oid};
+use super::{Attributes, Checker, Draft, Identifier, Index, SignedData, oids};
+use crate::asn1::{INTEGER, SET, context, write};
+use crate::x509::algorithm::{SignatureAlgorithm, hash_oid};
 use crate::{Certificate, Error, Hash, LoadOptions, Result, SigningKey, Time, limits};
 
 /// No real path is longer.
@@ -249,16 +251,18 @@ fn with_issuers(certificate: &Certificate, known: &[Certificate]) -> Vec<Certifi
 /// as one with RSA, still states a digest.
 fn check_earlier(message: &mut SignedData, content: &Content) -> Result<()> {
     message.supplied = Some(content.clone());
-    let options = LoadOptions::new();
-    let mut checker = message.checker(&[], &options);
+    let (checker, index) = (
+        Rc::new(Checker::new(message)),
+        Index::new(message.certificates()),
+    );
     for info in message.signer_infos() {
         let info = info?;
-        let mut differs = checker.check(&info).result() == Err(Error::InvalidSignature);
-        if let (Ok(hash), Ok(mut stated)) = (
-            digest_hash(&info.digest_algorithm.oid),
-            info.required(&oids::MESSAGE_DIGEST),
-        ) {
-            let stated = stated.take(OCTET_STRING)?;
+        let proof = checker.proof(info.clone());
+        let results = index.find(&info.identifier).iter();
+        let best = (results.map(|each| proof.check(each, &LoadOptions::new()).result))
+            .min_by_key(Result::is_err);
+        let mut differs = best == Some(Err(Error::InvalidSignature));
+        if let Ok((hash, stated)) = info.stated_digest() {
             differs |= !content.digests(hash)?.iter().any(|ours| **ours == *stated);
         }
         if differs {

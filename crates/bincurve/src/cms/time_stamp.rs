@@ -1,10 +1,13 @@
 //! Time-stamp requests, replies and tokens (RFC 3161), as they are encoded.
 
+use alloc::rc::Rc;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::check::{Checker, SignerProof};
+use super::{SignedData, SignerInfo, oids};
 use crate::asn1::{BIT_STRING, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context, write};
-use crate::cms::{SignedData, oids};
 use crate::x509::algorithm::{digest_hash, hash_oid};
 use crate::x509::{Name, extensions};
 use crate::{Certificate, Error, Hash, Result, Time};
@@ -14,7 +17,8 @@ const WHAT: &str = "time-stamp";
 /// A time-stamp token, unchecked.
 #[derive(Clone, Debug)]
 pub struct TimeStamp {
-    pub(crate) data: SignedData,
+    der: Arc<[u8]>,
+    pub(crate) data: Arc<SignedData>,
     pub(crate) info: Info,
 }
 
@@ -40,8 +44,31 @@ impl TimeStamp {
     }
 
     pub(crate) fn from_token(der: &[u8]) -> Result<Self> {
-        let data = SignedData::from_der(der)?;
-        Info::of(&data).map(|info| Self { data, info })
+        Self::of(SignedData::from_der(der)?, der)
+    }
+
+    /// `der` is empty for a token that stands alone, which nothing else can cover.
+    pub(crate) fn of(data: SignedData, der: &[u8]) -> Result<Self> {
+        let (info, data, der) = (Info::of(&data)?, Arc::new(data), der.into());
+        Ok(Self { der, data, info })
+    }
+
+    pub(crate) fn as_der(&self) -> &[u8] {
+        &self.der
+    }
+
+    /// The server's part of the token.
+    pub(crate) fn server(&self) -> Result<SignerInfo<'_>> {
+        let mut servers = self.data.signer_infos();
+        match (servers.next(), servers.next()) {
+            (Some(server), None) => server,
+            _ => Err(Error::malformed(WHAT, "it must have one signer")),
+        }
+    }
+
+    /// The server's signature.
+    pub(crate) fn proof(&self) -> Result<SignerProof<'_>> {
+        Ok(Rc::new(Checker::new(&self.data)).proof(self.server()?))
     }
 
     /// The time that it states.

@@ -90,6 +90,17 @@ codes! {
             "the digest in a reference is not that of the certificate that it names";
     }
     Indeterminate {
+        Unreadable "unreadable" "the file cannot be read as a signed document";
+        NoSigner "no-signer" "nobody signed it";
+        TimeStampAlone "time-stamp-alone"
+            "this is a time-stamp token, which anyone can get, and not a signature"
+            => "ask for a time-stamp to be checked, if one is what you expect";
+        EmptyStream "empty-stream" "the stream of the document gave no bytes"
+            => "give the document anew, or an empty one by name or as bytes";
+        OtherDocument "other-document" "the document is not the one that the message holds";
+        WouldBreak "would-break" "the change would break what is in the document already";
+        NoTimeStampServer "no-time-stamp-server" "the certificate names no time-stamp server"
+            => "give a server's address";
         ContentMissing "content-missing" "the signature is detached, and the document was not given"
             => "give the document";
         SecondPassNeeded "second-pass-needed"
@@ -124,6 +135,10 @@ codes! {
         FetchFailed "fetch-failed" "a server gave no usable answer";
     }
     Note {
+        MatchesAsText "matches-as-text"
+            "the document would match as text, with its line ends changed to CRLF";
+        NoContentTimeStamp "no-content-time-stamp"
+            "the signature has no time-stamp over the content, so Ukrainian software takes it for BES";
         LineEndsChanged "line-ends-changed"
             "what was signed is the text with its line ends changed to CRLF, as S/MIME has it";
         RevocationWaived "revocation-waived" "revocation was waived";
@@ -136,6 +151,8 @@ codes! {
         DataUnusable "revocation-data-unusable" "a CRL or OCSP answer was set aside";
     }
     NotChecked {
+        ArchiveTimeStampNotChecked "archive-time-stamp-not-checked" "the archive time-stamp";
+        NestedNotChecked "nested-not-checked" "the signed message that is this one's document";
         PathNotChecked "path-not-checked"
             "the chain to a trusted root, so anyone may have made the certificate";
         DatesNotChecked "dates-not-checked" "dates of certificates";

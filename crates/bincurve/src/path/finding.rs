@@ -57,6 +57,8 @@ pub enum Role {
     TimeStamp,
     /// A time-stamp over the content.
     ContentTimeStamp,
+    /// A time-stamp over the content, the signature and its evidence.
+    ArchiveTimeStamp,
     /// A signature over the signature.
     Countersignature,
     /// The server that signed an OCSP answer.
@@ -64,11 +66,13 @@ pub enum Role {
 }
 
 impl Role {
-    /// `time-stamp`, `content-time-stamp`, `countersignature` or `ocsp-responder`.
+    /// `time-stamp`, `content-time-stamp`, `archive-time-stamp`,
+    /// `countersignature` or `ocsp-responder`.
     pub fn name(self) -> &'static str {
         match self {
             Self::TimeStamp => "time-stamp",
             Self::ContentTimeStamp => "content-time-stamp",
+            Self::ArchiveTimeStamp => "archive-time-stamp",
             Self::Countersignature => "countersignature",
             Self::OcspResponder => "ocsp-responder",
         }
@@ -186,6 +190,7 @@ impl fmt::Display for Finding {
             None => "",
             Some(Role::TimeStamp) => "time-stamp: ",
             Some(Role::ContentTimeStamp) => "content time-stamp: ",
+            Some(Role::ArchiveTimeStamp) => "archive time-stamp: ",
             Some(Role::Countersignature) => "countersignature: ",
             Some(Role::OcspResponder) => "OCSP responder: ",
         })?;

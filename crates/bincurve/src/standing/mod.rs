@@ -1,8 +1,16 @@
 //! A signer's standing, from its time-stamps and its path; the verdict and the report. Nothing here
-//! knows a format.
+//! knows a format: each says what it has as `claim::Claims`.
 
 mod certificate;
+pub(crate) mod claim;
+pub(crate) mod gather;
+pub(crate) mod judge;
+mod references;
 mod render;
 pub(crate) mod report;
+pub(crate) mod request;
+mod signer;
+mod stamping;
 
-pub use self::report::{Level, Report, SignerReport};
+pub use self::report::{Document, Format, Level, Report, SignerReport};
+pub(crate) use self::stamping::other_attributes;

@@ -7,9 +7,10 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::report::Kind;
-use super::{Report, SignerReport};
+use super::{Document, Format, Report, SignerReport};
 use crate::path::finding::quote;
 use crate::path::{Effect, Finding, Role, Verdict};
+use crate::x509::holder::NAME_FIELDS;
 use crate::{Certificate, Error, Value};
 
 type Fields = Vec<(&'static str, Value)>;
@@ -104,7 +105,12 @@ impl SignerReport {
         let certificate = self.certificate.as_ref();
         let extensions = certificate.map(Certificate::readable);
         let serial_number = certificate.map(|each| Value::hex(each.serial_number()));
-        vec![
+        let names = NAME_FIELDS.map(|(key, attribute)| {
+            let text = certificate.and_then(|each| each.subject_name().get(attribute));
+            (key, optional(text.map(quote)))
+        });
+        let qualified = certificate.map_or(Value::Null, |each| Value::Flag(each.is_qualified()));
+        let mut facts = vec![
             ("subject", optional(certificate.map(Certificate::subject))),
             ("issuer", optional(certificate.map(Certificate::issuer))),
             ("serial_number", serial_number.unwrap_or(Value::Null)),
@@ -116,6 +122,7 @@ impl SignerReport {
                 "edrpou",
                 optional(certificate.and_then(Certificate::edrpou).map(quote)),
             ),
+            ("qualified", qualified),
             ("usages", certificate.map_or(listed(&[]), usages)),
             (
                 "policies",
@@ -134,12 +141,15 @@ impl SignerReport {
             ("signing_time", optional(self.signing_time)),
             ("content_time_stamp", optional(self.content_time_stamp)),
             ("time_stamp", optional(self.time_stamp)),
+            ("archive_time_stamp", optional(self.archive_time_stamp)),
             ("validation_time", optional(self.validation_time)),
             (
                 "path",
                 texts(self.path.iter().map(|each| quote(each.subject_name()))),
             ),
-        ]
+        ];
+        facts.splice(1..1, names);
+        facts
     }
 
     fn valid(&self) -> Value {
@@ -185,6 +195,9 @@ impl SignerReport {
         for (key, value) in self.facts().into_iter().chain([outcome]) {
             let lines = match value {
                 Value::Null => Vec::new(),
+                // The subject shows those.
+                _ if NAME_FIELDS.iter().any(|(name, _)| *name == key) => Vec::new(),
+                Value::Flag(false) if key == "qualified" => Vec::new(),
                 Value::List(items) if key == "path" || items.is_empty() => items,
                 Value::List(items) => {
                     vec![Value::text(
@@ -206,6 +219,20 @@ impl SignerReport {
             writeln!(f, "{:indent$}countersigned by:", "")?;
             counter.write(f, indent + 4)
         })
+    }
+}
+
+impl Document {
+    fn to_value(&self) -> Value {
+        let signers = self
+            .signers
+            .iter()
+            .map(|&number| Value::Number(number as u64));
+        Value::Record(vec![
+            ("name", optional(self.name.as_ref())),
+            ("size", self.size.map_or(Value::Null, Value::Number)),
+            ("signers", Value::List(signers.collect())),
+        ])
     }
 }
 
@@ -232,11 +259,21 @@ impl Report {
         };
         let mut fields = vec![
             ("kind", Value::text(kind)),
-            ("valid", Value::Flag(self.is_valid())),
+            ("valid", Value::Flag(self.outcome() == Verdict::Passed)),
             ("verdict", optional(self.verdict())),
         ];
         if self.kind == Kind::Certificate {
             fields.extend(self.signers.iter().flat_map(SignerReport::facts));
+        } else {
+            let documents = self.documents.iter().map(Document::to_value).collect();
+            fields.splice(
+                ..0,
+                [
+                    ("file", optional(self.file())),
+                    ("format", optional(self.format)),
+                ],
+            );
+            fields.push(("documents", Value::List(documents)));
         }
         fields.extend(finding_fields(&self.numbered(), self.signers.len() > 1));
         fields.push((
@@ -257,9 +294,24 @@ impl fmt::Display for Report {
             signer.write(f, 0)?;
             writeln!(f)?;
         }
+        // A lone CMS message has one document, which all its signers signed.
+        let is_plain = self.format == Some(Format::Cades) && self.documents.len() == 1;
+        for document in self.documents.iter().filter(|_| !is_plain) {
+            let name = quote(document.name.as_deref().unwrap_or("(no name)"));
+            let size = document
+                .size
+                .map(|size| format!(", {size} bytes"))
+                .unwrap_or_default();
+            match texts(&document.signers).to_string().as_str() {
+                "" => writeln!(f, "document: {name}{size}, signed by nobody")?,
+                signers => writeln!(f, "document: {name}{size}, signed by signer {signers}")?,
+            }
+        }
         match (self.verdict(), count) {
             (Some(verdict), _) => write!(f, "the verdict is {verdict}")?,
-            (None, _) if !self.is_valid() => f.write_str("not every signature holds")?,
+            (None, _) if self.outcome() != Verdict::Passed => {
+                f.write_str("not every signature holds")?
+            }
             (None, 1) => f.write_str("the signature is valid")?,
             (None, _) => write!(f, "all {count} signatures are valid")?,
         }

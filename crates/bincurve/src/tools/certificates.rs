@@ -104,6 +104,15 @@ impl Inspection {
                 self.push(key, Value::hex(identifier));
             }
         }
+        for (key, attribute) in crate::x509::holder::NAME_FIELDS {
+            let text = certificate.subject_name().get(attribute);
+            self.push(
+                key,
+                text.map(crate::asn1::string::escape)
+                    .map_or(Value::Null, Value::Text),
+            );
+        }
+        self.push("qualified", Value::Flag(certificate.is_qualified()));
         self.push("rnokpp", optional(certificate.rnokpp()));
         self.push("edrpou", optional(certificate.edrpou()));
         self.push("usages", texts(certificate.usages()));

@@ -33,13 +33,17 @@ pub(crate) mod certificate;
 mod crl;
 mod crl_builder;
 pub(crate) mod extensions;
+pub(crate) mod holder;
 mod issuing;
+#[cfg(feature = "pki")]
+pub(crate) mod material;
 mod name;
 #[cfg(feature = "pki")]
 pub(crate) mod ocsp;
 mod prepare;
 #[cfg(feature = "rsa-and-prime")]
 mod prime;
+pub(crate) mod proof;
 mod request;
 mod revocation;
 #[cfg(feature = "rsa-and-prime")]

@@ -301,10 +301,8 @@ fn the_published_key_file_loads_and_another_s_box_is_named() {
 }
 
 fn verify_message(der: &[u8], content: Option<&[u8]>) -> Result<()> {
-    let mut message = SignedData::load(der)?;
-    content.inspect(|content| message.update(content));
-    let signers = message.verify(&[], &LoadOptions::new());
-    signers.iter().try_for_each(|signer| signer.result())
+    let signers = crate::checked::signers(der, content)?;
+    signers.iter().try_for_each(crate::checked::Checked::result)
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Certificates and signed messages under each identifier of DSTU 4145, built here.
 
-use bincurve::cms::SignedData;
 use bincurve::dstu::{ByteOrder, SecretKey};
 use bincurve::{Certificate, Error, Hash, Key, LoadOptions, Result, SaveOptions};
 
+use crate::checked::{Checked, signers};
 use crate::{curve, tlv};
 
 const SEQUENCE: u8 = 0x30;
@@ -157,9 +157,7 @@ fn a_certificate_verifies_only_as_its_identifier_says() {
 }
 
 fn verify(der: &[u8], content: &[u8]) -> Result<Option<Hash>> {
-    let mut message = SignedData::load(der)?;
-    message.update(content);
-    let signer = &message.verify(&[], &LoadOptions::new())[0];
+    let signer = &signers(der, Some(content))?[0];
     signer.result().map(|()| signer.hash())
 }
 
@@ -188,9 +186,10 @@ fn signed_attributes_do_not_pass_for_content() {
     let stripped = bare(&attributes);
     assert_eq!(verify(&stripped, &attributes), Err(Error::InvalidSignature));
 
-    let mut message = SignedData::load(&stripped).unwrap();
+    let (mut message, _) = bincurve::pki::Message::load(&stripped).unwrap();
     attributes.chunks(1).for_each(|byte| message.update(byte));
-    let fault = message.verify(&[], &LoadOptions::new())[0].fault();
+    let report = bincurve::pki::Trust::new().verify_cms(&message, bincurve::Time::MIN, None);
+    let fault = report.signers()[0].fault();
     assert!(fault.unwrap().contains("signed attributes of another"));
 
     for content in [

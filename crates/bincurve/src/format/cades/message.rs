@@ -2,57 +2,42 @@
 
 use alloc::vec::Vec;
 
-use super::TimeStamp;
-use super::time_stamp::Info;
-use crate::cms::{SignedData, oids};
-use crate::{Bytes, Certificate, Hash, Hasher, Result, limits};
+use super::claims::{claims, stamp_hashes};
+use crate::cms::time_stamp::TimeStamp;
+use crate::cms::{Content, SignedData, Text, oids};
+use crate::path::{Code, Finding, Network, Role, Trust};
+use crate::standing::claim::{Basis, Claim, Claims, Stamp};
+use crate::standing::judge::Inquiry;
+use crate::standing::{Level, Report};
+use crate::{Certificate, Result, Time};
 
 /// A signed message or a time-stamp token, with the digests of its document.
+///
+/// It suits a caller who has the document in pieces. [`Validate`](crate::document::Validate) reads
+/// any format, and gives out the document.
 #[derive(Clone, Debug)]
 pub struct Message {
     pub(crate) data: SignedData,
-    pub(crate) required: Vec<Certificate>,
+    pub(super) required: Vec<Certificate>,
     /// If the message is a time-stamp token alone.
-    pub(crate) stamp: Option<Result<Info>>,
-    /// For the hashes that time-stamps use and the message's signers do not.
-    hashers: Vec<(Hash, Hasher)>,
-    /// The attached document's digests by those hashes, if it was kept.
-    attached: Vec<(Hash, Bytes)>,
-    /// The start of what `update` was given: enough to tell a token's own TSTInfo.
-    given: Option<Vec<u8>>,
+    token: Option<Result<TimeStamp>>,
+    /// What such a token is to be over.
+    stamped: Option<Content>,
+    allow_time_stamp: bool,
 }
 
 impl Message {
-    /// Give the document to [`update`](Self::update), and not to `data` beforehand.
-    pub fn new(data: SignedData) -> Self {
-        let stamp = (data.content_type() == oids::TST_INFO).then(|| Info::of(&data));
-        let mut hashes = Vec::new();
-        match &stamp {
-            Some(Ok(info)) => hashes.extend(info.hash.clone()),
-            _ => {
-                for signer in data.signer_infos().flatten() {
-                    let tokens = signer.signed.values(&oids::CONTENT_TIME_STAMP);
-                    let stamps = tokens
-                        .take(limits::MAX_TIME_STAMPS)
-                        .flat_map(TimeStamp::from_token);
-                    for hash in stamps.flat_map(|stamp| stamp.info.hash) {
-                        if !hashes.contains(&hash) && !data.lists_hash(hash) {
-                            hashes.push(hash);
-                        }
-                    }
-                }
-            }
-        }
+    pub(crate) fn new(mut data: SignedData) -> Self {
+        stamp_hashes(&data)
+            .into_iter()
+            .for_each(|hash| data.also_hash(hash));
+        let is_token = data.content_type() == oids::TST_INFO;
         Self {
+            token: is_token.then(|| TimeStamp::of(data.clone(), &[])),
             data,
             required: Vec::new(),
-            stamp,
-            hashers: hashes
-                .into_iter()
-                .map(|hash| (hash, hash.hasher()))
-                .collect(),
-            attached: Vec::new(),
-            given: None,
+            stamped: None,
+            allow_time_stamp: false,
         }
     }
 
@@ -66,65 +51,119 @@ impl Message {
         !self.data.has_content()
     }
 
-    /// Whether this is a time-stamp token alone. It shows that data existed, not that anyone signed.
-    pub fn is_time_stamp(&self) -> bool {
-        self.stamp.is_some()
-    }
-
-    /// As [`SignedData::allow_text`]. Call it before [`update`](Self::update).
+    /// Also accepts a signature over the document with CRLF for each bare LF, if it has no zero
+    /// byte. That is what `openssl cms -sign` signs without `-binary`.
     #[must_use]
     pub fn allow_text(mut self, allow: bool) -> Self {
-        self.data = self.data.allow_text(allow);
+        self.data.allow_text = allow;
         self
     }
 
-    /// Hashes the attached document again, for content time-stamps that have a hash of their own.
-    pub(crate) fn rehash(&mut self, document: &[u8]) {
-        let hashes = self.hashers.iter().filter(|_| self.stamp.is_none());
-        let digests = hashes.filter_map(|&(hash, _)| Some((hash, hash.digest(document).ok()?)));
-        self.attached = digests.collect();
+    /// Lets a time-stamp token alone pass. It shows that data existed, not that anyone signed.
+    #[must_use]
+    pub fn allow_time_stamp(mut self, allow: bool) -> Self {
+        self.allow_time_stamp = allow;
+        self
     }
 
     /// Takes the next piece of the document, as `io::Write` does too. If the message holds a
     /// document, each signature must then hold for both. For a time-stamp token this is the data
-    /// that it stamps, or its own TSTInfo.
+    /// that it stamps.
     ///
     /// An empty document takes one call with no bytes.
     pub fn update(&mut self, piece: &[u8]) {
-        let head = self.given.get_or_insert_default();
-        match (&self.stamp, self.data.small_content()) {
-            (Some(Ok(_)), Some(own)) => head.extend(piece.iter().take(own.len() + 1 - head.len())),
-            _ => self.data.update(piece),
+        if self.given().is_none() {
+            *self.given() = Some(self.blank_content(Text::Perhaps));
         }
-        (self.hashers.iter_mut()).for_each(|(_, hasher)| hasher.update(piece));
+        self.given()
+            .iter_mut()
+            .for_each(|content| content.update(piece));
     }
 
-    /// Whether a token alone was given data other than its own TSTInfo.
-    pub(crate) fn has_stamped_data(&self) -> bool {
-        (self.given.as_deref()).is_some_and(|head| Some(head) != self.data.small_content())
-    }
-
-    /// The document's digest and then, if that differs, the digest of it as text. Empty if the
-    /// document went by before this hash was known to be needed.
-    pub(crate) fn digests(&self, hash: Hash) -> Result<Vec<Bytes>> {
-        match self.hashers.iter().find(|(each, _)| *each == hash) {
-            Some((_, hasher)) if self.given.is_some() => Ok([hasher.clone().finalize()?].into()),
-            Some(_) => {
-                let kept = self.attached.iter().filter(|(each, _)| *each == hash);
-                Ok(kept.map(|(_, digest)| digest.clone()).collect())
+    /// What hashes a document as this message needs it.
+    pub(crate) fn blank_content(&self, text: Text) -> Content {
+        match &self.token {
+            Some(token) => {
+                let hash = token.iter().flat_map(|token| token.info.hash.clone());
+                Content::new(&Vec::from_iter(hash), Text::No)
             }
-            None => self.data.digests(hash),
+            None => Content::new(self.data.hashes(), text),
         }
+    }
+
+    /// The document that was given beside the message.
+    pub(crate) fn given(&mut self) -> &mut Option<Content> {
+        match self.token {
+            Some(_) => &mut self.stamped,
+            None => &mut self.data.supplied,
+        }
+    }
+
+    /// Hashes the attached document again, if a time-stamp has a hash of its own.
+    pub(crate) fn rehash(&mut self, document: &[u8]) {
+        let Some(old) = self.data.attached.as_ref().filter(|_| self.token.is_none()) else {
+            return;
+        };
+        if self
+            .data
+            .hashes()
+            .iter()
+            .any(|&hash| old.digests(hash).is_ok_and(|all| all.is_empty()))
+        {
+            let mut content = self.blank_content(if old.is_mail() { Text::Yes } else { Text::No });
+            content.update(document);
+            self.data.attached = Some(content);
+        }
+    }
+
+    pub(crate) fn is_time_stamp(&self) -> bool {
+        self.token.is_some()
+    }
+
+    pub(crate) fn claims(&self) -> Claims<'_> {
+        let mut claims = claims(&self.data);
+        let Some(token) = &self.token else {
+            return claims;
+        };
+        let digests = |hash| {
+            self.stamped
+                .as_ref()
+                .map_or(Ok(Vec::new()), |own| own.digests(hash))
+        };
+        let mut stamp = Stamp::new(Role::TimeStamp, token.clone(), digests);
+        stamp.mismatch = match self.stamped {
+            Some(_) => stamp
+                .mismatch
+                .map(|finding| finding.within(Role::TimeStamp)),
+            None => Some(Finding::new(Code::StampedDataNotChecked)),
+        };
+        let mut claim = Claim::new(Basis::Token(stamp));
+        claim.level = claims.signers[0].level.min(Some(Level::Bes));
+        claims.signers = [claim].into();
+        claims.documents.clear();
+        (claims.findings)
+            .extend((!self.allow_time_stamp).then(|| Finding::new(Code::TimeStampAlone)));
+        claims
     }
 }
 
-impl std::io::Write for Message {
-    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
-        self.update(piece);
-        Ok(piece.len())
-    }
+crate::hash::write_by_update!(Message);
 
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
+impl Trust {
+    /// Validates each signer of a message. `now` is the present. With a `network`, revocation data
+    /// and missing issuers are fetched.
+    pub fn verify_cms(
+        &self,
+        message: &Message,
+        now: Time,
+        network: Option<&mut Network>,
+    ) -> Report {
+        let inquiry = Inquiry {
+            preferred: &message.required,
+            ..Inquiry::at(now)
+        };
+        let mut report = self.judge(&message.claims(), &inquiry, network);
+        report.demand(&message.required);
+        report
     }
 }

@@ -8,6 +8,7 @@ use bincurve_testkit::SeededRng;
 use super::by_hand::*;
 use super::*;
 use crate::assert_says;
+use crate::checked::Checked;
 
 fn sample(name: &str) -> Vec<u8> {
     std::fs::read(format!(
@@ -209,13 +210,11 @@ fn text_may_have_control_bytes() {
     assert!(signers(&sample("ansi.p7s"), Some(&text)).unwrap()[0].signed_as_text());
     verify(&sample("iso-2022-jp.eml"), None).unwrap();
 
-    let mut message = SignedData::load(&sample("ansi.p7s"))
-        .unwrap()
-        .allow_text(true);
+    let (message, _) = bincurve::pki::Message::load(&sample("ansi.p7s")).unwrap();
+    let mut message = message.allow_text(true);
     text.chunks(1).for_each(|byte| message.update(byte));
-    message.verify(&[], &LoadOptions::new())[0]
-        .result()
-        .unwrap();
+    let report = bincurve::pki::Trust::new().verify_cms(&message, bincurve::Time::MIN, None);
+    assert!(report.signers()[0].signed_as_text());
 }
 
 #[test]

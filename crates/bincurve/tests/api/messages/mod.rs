@@ -8,10 +8,12 @@ mod signing;
 mod stored;
 mod wrappers;
 
-use bincurve::cms::{SignOptions, SignedData, Signer, Signing};
+use bincurve::cms::{SignOptions, SignedData, Signing};
 use bincurve::x509::{CertificateBuilder, Usage};
-use bincurve::{Certificate, LoadOptions, Result, Scheme, SigningKey, Time};
+use bincurve::{Certificate, Result, Scheme, SigningKey, Time};
 use bincurve_testkit::SeededRng;
+
+use crate::checked::{Checked, signers};
 
 const DOCUMENT: &[u8] = b"a contract\n";
 const ECDSA: &str = "K-233";
@@ -75,14 +77,8 @@ impl Party {
     }
 }
 
-fn signers(file: &[u8], content: Option<&[u8]>) -> Result<Vec<Signer>> {
-    let mut message = SignedData::load(file)?.allow_text(true);
-    content.inspect(|content| message.update(content));
-    Ok(message.verify(&[], &LoadOptions::new()))
-}
-
 fn verify(file: &[u8], content: Option<&[u8]>) -> Result<()> {
-    signers(file, content)?.iter().try_for_each(Signer::result)
+    signers(file, content)?.iter().try_for_each(Checked::result)
 }
 
 /// The attached content of a message whose signatures hold.

@@ -5,6 +5,7 @@ use bincurve::{Error, KeyStore};
 
 use super::*;
 use crate::assert_says;
+use crate::checked::Checked;
 
 const FOX: &str = "The quick brown fox jumps over the lazy dog";
 

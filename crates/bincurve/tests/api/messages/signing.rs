@@ -4,6 +4,7 @@ use bincurve::{Error, Hash};
 
 use super::*;
 use crate::assert_says;
+use crate::checked::Checked;
 
 #[test]
 fn each_hash_signs_attached_and_detached() {
