@@ -10,7 +10,7 @@ mod wrappers;
 
 use bincurve::cms::{SignOptions, SignedData, Signing};
 use bincurve::x509::{CertificateBuilder, Usage};
-use bincurve::{Certificate, Result, Scheme, SigningKey, Time};
+use bincurve::{Certificate, LoadOptions, Result, Scheme, SigningKey, Time};
 use bincurve_testkit::SeededRng;
 
 use crate::checked::{Checked, signers};

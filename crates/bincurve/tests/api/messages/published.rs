@@ -34,26 +34,27 @@ fn signed_messages() {
         ("czo-bes", "Test\r\n", "2024-03-04T08:26:25Z", "content time-stamp"),
         ("czo-t", "Test\r\n", "2024-03-04T08:26:04Z", "signature time-stamp"),
         ("czo-t-bad-time-stamp", "Test\r\n", "2024-03-04T08:26:04Z", "signature time-stamp"),
-        ("czo-x-long", "Test\r\n", "2024-03-04T08:20:40Z", "revocation values"),
-        ("3da-bes", FOX, "2023-09-19T16:30:35Z", "signing time"),
-        ("3da-detached", FOX, "2023-09-19T16:48:10Z", "signing time"),
-        ("augusto-key-id", "Лагідна українізація", "2021-09-06T14:29:04Z", "signing time"),
+        ("czo-x-long", "Test\r\n", "2024-03-04T08:20:40Z", "references to"),
+        ("3da-bes", FOX, "2023-09-19T16:30:35Z", "claim to have signed"),
+        ("3da-detached", FOX, "2023-09-19T16:48:10Z", "claim to have signed"),
+        ("augusto-key-id", "Лагідна українізація", "2021-09-06T14:29:04Z", "claim to have signed"),
         ("augusto-policy", alice, "2021-11-02T12:22:59Z", "signature policy"),
-        ("kupyna256", FOX, "2026-12-26T11:22:10Z", "signing time"),
-        ("kupyna256-detached", FOX, "2026-12-26T11:22:10Z", "signing time"),
-        ("kupyna384", FOX, "2026-12-26T11:22:10Z", "signing time"),
+        ("kupyna256", FOX, "2026-12-26T11:22:10Z", "claim to have signed"),
+        ("kupyna256-detached", FOX, "2026-12-26T11:22:10Z", "claim to have signed"),
+        ("kupyna384", FOX, "2026-12-26T11:22:10Z", "claim to have signed"),
         ("signed-with-key-agreement-cert", "12345678", "", "key usage"),
     ];
     for (name, document, time, not_checked) in cases {
         let (bytes, mut attached) = (file(&format!("signed/{name}.p7s")).unwrap(), Vec::new());
-        let mut message = SignedData::read(&mut &bytes[..], &mut attached)
+        SignedData::read(&mut &bytes[..], &mut attached)
             .unwrap()
             .expect(name);
-        match name.ends_with("detached") {
-            true => message.update(&file("signed/fox.txt").unwrap()),
-            false => assert_eq!(attached, document.as_bytes(), "{name}"),
-        }
-        let [signer] = &message.verify(&given, &LoadOptions::new())[..] else {
+        let content = name.ends_with("detached").then_some(document.as_bytes());
+        assert!(
+            content.is_some() || attached == document.as_bytes(),
+            "{name}"
+        );
+        let [signer] = &crate::checked::signers_with(&bytes, content, &given).unwrap()[..] else {
             panic!("{name}")
         };
         signer.result().expect(name);
