@@ -6,7 +6,7 @@
 #![no_main]
 
 use bincurve::{
-    Certificate, Key, KeyFile, LoadOptions, PointForm, SaveOptions, SecretFormat, dstu, inspect,
+    Certificate, KeyFile, LoadOptions, PointForm, SaveOptions, SecretFormat, dstu, inspect,
 };
 use bincurve_fuzz::{accepted, curve};
 
@@ -36,34 +36,32 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let form = [PointForm::Uncompressed, PointForm::Compressed][usize::from(flag(3))];
         let order = [dstu::ByteOrder::Little, dstu::ByteOrder::Big][usize::from(flag(4))];
         let options = SaveOptions::new().point_form(form).byte_order(order);
-        check_round_trip(file.key(), &options.explicit_parameters(flag(5)));
+        check_round_trip(&file, &options.explicit_parameters(flag(5)));
     }
 });
 
 fn check_certificate(certificate: &Certificate, options: &LoadOptions) {
     let again = Certificate::from_der(certificate.as_der()).unwrap();
     assert_eq!(again.subject(), certificate.subject());
-    if let Some(key) = accepted(certificate.public_key(options)) {
+    if let Some(key) = accepted(certificate.verifying_key(options)) {
         accepted(certificate.verify_signature(&key));
     }
 }
 
-fn save(key: &Key, options: &SaveOptions) -> Vec<u8> {
-    match key {
-        Key::Secret(key) => key.to_pem(SecretFormat::Pkcs8, options).unwrap().to_vec(),
-        Key::Public(key) => key.to_der(options).unwrap(),
-        Key::DstuSecret(key) => key.to_der(options).unwrap().to_vec(),
-        Key::DstuPublic(key) => key.to_der(options).unwrap(),
-        other => panic!("this target cannot save {other:?}"),
+fn save(file: &KeyFile, options: &SaveOptions) -> Vec<u8> {
+    match file.clone().into_signing_key() {
+        Ok(key) => key.to_pem(SecretFormat::Pkcs8, options).unwrap().to_vec(),
+        Err(_) => file.verifying_key().to_der(options).unwrap(),
     }
 }
 
-fn check_round_trip(key: &Key, options: &SaveOptions) {
-    let saved = save(key, options);
-    let again = Key::load_with(&saved, &LoadOptions::new().allow_custom_curve(true)).unwrap();
-    assert_eq!(again.curve(), key.curve());
+fn check_round_trip(file: &KeyFile, options: &SaveOptions) {
+    let saved = save(file, options);
+    let again = KeyFile::read(&saved, &LoadOptions::new().allow_custom_curve(true)).unwrap();
+    let (key, key_again) = (file.verifying_key(), again.verifying_key());
+    assert_eq!(key_again.curve(), key.curve());
     // Explicit parameters lose the name of a curve that has two.
-    if again.curve().name() == key.curve().name() {
+    if key_again.curve().name() == key.curve().name() {
         assert_eq!(save(&again, options), saved);
     }
 }

@@ -7,8 +7,8 @@
 
 use bincurve::dstu::{self, ByteOrder};
 use bincurve::{
-    Curve, Explainer, Field, Hash, LoadOptions, Point, PointForm, PublicKey, Scalar, Signature,
-    cms, ecqv, hex, zigbee,
+    Curve, Explainer, Field, Hash, LoadOptions, Point, PointForm, PublicKey, Scalar, Scheme,
+    Signature, SignatureFile, SigningKey, cms, ecqv, hex, zigbee,
 };
 use bincurve_fuzz::{accepted, curve};
 
@@ -46,16 +46,21 @@ fn signatures(curve: &Curve, data: &[u8]) {
     if let Some(signature) = accepted(Signature::from_raw(curve, data)) {
         assert_eq!(*signature.to_raw(curve).unwrap(), *data);
     }
-    if let Some((signature, _)) = accepted(Signature::detect(curve, data)) {
-        accepted(generator(curve).verify(Hash::Sha256, data, &signature));
+    let ukrainian = SigningKey::from_bytes(Scheme::Dstu4145, curve, &[1]);
+    let keys = [generator(curve).into()].into_iter();
+    for key in keys.chain(ukrainian.map(|key| key.verifying_key())) {
+        let Some(file) = accepted(SignatureFile::read(data, &key, None)) else {
+            continue;
+        };
+        accepted(file.verify_prehashed(Some(Hash::Sha256), &[1; 32]));
         // It tries dozens of verifications, so it gets the cheapest curve.
         if curve.degree() == 113 {
             let mut explainer = Explainer::new(Hash::Sha256, data.len().is_multiple_of(2));
             explainer.update(data);
-            explainer.explain(&generator(curve), &signature);
+            explainer.explain(&file);
         }
     }
-    for signature in accepted(dstu::Signature::readings(data, None)).unwrap_or_default() {
+    if let Some(signature) = accepted(dstu::Signature::from_raw(data, ByteOrder::Big)) {
         if let Some(der) = accepted(signature.to_der(curve, ByteOrder::Big)) {
             assert_eq!(
                 dstu::Signature::from_der(&der, ByteOrder::Big),

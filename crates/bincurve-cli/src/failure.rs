@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use bincurve::Error;
+use bincurve::{Error, FileKind};
 
 /// The status for a signature, a tag or a key that was checked and is wrong.
 const INVALID: u8 = 1;
@@ -80,21 +80,21 @@ impl From<Error> for Failure {
                 failure.hint("if you trust where the file came from, add --allow-custom-curve")
             }
             Error::CurveMismatch { .. } => failure.hint(ONE_CURVE),
-            Error::WrongKind { found, .. } if found.starts_with("a CMS or") => failure.hint(
-                "`bincurve verify-cms FILE` checks a signed message, and \
-                 `bincurve convert FILE --to certs` takes out its certificates",
-            ),
-            Error::WrongKind {
-                found: "a certificate request",
-                ..
-            } => failure.hint("`bincurve inspect FILE` shows its public key, and `bincurve make-cert --request FILE` issues its certificate"),
-            Error::WrongKind { found, .. } if found.starts_with("an enveloped message") => {
-                failure.hint("`bincurve decrypt --key KEY FILE` opens it")
-            }
-            Error::WrongKind {
-                found: "a signed message",
-                ..
-            } => failure.hint("`bincurve verify-cms FILE -o OUT` checks it, and saves its content"),
+            Error::WrongKind { .. } => match error.found() {
+                Some(FileKind::Message) => failure.hint(
+                    "`bincurve verify-cms FILE` checks a signed message, and \
+                     `bincurve convert FILE --to certs` takes out its certificates",
+                ),
+                Some(FileKind::Request) => failure.hint(
+                    "`bincurve inspect FILE` shows its public key, and \
+                     `bincurve make-cert --request FILE` issues its certificate",
+                ),
+                Some(FileKind::Envelope) => failure.hint("`bincurve decrypt --key KEY FILE` opens it"),
+                Some(FileKind::SignedMessage) => failure.hint(
+                    "`bincurve verify-cms FILE --trust ROOT -o OUT` checks it, and saves its content",
+                ),
+                _ => failure,
+            },
             Error::KeyPasswordRequired => failure.hint(
                 "give it with --key-password-file FILE or --key-password-env NAME, or run at a terminal",
             ),

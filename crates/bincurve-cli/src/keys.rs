@@ -2,8 +2,8 @@
 
 use bincurve::x509::Request;
 use bincurve::{
-    Certificate, Curve, Error, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey, Purpose,
-    Restriction, SecretKey, SigningKey, VerifyingKey,
+    Certificate, Curve, Error, FileKind, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey,
+    Purpose, Restriction, SecretKey, SigningKey, VerifyingKey,
 };
 use clap::Args;
 
@@ -112,15 +112,10 @@ impl KeyOptions {
             return Err(failure.about(file).hint(hint));
         }
         // OpenSSL reads no DSTU 4145 key, so the hint for other requests does not name it.
-        if matches!(
-            loaded,
-            Err(Error::WrongKind {
-                found: "a certificate request",
-                ..
-            })
-        ) && (Request::load(&data)
-            .and_then(|request| request.verifying_key(&self.load_options())))
-        .is_ok_and(|key| key.as_ecdsa().is_ok())
+        if loaded.as_ref().err().and_then(Error::found) == Some(FileKind::Request)
+            && (Request::load(&data)
+                .and_then(|request| request.verifying_key(&self.load_options())))
+            .is_ok_and(|key| key.as_ecdsa().is_ok())
         {
             let hint = "`openssl req -in FILE -pubkey -noout` prints its public key";
             return loaded.about(file).map_err(|failure| failure.hint(hint));
@@ -150,7 +145,7 @@ impl KeyOptions {
         let found = self.load(file, |data, options| {
             KeyFile::read_certified(data, &options.clone().purpose(purpose), certificates)
         })?;
-        let key = found.key().verifying_key();
+        let key = found.verifying_key();
         if !certificates.is_empty() && !certificates.iter().any(|each| each.has_key(&key)) {
             return Err(Failure::unusable("no certificate of --cert is for this key").about(file));
         }
@@ -293,13 +288,4 @@ fn warn_of_no_mac(file: &Input) {
     warn(format!(
         "{file}: the store has no MAC, so its integrity cannot be checked"
     ));
-}
-
-/// The error for a file whose key is not the private key that is needed.
-pub fn not_private(file: &KeyFile) -> Failure {
-    let found = match file.format() {
-        KeyFormat::Certificate => "a certificate",
-        _ => "a public key",
-    };
-    Failure::unusable(format!("expected a private key, found {found}"))
 }

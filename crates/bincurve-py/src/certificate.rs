@@ -117,12 +117,12 @@ impl Certificate {
     #[pyo3(signature = (*, allow_custom_curve = false))]
     fn public_key(&self, allow_custom_curve: bool) -> Result<PublicKey> {
         let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
-        Ok(PublicKey(self.0.public_key(&options)?.verifying_key()))
+        Ok(PublicKey(self.0.verifying_key(&options)?))
     }
 
     /// Raises `InvalidSignature` unless `issuer`, a certificate or a key, signed this certificate.
     fn verify_signature(&self, issuer: &Bound<'_, PyAny>) -> Result<()> {
-        Ok(self.0.verify_signature(&issuer_key(issuer)?.into())?)
+        Ok(self.0.verify_signature(&issuer_key(issuer)?)?)
     }
 
     /// The certificate in PEM.

@@ -92,6 +92,7 @@ pub use self::asn1::time::Time;
 pub use self::base::backend::{available_backends, backend};
 pub use self::base::bytes::{Bytes, SecretBytes};
 pub use self::base::error::{Error, Result};
+pub use self::base::kind::FileKind;
 #[cfg(feature = "key-files")]
 pub use self::base::limits;
 pub use self::base::oid::Oid;
@@ -109,9 +110,9 @@ pub use self::hash::{Hash, Hasher};
 #[cfg(feature = "key-files")]
 pub use self::keyfile::restriction::Restriction;
 #[cfg(feature = "key-files")]
-pub use self::keyfile::{key::Key, options::LoadOptions, save::SaveOptions, save::SecretFormat};
-#[cfg(feature = "key-files")]
 pub use self::keyfile::{key::KeyFormat, options::Purpose};
+#[cfg(feature = "key-files")]
+pub use self::keyfile::{options::LoadOptions, save::SaveOptions, save::SecretFormat};
 #[cfg(feature = "pki")]
 pub use self::load::issued::Issued;
 #[cfg(feature = "key-files")]

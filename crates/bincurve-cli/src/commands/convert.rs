@@ -8,7 +8,7 @@ use crate::byte_order::ByteOrderOption;
 use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
-use crate::keys::{self, KeyOptions};
+use crate::keys::KeyOptions;
 use crate::output::{self, Content, Output};
 use crate::password::{Reencrypt, protect};
 
@@ -79,16 +79,15 @@ impl Convert {
         }
         let file = self.keys.file(&self.key, &certificates, Purpose::Any)?;
         let label = file.restriction();
-        let key = file.key().signing_key().filter(|_| self.to != Format::Spki);
-        let (content, bytes) = match key {
-            Some(key) => (Content::PrivateKey, self.private(&key, label)?),
-            None if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
-                let failure = keys::not_private(&file).about(&self.key);
+        let (content, bytes) = match file.clone().into_signing_key() {
+            Ok(key) if self.to != Format::Spki => (Content::PrivateKey, self.private(&key, label)?),
+            Err(error) if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
+                let failure = Failure::from(error).about(&self.key);
                 return Err(failure.hint("a public key converts --to spki or --to raw"));
             }
-            None => (
+            _ => (
                 Content::PublicKey,
-                self.public(&file.key().verifying_key(), label)?.into(),
+                self.public(&file.verifying_key(), label)?.into(),
             ),
         };
         self.output.write(content, &bytes)?;

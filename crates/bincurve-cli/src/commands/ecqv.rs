@@ -3,8 +3,8 @@ use std::time::SystemTime;
 
 use bincurve::zigbee::{Certificate, DIGITAL_SIGNATURE, Fields, KEY_AGREEMENT};
 use bincurve::{
-    Curve, Error, Key, OsRandom, PointForm, PublicKey, Random, SaveOptions, Scalar, SecretFormat,
-    SecretKey, Zeroizing, hex,
+    Curve, Error, KeyFile, OsRandom, PointForm, PublicKey, Random, SaveOptions, Scalar,
+    SecretFormat, SecretKey, Zeroizing, hex,
 };
 use clap::{Args, Subcommand, ValueEnum};
 
@@ -294,7 +294,7 @@ impl Extract {
         let public = certificate.extract(&ca).about(&self.certified.cert)?;
         match &self.key {
             Some(file) => {
-                let key = self.keys.load_on(file, ca.curve(), Key::load_with)?;
+                let key = self.keys.load_on(file, ca.curve(), KeyFile::read)?;
                 if *key.verifying_key().as_ecdsa().about(file)? != public {
                     return Err(Failure::invalid(Error::CertificateMismatch).about(file));
                 }

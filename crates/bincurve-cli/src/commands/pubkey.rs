@@ -25,7 +25,7 @@ impl Pubkey {
     pub fn run(self) -> Result {
         self.output.check(Content::PublicKey)?;
         let file = self.keys.file(&self.key, &[], Purpose::Any)?;
-        let key = file.key().verifying_key();
+        let key = file.verifying_key();
         let options = SaveOptions::new().restriction(file.restriction());
         let pem = key.to_pem(&options.byte_order(self.byte_order.get(key.scheme())?))?;
         self.output.write(Content::PublicKey, pem.as_bytes())

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use crate::byte_order::ByteOrderOption;
 use crate::failure::{About, Failure, Result};
 use crate::input::Input;
-use crate::keys::{self, KeyOptions};
+use crate::keys::KeyOptions;
 use crate::message::Message;
 use crate::output::{self, Content};
 
@@ -50,12 +50,9 @@ impl Sign {
             &crate::certificates::load_all(&self.cert)?,
             Purpose::Sign,
         )?;
-        let content = Content::Signature(file.key().curve());
+        let key = file.into_signing_key().about(&self.key)?;
+        let content = Content::Signature(key.curve());
         output::check(&self.output, content, self.force)?;
-        let key = file.key().signing_key();
-        let key = key
-            .ok_or_else(|| keys::not_private(&file))
-            .about(&self.key)?;
         let options = SignOptions::new().hash(self.message.hash).prehashed(true);
         let options = options.byte_order(self.byte_order.get(key.scheme())?);
         let options = options.format(match self.sig_format {

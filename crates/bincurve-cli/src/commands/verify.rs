@@ -47,7 +47,7 @@ impl Verify {
             Err(Error::InvalidSignature) => self.invalid(),
             Err(error) => message.failure(error),
         };
-        let explanation = explainer.and_then(|explainer| explainer.explain_file(&signature));
+        let explanation = explainer.and_then(|explainer| explainer.explain(&signature));
         Err(explanation.into_iter().fold(failure, Failure::hint))
     }
 

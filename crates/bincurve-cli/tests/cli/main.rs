@@ -6,6 +6,7 @@ mod common;
 mod dstu;
 mod everyday_keys;
 mod gls254;
+mod json;
 mod keeping;
 #[cfg(feature = "lab")]
 mod lab;
@@ -13,7 +14,6 @@ mod messages;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
-mod promised;
 mod refusals;
 mod signatures;
 mod stored;

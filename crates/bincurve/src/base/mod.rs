@@ -4,6 +4,7 @@ pub(crate) mod backend;
 pub(crate) mod bytes;
 mod code;
 pub(crate) mod error;
+pub(crate) mod kind;
 #[cfg(feature = "key-files")]
 pub mod limits;
 pub(crate) mod oid;

@@ -5,13 +5,14 @@ use alloc::vec::Vec;
 
 use zeroize::Zeroizing;
 
+use super::key::Key;
 use super::{dstu_parameters as parameters, save, sec1};
 use crate::asn1::{self, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, tlv};
 use crate::base::bytes::Buffer;
 use crate::scheme::dstu::{ByteOrder, PublicKey, SecretKey, Signature};
 use crate::text::chars::{is, layout, prefix_mask};
 use crate::text::pem;
-use crate::{Error, Key, LoadOptions, PointForm, Result, SaveOptions, SecretFormat};
+use crate::{Error, LoadOptions, PointForm, Result, SaveOptions, SecretFormat};
 
 pub(super) const NORMAL_BASIS: Error = Error::Unsupported {
     what: "DSTU 4145 in a normal basis",
@@ -45,7 +46,7 @@ impl Suite {
         let mut reader = Reader::new(bits, "DSTU 4145 public key");
         let compressed = reader.take(OCTET_STRING)?;
         reader.finish()?;
-        PublicKey::from_bytes(&curve, compressed, self.order).map(Key::DstuPublic)
+        PublicKey::from_bytes(&curve, compressed, self.order).map(|key| Key::Public(key.into()))
     }
 
     /// The key in the OCTET STRING of PKCS#8: an ECPrivateKey, or a bare scalar.
@@ -54,7 +55,8 @@ impl Suite {
         if !is_sec1(octets) {
             let mut scalar = Buffer::new(octets.to_vec());
             self.order.arrange(&mut scalar);
-            return SecretKey::from_bytes(&options.settle(named)?, &scalar).map(Key::DstuSecret);
+            return SecretKey::from_bytes(&options.settle(named)?, &scalar)
+                .map(|key| Key::Secret(key.into()));
         }
         let fields = sec1::parse(octets)?;
         if fields.parameters != outer
@@ -72,7 +74,7 @@ impl Suite {
         if !fields.public.is_none_or(is_right) {
             return Err(Error::KeyMismatch);
         }
-        Ok(Key::DstuSecret(key))
+        Ok(Key::Secret(key.into()))
     }
 }
 

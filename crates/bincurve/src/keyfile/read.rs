@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "dstu")]
 use super::dstu::Suite;
+use super::key::Key;
 use super::{encryption, parameters, sec1};
 use crate::asn1::{Algorithm, OCTET_STRING, Reader, context, oids};
 use crate::base::bytes::public;
@@ -11,7 +12,7 @@ use crate::base::limits::check_file_len;
 use crate::base::wiping::Depth;
 use crate::text::pem;
 use crate::{
-    Error, Key, LoadOptions, PointForm, PublicKey, Result, SecretFormat, SecretKey, SigningKey,
+    Error, LoadOptions, PointForm, PublicKey, Result, SecretFormat, SecretKey, SigningKey,
     VerifyingKey,
 };
 
@@ -25,7 +26,7 @@ impl SigningKey {
             let key = match (format, options.password) {
                 (SecretFormat::Pkcs8, None) => pkcs8(der, options)?,
                 (SecretFormat::Pkcs8, Some(_)) => encrypted_pkcs8(der, options)?,
-                (SecretFormat::Sec1, None) => Key::Secret(ec_secret_key(&[], der, options)?),
+                (SecretFormat::Sec1, None) => Key::Secret(ec_secret_key(&[], der, options)?.into()),
                 (SecretFormat::Sec1, Some(_)) => return Err(super::save::NO_ENCRYPTED_SEC1),
             };
             key.into_signing_key()
@@ -41,7 +42,7 @@ impl SigningKey {
             let key = match label.as_str() {
                 "PRIVATE KEY" => pkcs8(&der, options)?,
                 "ENCRYPTED PRIVATE KEY" => encrypted_pkcs8(&der, options)?,
-                "EC PRIVATE KEY" => Key::Secret(ec_secret_key(&[], &der, options)?),
+                "EC PRIVATE KEY" => Key::Secret(ec_secret_key(&[], &der, options)?.into()),
                 _ => {
                     return Err(Error::malformed(
                         "PEM",
@@ -145,7 +146,8 @@ pub(crate) fn is_ec(algorithm: &Algorithm) -> bool {
 /// The key in the OCTET STRING of PKCS#8.
 fn secret_key(algorithm: &Algorithm, octets: &[u8], options: &LoadOptions) -> Result<Key> {
     if is_ec(algorithm) {
-        return ec_secret_key(algorithm.parameters, octets, options).map(Key::Secret);
+        return ec_secret_key(algorithm.parameters, octets, options)
+            .map(|key| Key::Secret(key.into()));
     }
     #[cfg(feature = "dstu")]
     if let Some(suite) = Suite::of(&algorithm.oid) {
@@ -158,7 +160,7 @@ fn secret_key(algorithm: &Algorithm, octets: &[u8], options: &LoadOptions) -> Re
 fn public_key(algorithm: &Algorithm, bits: &[u8], options: &LoadOptions) -> Result<Key> {
     if is_ec(algorithm) {
         let curve = options.settle(parameters::read(algorithm.parameters, options)?)?;
-        return PublicKey::from_bytes(&curve, bits).map(Key::Public);
+        return PublicKey::from_bytes(&curve, bits).map(|key| Key::Public(key.into()));
     }
     #[cfg(feature = "dstu")]
     if let Some(suite) = Suite::of(&algorithm.oid) {

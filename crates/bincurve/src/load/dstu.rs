@@ -6,7 +6,7 @@ use super::item::{Kind, items};
 use super::signature::signature_bytes;
 use crate::keyfile::dstu::both_forms;
 use crate::scheme::dstu::{ByteOrder, PublicKey, SecretKey, Signature};
-use crate::{Encoding, Error, Key, KeyFile, KeyFormat, LoadOptions, Result};
+use crate::{Encoding, Error, KeyFile, KeyFormat, LoadOptions, Result, SigningKey, VerifyingKey};
 
 const OTHER_SCHEME: Error = Error::WrongKind {
     expected: "a DSTU 4145 key",
@@ -24,9 +24,9 @@ impl SecretKey {
     /// big-endian scalar.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let file = KeyFile::read(data, options)?;
-        match (file.format(), file.into_secret()?) {
-            (_, Key::DstuSecret(key)) => Ok(key),
-            (KeyFormat::Raw, Key::Secret(pair)) => Self::from_pair(pair),
+        match (file.format(), file.into_signing_key()?) {
+            (_, SigningKey::Dstu4145(key)) => Ok(key),
+            (KeyFormat::Raw, SigningKey::Ecdsa(pair)) => Self::from_pair(pair),
             _ => Err(OTHER_SCHEME),
         }
     }
@@ -43,9 +43,9 @@ impl PublicKey {
     /// is a SEC 1 point, or the standard's compressed form in little-endian order.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let file = KeyFile::read_public(data, options)?;
-        match (file.format(), file.into_key().into_public()) {
-            (_, Key::DstuPublic(key)) => Ok(key),
-            (KeyFormat::Raw, Key::Public(key)) => Self::new(key),
+        match (file.format(), file.verifying_key()) {
+            (_, VerifyingKey::Dstu4145(key)) => Ok(key),
+            (KeyFormat::Raw, VerifyingKey::Ecdsa(key)) => Self::new(key),
             _ => Err(OTHER_SCHEME),
         }
     }
@@ -54,10 +54,7 @@ impl PublicKey {
 impl Signature {
     /// Every way to read a signature file: wrapped or bare, in binary, hex or base64, and in both
     /// byte orders unless one is given. There is at least one.
-    ///
-    /// This is for tools whose users may not know the encoding. A protocol should state one, and
-    /// call [`from_der`](Self::from_der) or [`from_raw`](Self::from_raw).
-    pub fn readings(file: &[u8], order: Option<ByteOrder>) -> Result<Vec<Self>> {
+    pub(super) fn readings(file: &[u8], order: Option<ByteOrder>) -> Result<Vec<Self>> {
         let (bytes, encoding) = signature_bytes(file)?;
         if let Ok(items) = items(file, None) {
             return Err(match &items[0].kind {

@@ -13,7 +13,7 @@ use crate::base::limits::{MAX_BLOCKS, MAX_BUNDLE_COUNT, MAX_FILE_LEN};
 use crate::keyfile::encryption;
 use crate::text::chars::{self, is, layout, strip_prefix, within};
 use crate::text::hex;
-use crate::{Curve, Error, KeyFormat, LoadOptions, Result};
+use crate::{Curve, Error, FileKind, KeyFormat, LoadOptions, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -32,7 +32,8 @@ pub(crate) enum Kind {
     Signature,
     /// A key that bincurve cannot use.
     ForeignKey(&'static str),
-    /// Anything else that has a name.
+    Known(FileKind),
+    /// Anything else that has a name, which only a message needs.
     Other(&'static str),
 }
 
@@ -56,7 +57,7 @@ impl Kind {
             Self::ForeignKey(_) => 2,
             Self::Certificate => 3,
             _ if [REQUEST, CRL].contains(self) => 5,
-            Self::Other(_) => 6,
+            Self::Known(_) | Self::Other(_) => 6,
             _ => 4,
         }
     }
@@ -65,6 +66,7 @@ impl Kind {
     pub fn instead_of(&self, expected: &'static str) -> Error {
         let found = match self {
             Self::ForeignKey(what) => return Error::Unsupported { what },
+            Self::Known(kind) => kind.description(),
             Self::Other(what) => what,
             Self::Spki | Self::RawPoint => "a public key",
             Self::Store(_) => "a key store (PKCS#12, JKS or Key-6.dat)",
@@ -401,10 +403,10 @@ fn structure(reader: &mut Reader, encoding: Encoding) -> Result<Item> {
     strict.map(|(kind, der)| Item::new(kind, der, encoding))
 }
 
-pub(crate) const CMS: Kind = Kind::Other("a CMS or PKCS#7 message");
-pub(crate) const REQUEST: Kind = Kind::Other("a certificate request");
-pub(crate) const CRL: Kind = Kind::Other("a revocation list");
-pub(crate) const OCSP: Kind = Kind::Other("an OCSP response");
-pub(crate) const OCSP_REQUEST: Kind = Kind::Other("an OCSP request");
-pub(crate) const STAMP_REPLY: Kind = Kind::Other("a time-stamp server's reply");
-pub(crate) const STAMP_REQUEST: Kind = Kind::Other("a time-stamp request");
+pub(crate) const CMS: Kind = Kind::Known(FileKind::Message);
+pub(crate) const REQUEST: Kind = Kind::Known(FileKind::Request);
+pub(crate) const CRL: Kind = Kind::Known(FileKind::Crl);
+pub(crate) const OCSP: Kind = Kind::Known(FileKind::OcspResponse);
+pub(crate) const OCSP_REQUEST: Kind = Kind::Known(FileKind::OcspRequest);
+pub(crate) const STAMP_REPLY: Kind = Kind::Known(FileKind::TimeStampReply);
+pub(crate) const STAMP_REQUEST: Kind = Kind::Known(FileKind::TimeStampRequest);

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use super::item::{Item, Kind, items, public_items};
 use crate::base::wiping::Depth;
-use crate::keyfile::parameters;
 use crate::keyfile::read::{ec_secret_key, pkcs8, spki};
+use crate::keyfile::{key::Key, parameters};
 use crate::{
-    Certificate, Encoding, Error, Key, KeyFormat, LoadOptions, PublicKey, Restriction, Result,
-    Scheme, SecretKey, SigningKey, VerifyingKey,
+    Certificate, Encoding, Error, KeyFormat, LoadOptions, PublicKey, Restriction, Result, Scheme,
+    SecretKey, SigningKey, VerifyingKey,
 };
 
 impl KeyFormat {
@@ -38,7 +38,8 @@ pub struct KeyFile {
 }
 
 impl KeyFile {
-    /// Reads a file as [`Key::load_with`] does.
+    /// Reads whatever key a file holds: the private one, if it has both. A raw key on one of the
+    /// curves of DSTU 4145 is a key for that scheme.
     pub fn read(data: &[u8], options: &LoadOptions) -> Result<Self> {
         Depth::LONG.run(|| Self::choose(&mut items(data, options.curve.as_ref())?, options))
     }
@@ -95,7 +96,7 @@ impl KeyFile {
         let store = crate::KeyStore::of_items(items, options)?.narrowed(options.entry)?;
         let stored = store.select(None, certificates, options.purpose)?;
         Ok(Self {
-            key: stored.key().clone().into(),
+            key: Key::Secret(stored.key().clone()),
             restriction: stored.restriction(),
             format: store.format().unwrap_or(KeyFormat::Pkcs8),
             encoding: items[0].encoding,
@@ -119,7 +120,7 @@ impl KeyFile {
             let chain = super::certificates::certificates(items)?;
             let leaf = leaf(&chain, options)?;
             return Ok(Self {
-                key: leaf.public_key(options)?,
+                key: Key::Public(leaf.verifying_key(options)?),
                 restriction: Restriction::of_spki(leaf.key_der()),
                 format,
                 encoding,
@@ -150,26 +151,16 @@ impl KeyFile {
         })
     }
 
-    /// The key.
-    pub fn key(&self) -> &Key {
-        &self.key
+    /// The public key, of a private key too.
+    pub fn verifying_key(&self) -> VerifyingKey {
+        self.key.verifying_key()
     }
 
-    /// The key, by value.
-    pub fn into_key(self) -> Key {
-        self.key
-    }
-
-    /// The private key, if the file held one.
+    /// The private key, or an error that says what the file held instead.
     pub fn into_signing_key(self) -> Result<SigningKey> {
-        self.into_secret()?.into_signing_key()
-    }
-
-    pub(crate) fn into_secret(self) -> Result<Key> {
         match self.format {
-            _ if self.key.signing_key().is_some() => Ok(self.key),
             KeyFormat::Certificate => Err(Kind::Certificate.instead_of("a private key")),
-            _ => Err(self.key.instead_of("a private key")),
+            _ => self.key.into_signing_key(),
         }
     }
 
@@ -238,9 +229,11 @@ pub(crate) fn load(item: &Item, options: &LoadOptions) -> Result<Key> {
     let bytes = &item.bytes[..];
     match item.kind {
         Kind::Pkcs8 => pkcs8(bytes, options),
-        Kind::Sec1 => ec_secret_key(&[], bytes, options).map(Key::Secret),
+        Kind::Sec1 => ec_secret_key(&[], bytes, options).map(|key| Key::Secret(key.into())),
         Kind::Spki => spki(bytes, options),
-        Kind::Certificate => Certificate::from_der(bytes)?.public_key(options),
+        Kind::Certificate => Certificate::from_der(bytes)?
+            .verifying_key(options)
+            .map(Key::Public),
         Kind::RawScalar | Kind::RawPoint => raw_key(&options.settle(None)?, item),
         ref other => Err(other.instead_of("a key")),
     }
@@ -251,43 +244,31 @@ pub(crate) fn load(item: &Item, options: &LoadOptions) -> Result<Key> {
 fn raw_key(curve: &crate::Curve, item: &Item) -> Result<Key> {
     let (scheme, bytes) = (Scheme::for_curve(curve), &item.bytes[..]);
     Ok(match item.kind {
-        Kind::RawScalar => SigningKey::from_bytes(scheme, curve, bytes)?.into(),
-        _ if bytes.len() == curve.field_len() => {
-            VerifyingKey::from_bytes(scheme, curve, bytes, Default::default())?.into()
-        }
-        _ => VerifyingKey::new(scheme, PublicKey::from_bytes(curve, bytes)?)?.into(),
+        Kind::RawScalar => Key::Secret(SigningKey::from_bytes(scheme, curve, bytes)?),
+        _ if bytes.len() == curve.field_len() => Key::Public(VerifyingKey::from_bytes(
+            scheme,
+            curve,
+            bytes,
+            Default::default(),
+        )?),
+        _ => Key::Public(VerifyingKey::new(
+            scheme,
+            PublicKey::from_bytes(curve, bytes)?,
+        )?),
     })
-}
-
-impl Key {
-    /// Reads whatever key a file holds: the private one, if it has both. A raw key on one of the
-    /// curves of DSTU 4145 is a key for that scheme.
-    pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        KeyFile::read(data, options).map(KeyFile::into_key)
-    }
-
-    /// Reads a private key of any scheme.
-    pub fn load_secret(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        KeyFile::read(data, options)?.into_secret()
-    }
-
-    /// Reads a public key of any scheme, from the files that its `PublicKey::load_with` takes.
-    pub fn load_public(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Ok(KeyFile::read_public(data, options)?.key.into_public())
-    }
 }
 
 impl SigningKey {
     /// Reads a private key of any scheme, from the files that [`SecretKey::load_with`] takes.
     pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Key::load_secret(data, options)?.into_signing_key()
+        KeyFile::read(data, options)?.into_signing_key()
     }
 }
 
 impl VerifyingKey {
     /// Reads a public key of any scheme, from the files that [`PublicKey::load_with`] takes.
     pub fn load(data: &[u8], options: &LoadOptions) -> Result<Self> {
-        Ok(KeyFile::read_public(data, options)?.key.verifying_key())
+        Ok(KeyFile::read_public(data, options)?.verifying_key())
     }
 }
 
@@ -300,13 +281,14 @@ impl SecretKey {
     /// As [`load`](Self::load), for keys that are encrypted, raw or on a custom curve.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let file = KeyFile::read(data, options)?;
-        match (file.format, file.into_secret()?) {
-            (_, Key::Secret(key)) => Ok(key),
+        match (file.format, file.into_signing_key()?) {
+            (_, SigningKey::Ecdsa(key)) => Ok(key),
             #[cfg(feature = "dstu")]
-            (KeyFormat::Raw, Key::DstuSecret(key)) => {
-                Self::from_bytes(key.curve(), &key.to_bytes())
+            (KeyFormat::Raw, SigningKey::Dstu4145(key)) => {
+                Depth::CALLER.run(|| Self::from_bytes(key.curve(), &key.to_bytes()))
             }
-            (_, other) => Err(other.instead_of("an ECDSA or ECDH private key")),
+            #[cfg(feature = "dstu")]
+            (_, other) => Err(Key::Secret(other).instead_of("an ECDSA or ECDH private key")),
         }
     }
 }
@@ -323,13 +305,14 @@ impl PublicKey {
     /// A raw key must be a point: nothing tells a scalar from an x that has lost its first byte.
     pub fn load_with(data: &[u8], options: &LoadOptions) -> Result<Self> {
         let mut items = public_items(data, options.curve.as_ref())?;
-        // It is a SEC 1 point on a DSTU curve too, where a `Key` could be in that standard's form.
+        // It is a SEC 1 point on a DSTU curve too, where a `VerifyingKey` could be in that standard's form.
         if items[0].kind == Kind::RawPoint {
             return Self::from_bytes(&options.settle(None)?, &items[0].bytes);
         }
-        match KeyFile::choose(&mut items, options)?.key.into_public() {
-            Key::Public(key) => Ok(key),
-            other => Err(other.instead_of("an ECDSA or ECDH public key")),
-        }
+        let key = Depth::LONG
+            .run(|| KeyFile::choose(&mut items, options))?
+            .verifying_key();
+        (key.as_ecdsa().cloned())
+            .map_err(|_| Key::Public(key).instead_of("an ECDSA or ECDH public key"))
     }
 }

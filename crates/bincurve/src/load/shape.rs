@@ -17,7 +17,7 @@ pub(super) fn message_kind(ber: &[u8]) -> Kind {
         &ber[..ber.len().min(6 + ENVELOPED_DATA.len())],
         ENVELOPED_DATA,
     ) {
-        Some(_) => Kind::Other("an enveloped message"),
+        Some(_) => Kind::Known(crate::FileKind::Envelope),
         None => CMS,
     }
 }

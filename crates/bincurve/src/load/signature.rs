@@ -46,10 +46,7 @@ fn from_wide(curve: &Curve, raw: &[u8]) -> Option<Signature> {
 impl Signature {
     /// Reads a file that holds a DER or a raw signature, in binary, hex or base64. The halves of
     /// a raw one may be as wide as n or as the field.
-    ///
-    /// This is for tools whose users may not know the encoding. A protocol should state one, and
-    /// call [`from_der`](Self::from_der) or [`from_raw`](Self::from_raw).
-    pub fn detect(curve: &Curve, file: &[u8]) -> Result<(Self, SignatureFormat)> {
+    pub(crate) fn detect(curve: &Curve, file: &[u8]) -> Result<(Self, SignatureFormat)> {
         let (bytes, encoding) = signature_bytes(file)?;
         // An editor or `echo` may have ended a binary file with a newline.
         let endings: &[&[u8]] = match encoding {
@@ -119,6 +116,11 @@ impl SignatureFile {
         };
         let key = key.clone();
         Ok(Self { key, readings })
+    }
+
+    /// The values of r and s that the file can stand for, the likeliest first. There is at least one.
+    pub fn readings(&self) -> &[Signature] {
+        &self.readings
     }
 
     /// Checks the signature against a digest, which must pass [`Scheme::check_digest`](crate::Scheme::check_digest).

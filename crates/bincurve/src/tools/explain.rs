@@ -5,10 +5,8 @@ use core::fmt;
 
 use bincurve_arith::{Words, words};
 
-#[cfg(feature = "dstu")]
-use crate::scheme::dstu;
 use crate::text::hex;
-use crate::{Bytes, Hash, Hasher, PublicKey, Result, Signature, SignatureFile, VerifyingKey};
+use crate::{Bytes, Hash, Hasher, Result, Signature, SignatureFile};
 
 /// Room for the longest digest in hex with separators, in UTF-16.
 const HEAD_LEN: usize = 512;
@@ -162,51 +160,27 @@ impl Explainer {
         self.crlf.update(text);
     }
 
-    /// The mistake without which `signature` would verify, if it is one of those tried. A
+    /// The mistake without which the signature would verify, if it is one of those tried. A
     /// signature that verifies as it is has no explanation.
-    pub fn explain(self, key: &PublicKey, signature: &Signature) -> Option<Explanation> {
-        let Signature { r, s } = *signature;
-        let reverse = |value: &Words| {
-            let bytes = reversed(&Bytes::from_words(value, key.curve().order_len()));
-            words::from_be_bytes(&bytes).unwrap_or_default()
-        };
-        let mut layouts = alloc::vec![(Layout::AsStated, r, s), (Layout::Swapped, s, r)];
-        if signature.to_raw(key.curve()).is_ok() {
-            layouts.push((Layout::LittleEndian, reverse(&r), reverse(&s)));
-            layouts.push((Layout::Reversed, reverse(&s), reverse(&r)));
+    pub fn explain(self, file: &SignatureFile) -> Option<Explanation> {
+        let (key, first) = (&file.key, &file.readings[0]);
+        let stated = file
+            .readings
+            .iter()
+            .map(|each| (Layout::AsStated, each.r, each.s));
+        let swapped = stated.clone().map(|(_, r, s)| (Layout::Swapped, s, r));
+        let mut layouts: Vec<_> = stated.chain(swapped).collect();
+        // The readings of a scheme with two byte orders have both already.
+        if !key.scheme().has_byte_order() && first.to_raw(key.curve()).is_ok() {
+            let [r, s] = [&first.r, &first.s].map(|value| {
+                let bytes = reversed(&Bytes::from_words(value, key.curve().order_len()));
+                words::from_be_bytes(&bytes).unwrap_or_default()
+            });
+            layouts.extend([(Layout::LittleEndian, r, s), (Layout::Reversed, s, r)]);
         }
         self.search(&layouts, |digest, signature| {
             key.verify_digest(digest, &signature)
         })
-    }
-
-    /// As [`explain`](Self::explain), for the readings of a DSTU 4145 signature.
-    #[cfg(feature = "dstu")]
-    pub fn explain_dstu(
-        self,
-        key: &dstu::PublicKey,
-        readings: &[dstu::Signature],
-    ) -> Option<Explanation> {
-        let stated = readings
-            .iter()
-            .map(|each| (Layout::AsStated, each.0.r, each.0.s));
-        let swapped = stated.clone().map(|(_, r, s)| (Layout::Swapped, s, r));
-        self.search(
-            &stated.chain(swapped).collect::<Vec<_>>(),
-            |digest, signature| key.verify_digest(digest, &dstu::Signature(signature)),
-        )
-    }
-
-    /// As [`explain`](Self::explain), for a signature file of any scheme.
-    pub fn explain_file(self, file: &SignatureFile) -> Option<Explanation> {
-        match &file.key {
-            VerifyingKey::Ecdsa(key) => self.explain(key, &file.readings[0]),
-            #[cfg(feature = "dstu")]
-            VerifyingKey::Dstu4145(key) => {
-                let readings = file.readings.iter().cloned().map(dstu::Signature);
-                self.explain_dstu(key, &readings.collect::<Vec<_>>())
-            }
-        }
     }
 
     /// Tries each digest with each r and s.

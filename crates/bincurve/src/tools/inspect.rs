@@ -194,7 +194,7 @@ impl Inspection {
         if let Some(restriction) = file.restriction() {
             self.push("only_for", Value::text(restriction));
         }
-        self.public_key(&file.key().verifying_key());
+        self.public_key(&file.verifying_key());
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use super::signed::span;
 use super::{AnyKey, Extensions, KeyUsage, Name, Signed};
 use crate::asn1::{GENERALIZED_TIME, INTEGER, Reader, UTC_TIME, context, string};
 use crate::keyfile::read::{spki, split_spki};
-use crate::{Error, Key, LoadOptions, Result, Time, VerifyingKey, limits};
+use crate::{Error, LoadOptions, Result, Time, VerifyingKey, limits};
 
 const WHAT: &str = "certificate";
 
@@ -191,11 +191,6 @@ impl Certificate {
         (self.extensions()).is_ok_and(|all| all.basic_constraints.is_some_and(|basic| basic.ca))
     }
 
-    /// The subject's public key.
-    pub fn public_key(&self, options: &LoadOptions) -> Result<Key> {
-        self.verifying_key(options).map(Key::from)
-    }
-
     /// The subject's public key, which must be on a binary curve. It is decoded once, however
     /// often it is asked for.
     pub fn verifying_key(&self, options: &LoadOptions) -> Result<VerifyingKey> {
@@ -236,8 +231,8 @@ impl Certificate {
     }
 
     /// Checks that `issuer` signed this certificate, and nothing else about it.
-    pub fn verify_signature(&self, issuer: &Key) -> Result<()> {
-        self.0.signed.verify(&issuer.verifying_key())
+    pub fn verify_signature(&self, issuer: &VerifyingKey) -> Result<()> {
+        self.0.signed.verify(issuer)
     }
 
     pub(crate) fn signed(&self) -> &Signed {

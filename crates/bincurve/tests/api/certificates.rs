@@ -192,7 +192,7 @@ fn nothing_altered_passes() {
         );
     };
     check(leaf.as_der(), &|der| {
-        Certificate::from_der(der)?.verify_signature(&key.clone().into())
+        Certificate::from_der(der)?.verify_signature(&key)
     });
     check(crl.as_der(), &|der| {
         Crl::from_der(der)?.verify_signature(&key)

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use bincurve::cms::SignedData;
 use bincurve::dstu::{ByteOrder, PublicKey, SecretKey, Signature, with_base_point};
 use bincurve::{
-    Certificate, Curve, CurveParameters, Error, Hash, Key, LoadOptions, Point, PointForm, Result,
-    SaveOptions, Scalar, Standing,
+    Certificate, Curve, CurveParameters, Error, Hash, LoadOptions, Point, PointForm, Result,
+    SaveOptions, Scalar, SignatureFile, SigningKey, Standing, VerifyingKey,
 };
 use bincurve_testkit::{hex, json, on_each_backend, read_bytes};
 
@@ -113,11 +113,20 @@ fn halves_may_be_short_or_padded() {
         assert_says(Signature::from_raw(&vec![1; len], ByteOrder::Big), "halves");
     }
     let wrapped = expected.to_der(&curve("dstu4145-m257-pb"), ByteOrder::Little);
-    let as_ecdsa = bincurve::Signature::detect(&Curve::K283, &wrapped.unwrap());
+    let as_ecdsa = SignatureFile::read(
+        &wrapped.unwrap(),
+        &crate::key(&Curve::K283, 1).public_key().clone().into(),
+        None,
+    );
     assert_says(as_ecdsa, "DSTU 4145");
     // This one reads both as bare and as wrapped.
-    let readings = Signature::readings(b"04020103\n", Some(ByteOrder::Little)).unwrap();
-    assert_eq!(readings.len(), 2);
+    let key = SecretKey::from_bytes(&curve("dstu4145-m257-pb"), &[1]).unwrap();
+    let file = SignatureFile::read(
+        b"04020103\n",
+        &key.public_key().clone().into(),
+        Some(ByteOrder::Little),
+    );
+    assert_eq!(file.unwrap().readings().len(), 2);
 }
 
 #[test]
@@ -236,15 +245,15 @@ fn raw_keys_take_the_scheme_of_their_curve() {
     let curve = curve("dstu4145-m257-pb");
     let (key, options) = (key(&curve, 1), LoadOptions::new().curve(curve.clone()));
     let public = key.public_key();
-    let loaded = Key::load_secret(&key.to_bytes(), &options).unwrap();
-    assert!(matches!(loaded, Key::DstuSecret(found) if found.public_key() == public));
+    let loaded = SigningKey::load(&key.to_bytes(), &options).unwrap();
+    assert!(matches!(loaded, SigningKey::Dstu4145(found) if found.public_key() == public));
     let point = Point::from_coordinates(&curve, &public.x(), &public.y()).unwrap();
     for raw in [
         point.to_bytes(PointForm::Compressed),
         public.to_bytes(ByteOrder::Little),
     ] {
-        let loaded = Key::load_public(&raw, &options).unwrap();
-        assert!(matches!(loaded, Key::DstuPublic(found) if found == *public));
+        let loaded = VerifyingKey::load(&raw, &options).unwrap();
+        assert!(matches!(loaded, VerifyingKey::Dstu4145(found) if found == *public));
     }
 }
 
@@ -274,7 +283,7 @@ fn real_certificates_verify_and_changed_ones_do_not() {
         let signature = Signature::from_integers(&field(case, "r"), &field(case, "s")).unwrap();
         let issuer = PublicKey::load(&issuer).unwrap();
         (issuer.verify_prehashed(None, &field(case, "tbs_digest_bytes"), &signature)).unwrap();
-        let issuer = Key::DstuPublic(issuer);
+        let issuer = VerifyingKey::Dstu4145(issuer);
         let verify = |der: &[u8]| Certificate::from_der(der)?.verify_signature(&issuer);
         verify(&der).unwrap();
         // A step that is prime to 8 reaches every position in a byte.

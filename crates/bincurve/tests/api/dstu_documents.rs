@@ -1,7 +1,7 @@
 //! Certificates and signed messages under each identifier of DSTU 4145, built here.
 
 use bincurve::dstu::{ByteOrder, SecretKey};
-use bincurve::{Certificate, Error, Hash, Key, LoadOptions, Result, SaveOptions};
+use bincurve::{Certificate, Error, Hash, LoadOptions, Result, SaveOptions, VerifyingKey};
 
 use crate::checked::{Checked, signers};
 use crate::{curve, tlv};
@@ -145,8 +145,8 @@ fn a_certificate_verifies_only_as_its_identifier_says() {
     for (scheme, key) in cases() {
         let certificate = Certificate::load(&scheme.certificate(&key)).unwrap();
         assert_eq!(certificate.signature_algorithm(), scheme.name);
-        let issuer = certificate.public_key(&LoadOptions::new()).unwrap();
-        assert!(matches!(&issuer, Key::DstuPublic(found) if found == key.public_key()));
+        let issuer = certificate.verifying_key(&LoadOptions::new()).unwrap();
+        assert!(matches!(&issuer, VerifyingKey::Dstu4145(found) if found == key.public_key()));
         certificate.verify_signature(&issuer).expect(scheme.name);
         for mistake in mistakes(scheme) {
             let wrong = Certificate::load(&mistake.certificate(&key)).unwrap();

@@ -1,11 +1,19 @@
 //! Signature files, and the mistakes behind signatures that fail.
 
-use bincurve::{Curve, Explainer, Hash, SaveOptions, Signature, SignatureFormat};
+use bincurve::{Curve, Explainer, Hash, Result, SaveOptions, Signature, SignatureFile};
 use bincurve_testkit::to_hex;
 
 use crate::{assert_says, key};
 
 const HASH: Hash = Hash::Sha256;
+
+fn read(curve: &Curve, file: &[u8]) -> Result<SignatureFile> {
+    SignatureFile::read(file, &key(curve, 1).public_key().clone().into(), None)
+}
+
+fn detect(curve: &Curve, file: &[u8]) -> Result<Signature> {
+    read(curve, file).map(|file| file.readings()[0].clone())
+}
 
 /// The explanation, which must not depend on how the input is cut up.
 fn explain(input: &[u8], prehashed: bool, signature: &Signature) -> Option<String> {
@@ -13,7 +21,7 @@ fn explain(input: &[u8], prehashed: bool, signature: &Signature) -> Option<Strin
     let [first, others @ ..] = [1, 2, 3, 1000].map(|size| {
         let mut explainer = Explainer::new(HASH, prehashed);
         input.chunks(size).for_each(|piece| explainer.update(piece));
-        explainer.explain(own.public_key(), signature)
+        explainer.explain(&read(own.curve(), &signature.to_der()).unwrap())
     });
     assert!(others.iter().all(|other| *other == first));
     first.map(|explanation| explanation.to_string())
@@ -64,34 +72,22 @@ fn signature_files_are_detected() {
     let own = key(&Curve::K233, 1);
     let (curve, signature) = (own.curve(), own.sign(HASH, b"m").unwrap());
     let (der, raw) = (signature.to_der(), signature.to_raw(curve).unwrap());
-    for (bytes, format) in [(&der, SignatureFormat::Der), (&raw, SignatureFormat::Raw)] {
+    for bytes in [&der, &raw] {
         let hex = format!("0x{}\r\n", to_hex(bytes).to_uppercase());
         for file in [
             bytes.to_vec(),
             [bytes, &b"\n"[..]].concat(),
             hex.into_bytes(),
         ] {
-            assert_eq!(
-                Signature::detect(curve, &file),
-                Ok((signature.clone(), format))
-            );
+            assert_eq!(detect(curve, &file), Ok(signature.clone()));
         }
     }
     let small = Signature::from_integers(&[1], &[2]).unwrap();
-    assert_eq!(
-        Signature::detect(curve, b"MAYCAQECAQI=\n"),
-        Ok((small, SignatureFormat::Der))
-    );
-    assert_says(Signature::detect(curve, &der[..40]), "cut short");
-    assert_says(
-        Signature::detect(curve, &[&der[..], &[0]].concat()),
-        "extra data",
-    );
-    assert_says(Signature::detect(curve, &[1; 60]), "58 bytes, not 60");
-    assert_says(Signature::detect(curve, b"\n"), "empty");
+    assert_eq!(detect(curve, b"MAYCAQECAQI=\n"), Ok(small));
+    assert_says(detect(curve, &der[..40]), "cut short");
+    assert_says(detect(curve, &[&der[..], &[0]].concat()), "extra data");
+    assert_says(detect(curve, &[1; 60]), "58 bytes, not 60");
+    assert_says(detect(curve, b"\n"), "empty");
     let public = own.public_key().to_pem(&SaveOptions::new()).unwrap();
-    assert_says(
-        Signature::detect(curve, public.as_bytes()),
-        "found a public key",
-    );
+    assert_says(detect(curve, public.as_bytes()), "found a public key");
 }

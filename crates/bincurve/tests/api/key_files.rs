@@ -1,7 +1,7 @@
 //! Key files as people save them, and files that must be refused.
 
 use bincurve::{
-    Curve, Error, Key, LoadOptions, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey,
+    Curve, Error, KeyFile, LoadOptions, PointForm, PublicKey, SaveOptions, SecretFormat, SecretKey,
     inspect, limits,
 };
 use bincurve_testkit::{SeededRng, hex, to_hex};
@@ -281,10 +281,12 @@ fn a_damaged_private_key_is_never_read_as_another() {
             changed[i] ^= 1 << rng.below(8);
             for damaged in [&changed[..], &file[..i]] {
                 let options = LoadOptions::new();
-                let found = Key::load_with(damaged, &options);
+                let found = KeyFile::read(damaged, &options);
                 let usable = inspect(damaged, &options).is_ok_and(|it| it.problem().is_none());
                 assert_eq!(usable, found.is_ok());
-                if let Ok(Key::Secret(key)) = found {
+                if let Ok(bincurve::SigningKey::Ecdsa(key)) =
+                    found.and_then(KeyFile::into_signing_key)
+                {
                     assert_eq!(key.public_key(), own.public_key());
                 }
             }

@@ -1,7 +1,7 @@
 //! Files from and to the `openssl` program.
 
 use bincurve::{
-    Certificate, Curve, Error, Key, KeyFile, LoadOptions, PointForm, PublicKey, SaveOptions,
+    Certificate, Curve, Error, KeyFile, LoadOptions, PointForm, PublicKey, SaveOptions,
     SecretFormat, SecretKey, inspect,
 };
 use bincurve_testkit::{Program, program};
@@ -120,7 +120,7 @@ fn encrypted_keys_go_both_ways() {
         assert_eq!(read(b"barley").err(), Some(Error::WrongPassword), "{line}");
         let found = read(password).expect(line);
         assert!(found.is_encrypted());
-        assert!(matches!(found.key(), Key::Secret(key) if key.to_bytes() == own.to_bytes()));
+        assert_eq!(found.into_signing_key().unwrap().to_bytes(), own.to_bytes());
     }
     assert_says(
         SecretKey::load(&encrypt("pkcs8 -topk8 -v2 camellia128")),
@@ -193,9 +193,9 @@ fn certificates_give_their_key_and_are_checked() {
         assert!(certificate.names_issuer(&certificate));
         assert_eq!(&PublicKey::load(&file).unwrap(), own.public_key());
 
-        let issuer = certificate.public_key(&LoadOptions::new()).unwrap();
+        let issuer = certificate.verifying_key(&LoadOptions::new()).unwrap();
         certificate.verify_signature(&issuer).unwrap();
-        let wrong = certificate.verify_signature(&Key::Secret(other.clone()));
+        let wrong = certificate.verify_signature(&other.public_key().clone().into());
         assert_eq!(wrong, Err(Error::InvalidSignature));
     }
     let (leaf, root) = (issue(&own, "sha256"), issue(&other, "sha256"));
@@ -208,7 +208,7 @@ fn certificates_give_their_key_and_are_checked() {
         der[i] ^= 1 << (i % 8);
         let checked = Certificate::from_der(&der);
         checked
-            .and_then(|it| it.verify_signature(&Key::Secret(own.clone())))
+            .and_then(|it| it.verify_signature(&own.public_key().clone().into()))
             .unwrap_err();
     }
 

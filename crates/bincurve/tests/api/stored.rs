@@ -8,7 +8,8 @@ use std::path::Path;
 use bincurve::dstu::{self, ByteOrder};
 use bincurve::zigbee::{Certificate, Fields, KEY_AGREEMENT};
 use bincurve::{
-    Curve, Hash, Key, KeyFile, LoadOptions, PublicKey, Scalar, SecretKey, Signature, hex,
+    Curve, Hash, KeyFile, LoadOptions, PublicKey, Scalar, Scheme, SecretKey, Signature, SigningKey,
+    hex,
 };
 
 use crate::curve;
@@ -53,21 +54,15 @@ fn key_files_hold_their_keys() {
     for (name, data) in files("keys", 31) {
         let file = KeyFile::read(&data, &options(&name)).expect(&name);
         assert_eq!(file.is_encrypted(), name.contains("encrypted"), "{name}");
-        let ecdsa = SecretKey::from_bytes(&curve_of(&name), SCALAR).unwrap();
-        let dstu = dstu::SecretKey::from_bytes(&curve_of(&name), SCALAR).unwrap();
-        let kind = (name.starts_with("dstu"), name.contains(".public"));
-        let is_right = match (file.key(), kind) {
-            (Key::Secret(key), (false, false)) => {
-                key.to_bytes() == ecdsa.to_bytes() && key.curve() == ecdsa.curve()
-            }
-            (Key::Public(key), (false, true)) => key == ecdsa.public_key(),
-            (Key::DstuSecret(key), (true, false)) => {
-                key.to_bytes() == dstu.to_bytes() && key.curve() == dstu.curve()
-            }
-            (Key::DstuPublic(key), (true, true)) => key == dstu.public_key(),
-            _ => false,
-        };
-        assert!(is_right, "{name}: {:?}", file.key());
+        let curve = curve_of(&name);
+        let key = SigningKey::from_bytes(Scheme::for_curve(&curve), &curve, SCALAR).unwrap();
+        assert_eq!(file.verifying_key(), key.verifying_key(), "{name}");
+        let scalar = file.into_signing_key().ok().map(|key| key.to_bytes());
+        assert_eq!(
+            scalar,
+            (!name.contains(".public")).then(|| key.to_bytes()),
+            "{name}"
+        );
     }
 }
 

@@ -255,7 +255,10 @@ fn pkcs8_gives_its_first_key_and_tells_of_a_hidden_one() {
     let (sound, broken) = (hiding(&second, &identifier), hiding(&second, &[0; 32]));
     for file in [&sound, &broken] {
         let first = KeyFile::read(file, &LoadOptions::new()).unwrap();
-        assert_eq!((first.key().curve().degree(), first.other_keys()), (257, 1));
+        assert_eq!(
+            (first.verifying_key().curve().degree(), first.other_keys()),
+            (257, 1)
+        );
         let store = KeyStore::load(file, &LoadOptions::new()).unwrap();
         assert_eq!(store.select(None, &[], Purpose::Sign).unwrap().entry(), 1);
     }

@@ -2,7 +2,6 @@
 
 mod batches;
 mod peer;
-mod surface;
 mod vectors;
 
 use bincurve::gls254::{Element, SecretScalar};
