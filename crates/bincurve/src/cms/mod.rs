@@ -19,6 +19,7 @@ mod identifier;
 pub(crate) mod oids;
 #[cfg(feature = "ciphers")]
 mod recipient;
+pub(crate) mod signatory;
 mod signed_data;
 mod signer_info;
 mod signing;

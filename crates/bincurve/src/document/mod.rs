@@ -3,4 +3,4 @@
 //! Documents go in as readers and come out through writers. Nothing here reads a clock or opens a
 //! connection: the time and the network are arguments.
 
-pub use crate::format::{Failure, Refusal};
+pub use crate::format::{Digests, Failure, Refusal, Source};

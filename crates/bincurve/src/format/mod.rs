@@ -3,5 +3,10 @@
 
 pub(crate) mod cades;
 mod failure;
+pub(crate) mod job;
+pub(crate) mod source;
+mod spool;
 
 pub use self::failure::{Failure, Refusal};
+pub use self::source::{Digests, Source};
+pub(crate) use self::spool::Spool;

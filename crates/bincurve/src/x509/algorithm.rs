@@ -170,9 +170,14 @@ impl SignatureAlgorithm {
 
     /// The algorithm to sign with.
     pub fn for_key(key: &SigningKey, hash: Option<Hash>) -> Result<Self> {
-        let Profile { method, hashes, .. } = profile(key.scheme());
+        Self::for_curve(key.scheme(), key.curve(), hash)
+    }
+
+    /// The algorithm that a key of this scheme and curve signs with.
+    pub fn for_curve(scheme: Scheme, curve: &crate::Curve, hash: Option<Hash>) -> Result<Self> {
+        let Profile { method, hashes, .. } = profile(scheme);
         // NIST rates the curves at 128, 192 and 256 bits, a little under their true strength.
-        let strength = key.curve().security_bits() / 64 * 64;
+        let strength = curve.security_bits() / 64 * 64;
         let suited = hashes.iter().find(|hash| 4 * hash.output_len() >= strength);
         let hash = hash.or(suited.or(hashes.last()).copied());
         let mut known = TABLE.iter().map(|row| row.1);
