@@ -74,7 +74,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let failure = Self::unusable(&error);
         match error {
-            Error::InvalidSignature => Self::invalid(error),
+            Error::InvalidSignature | Error::Altered => Self::invalid(error),
             Error::CurveRequired => failure.hint("a raw key needs --curve, such as --curve K-283"),
             Error::CustomCurve => {
                 failure.hint("if you trust where the file came from, add --allow-custom-curve")
@@ -104,6 +104,16 @@ impl From<Error> for Failure {
             ),
             Error::PasswordRequired => failure.hint(crate::password::HOW_TO_GIVE),
             _ => failure,
+        }
+    }
+}
+
+impl From<bincurve::document::Failure> for Failure {
+    fn from(failure: bincurve::document::Failure) -> Self {
+        match failure {
+            bincurve::document::Failure::Input(error) => error.into(),
+            bincurve::document::Failure::Io(error) => error.into(),
+            refused => Self::unusable(refused),
         }
     }
 }

@@ -98,16 +98,17 @@ impl Input {
 
     /// Lets `parse` read a file of any length.
     pub fn consume<T>(&self, parse: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
-        struct Counted(Box<dyn Read>, Progress);
-
-        impl Read for Counted {
-            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-                (self.0.read(buffer)).inspect(|&len| self.1.advance(len as u64))
-            }
-        }
-
         let (reader, len) = self.open()?;
         parse(&mut Counted(reader, Progress::bytes(len))).about(self)
+    }
+
+    /// The file as a job's document.
+    pub fn source(&self) -> Result<bincurve::document::Source<'static>> {
+        let (reader, len) = self.open()?;
+        Ok(bincurve::document::Source::sized(
+            Counted(reader, Progress::bytes(len)),
+            len,
+        ))
     }
 
     /// Hands a file of any length to `take`, piece by piece.
@@ -168,6 +169,15 @@ fn read_limited(
 /// The size of a read. A small file gets a small buffer, as fresh pages slow a short run.
 fn room_for(expected: Option<u64>, most: usize) -> usize {
     expected.map_or(most, |len| len.clamp(1 << 10, most as u64) as usize)
+}
+
+/// A reader that shows its progress.
+struct Counted(Box<dyn Read>, Progress);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (self.0.read(buffer)).inspect(|&len| self.1.advance(len as u64))
+    }
 }
 
 fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {

@@ -18,6 +18,7 @@ mod level;
 mod message;
 mod output;
 mod password;
+mod produce;
 mod progress;
 mod redact;
 mod replace;

@@ -68,6 +68,10 @@ impl Output {
         write(self.path(), content, self.force, bytes)
     }
 
+    pub fn produce(&self, job: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+        crate::produce::produce(self.path(), self.force, job)
+    }
+
     fn path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
     }

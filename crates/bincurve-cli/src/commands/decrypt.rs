@@ -1,5 +1,4 @@
-use bincurve::Error;
-use bincurve::cms::EnvelopedData;
+use bincurve::{Error, document};
 use clap::Args;
 
 use crate::failure::{About, Failure, Result};
@@ -7,7 +6,7 @@ use crate::input::Input;
 use crate::keys::KeyOptions;
 use crate::output::{Content, Output};
 
-/// Decrypt a CMS envelope (which may have been changed on the way, unless its content is signed)
+/// Decrypt a CMS envelope (only AES-GCM shows a change on the way: verify what comes out)
 #[derive(Args)]
 pub struct Decrypt {
     /// The message (.p7e), in DER, BER, PEM, S/MIME or a transport wrapper; - is standard input
@@ -29,18 +28,26 @@ impl Decrypt {
     pub fn run(self) -> Result {
         self.output.check(Content::Other)?;
         let certificates = crate::certificates::load_all(&self.cert)?;
-        let message = self.file.consume(EnvelopedData::read)?.about(&self.file)?;
         let store = self.keys.store(&self.key)?;
-        let content = store.decrypt(&message, &certificates, &self.keys.load_options());
-        let content = content.map_err(|error| match error {
-            Error::SenderRequired => Failure::from(error)
-                .hint("give it with --cert CERT; `bincurve inspect FILE` names the sender"),
-            Error::NotARecipient => {
-                Failure::from(error).hint("`bincurve inspect FILE` names the recipients")
-            }
-            error => error.into(),
-        });
-        self.output
-            .write(Content::Other, &content.about(&self.file)?)
+        let mut job = document::Decrypt::new(&store);
+        (job.certificates, job.allow_custom_curve) = (&certificates, self.keys.allow_custom_curve);
+        self.output.produce(|out| {
+            let done = job.run(self.file.source()?, out);
+            done.map(drop).map_err(with_hint).about(&self.file)
+        })
     }
+}
+
+fn with_hint(failure: document::Failure) -> Failure {
+    let hint = match failure {
+        document::Failure::Input(Error::SenderRequired) => {
+            "if the message is for this key, give the sender's certificate with --cert CERT; \
+             `bincurve inspect FILE` names the sender and the recipients"
+        }
+        document::Failure::Input(Error::NotARecipient) => {
+            "`bincurve inspect FILE` names the recipients"
+        }
+        _ => return failure.into(),
+    };
+    Failure::from(failure).hint(hint)
 }

@@ -4,6 +4,7 @@ mod certificates;
 mod commands;
 mod common;
 mod dstu;
+mod envelopes;
 mod everyday_keys;
 mod gls254;
 mod json;

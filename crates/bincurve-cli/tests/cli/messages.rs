@@ -1,12 +1,12 @@
-//! `sign-cms`, `encrypt` and `decrypt`, by themselves and with OpenSSL.
+//! `sign-cms`, by itself and with OpenSSL.
 
 use crate::common::Scratch;
 
-const DSTU: &str = "dstu4145-m257-pb";
-const DOCUMENT: &[u8] = b"\0binary\r\nand text\n";
+pub const DSTU: &str = "dstu4145-m257-pb";
+pub const DOCUMENT: &[u8] = b"\0binary\r\nand text\n";
 
 /// With `doc`, and for `a` and `b` a key and a certificate to sign and to agree on keys.
-fn with_parties(curve: &str) -> Scratch {
+pub fn with_parties(curve: &str) -> Scratch {
     let dir = Scratch::new();
     dir.write("doc", DOCUMENT);
     for name in ["a", "b"] {
@@ -19,7 +19,7 @@ fn with_parties(curve: &str) -> Scratch {
     dir
 }
 
-fn with_openssl(curve: &str) -> Option<Scratch> {
+pub fn with_openssl(curve: &str) -> Option<Scratch> {
     bincurve_testkit::program("openssl").map(|_| with_parties(curve))
 }
 
@@ -64,39 +64,6 @@ fn openssl_accepts_what_is_signed() {
             2
         );
     }
-}
-
-#[test]
-fn envelopes_pass_both_ways_with_openssl() {
-    let Some(dir) = with_openssl("B-233") else {
-        return;
-    };
-    let theirs = "cms -decrypt -binary -inform DER -in sealed -inkey b.key -recip b.crt";
-    dir.ok("encrypt --to a.crt --to b.crt -o sealed doc");
-    assert_eq!(dir.openssl(theirs), DOCUMENT);
-    dir.ok("encrypt --to b.crt --key a.key --cert a.crt -o sealed doc");
-    assert_eq!(
-        dir.openssl(&format!("{theirs} -originator a.crt")),
-        DOCUMENT
-    );
-
-    for flags in [
-        "",
-        "-aes128 -outform DER",
-        "-aes192 -outform PEM -keyid",
-        "-aes256 -stream -outform DER -recip a.crt",
-        "-aes256 -keyopt ecdh_kdf_md:sha512",
-        "-aes256 -keyopt ecdh_kdf_md:sha224 -keyopt ecdh_cofactor_mode:1",
-    ] {
-        dir.openssl(&format!(
-            "cms -encrypt -binary -in doc -out sealed -recip b.crt {flags}"
-        ));
-        assert_eq!(dir.ok("decrypt --key b.key sealed"), DOCUMENT, "{flags}");
-    }
-    dir.openssl("cms -encrypt -aes-256-gcm -wrap id-aes256-wrap -in doc -out sealed b.crt");
-    dir.refused("decrypt --key b.key sealed", "AES-GCM");
-    dir.openssl("cms -encrypt -aes256 -pwri_password secret -in doc -out sealed");
-    dir.refused("decrypt --key b.key sealed", "with a password");
 }
 
 #[test]
@@ -183,31 +150,6 @@ fn a_report_goes_to_the_tax_service_and_is_opened() {
     assert_eq!(dir.feed("verify-cms -o -", &signed).ok(), DOCUMENT);
     dir.refused("verify-cms sealed", "`bincurve decrypt");
     dir.refused("decrypt --key b.key signed", "`bincurve verify-cms");
-}
-
-#[test]
-fn envelopes_say_what_is_lacking() {
-    let dir = with_parties(DSTU);
-    dir.ok("encrypt --to b.crt --cipher kalyna --key a.key --cert a.crt -o sealed doc");
-    dir.refused("decrypt --key b.key sealed -o out", "--cert");
-    dir.refused(
-        "decrypt --key a.key --cert a.crt sealed -o out",
-        "not encrypted for this key",
-    );
-    assert!(!dir.path("out").exists());
-    dir.ok("decrypt --key b.key --cert a.crt --cert b.crt sealed -o out");
-    assert_eq!(dir.read("out"), DOCUMENT);
-
-    dir.ok("make-cert --key b.key --subject CN=b -o signing.crt");
-    dir.refused(
-        "encrypt --to a.crt --to signing.crt -o sealed doc",
-        "signing.crt: the key usage",
-    );
-    dir.refused(
-        "encrypt --to b.crt --cipher aes -o sealed doc",
-        "AES is for the others",
-    );
-    dir.refused("encrypt --to b.crt --key a.key -o sealed doc", "--cert");
 }
 
 #[test]

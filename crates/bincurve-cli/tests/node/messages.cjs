@@ -29,8 +29,21 @@ function party(name, curve) {
   };
 }
 
+/**
+ * Two parties whose shared secret starts with at most one zero byte. jkurwa drops only the first of
+ * them, where UAPKI drops all, so at m = 257 it cannot open the envelopes of one pair in 512.
+ * @param {number} degree
+ */
+function pair(degree) {
+  for (let draw = 0; ; draw++) {
+    const [alice, bob] = ["alice", "bob"].map((name) => party(`${name}${degree}-${draw}`, `dstu4145-m${degree}-pb`));
+    const shared = alice.key.derive(bob.key.pub());
+    if (shared[0] !== 0 || shared[1] !== 0) return [alice, bob];
+  }
+}
+
 for (const degree of [257, 431]) {
-  const [alice, bob] = ["alice", "bob"].map((name) => party(name + degree, `dstu4145-m${degree}-pb`));
+  const [alice, bob] = pair(degree);
   const holds = (/** @type {any} */ message) => message.verify(algo.hash, () => null, () => null);
 
   const ours = new jk.models.Message(run(`sign-cms ${alice.options} -o - doc`));
@@ -46,7 +59,7 @@ for (const degree of [257, 431]) {
   assert.deepEqual([wrapped.header, wrapped.docs[0].type], [{ EDRPOU: "1" }, "UA1_SIGN"]);
   assert.ok(holds(new jk.models.Message(wrapped.docs[0].contents)));
 
-  const sealed = jk.transport.decode(run(`encrypt --to ${bob.file} ${alice.options} --transport -o - doc`));
+  const sealed = jk.transport.decode(run(`encrypt --to ${bob.file} ${alice.options} --transport --header EDRPOU=1 -o - doc`));
   assert.deepEqual(sealed.docs.map((/** @type {any} */ each) => each.type), ["CERTCRYPT", "UA1_CRYPT"]);
   const sender = jk.Certificate.from_asn1(sealed.docs[0].contents);
   assert.deepEqual(new jk.models.Message(sealed.docs[1].contents).decrypt(bob.key, algo, () => sender), document);

@@ -38,6 +38,7 @@ impl Error {
             Self::UnfitCertificate { .. } => "unfit-certificate",
             Self::SenderRequired => "sender-required",
             Self::NotARecipient => "not-a-recipient",
+            Self::Altered => "altered",
             Self::Malformed { .. } => "malformed",
             Self::Unsupported { .. } => "unsupported",
             Self::UnknownOid { .. } => "unknown-oid",

@@ -126,6 +126,8 @@ pub enum Error {
     SenderRequired,
     /// None of the keys opens the enveloped message.
     NotARecipient,
+    /// The key opens the enveloped message, and its authentication tag is wrong.
+    Altered,
     /// An input does not follow its format.
     #[non_exhaustive]
     Malformed {
@@ -349,6 +351,9 @@ impl fmt::Display for Error {
             Self::NotARecipient => {
                 f.write_str("the message is not encrypted for this key, or it is damaged")
             }
+            Self::Altered => f.write_str(
+                "the message was altered or damaged after it was encrypted: its tag is wrong",
+            ),
             Self::Malformed {
                 what,
                 reason,

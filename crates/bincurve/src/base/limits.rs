@@ -54,9 +54,6 @@ pub const MAX_CMS_NAMES_LEN: usize = 1 << 20;
 /// The number of recipients of an enveloped message.
 pub const MAX_CMS_RECIPIENTS: usize = 1024;
 
-/// The content of an enveloped message, in bytes. It is held in memory.
-pub const MAX_ENVELOPE_LEN: usize = 1 << 30;
-
 /// The size of an RSA modulus, in bits.
 pub const MAX_RSA_BITS: usize = 8192;
 

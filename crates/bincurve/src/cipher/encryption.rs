@@ -1,5 +1,6 @@
 //! A cipher with its mode and IV, as one AlgorithmIdentifier or `DEK-Info` header gives them.
 
+use alloc::boxed::Box;
 use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,6 +11,7 @@ use super::Cipher;
 use super::block::Primitive::{self, *};
 use super::gost::DKE_1;
 use super::modes::{self, Direction, Tail};
+use super::stream::{self, Stream};
 use crate::asn1::{
     self, Algorithm, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, oids, tlv,
 };
@@ -147,7 +149,7 @@ impl Encryption {
         Ok(self)
     }
 
-    /// With a fresh IV, in the mode that envelopes use.
+    /// With a fresh IV, in the mode that envelopes without a tag use.
     pub fn for_content(cipher: Cipher, rng: &mut dyn Random) -> Result<Self> {
         Self::fresh(cipher, KALYNA_CFB, rng)
     }
@@ -159,7 +161,7 @@ impl Encryption {
 
     fn fresh(cipher: Cipher, kalyna: Row, rng: &mut dyn Random) -> Result<Self> {
         let mut fresh = Self::of(match cipher {
-            Cipher::Aes => AES,
+            Cipher::Aes | Cipher::AesCbc => AES,
             Cipher::Gost => GOST,
             Cipher::Kalyna => kalyna,
         });
@@ -231,7 +233,7 @@ impl Encryption {
     }
 
     /// The block's length, in a mode that pads.
-    fn padding(&self) -> Option<usize> {
+    pub fn padding(&self) -> Option<usize> {
         match self.method {
             Block(primitive, Ecb | Cbc) => Some(primitive.block_len()),
             _ => None,
@@ -268,27 +270,60 @@ impl Encryption {
         }
     }
 
+    /// For content in pieces.
+    pub fn encrypting(&self, key: &[u8]) -> Result<Stream> {
+        self.stream(key, Direction::Encrypt)
+    }
+
+    /// For a ciphertext in pieces.
+    pub fn decrypting(&self, key: &[u8]) -> Result<Stream> {
+        self.stream(key, Direction::Decrypt)
+    }
+
+    fn stream(&self, key: &[u8], direction: Direction) -> Result<Stream> {
+        let mode = self.keyed(key, direction)?;
+        Ok(Stream::new(mode, direction, self.padding()))
+    }
+
     fn apply(&self, key: &[u8], direction: Direction, data: &mut [u8]) -> Result<()> {
+        self.keyed(key, direction).map(|mut mode| mode(data))
+    }
+
+    /// The mode under a key. It carries its register from one call to the next.
+    fn keyed(&self, key: &[u8], direction: Direction) -> Result<stream::Mode> {
         let Block(primitive, mode) = self.method else {
             Error::check_length("the cipher's key", self.key_len(), key.len())?;
-            (Rc4::new_from_slice(key).expect("the length is checked")).apply_keystream(data);
-            return Ok(());
+            let mut cipher = Rc4::new_from_slice(key).expect("the length is checked");
+            return Ok(Box::new(move |data| cipher.apply_keystream(data)));
         };
-        let (cipher, iv) = (primitive.keyed(key)?, &self.iv[..]);
+        let (cipher, mut iv) = (primitive.keyed(key)?, Buffer::new(self.iv.clone()));
         let tail = if primitive == Kalyna {
             Tail::Last
         } else {
             Tail::First
         };
-        match (mode, direction) {
-            (Ecb, Direction::Encrypt) => cipher.encrypt_ecb(data),
-            (Ecb, Direction::Decrypt) => cipher.decrypt_ecb(data),
-            (Cbc, Direction::Encrypt) => cipher.encrypt_cbc(iv, data),
-            (Cbc, Direction::Decrypt) => cipher.decrypt_cbc(iv, data),
-            (Cfb, _) => modes::cfb(&*cipher, iv, tail, direction, data),
-            (Ofb, _) => modes::ofb(&*cipher, iv, data),
-            (GostCounter, _) => modes::gost_counter(&*cipher, iv, data),
-        }
-        Ok(())
+        Ok(Box::new(move |data| {
+            let last = data.len().saturating_sub(iv.len())..;
+            let mut next = Buffer::new(data[last.clone()].to_vec());
+            match (mode, direction) {
+                (Ecb, Direction::Encrypt) => cipher.encrypt_ecb(data),
+                (Ecb, Direction::Decrypt) => cipher.decrypt_ecb(data),
+                (Cbc, Direction::Encrypt) => cipher.encrypt_cbc(&iv, data),
+                (Cbc, Direction::Decrypt) => cipher.decrypt_cbc(&iv, data),
+                (Cfb, _) => modes::cfb(&*cipher, &iv, tail, direction, data),
+                (Ofb, _) => modes::ofb(&*cipher, &iv, data),
+                (GostCounter, _) => {
+                    modes::gost_counter(&*cipher, &iv, data);
+                    return modes::advance_gost_counter(&*cipher, &mut iv, data.len() / 8);
+                }
+            }
+            // What is fed back is the last block of the keystream, or of the ciphertext.
+            match (mode, direction) {
+                (Ofb, _) => modes::xor(&mut next, &data[last]),
+                (_, Direction::Encrypt) => next.copy_from_slice(&data[last]),
+                (_, Direction::Decrypt) => {}
+            }
+            iv = next;
+        }))
     }
 }

@@ -2,10 +2,13 @@
 
 mod block;
 mod encryption;
+#[cfg(feature = "std")]
+mod gcm;
 pub(crate) mod gost;
 mod kalyna;
 mod legacy;
 mod modes;
+mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
 mod wrap;
@@ -16,6 +19,8 @@ use core::str::FromStr;
 pub(crate) use self::encryption::Encryption;
 #[cfg(any(feature = "std", test))]
 pub(crate) use self::wrap::KeyWrap;
+#[cfg(feature = "std")]
+pub(crate) use self::{gcm::Authenticator, gcm::Gcm, stream::Stream};
 use crate::text::chars;
 use crate::{Error, Result};
 
@@ -23,8 +28,10 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cipher {
-    /// `aes`: AES-256, beside SHA-2.
+    /// `aes`: AES-256, beside SHA-2. An envelope has it in GCM, and a key file in CBC.
     Aes,
+    /// `aes-cbc`: AES-256 in CBC, for readers that lack GCM. It does not show a change to an envelope.
+    AesCbc,
     /// `gost`: GOST 28147, beside GOST 34.311.
     Gost,
     /// `kalyna`: Kalyna-256 (DSTU 7624), beside Kupyna-256.
@@ -33,12 +40,13 @@ pub enum Cipher {
 
 impl Cipher {
     /// Every cipher that can be written.
-    pub const ALL: &'static [Cipher] = &[Self::Aes, Self::Gost, Self::Kalyna];
+    pub const ALL: &'static [Cipher] = &[Self::Aes, Self::AesCbc, Self::Gost, Self::Kalyna];
 
     /// The name, in lower case.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Aes => "aes",
+            Self::AesCbc => "aes-cbc",
             Self::Gost => "gost",
             Self::Kalyna => "kalyna",
         }
@@ -50,7 +58,7 @@ impl FromStr for Cipher {
 
     fn from_str(name: &str) -> Result<Self> {
         let named = |cipher: &Cipher| chars::same_name(cipher.name(), name);
-        let unknown = Error::malformed("cipher", "it must be aes, gost or kalyna");
+        let unknown = Error::malformed("cipher", "it must be aes, aes-cbc, gost or kalyna");
         Self::ALL.iter().copied().find(named).ok_or(unknown)
     }
 }

@@ -78,6 +78,21 @@ pub(super) fn gost_counter(cipher: &dyn Keyed, iv: &[u8], data: &mut [u8]) {
     }
 }
 
+/// Makes `iv` the one from which the counter mode goes on after so many blocks.
+pub(super) fn advance_gost_counter(cipher: &dyn Keyed, iv: &mut [u8], blocks: usize) {
+    cipher.encrypt_ecb(iv);
+    let [low, high] = [0, 1].map(|i| u64::from(u32::from_le_bytes(iv.as_chunks().0[i])));
+    let low = low + 0x0101_0101 * blocks as u64;
+    let fold = |sum: u64| (sum & 0xffff_ffff) + (sum >> 32);
+    let high = fold(fold(high + 0x0101_0104 * blocks as u64));
+    iv.copy_from_slice(
+        [low, high]
+            .map(|half| (half as u32).to_le_bytes())
+            .as_flattened(),
+    );
+    cipher.decrypt_ecb(iv);
+}
+
 /// A copy with the padding of PKCS#7.
 pub(super) fn padded(plain: &[u8], block_len: usize) -> Buffer {
     let padding = block_len - plain.len() % block_len;

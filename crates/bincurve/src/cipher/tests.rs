@@ -183,3 +183,56 @@ fn wraps_refuse_any_change() {
         }
     }
 }
+
+/// A long message in one call is the reference for the same in pieces.
+#[test]
+fn each_mode_carries_its_register_from_piece_to_piece() {
+    let plain = SeededRng::new(1).bytes((128 << 10) + 5);
+    for name in [
+        "AES-128-CBC",
+        "GOST28147-CFB",
+        "GOST28147-CTR",
+        "KALYNA-256-CFB",
+        "RC2-OFB",
+        "RC4",
+    ] {
+        let mut encryption = Encryption::named(name).unwrap();
+        SeededRng::new(2).fill(&mut encryption.iv);
+        let key = SeededRng::new(3).bytes(encryption.key_len());
+        let whole = encryption.encrypt(&key, &plain).unwrap();
+        for (stream, input, expected) in [
+            (encryption.encrypting(&key), &plain, &*whole),
+            (encryption.decrypting(&key), &*whole, &plain),
+        ] {
+            let (mut stream, mut output) = (stream.unwrap(), Vec::new());
+            for piece in input.chunks(50_001) {
+                let keep = &mut |done: &[u8]| std::io::Write::write_all(&mut output, done);
+                stream.update(piece, keep).unwrap();
+            }
+            output.extend(&*stream.finish().unwrap());
+            assert!(output == *expected, "{name}");
+        }
+    }
+}
+
+/// From `cryptography`'s AESGCM. OpenSSL's envelopes have neither such a nonce nor associated data.
+#[test]
+#[cfg(feature = "std")]
+fn gcm_with_associated_data_and_a_long_nonce() {
+    let algorithm = hex("3020060960864801650304012e30130411000102030405060708090a0b0c0d0e0f10");
+    let algorithm = Reader::new(&algorithm, "").algorithm().unwrap();
+    let gcm = super::Gcm::parse(&algorithm).unwrap().unwrap();
+    let (mut stream, mut authenticator) = gcm.keyed(&[7; 32], b"associated").unwrap();
+    stream
+        .update(b"a text of over one block", &mut |_| Err(()))
+        .unwrap();
+    let encrypted = stream.finish().unwrap();
+    (encrypted.chunks(7)).for_each(|piece| authenticator.update(piece).unwrap());
+    let expected =
+        "233180d327a139c1b54e109ffa41413721894df5f2bdfcff1555d470abee2897233229e1134edd4b";
+    assert_eq!(
+        [&encrypted[..], &authenticator.tag()].concat(),
+        hex(expected)
+    );
+    assert_eq!(gcm.tag_len, 12);
+}

@@ -89,7 +89,7 @@ impl Agreement {
     /// The one that goes with a cipher.
     pub fn with(cipher: Cipher) -> Self {
         let (kdf, wrap) = match cipher {
-            Cipher::Aes => (WITH_SHA256, KeyWrap::Aes256),
+            Cipher::Aes | Cipher::AesCbc => (WITH_SHA256, KeyWrap::Aes256),
             Cipher::Gost => (WITH_GOST, KeyWrap::Gost),
             Cipher::Kalyna => (WITH_KUPYNA, KeyWrap::Kalyna),
         };
@@ -116,13 +116,12 @@ impl Agreement {
         self.kdf.hash
     }
 
-    /// The wrap's parameters in SharedInfo: the right ones, then what UAPKI had for Kalyna in 2022.
+    /// The wrap's parameters in SharedInfo: the right ones, then the others. UAPKI left Kalyna's
+    /// NULL out in 2022, and some writers give AES one.
     fn wrap_parameters(self) -> &'static [&'static [u8]] {
         match self.wrap {
-            KeyWrap::Gost => &[write::NULL],
-            KeyWrap::Kalyna => &[write::NULL, &[]],
-            KeyWrap::TripleDes => &[write::NULL, &[]],
-            _ => &[&[]],
+            KeyWrap::Gost | KeyWrap::Kalyna | KeyWrap::TripleDes => &[write::NULL, &[]],
+            _ => &[&[], write::NULL],
         }
     }
 

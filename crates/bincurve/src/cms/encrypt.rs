@@ -1,15 +1,17 @@
-//! Writing an enveloped message (RFC 5652, section 6, and RFC 5753).
+//! Writing an enveloped message (RFC 5652, section 6, RFC 5083 and RFC 5753).
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::agreement::{Agreement, write_originator_key};
-use super::enveloped_data::{check_content_len, check_recipients};
+use super::envelope::{ContentCipher, append, check_recipients};
 use super::frame::Frame;
 use super::{Identifier, oids};
-use crate::asn1::{SEQUENCE, SET, context, write};
+use crate::asn1::ber::{self, Sink};
+use crate::asn1::{ObjectIdentifier, SEQUENCE, SET, context, write};
 use crate::base::bytes::Buffer;
-use crate::cipher::Encryption;
+use crate::base::wiping::Depth;
+use crate::cipher::{Authenticator, Encryption, Gcm, Stream};
 use crate::{
     Certificate, Cipher, Error, LoadOptions, Random, Result, SharedSecret, SigningKey, VerifyingKey,
 };
@@ -31,7 +33,8 @@ impl EncryptOptions {
         Self::default()
     }
 
-    /// The cipher: GOST 28147, the default, or Kalyna for DSTU 4145 keys, and AES for the others.
+    /// The cipher: GOST 28147, the default, or Kalyna for DSTU 4145 keys, and AES-GCM, the
+    /// default, or AES-CBC for the others.
     #[must_use]
     pub fn cipher(mut self, cipher: impl Into<Option<Cipher>>) -> Self {
         self.cipher = cipher.into();
@@ -104,51 +107,141 @@ fn unfit<T>(reason: &'static str) -> Result<T> {
 }
 
 /// Encrypts `content` so that the key of any of `recipients` opens it. The result is in DER.
+/// `document::Encrypt` takes content of any length.
 ///
-/// The format does not protect the content from being changed, so sign it first.
+/// Only AES-GCM shows a change to the content, and no cipher shows who wrote it, so sign it first.
 pub fn encrypt(
     content: &[u8],
     recipients: &[Certificate],
     options: &EncryptOptions,
     rng: &mut dyn Random,
 ) -> Result<Vec<u8>> {
-    check_content_len(content.len())?;
-    check_recipients(recipients.len())?;
-    let keys = recipients.iter().map(|each| options.recipient_key(each));
-    let keys = keys.collect::<Result<Vec<_>>>()?;
-    let Some(&(_, cipher)) = keys.first() else {
-        return unfit("an envelope needs a recipient's certificate, and none was given");
-    };
-    if keys.iter().any(|(_, other)| *other != cipher) {
-        return unfit(
-            "DSTU 4145 keys and others need different ciphers, and so separate envelopes",
-        );
+    Depth::LONG.run(|| {
+        let mut sealer = Sealer::new(recipients, options, rng)?;
+        let (mut der, _) = sealer.start(content.len() as u64)?;
+        let out = &mut |piece: &[u8]| append(&mut der, piece);
+        let tag = ber::in_memory(
+            sealer
+                .update(content, out)
+                .and_then(|()| sealer.finish(out)),
+        )?;
+        ber::in_memory(out(&tag)).map(|()| der)
+    })
+}
+
+/// An envelope that is being written: its start, the ciphertext, and then its tag's field.
+pub(crate) struct Sealer {
+    kind: ObjectIdentifier,
+    /// The version and the recipients.
+    fields: Vec<u8>,
+    /// The content's type and its cipher.
+    content_fields: Vec<u8>,
+    stream: Stream,
+    authenticator: Option<Authenticator>,
+}
+
+impl Sealer {
+    pub fn new(
+        recipients: &[Certificate],
+        options: &EncryptOptions,
+        rng: &mut dyn Random,
+    ) -> Result<Self> {
+        check_recipients(recipients.len())?;
+        let keys = recipients.iter().map(|each| options.recipient_key(each));
+        let keys = keys.collect::<Result<Vec<_>>>()?;
+        let Some(&(_, chosen)) = keys.first() else {
+            return unfit("an envelope needs a recipient's certificate, and none was given");
+        };
+        if keys.iter().any(|(_, other)| *other != chosen) {
+            return unfit(
+                "DSTU 4145 keys and others need different ciphers, and so separate envelopes",
+            );
+        }
+
+        let cipher = match chosen {
+            Cipher::Aes => ContentCipher::Gcm(Gcm::fresh(rng)?),
+            _ => ContentCipher::Plain(Encryption::for_content(chosen, rng)?),
+        };
+        let mut content_key = Buffer::new(vec![0; cipher.key_len()]);
+        rng.fill(&mut content_key)?;
+        let agreement = Agreement::with(chosen);
+        let infos = (recipients.iter().zip(&keys)).map(|(certificate, (key, _))| {
+            recipient_info(certificate, key, &content_key, agreement, options, rng)
+        });
+        let infos = write::set_of(SET, infos.collect::<Result<Vec<_>>>()?);
+
+        let (kind, version, algorithm, (stream, authenticator)) = match cipher {
+            ContentCipher::Plain(plain) => {
+                let keyed = (plain.encrypting(&content_key)?, None);
+                (oids::ENVELOPED_DATA, 2, plain.to_der().to_vec(), keyed)
+            }
+            ContentCipher::Gcm(gcm) => {
+                let (stream, authenticator) = gcm.keyed(&content_key, &[])?;
+                let keyed = (stream, Some(authenticator));
+                (oids::AUTH_ENVELOPED_DATA, 0, gcm.to_der(), keyed)
+            }
+        };
+        Ok(Self {
+            kind,
+            fields: [write::integer(version), infos].concat(),
+            content_fields: [write::oid(&oids::DATA), algorithm].concat(),
+            stream,
+            authenticator,
+        })
     }
 
-    let encryption = Encryption::for_content(cipher, rng)?;
-    let mut content_key = Buffer::new(vec![0; encryption.key_len()]);
-    rng.fill(&mut content_key)?;
-    let infos = (recipients.iter().zip(&keys)).map(|(certificate, (key, _))| {
-        recipient_info(
-            certificate,
-            key,
-            &content_key,
-            Agreement::with(cipher),
-            options,
-            rng,
-        )
-    });
-    let infos = write::set_of(SET, infos.collect::<Result<Vec<_>>>()?);
+    /// What comes before the ciphertext of `len` bytes of content in DER, and the length of the
+    /// whole message.
+    pub fn start(&self, len: u64) -> Result<(Vec<u8>, u64)> {
+        let mut tag = Vec::new();
+        if self.authenticator.is_some() {
+            Gcm::check_len(len)?;
+            tag = write::octets(&[0; 16]);
+        }
+        Error::check_limit("the size in bytes of a document", i64::MAX as u64, len)?;
+        let len = self.stream.encrypted_len(len);
+        let frame = (Frame::gap(len).within(0x80, &[], &[]))
+            .within(SEQUENCE, &[&self.content_fields], &[])
+            .within(SEQUENCE, &[&self.fields], &[&tag])
+            .content_info(&self.kind);
+        let whole = len + (frame.before.len() + tag.len()) as u64;
+        Ok((frame.before, whole))
+    }
 
-    let encrypted = encryption.encrypt(&content_key, content)?;
-    let frame = (Frame::gap(encrypted.len() as u64).within(0x80, &[], &[]))
-        .within(
-            SEQUENCE,
-            &[&write::oid(&oids::DATA), &encryption.to_der()],
-            &[],
-        )
-        .within(SEQUENCE, &[&write::integer(2), &infos], &[]);
-    Ok(frame.content_info(&oids::ENVELOPED_DATA).fill(&encrypted))
+    /// The start in BER, which needs no length. Each piece of the ciphertext then goes in an OCTET
+    /// STRING of its own, and [`end_indefinite`](Self::end_indefinite) follows.
+    pub fn start_indefinite(&self) -> Vec<u8> {
+        let (sequence, tagged) = (&[SEQUENCE, 0x80][..], &[context(0), 0x80][..]);
+        let outer = [sequence, &write::oid(&self.kind), tagged].concat();
+        let inner = [sequence, &self.content_fields, tagged].concat();
+        [&outer, sequence, &self.fields, &inner].concat()
+    }
+
+    /// Closes two elements before the tag's field, and three after it.
+    pub fn end_indefinite(tag: &[u8]) -> Vec<u8> {
+        [&[0; 4], tag, &[0; 6]].concat()
+    }
+
+    /// Takes the next piece of the content, and gives out what ciphertext is ready.
+    pub fn update(&mut self, content: &[u8], out: Sink) -> ber::Result<()> {
+        let out = &mut |piece: &[u8]| give(piece, &mut self.authenticator, out);
+        self.stream.update(content, out)
+    }
+
+    /// Gives out the rest of the ciphertext, and returns the tag's field, which may be empty.
+    pub fn finish(mut self, out: Sink) -> ber::Result<Vec<u8>> {
+        let last = self.stream.finish().expect("only decryption can fail");
+        give(&last, &mut self.authenticator, out)?;
+        let field = |authenticator: Authenticator| write::octets(&authenticator.tag());
+        Ok(self.authenticator.map(field).unwrap_or_default())
+    }
+}
+
+fn give(ciphertext: &[u8], tag: &mut Option<Authenticator>, out: Sink) -> ber::Result<()> {
+    if let Some(authenticator) = tag {
+        authenticator.update(ciphertext)?;
+    }
+    out(ciphertext)
 }
 
 fn recipient_info(

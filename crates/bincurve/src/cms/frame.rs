@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::oids::{ENVELOPED_DATA, KINDS, SIGNED_DATA};
+use super::oids::{AUTH_ENVELOPED_DATA, ENVELOPED_DATA, KINDS, SIGNED_DATA};
 use crate::asn1::ber::{self, Element, Source};
 use crate::asn1::{OID, ObjectIdentifier, Reader, SEQUENCE, context, write};
 use crate::{Certificate, Error};
@@ -22,11 +22,24 @@ pub(super) fn read<T>(
     (kind, expected): (ObjectIdentifier, &'static str),
     fields: impl FnOnce(&mut Source, Element) -> ber::Result<T>,
 ) -> ber::Result<T> {
+    read_any(source, (&[kind], expected), |source, body, _| {
+        fields(source, body)
+    })
+}
+
+/// As [`read`], for any of several kinds. `fields` is told which it is.
+pub(super) fn read_any<T>(
+    source: &mut Source,
+    (kinds, expected): (&[ObjectIdentifier], &'static str),
+    fields: impl FnOnce(&mut Source, Element, ObjectIdentifier) -> ber::Result<T>,
+) -> ber::Result<T> {
     let info = source.expect(Element::ROOT, SEQUENCE)?;
     let stated = Reader::new(&source.field(info, OID)?, WHAT).oid()?;
-    if stated != kind {
+    if !kinds.contains(&stated) {
         return Err(match KINDS.iter().find(|row| row.0 == stated) {
-            Some(&(SIGNED_DATA | ENVELOPED_DATA, found)) => Error::WrongKind { expected, found },
+            Some(&(SIGNED_DATA | ENVELOPED_DATA | AUTH_ENVELOPED_DATA, found)) => {
+                Error::WrongKind { expected, found }
+            }
             Some(&(_, what)) => Error::Unsupported { what },
             None => Error::unknown_oid("kind of CMS content", &stated),
         }
@@ -34,7 +47,7 @@ pub(super) fn read<T>(
     }
     let wrapper = source.expect(info, context(0))?;
     let body = source.expect(wrapper, SEQUENCE)?;
-    let message = fields(source, body)?;
+    let message = fields(source, body, stated)?;
     source.close(wrapper)?;
     source.close(info)?;
     source.finish().map(|()| message)

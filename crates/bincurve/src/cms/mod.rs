@@ -9,11 +9,13 @@ mod agreement;
 mod attributes;
 mod check;
 mod content;
+#[cfg(feature = "ciphers")]
+pub(crate) mod decrypt;
 mod draft;
 #[cfg(feature = "ciphers")]
 mod encrypt;
 #[cfg(feature = "ciphers")]
-mod enveloped_data;
+mod envelope;
 mod frame;
 mod identifier;
 pub(crate) mod oids;
@@ -37,7 +39,7 @@ pub use self::draft::Draft;
 #[cfg(feature = "ciphers")]
 pub use self::encrypt::{EncryptOptions, encrypt};
 #[cfg(feature = "ciphers")]
-pub use self::enveloped_data::EnvelopedData;
+pub use self::envelope::EnvelopedData;
 pub use self::frame::to_pem;
 pub(crate) use self::frame::{elements, starts_as_ber};
 pub(crate) use self::identifier::{Identifier, Index};
@@ -47,3 +49,5 @@ pub use self::signed_data::SignedData;
 pub(crate) use self::signer_info::SignerInfo;
 pub use self::signing::{SignOptions, Signing};
 pub use self::transport::Transport;
+#[cfg(feature = "ciphers")]
+pub(crate) use self::{encrypt::Sealer, envelope::Envelope};

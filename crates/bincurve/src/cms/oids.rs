@@ -5,6 +5,7 @@ use crate::asn1::{ObjectIdentifier, known};
 pub(crate) const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
 pub(crate) const SIGNED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.2");
 pub(crate) const ENVELOPED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.3");
+pub(crate) const AUTH_ENVELOPED_DATA: ObjectIdentifier = known("1.2.840.113549.1.9.16.1.23");
 pub(crate) const TST_INFO: ObjectIdentifier = known("1.2.840.113549.1.9.16.1.4");
 
 pub(crate) const CONTENT_TYPE: ObjectIdentifier = known("1.2.840.113549.1.9.3");
@@ -72,5 +73,5 @@ pub(super) const KINDS: &[(ObjectIdentifier, &str)] = &[
     (known("1.2.840.113549.1.7.6"), "CMS encrypted data"),
     (known("1.2.840.113549.1.9.16.1.2"), "CMS authenticated data, which has a MAC and no signature"),
     (known("1.2.840.113549.1.9.16.1.9"), "CMS compressed data"),
-    (known("1.2.840.113549.1.9.16.1.23"), "CMS authenticated enveloped data, as with AES-GCM"),
+    (AUTH_ENVELOPED_DATA, "an enveloped message, which is encrypted"),
 ];

@@ -63,7 +63,7 @@ impl<'a> Recipient<'a> {
                 _ => Identifier::Key(pair.nested(context(0))?.take(OCTET_STRING)?),
             };
             keys.push((identifier, pair.take(OCTET_STRING)?));
-            super::enveloped_data::check_recipients(keys.len())?;
+            super::envelope::check_recipients(keys.len())?;
         }
         fields.finish()?;
         Ok(Self {

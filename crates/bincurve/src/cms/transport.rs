@@ -45,7 +45,7 @@ pub struct Transport {
 }
 
 impl Transport {
-    /// A wrapper with an empty header.
+    /// A wrapper with no header section, until it is given a field.
     pub fn new() -> Self {
         Self::default()
     }
@@ -73,8 +73,8 @@ impl Transport {
         Ok([self.header_section()?, open(SIGNED, len)?].concat())
     }
 
-    /// What goes before an enveloped message of `len` bytes in DER, with the certificate of a
-    /// sender who used a key of their own.
+    /// What goes before an enveloped message of `len` bytes in DER, with the sender's
+    /// certificate for key agreement.
     pub fn before_enveloped(&self, len: u64, sender: Option<&Certificate>) -> Result<Vec<u8>> {
         let mut bytes = self.header_section()?;
         if let Some(der) = sender.map(Certificate::as_der) {
@@ -85,6 +85,9 @@ impl Transport {
     }
 
     fn header_section(&self) -> Result<Vec<u8>> {
+        if self.lines.is_empty() {
+            return Ok(Vec::new());
+        }
         let start = open(HEADERS[0], self.lines.len() as u64 + 1)?;
         Ok([&start[..], &self.lines, &[0]].concat())
     }

@@ -13,7 +13,7 @@ use crate::asn1::ber;
 use crate::base::bytes::Buffer;
 use crate::base::limits;
 #[cfg(feature = "ciphers")]
-use crate::cms::EnvelopedData;
+use crate::cms::{Envelope, EnvelopedData};
 use crate::cms::{SignedData, starts_as_ber, transport};
 use crate::{Certificate, Error, Result};
 
@@ -37,7 +37,7 @@ impl SignedData {
     pub fn read(message: &mut dyn Read, attached: &mut dyn Write) -> io::Result<Result<Self>> {
         ber::split_fault(match start(message) {
             Ok(Start::Binary(mut input)) => {
-                let found = binary(&mut input, &mut |input| Self::read_ber(input, attached));
+                let found = binary(&mut input, &mut |input, _| Self::read_ber(input, attached));
                 found.and_then(Self::with_wrapper)
             }
             Ok(Start::Text(file)) => Self::read_held(&file, attached),
@@ -47,7 +47,7 @@ impl SignedData {
 
     fn read_held(file: &[u8], out: &mut dyn Write) -> ber::Result<Self> {
         let file = utf8(file);
-        let found = held(&file, &mut |input| Self::read_ber(input, out))?;
+        let found = held(&file, &mut |input, _| Self::read_ber(input, out))?;
         let beside = found.beside;
         let mut message = Self::with_wrapper(found)?;
         if let Some(part) = beside {
@@ -69,24 +69,48 @@ impl SignedData {
 impl EnvelopedData {
     /// Reads a message in any form that [`SignedData::load`] takes.
     pub fn load(data: &[u8]) -> Result<Self> {
-        ber::in_memory(held(&utf8(data), &mut Self::read_ber).map(Self::with_wrapper))
+        let read = &mut |input: &mut dyn BufRead, _: Option<&[Certificate]>| Self::read_ber(input);
+        ber::in_memory(held(&utf8(data), read).map(Self::with_wrapper))
     }
 
     /// As [`load`](Self::load), from a stream. The outer error is that of the stream, and the inner
     /// one is that of the message.
     pub fn read(message: &mut dyn Read) -> io::Result<Result<Self>> {
-        ber::split_fault(start(message).and_then(|start| match start {
-            Start::Binary(mut input) => {
-                binary(&mut input, &mut Self::read_ber).map(Self::with_wrapper)
-            }
-            Start::Text(file) => Ok(Self::load(&file)?),
-        }))
+        let read = &mut |input: &mut dyn BufRead, _: Option<&[Certificate]>| Self::read_ber(input);
+        ber::split_fault(streamed(message, read).map(Self::with_wrapper))
     }
 
     fn with_wrapper(found: Found<Self>) -> Self {
         let mut message = found.message;
-        message.certificates.extend(found.certificates);
+        message.envelope.certificates.extend(found.certificates);
         message
+    }
+}
+
+/// Takes each piece of a ciphertext, beside what has been read of its envelope and the certificates
+/// of any wrapper so far.
+#[cfg(feature = "ciphers")]
+type Ciphertext<'a> =
+    &'a mut dyn FnMut(&Envelope, Option<&[Certificate]>, &[u8]) -> ber::Result<()>;
+
+/// Reads an envelope in any form, and keeps none of its content.
+#[cfg(feature = "ciphers")]
+pub(crate) fn read_envelope(message: &mut dyn Read, content: Ciphertext) -> ber::Result<Envelope> {
+    let mut found = streamed(message, &mut |input, certificates| {
+        Envelope::read_ber(input, &mut |so_far, piece| {
+            content(so_far, certificates, piece)
+        })
+    })?;
+    found.message.certificates.append(&mut found.certificates);
+    Ok(found.message)
+}
+
+/// Reads a message that a mail has nothing beside.
+#[cfg(feature = "ciphers")]
+fn streamed<T>(message: &mut dyn Read, read: ReadBer<T>) -> ber::Result<Found<'static, T>> {
+    match start(message)? {
+        Start::Binary(mut input) => binary(&mut input, read),
+        Start::Text(file) => binary(&mut &*bytes(&file)?, read),
     }
 }
 
@@ -99,8 +123,9 @@ struct Found<'a, T> {
     warnings: Vec<&'static str>,
 }
 
-/// Reads one kind of message from DER or BER.
-type ReadBer<'a, T> = &'a mut dyn FnMut(&mut dyn BufRead) -> ber::Result<T>;
+/// Reads one kind of message from DER or BER. It is shown the certificates that came before it,
+/// if it is in a wrapper.
+type ReadBer<'a, T> = &'a mut dyn FnMut(&mut dyn BufRead, Option<&[Certificate]>) -> ber::Result<T>;
 
 enum Start<R> {
     Binary(R),
@@ -225,14 +250,14 @@ fn binary<T>(input: &mut dyn BufRead, read: ReadBer<T>) -> ber::Result<Found<'st
             }
             transport::CERTIFICATE => certificates.push(section.certificate()?),
             transport::SIGNED | transport::ENVELOPED if message.is_none() => {
-                message = Some(read(section.bytes)?);
+                message = Some(read(section.bytes, Some(&certificates))?);
             }
             label => return Err(unexpected(label).into()),
         }
         Ok(())
     };
     match input.fill_buf()? {
-        [crate::asn1::SEQUENCE, ..] => message = Some(read(input)?),
+        [crate::asn1::SEQUENCE, ..] => message = Some(read(input, None)?),
         _ => transport::walk(input, &mut visit)?,
     }
     let message = message.ok_or(Error::malformed("transport wrapper", "it holds no message"))?;

@@ -120,9 +120,9 @@ fn signer<'a>(info: &SignerInfo<'a>, index: &Index<'a>) -> Vec<(&'static str, Va
 
 #[cfg(feature = "ciphers")]
 fn enveloped(der: &[u8], options: &LoadOptions) -> Option<Result<Inspection>> {
-    use crate::cms::{EnvelopedData, Originator};
+    use crate::cms::{Envelope, Originator};
 
-    let message = match EnvelopedData::from_der(der) {
+    let message = match ber::in_memory(Envelope::read_ber(&mut &*der, &mut |_, _| Ok(()))) {
         Err(Error::WrongKind { .. }) => return None,
         Err(error) => return Some(Err(error)),
         Ok(message) => message,
@@ -144,15 +144,13 @@ fn enveloped(der: &[u8], options: &LoadOptions) -> Option<Result<Inspection>> {
         })));
     }
     Some(Ok(Inspection::of("enveloped message", |out| {
-        out.push(
-            "content_length",
-            Value::Number(message.encrypted.len() as u64),
-        );
+        out.push("content_length", Value::Number(message.len));
         out.push("recipients", Value::List(recipients));
         if !message.certificates.is_empty() {
             out.push("certificates", certificates(&message.certificates, options));
         }
-        out.push("cipher", Value::text(message.encryption()?.name()));
+        out.push("cipher", Value::text(message.cipher()?.name()));
+        out.push("authenticated", Value::Flag(message.authenticated));
         Ok(())
     })))
 }

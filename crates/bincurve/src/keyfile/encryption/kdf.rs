@@ -31,7 +31,7 @@ impl Stretch {
     /// and jkurwa takes no other length of salt.
     fn defaults(cipher: Cipher) -> (&'static Prf, u32, usize) {
         match cipher {
-            Cipher::Aes => (Prf::SHA256, 600_000, 16),
+            Cipher::Aes | Cipher::AesCbc => (Prf::SHA256, 600_000, 16),
             Cipher::Gost => (Prf::GOST, 10_000, 32),
             Cipher::Kalyna => (Prf::KUPYNA, 10_000, 32),
         }

@@ -61,7 +61,11 @@ pub(crate) fn encrypt_pem(
     options: &SaveOptions,
     rng: &mut dyn Random,
 ) -> Result<(String, Buffer)> {
-    if options.cipher.is_some_and(|cipher| cipher != Cipher::Aes) || options.rounds.is_some() {
+    if options
+        .cipher
+        .is_some_and(|cipher| !matches!(cipher, Cipher::Aes | Cipher::AesCbc))
+        || options.rounds.is_some()
+    {
         let what = "SEC 1 with another cipher than AES or with more rounds; use PKCS#8";
         return Err(Error::Unsupported { what });
     }

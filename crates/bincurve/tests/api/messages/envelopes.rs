@@ -1,16 +1,18 @@
 //! Encrypting and decrypting.
 
 use bincurve::cms::{EncryptOptions, EnvelopedData, encrypt};
+use bincurve::document::{Decrypt, Encrypt, Source};
 use bincurve::{Cipher, Error};
 
 use super::*;
 use crate::assert_says;
 
-const CASES: [(&str, Cipher); 5] = [
+const CASES: [(&str, Cipher); 6] = [
     (DSTU, Cipher::Gost),
     (DSTU, Cipher::Kalyna),
     ("dstu4145-m431-pb", Cipher::Gost),
     (ECDSA, Cipher::Aes),
+    (ECDSA, Cipher::AesCbc),
     ("B-163", Cipher::Aes),
 ];
 
@@ -115,7 +117,7 @@ fn damage_to_the_key_or_its_wrap_is_noticed() {
         for len in (0..sealed.len()).step_by(5) {
             EnvelopedData::load(&sealed[..len]).unwrap_err();
         }
-        // The cipher's parameters and the content, which come last, have no protection.
+        // The cipher's parameters and the content come last, and only GCM protects them.
         let content_info = find(&sealed, &by_hand::pkcs(&[7, 1]));
         for place in (0..content_info).step_by(3) {
             let mut changed = sealed.clone();
@@ -130,4 +132,79 @@ fn damage_to_the_key_or_its_wrap_is_noticed() {
         changed[content_info - 8] ^= 1;
         assert_eq!(open(&changed, &own, &[]), Err(Error::NotARecipient));
     }
+}
+
+#[test]
+fn under_gcm_no_change_gives_other_content() {
+    let [own] = parties(ECDSA);
+    let sealed = encrypt(
+        DOCUMENT,
+        own.certificates(),
+        &EncryptOptions::new(),
+        &mut random(100),
+    );
+    let sealed = sealed.unwrap();
+    let content = sealed.len() - 18 - DOCUMENT.len();
+    for place in find(&sealed, &by_hand::pkcs(&[7, 1]))..sealed.len() {
+        let mut changed = sealed.clone();
+        changed[place] ^= 1;
+        let opened = open(&changed, &own, &[]);
+        if (content..content + DOCUMENT.len()).contains(&place) || place >= sealed.len() - 16 {
+            assert_eq!(opened, Err(Error::Altered));
+        }
+        assert!(
+            opened.ok().is_none_or(|content| content == DOCUMENT),
+            "byte {place}"
+        );
+    }
+}
+
+#[test]
+fn the_job_writes_what_the_whole_message_would_be_however_the_content_is_cut() {
+    /// Gives no more than so many bytes at once.
+    struct Cut<'a>(&'a [u8], usize);
+
+    impl std::io::Read for Cut<'_> {
+        fn read(&mut self, into: &mut [u8]) -> std::io::Result<usize> {
+            let most = into.len().min(self.1);
+            self.0.read(&mut into[..most])
+        }
+    }
+
+    for (curve, cipher) in [CASES[0], CASES[1], CASES[3], CASES[4]] {
+        let [own] = parties(curve);
+        let (store, options) = (own.key.clone().into(), EncryptOptions::new().cipher(cipher));
+        let mut job = Encrypt::new(own.certificates());
+        job.cipher = Some(cipher);
+        for len in [65_535, 65_536, 65_537] {
+            let content = SeededRng::new(1).bytes(len);
+            let whole = encrypt(&content, own.certificates(), &options, &mut random(9)).unwrap();
+            let (mut sealed, mut opened) = (Vec::new(), Vec::new());
+            let mut document = Cut(&content, 1001);
+            (job.run(
+                Source::stream(&mut document),
+                &mut sealed,
+                now(),
+                &mut random(9),
+            ))
+            .unwrap();
+            assert!(sealed == whole, "{cipher} {len}");
+            let mut message = Cut(&sealed, 777);
+            let done = Decrypt::new(&store).run(Source::stream(&mut message), &mut opened);
+            assert_eq!(done.unwrap().authenticated, cipher == Cipher::Aes);
+            assert!(opened == content, "{cipher} {len}");
+        }
+    }
+}
+
+#[test]
+fn warnings_are_findings() {
+    let [own] = parties("B-163");
+    let codes = |now: &str| -> Vec<_> {
+        let warnings = Encrypt::new(own.certificates()).check(now.parse().unwrap());
+        (warnings.unwrap().iter().map(|each| each.code().name())).collect()
+    };
+    assert_eq!(codes("2024-01-01"), ["not-yet-valid", "weak"]);
+    assert_eq!(codes("2025-06-01"), ["weak"]);
+    assert_eq!(codes("2027-01-01"), ["expired", "weak"]);
 }
