@@ -56,6 +56,10 @@ impl Failure {
         self
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// Prints the failure, and returns the exit status.
     pub fn report(self) -> u8 {
         if self.is_quiet {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use bincurve::Zeroizing;
+use bincurve::document::Source;
 use bincurve::limits::MAX_FILE_LEN;
 
 use crate::failure::{About, Failure, Result};
@@ -103,12 +104,30 @@ impl Input {
     }
 
     /// The file as a job's document.
-    pub fn source(&self) -> Result<bincurve::document::Source<'static>> {
+    pub fn source(&self) -> Result<Source<'static>> {
         let (reader, len) = self.open()?;
-        Ok(bincurve::document::Source::sized(
-            Counted(reader, Progress::bytes(len)),
-            len,
-        ))
+        Ok(Source::sized(Counted(reader, Progress::bytes(len)), len))
+    }
+
+    /// Its path as text, unless it is standard input.
+    pub fn name(&self) -> Option<String> {
+        (!self.is_stdin()).then(|| self.to_string())
+    }
+
+    /// As [`source`](Self::source), under its name, and so that a job can go back in a file.
+    pub fn document(&self) -> Result<Source<'static>> {
+        let source = match !self.is_stdin() && self.0.is_file() {
+            true => {
+                let file = File::open(&self.0).map_err(|error| self.cannot_open(error))?;
+                let progress = Progress::bytes(Some(file.metadata().about(self)?.len()));
+                Source::file(Blamed(file, self.clone(), progress))
+            }
+            false => Source::stream(Blamed(self.open()?.0, self.clone(), Progress::bytes(None))),
+        };
+        Ok(self
+            .name()
+            .iter()
+            .fold(source, |source, name| source.named(name)))
     }
 
     /// Hands a file of any length to `take`, piece by piece.
@@ -125,6 +144,25 @@ impl Input {
                 }
             }
         }
+    }
+}
+
+/// Names the input in its errors, since a job may have several, and shows the progress.
+struct Blamed<R>(R, Input, Progress);
+
+impl<R: Read> Read for Blamed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self
+            .0
+            .read(buffer)
+            .inspect(|&len| self.2.advance(len as u64));
+        read.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.1)))
+    }
+}
+
+impl<R: io::Seek> io::Seek for Blamed<R> {
+    fn seek(&mut self, place: io::SeekFrom) -> io::Result<u64> {
+        self.0.seek(place)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Loading the keys that the command line names.
 
+use bincurve::document::Signer;
 use bincurve::x509::Request;
 use bincurve::{
     Certificate, Curve, Error, FileKind, KeyFile, KeyFormat, KeyStore, LoadOptions, PublicKey,
-    Purpose, Restriction, SecretKey, SigningKey, VerifyingKey,
+    Purpose, Restriction, SecretKey, SigningKey, Time, VerifyingKey,
 };
 use clap::Args;
 
@@ -187,6 +188,21 @@ impl KeyOptions {
             self.warn_of_second_key(file);
         }
         Ok((key.key().clone(), store.certificates().to_vec()))
+    }
+
+    /// Who signs documents at `now`, with a key of this file.
+    pub fn signer(&self, file: &Input, certificates: &[Certificate], now: Time) -> Result<Signer> {
+        let (key, store) = self.load(file, |data, options| {
+            let store = KeyStore::load(data, options)?;
+            Ok((
+                store.identity(certificates, Purpose::Sign, now)?.0.clone(),
+                store,
+            ))
+        })?;
+        check_mac(file, &store);
+        warn_of_curve(file, key.key().curve());
+        warn_of_label(file, key.restriction(), Purpose::Sign);
+        Ok(Signer::new(store, certificates))
     }
 
     fn warn_of_second_key(&self, file: &Input) {

@@ -14,7 +14,6 @@ mod issuing;
 mod keys;
 #[cfg(feature = "lab")]
 mod lab;
-mod level;
 mod message;
 mod output;
 mod password;
@@ -23,7 +22,7 @@ mod progress;
 mod redact;
 mod replace;
 mod report;
-mod spool;
+mod signing;
 mod transport;
 mod trust;
 mod zigbee;

@@ -29,7 +29,7 @@ pub struct TrustOptions {
     ocsp: Vec<Input>,
     /// Take TIME as the present: a date, or as in 2024-06-01T12:00:00Z
     #[arg(long, value_name = "TIME", requires = "trust")]
-    at: Option<Time>,
+    pub at: Option<Time>,
     /// Do not require revocation data
     #[arg(long, requires = "trust")]
     no_revocation: bool,
@@ -38,9 +38,9 @@ pub struct TrustOptions {
     allow_weak: bool,
     /// Fetch OCSP answers, CRLs and issuers from the addresses in certificates
     #[arg(long, requires = "trust")]
-    online: bool,
-    /// Let --online reach loopback, private and link-local addresses
-    #[arg(long, requires = "trust")]
+    pub online: bool,
+    /// Let --online and --tsa auto reach loopback, private and link-local addresses
+    #[arg(long)]
     allow_private_addresses: bool,
     /// How long a server may take to answer
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
@@ -53,18 +53,9 @@ impl TrustOptions {
         !self.trust.is_empty()
     }
 
-    pub fn has_files(&self) -> bool {
-        self.has_anchors() || !self.certs.is_empty()
-    }
-
     /// clap does not insist on `--trust` beside an option that conflicts with it.
     pub fn refuse_without_anchors(&self) -> Result {
-        let flags = [
-            self.no_revocation,
-            self.allow_weak,
-            self.online,
-            self.allow_private_addresses,
-        ];
+        let flags = [self.no_revocation, self.allow_weak, self.online];
         let any =
             flags.contains(&true) || self.at.is_some() || self.crl.len() + self.ocsp.len() > 0;
         match any && !self.has_anchors() {
@@ -107,8 +98,13 @@ impl TrustOptions {
         if !self.online {
             return Ok(job(now, None));
         }
+        self.connect(|network| job(now, Some(network)))
+    }
+
+    /// Gives `job` the network.
+    pub fn connect<T>(&self, job: impl FnOnce(&mut Network) -> T) -> Result<T> {
         let mut client = self.client();
-        let result = job(now, Some(&mut Network::new(&mut client, &mut OsRandom)?));
+        let result = job(&mut Network::new(&mut client, &mut OsRandom)?);
         if client.refused_private_address() {
             warn(
                 "a private address was refused; for a CA of your own, add --allow-private-addresses",
@@ -158,10 +154,10 @@ impl TrustOptions {
 
     /// Fails unless the verdict is passed.
     pub fn outcome(&self, report: &Report, file: &Input) -> Result {
-        let (verdict, effect) = match report.verdict() {
-            Some(Verdict::Passed) => return Ok(()),
-            Some(Verdict::Failed) => (Verdict::Failed, Effect::Failed),
-            _ => (Verdict::Indeterminate, Effect::Indeterminate),
+        let (verdict, effect) = match report.outcome() {
+            Verdict::Passed => return Ok(()),
+            Verdict::Failed => (Verdict::Failed, Effect::Failed),
+            Verdict::Indeterminate => (Verdict::Indeterminate, Effect::Indeterminate),
         };
         let reason = report.findings().find(|finding| finding.effect() == effect);
         let reason = reason.map(Finding::to_string).unwrap_or_default();

@@ -8,6 +8,7 @@ mod decrypt;
 mod derive;
 mod ecqv;
 mod encrypt;
+mod extend;
 mod inspect;
 mod keygen;
 mod make_cert;
@@ -42,6 +43,7 @@ pub enum Command {
     VerifyCert(verify_cert::VerifyCert),
     VerifyCms(verify_cms::VerifyCms),
     SignCms(sign_cms::SignCms),
+    Extend(extend::Extend),
     Encrypt(encrypt::Encrypt),
     Decrypt(decrypt::Decrypt),
     Ecqv(ecqv::Ecqv),
@@ -71,6 +73,7 @@ impl Command {
             Self::VerifyCert(command) => command.run(),
             Self::VerifyCms(command) => command.run(),
             Self::SignCms(command) => command.run(),
+            Self::Extend(command) => command.run(),
             Self::Encrypt(command) => command.run(),
             Self::Decrypt(command) => command.run(),
             Self::Ecqv(command) => command.run(),

@@ -1,17 +1,23 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
+use bincurve::document::{self, Source, Validate, Validation};
 use bincurve::limits::MAX_BUNDLE_LEN;
-use bincurve::pki::{Code, Effect, Finding, Message, Report};
-use bincurve::{Certificate, Error};
+use bincurve::pki::{Code, Effect, Finding, Report, Trust, Verdict};
+use bincurve::{Certificate, Error, Hash, Time};
 use clap::Args;
 
+use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::output::{self, Content};
+use crate::produce::produce;
 use crate::trust::{self, TrustOptions};
 
-/// Check a CMS message or a time-stamp: in full with --trust, and otherwise its signatures alone
+/// Give the verdict on one CMS message
+///
+/// It needs --trust, or --cert: anyone can put any name in a certificate. The exit status is 0 if
+/// the message passed, 1 if it failed, and 2 if that could not be told.
 #[derive(Args)]
 pub struct VerifyCms {
     /// The message (.p7s, .p7m) or time-stamp, in DER, BER, PEM or S/MIME; - is standard input
@@ -20,13 +26,29 @@ pub struct VerifyCms {
     /// The signed document, if the signature is detached; or the data that a time-stamp is over
     #[arg(long, value_name = "FILE")]
     content: Option<Input>,
-    /// The certificate of one who must have signed, used before the message's; may be repeated
+    /// The digest of the signed document, in place of --content
+    #[arg(long, value_name = "HEX", conflicts_with = "content")]
+    digest: Option<String>,
+    /// The hash of --digest [default: the signer's]
+    #[arg(long, value_parser = choices::hash(), hide_possible_values = true, requires = "digest")]
+    hash: Option<Hash>,
+    /// The certificate of one who must have signed; with no --trust, it is trusted as it is. May be
+    /// repeated
     #[arg(long)]
     cert: Vec<Input>,
-    /// Do not accept a signature over text in --content with its line ends changed to CRLF
+    /// Check only that the signatures hold, whoever made them, and give no verdict
+    #[arg(long, conflicts_with = "trust")]
+    signatures_only: bool,
+    /// Accept a signature over the text in --content with its line ends changed to CRLF
+    #[arg(long, requires = "content", overrides_with = "binary")]
+    text: bool,
+    /// Take --content byte for byte [default]
     #[arg(long, requires = "content")]
     binary: bool,
-    /// Write the attached document to FILE, if the message is valid
+    /// Accept a time-stamp token alone, which shows that data existed, not that anyone signed it
+    #[arg(long)]
+    time_stamp: bool,
+    /// Write the attached document to FILE, if the message passes
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace FILE even if it holds a key
@@ -49,62 +71,93 @@ impl VerifyCms {
             let message = "the document and the JSON cannot both go to standard output";
             return Err(Failure::unusable(message));
         }
+        self.trust.refuse_without_anchors()?;
         let certificates = (self.cert.iter())
             .map(|file| Certificate::load(&file.read_up_to(MAX_BUNDLE_LEN)?).about(file))
             .collect::<Result<Vec<_>>>()?;
         let trust = self.trust.load(self.allow_custom_curve)?;
-        let mut document = Vec::new();
-        let mut message = self.message(&mut document)?;
-        for certificate in &certificates {
-            message.require_signer(certificate.clone());
-        }
-
-        let has_anchors = self.trust.has_anchors();
-        let report = match has_anchors {
-            true => (self.trust).run(|now, network| trust.verify_cms(&message, now, network))?,
-            false => trust.verify_signatures(&message),
+        let validation = match self.validate(&trust, &certificates) {
+            Err(failure) if self.json => {
+                let name = self.file.name();
+                trust::print_report(
+                    &Report::unreadable(name.as_deref(), failure.message()),
+                    true,
+                )?;
+                return Err(failure);
+            }
+            validation => validation?,
         };
-        let outcome = match has_anchors {
-            true => self.trust.outcome(&report, &self.file),
-            false => self.validity(&report, &certificates),
+
+        let report = validation.report();
+        let has_verdict = report.verdict().is_some();
+        let outcome = match has_verdict {
+            true => self.trust.outcome(report, &self.file),
+            false => self.validity(report, &certificates),
         };
         if let (Ok(()), Some(path)) = (&outcome, &self.output) {
-            output::write(path, Content::Other, self.force, &document)?;
+            let [document] = validation.contents() else {
+                let failure =
+                    Failure::unusable("the signature is detached: the document is not in it");
+                return Err(failure.about(&self.file).hint("leave out -o"));
+            };
+            produce(path, self.force, |out| Ok(document.write_to(out)?))?;
         }
-        if !to_stdout && (self.json || has_anchors || outcome.is_ok()) {
-            trust::print_report(&report, self.json)?;
+        if !to_stdout && (self.json || has_verdict || outcome.is_ok()) {
+            trust::print_report(report, self.json)?;
         }
-        outcome?;
-        warn_of(&report, to_stdout || self.json && !has_anchors);
+        outcome.map_err(|failure| self.hint(report).into_iter().fold(failure, Failure::hint))?;
+        warn_of(report, to_stdout || self.json && !has_verdict);
         Ok(())
     }
 
-    /// Reads the message and its content. Attached content is kept only for `-o`.
-    fn message(&self, document: &mut Vec<u8>) -> Result<Message> {
-        let keep: &mut dyn Write = match self.output {
-            Some(_) => document,
-            None => &mut io::sink(),
+    fn validate(&self, trust: &Trust, signers: &[Certificate]) -> Result<Validation> {
+        if let Some(path) = &self.output {
+            output::check(path, Content::Other, self.force)?;
+        }
+        let mut validate = Validate::new(trust);
+        (validate.signers, validate.signatures_only) = (signers, self.signatures_only);
+        (validate.text, validate.time_stamp) = (self.text, self.time_stamp);
+        (validate.cms_only, validate.extract) = (true, self.output.is_some());
+        validate.at = self.trust.at;
+        let file = self.file.document()?;
+        let content = match (&self.content, &self.digest) {
+            (Some(content), _) => Some(content.document()?),
+            (None, Some(hex)) => {
+                let digest = bincurve::hex::decode(hex.as_bytes()).about("--digest")?;
+                Some(Source::digest(self.hash, &digest))
+            }
+            (None, None) => None,
         };
-        let message = self.file.consume(|reader| Message::read(reader, keep))?;
-        let message = message.map_err(|error| match error {
-            Error::Malformed { what: "file", .. } => Failure::from(error)
-                .hint("give the signature (.p7s, .p7m), and a separate document with --content"),
-            error => error.into(),
-        });
-        let mut message = message.about(&self.file)?.allow_text(!self.binary);
-        if message.needs_content() && (self.content.is_none() || self.output.is_some()) {
-            let failure = Failure::unusable("the signature is detached: the document is not in it");
-            return Err(failure.about(&self.file).hint(match self.output {
-                Some(_) => "leave out -o, and give the document with --content FILE",
-                None => "give the document with --content FILE",
-            }));
-        }
-        if let Some(content) = &self.content {
-            // An empty file is content too.
-            message.update(&[]);
-            content.stream(|piece| message.update(piece))?;
-        }
-        Ok(message)
+        let now = Time::try_from(SystemTime::now())?;
+        let validation = self
+            .trust
+            .run(|_, network| validate.run(file, content, now, network))?;
+        validation.map_err(|failure| match failure {
+            document::Failure::Input(error @ Error::Malformed { what: "file", .. }) => {
+                (Failure::from(error).about(&self.file))
+                    .hint("give the signature (.p7s, .p7m), and a separate document with --content")
+            }
+            document::Failure::Input(error) => Failure::from(error).about(&self.file),
+            other => other.into(),
+        })
+    }
+
+    /// The option of this command that would settle the matter.
+    fn hint(&self, report: &Report) -> Option<&'static str> {
+        let has = |code| report.findings().any(|finding| finding.code() == code);
+        Some(match () {
+            () if has(Code::ContentMissing) => "give the document with --content FILE",
+            () if has(Code::MatchesAsText) => "if the line ends do not matter, add --text",
+            () if report.outcome() == Verdict::Failed => return None,
+            () if has(Code::TimeStampAlone) => {
+                "if a time-stamp is what you expect, add --time-stamp"
+            }
+            () if has(Code::NoPath) && !self.trust.has_anchors() => {
+                "say whom you trust with --trust FILE or --cert CERT; --signatures-only checks the \
+                 mathematics alone"
+            }
+            () => return None,
+        })
     }
 
     /// The outcome with no anchors. An invalid signature outranks one that could not be checked.
@@ -138,7 +191,8 @@ impl VerifyCms {
                 let message = format!("no signer of {} has this certificate", self.file);
                 Err(Failure::invalid(message).about(file))
             }
-            None => Ok(()),
+            None if report.outcome() == Verdict::Passed => Ok(()),
+            None => self.trust.outcome(report, &self.file),
         }
     }
 }
@@ -150,7 +204,7 @@ fn warn_of(report: &Report, all: bool) {
     let mut unchecked = Vec::new();
     for finding in report.findings().filter(&mut is_new) {
         match finding.code() {
-            Code::LineEndsChanged => warn(finding),
+            Code::LineEndsChanged | Code::NestedNotChecked => warn(finding),
             Code::WrappingNotChecked => warn(finding.detail().unwrap_or_default()),
             _ if all && finding.effect() == Effect::NotChecked => {
                 unchecked.push(finding.to_string())

@@ -47,6 +47,7 @@ impl Error {
             Self::PasswordRequired => "password-required",
             Self::WrongPassword => "wrong-password",
             Self::LimitExceeded { .. } => "limit-exceeded",
+            Self::InvalidOption { .. } => "invalid-option",
             Self::Random => "random",
             Self::EntryRequired => "entry-required",
             Self::UnknownEntry => "unknown-entry",

@@ -174,6 +174,12 @@ pub enum Error {
         /// Its largest allowed value.
         limit: u64,
     },
+    /// The choices of a request do not go together.
+    #[non_exhaustive]
+    InvalidOption {
+        /// What is wrong.
+        reason: &'static str,
+    },
     /// The random generator failed.
     Random,
     /// A file holds several keys, and neither the caller nor a certificate picks one.
@@ -209,6 +215,10 @@ impl Error {
             Self::Malformed { position, .. } => *position,
             _ => None,
         }
+    }
+
+    pub(crate) const fn option(reason: &'static str) -> Self {
+        Self::InvalidOption { reason }
     }
 
     pub(crate) const fn parameters(reason: &'static str) -> Self {
@@ -386,6 +396,7 @@ impl fmt::Display for Error {
                 "the store's password is right, but a key in it needs a password of its own",
             ),
             Self::WrongKeyPassword => f.write_str("the key's own password is wrong"),
+            Self::InvalidOption { reason } => f.write_str(reason),
             Self::Random => f.write_str("the random generator failed"),
         }
     }

@@ -72,6 +72,9 @@ pub const MAX_TIME_STAMPS: usize = 16;
 /// The bytes of an attached document that are kept, in case a time-stamp over it has its own hash.
 pub const MAX_REHASHED_LEN: usize = 16 << 20;
 
+/// Signed messages and envelopes inside one another.
+pub const MAX_NESTED_MESSAGES: u64 = 8;
+
 /// The requests of one validation.
 pub const MAX_FETCHES: usize = 32;
 

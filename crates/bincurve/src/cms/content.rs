@@ -46,7 +46,8 @@ pub(crate) struct Content {
 
 impl Content {
     pub fn new(hashes: &[Hash], text: Text) -> Self {
-        let hashers = hashes.iter().map(|&hash| (hash, hash.hasher())).collect();
+        let once = (hashes.iter().enumerate()).filter(|&(i, hash)| !hashes[..i].contains(hash));
+        let hashers = once.map(|(_, &hash)| (hash, hash.hasher())).collect();
         let watch = Watch::default();
         Self {
             exact: Form { hashers, watch },
@@ -74,6 +75,11 @@ impl Content {
     /// Whether it is the signed part of a mail, which is text by its format.
     pub fn is_mail(&self) -> bool {
         self.text == Text::Yes
+    }
+
+    /// Whether it is digested by each of these.
+    pub fn has_all(&self, hashes: &[Hash]) -> bool {
+        (hashes.iter()).all(|hash| self.exact.hashers.iter().any(|(own, _)| own == hash))
     }
 
     /// Why [`digests`](Self::digests) gave none.

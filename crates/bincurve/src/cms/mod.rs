@@ -11,13 +11,14 @@ mod check;
 mod content;
 #[cfg(feature = "ciphers")]
 pub(crate) mod decrypt;
-mod draft;
+mod edit;
 #[cfg(feature = "ciphers")]
 mod encrypt;
 #[cfg(feature = "ciphers")]
 mod envelope;
 mod frame;
 mod identifier;
+pub(crate) mod new_signer;
 pub(crate) mod oids;
 #[cfg(feature = "ciphers")]
 mod recipient;
@@ -35,7 +36,6 @@ pub(crate) mod values;
 pub(crate) use self::attributes::Attributes;
 pub(crate) use self::check::Checker;
 pub(crate) use self::content::{Content, Text};
-pub use self::draft::Draft;
 #[cfg(feature = "ciphers")]
 pub use self::encrypt::{EncryptOptions, encrypt};
 #[cfg(feature = "ciphers")]
@@ -47,7 +47,7 @@ pub(crate) use self::identifier::{Identifier, Index};
 pub(crate) use self::recipient::Originator;
 pub use self::signed_data::SignedData;
 pub(crate) use self::signer_info::SignerInfo;
-pub use self::signing::{SignOptions, Signing};
+pub use self::signing::{Draft, SignOptions, Signing};
 pub use self::transport::Transport;
 #[cfg(feature = "ciphers")]
 pub(crate) use self::{encrypt::Sealer, envelope::Envelope};

@@ -30,6 +30,15 @@ pub(crate) const REVOCATION_VALUES: ObjectIdentifier = known("1.2.840.113549.1.9
 pub(crate) const ARCHIVE_TIME_STAMP: ObjectIdentifier = known("0.4.0.1733.2.4");
 /// The index of what that covers, in its token.
 pub(crate) const ARCHIVE_INDEX: ObjectIdentifier = known("0.4.0.19122.1.5");
+/// Its forerunners, which list whole attributes where it lists each value by itself.
+pub(crate) const OLDER_ARCHIVE_INDEXES: [ObjectIdentifier; 2] =
+    [known("0.4.0.19122.1.4"), known("0.4.0.1733.2.5")];
+/// Earlier versions of the archive time-stamp, and the long-term validation attribute.
+pub(crate) const OLDER_ARCHIVE_TIME_STAMPS: [ObjectIdentifier; 3] = [
+    known("1.2.840.113549.1.9.16.2.27"),
+    known("1.2.840.113549.1.9.16.2.48"),
+    known("0.4.0.1733.2.2"),
+];
 
 /// What attributes are called in reports.
 #[rustfmt::skip]

@@ -34,9 +34,11 @@ pub struct SignedData {
     pub(super) certificates: Vec<Certificate>,
     pub(super) unread_certificates: Vec<u8>,
     pub(super) revocation: Vec<u8>,
-    /// There is at least one.
+    /// In a message that was read, there is at least one.
     pub(super) signers: Vec<u8>,
     pub(crate) warnings: Vec<&'static str>,
+    /// The tax service's wrapper, if it came in one.
+    pub(crate) wrapper: Option<super::Transport>,
 }
 
 impl SignedData {
@@ -98,10 +100,23 @@ impl SignedData {
             version,
             digest_algorithms,
             hashes,
-            content_type,
             attached,
-            supplied: None,
             kept,
+            ..Self::blank(content_type)
+        })
+    }
+
+    /// A message of this type of content, with no signer yet.
+    pub(crate) fn blank(content_type: Vec<u8>) -> Self {
+        let is_data = content_type[2..] == *oids::DATA.as_bytes();
+        Self {
+            version: if is_data { 1 } else { 3 },
+            digest_algorithms: Vec::new(),
+            hashes: Vec::new(),
+            content_type,
+            attached: None,
+            supplied: None,
+            kept: None,
             allow_text: false,
             own_certificates: 0,
             certificates: Vec::new(),
@@ -109,7 +124,8 @@ impl SignedData {
             revocation: Vec::new(),
             signers: Vec::new(),
             warnings: Vec::new(),
-        })
+            wrapper: None,
+        }
     }
 
     /// Reads what follows the content.
@@ -133,7 +149,7 @@ impl SignedData {
 
     /// Bounds the two costs that come with each signer: a verification, and a report that repeats
     /// the names in a certificate.
-    fn check_limits(&self) -> Result<()> {
+    pub(super) fn check_limits(&self) -> Result<()> {
         fn count(info: Result<SignerInfo>, total: &mut u64) -> Result<()> {
             *total += 1;
             Error::check_limit(
@@ -232,6 +248,23 @@ impl SignedData {
     /// The hashes by which content is digested.
     pub(crate) fn hashes(&self) -> &[Hash] {
         &self.hashes
+    }
+
+    /// The hash of the content, if all signers have the same.
+    pub(crate) fn sole_hash(&self) -> Option<Hash> {
+        let signers = self.signer_infos().flatten();
+        let mut hashes = signers.map(|info| digest_hash(&info.digest_algorithm.oid).ok());
+        let first = hashes.next()?;
+        first.filter(|_| hashes.all(|other| other == first))
+    }
+
+    /// Whether the supplied content, as it is, has the digest that each signer states.
+    pub(crate) fn has_stated_digests(&self) -> bool {
+        let holds = |info: Result<SignerInfo>| {
+            let (hash, stated) = info.ok()?.stated_digest().ok()?;
+            Some(**self.supplied.as_ref()?.digests(hash).ok()?.first()? == *stated)
+        };
+        self.signer_infos().all(|info| holds(info) == Some(true))
     }
 
     /// With its tag and length.

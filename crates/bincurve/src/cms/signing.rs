@@ -1,20 +1,15 @@
-//! Signing a document as CAdES-BES (RFC 5126, section 5).
+//! The parts of signing, for a caller who makes a message by hand.
 
-use crate::x509::proof::Proof;
-use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::content::{Content, Text};
-use super::{Attributes, Checker, Draft, Identifier, Index, SignedData, oids};
-use crate::asn1::{INTEGER, SET, context, write};
-use crate::x509::algorithm::{SignatureAlgorithm, hash_oid};
-use crate::{Certificate, Error, Hash, LoadOptions, Result, SigningKey, Time, limits};
-
-/// No real path is longer.
-const MAX_ISSUERS: usize = 8;
+use super::new_signer::Objection;
+use super::signatory::{Key, Memo, Signatory};
+use super::{Attributes, SignedData, oids};
+use crate::asn1::{Reader, SET, ber, write};
+use crate::{Certificate, Error, Hash, Result, SigningKey, Time};
 
 /// How to sign.
 #[derive(Clone, Debug, Default)]
@@ -30,8 +25,7 @@ impl SignOptions {
         Self::default()
     }
 
-    /// The hash. The default is GOST 34.311 for DSTU 4145, and for ECDSA the SHA-2 that is as
-    /// strong as the curve.
+    /// The hash, if it is not the one that [`Sign`](crate::document::Sign) would take.
     #[must_use]
     pub fn hash(mut self, hash: Hash) -> Self {
         self.hash = Some(hash);
@@ -55,6 +49,8 @@ impl SignOptions {
 
 /// A signature in the making. It takes the document in pieces, and keeps only its digest.
 ///
+/// It makes CAdES-BES and no more. [`Sign`](crate::document::Sign) is the whole job.
+///
 /// ```no_run
 /// # use bincurve::{Certificate, SigningKey, Time, cms::{SignOptions, Signing}};
 /// # fn sign(key: &SigningKey, certificate: Certificate) -> Result<(), Box<dyn std::error::Error>> {
@@ -65,45 +61,41 @@ impl SignOptions {
 /// # Ok(()) }
 /// ```
 pub struct Signing {
-    key: SigningKey,
-    algorithm: SignatureAlgorithm,
-    certificate: Certificate,
-    embedded: Vec<Certificate>,
+    signatory: Signatory,
+    embeds: bool,
     now: Time,
-    /// With its tag and length.
-    content_type: Vec<u8>,
+    message: SignedData,
     content: Content,
-    earlier: Option<SignedData>,
 }
 
 impl Signing {
     /// Starts a signature that claims the time `now`.
     ///
     /// The key's certificate is sought in `certificates`, and so are its issuers. If it is not
-    /// there or may not sign, the error is [`Error::UnfitCertificate`].
+    /// there, may not sign or is out of its dates, the error is [`Error::UnfitCertificate`].
     pub fn new(
         key: &SigningKey,
         certificates: &[Certificate],
         now: Time,
         options: &SignOptions,
     ) -> Result<Self> {
-        let algorithm = SignatureAlgorithm::for_key(key, options.hash)?;
-        let certificate = own_certificate(key, certificates, now)?;
+        let (certificate, memo) = (own_certificate(key, certificates, now)?, Memo::default());
+        let signatory = Signatory::new(
+            Key::Own(key.clone()),
+            certificate,
+            certificates,
+            options.hash,
+            memo,
+        )?;
         Ok(Self {
-            key: key.clone(),
-            algorithm,
-            certificate: certificate.clone(),
-            embedded: match options.omit_certificates {
-                true => Vec::new(),
-                false => with_issuers(certificate, certificates),
-            },
+            embeds: !options.omit_certificates,
             now,
-            content_type: match &options.content_type {
+            message: SignedData::blank(match &options.content_type {
                 Some(dotted) => write::dotted(dotted)?,
                 None => write::oid(&oids::DATA),
-            },
-            content: Content::new(&[algorithm.hash()], Text::No),
-            earlier: None,
+            }),
+            content: Content::new(&[signatory.hash()], Text::No),
+            signatory,
         })
     }
 
@@ -112,36 +104,15 @@ impl Signing {
     ///
     /// The document must go to `update` even if the message has it attached.
     pub fn add_to(mut self, mut message: SignedData) -> Result<Self> {
-        let (limit, signers) = (limits::MAX_CMS_SIGNERS, message.signer_infos().count());
-        Error::check_limit("the number of signers", limit as u64, signers as u64 + 1)?;
-        message.also_hash(self.algorithm.hash());
-        self.content = Content::new(&message.hashes, Text::No);
-        self.content_type.clone_from(&message.content_type);
-        self.earlier = Some(message);
+        message.also_hash(self.signatory.hash());
+        self.content = Content::new(message.hashes(), Text::No);
+        self.message = message;
         Ok(self)
     }
 
     /// The signer's certificate.
     pub fn certificate(&self) -> &Certificate {
-        &self.certificate
-    }
-
-    /// Why verifiers may turn this signature down, in words. Show them to the user.
-    pub fn warnings(&self) -> Vec<String> {
-        let dates = match self.certificate.validity() {
-            Ok(dates) if self.now > *dates.end() => {
-                Some(format!("the certificate expired at {}", dates.end()))
-            }
-            Ok(dates) if self.now < *dates.start() => Some(format!(
-                "the certificate is not valid until {}",
-                dates.start()
-            )),
-            Ok(_) => None,
-            Err(error) => Some(format!("the certificate's dates cannot be read: {error}")),
-        };
-        let is_weak = self.algorithm.hash().output_len() < 28;
-        let hash = is_weak.then(|| format!("{} is too weak for signatures", self.algorithm.hash()));
-        dates.into_iter().chain(hash).collect()
+        &self.signatory.certificate
     }
 
     /// Takes the next piece of the document, as `io::Write` does too.
@@ -153,54 +124,27 @@ impl Signing {
     ///
     /// After [`add_to`](Self::add_to), fails with [`Error::InvalidSignature`] if an earlier
     /// signature is wrong, or is over another document.
-    pub fn finish(mut self) -> Result<Draft> {
-        if let Some(earlier) = &mut self.earlier {
-            check_earlier(earlier, &self.content)?;
+    pub fn finish(self) -> Result<Draft> {
+        let (mut message, len) = (self.message, self.content.len);
+        message.supplied = Some(self.content);
+        match message.objection()? {
+            None => {}
+            Some(Objection::Sealed) => {
+                let what = "adding a signer to a message whose archive time-stamp has no index";
+                return Err(Error::Unsupported { what });
+            }
+            Some(_) => return Err(Error::InvalidSignature),
         }
-        let hash = self.algorithm.hash();
-        let hash_der = write::algorithm(&hash_oid(hash)?, &[]);
-        let attributes = self.attributes(&hash_der)?;
-        let digest = hash.digest(&write::set_of(SET, &attributes))?;
-        let signature = self.algorithm.sign(&self.key, &digest)?;
-        let fields = [
-            write::integer(1),
-            Identifier::write_serial(&self.certificate),
-            hash_der,
-            write::set_of(context(0), &attributes),
-            self.algorithm.to_der(),
-            write::octets(&signature),
-        ];
+        let time = Attributes::write(&oids::SIGNING_TIME, &write::time(self.now));
+        let place = ber::in_memory(message.add_signer(&self.signatory, &[time]))?;
+        for certificate in self.signatory.chain.iter().filter(|_| self.embeds) {
+            message.add_certificate(certificate);
+        }
         Ok(Draft {
-            earlier: self.earlier,
-            content_type: self.content_type,
-            content_len: self.content.len,
-            hash,
-            certificate: self.certificate,
-            embedded: self.embedded,
-            fields,
-            signature,
-            unsigned: Vec::new(),
+            message,
+            place,
+            len,
         })
-    }
-
-    fn attributes(&self, hash_der: &[u8]) -> Result<[Vec<u8>; 4]> {
-        let (hash, certificate) = (self.algorithm.hash(), &self.certificate);
-        let issuer = write::sequence(&[&write::explicit(4, certificate.issuer_der())]);
-        let serial = write::element(INTEGER, &[certificate.serial_number()]);
-        let id = write::sequence(&[
-            // DER leaves out a default.
-            if hash == Hash::Sha256 { &[] } else { hash_der },
-            &write::octets(&hash.digest(certificate.as_der())?),
-            &write::sequence(&[&issuer, &serial]),
-        ]);
-        let binding = write::sequence(&[&write::sequence(&[&id])]);
-        let digest = write::octets(&self.content.digests(hash)?[0]);
-        Ok([
-            Attributes::write(&oids::CONTENT_TYPE, &self.content_type),
-            Attributes::write(&oids::MESSAGE_DIGEST, &digest),
-            Attributes::write(&oids::SIGNING_TIME, &write::time(self.now)),
-            Attributes::write(&oids::SIGNING_CERTIFICATE_V2, &binding),
-        ])
     }
 }
 
@@ -208,7 +152,7 @@ crate::hash::write_by_update!(Signing);
 
 impl fmt::Debug for Signing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Signing({:?}, ..)", self.certificate)
+        write!(f, "Signing({:?}, ..)", self.certificate())
     }
 }
 
@@ -222,7 +166,8 @@ fn own_certificate<'a>(
     let is_current = |each: &Certificate| each.validity().is_ok_and(|dates| dates.contains(&now));
     let own = certificates.iter().filter(|each| each.has_key(&public));
     let reason = match own.min_by_key(|each| (!each.may_sign(), !is_current(each))) {
-        Some(certificate) if certificate.may_sign() => return Ok(certificate),
+        Some(best) if best.may_sign() && is_current(best) => return Ok(best),
+        Some(best) if best.may_sign() => "the certificate is out of its dates",
         Some(_) => "the certificate's key usage does not allow signing",
         None if certificates.is_empty() => {
             "signing needs the key's certificate, and none was given"
@@ -232,42 +177,39 @@ fn own_certificate<'a>(
     Err(Error::UnfitCertificate { reason })
 }
 
-/// A certificate and those above it, short of a root: a verifier must have that already.
-fn with_issuers(certificate: &Certificate, known: &[Certificate]) -> Vec<Certificate> {
-    let mut chain = alloc::vec![certificate.clone()];
-    for place in 0..MAX_ISSUERS {
-        let is_next = |each: &&Certificate| {
-            each.may_have_issued(&chain[place]) && !each.is_self_issued() && !chain.contains(each)
-        };
-        let Some(issuer) = known.iter().find(is_next) else {
-            break;
-        };
-        chain.push(issuer.clone());
-    }
-    chain
+/// A message that is signed and not yet written. It holds no content.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    message: SignedData,
+    /// The new signer's.
+    place: usize,
+    len: u64,
 }
 
-/// Refuses to join signers who signed something else. A signer whose key cannot be used here, such
-/// as one with RSA, still states a digest.
-fn check_earlier(message: &mut SignedData, content: &Content) -> Result<()> {
-    message.supplied = Some(content.clone());
-    let (checker, index) = (
-        Rc::new(Checker::new(message)),
-        Index::new(message.certificates()),
-    );
-    for info in message.signer_infos() {
-        let info = info?;
-        let proof = checker.proof(info.clone());
-        let results = index.find(&info.identifier).iter();
-        let best = (results.map(|each| proof.check(each, &LoadOptions::new()).result))
-            .min_by_key(Result::is_err);
-        let mut differs = best == Some(Err(Error::InvalidSignature));
-        if let Ok((hash, stated)) = info.stated_digest() {
-            differs |= !content.digests(hash)?.iter().any(|ours| **ours == *stated);
-        }
-        if differs {
-            return Err(Error::InvalidSignature);
-        }
+impl Draft {
+    /// The new signature's value, which is what a time-stamp or a countersignature covers.
+    pub fn signature(&self) -> &[u8] {
+        (self.message.signer_info(self.place)).map_or(&[], |info| info.signature)
     }
-    Ok(())
+
+    /// Gives the new signer an unsigned attribute, by its dotted OID and its one value in DER.
+    pub fn add_unsigned_attribute(&mut self, oid: &str, value: &[u8]) -> Result<()> {
+        let mut reader = Reader::new(value, "attribute value");
+        reader.element()?;
+        reader.finish()?;
+        let attribute = write::sequence(&[&write::dotted(oid)?, &write::element(SET, &[value])]);
+        self.message.add_unsigned(self.place, &attribute, None)
+    }
+
+    /// The message without the document, in DER.
+    pub fn to_detached(&self) -> Vec<u8> {
+        self.message.around(None).concat()
+    }
+
+    /// The message with the document that was signed, in DER.
+    pub fn to_attached(&self, content: &[u8]) -> Result<Vec<u8>> {
+        let signed = usize::try_from(self.len).unwrap_or(usize::MAX);
+        Error::check_length("the document that was signed", signed, content.len())?;
+        Ok(self.message.frame(Some(self.len))?.join(content))
+    }
 }

@@ -68,6 +68,34 @@ impl Transport {
         check_header_len(self.lines.len() as u64 + 1).map(|()| self)
     }
 
+    /// Adds the fields of a header that is being read, and says whether it has any.
+    pub(crate) fn take_in(&mut self, section: &mut Section) -> ber::Result<bool> {
+        check_header_len(section.len)?;
+        let (bytes, known) = (section.all()?, self.lines.len());
+        let lines = bytes.split(|byte| matches!(byte, 0 | b'\r' | b'\n'));
+        for line in lines.filter(|line| !line.is_empty()) {
+            self.lines.extend([line, b"\r\n"].concat());
+        }
+        Ok(self.lines.len() > known)
+    }
+
+    /// These fields, after those of an `earlier` wrapper that they do not replace.
+    pub(crate) fn over(&self, earlier: Option<&Self>) -> Result<Self> {
+        fn lines(wrapper: &Transport) -> impl Iterator<Item = (Option<&[u8]>, &[u8])> {
+            let lines = wrapper.lines.split_inclusive(|&byte| byte == b'\n');
+            lines.map(|line| (line.split(|&byte| byte == b'=').next(), line))
+        }
+
+        let kept = (earlier.into_iter().flat_map(lines))
+            .filter(|(name, _)| lines(self).all(|(new, _)| new != *name));
+        let lines: Vec<u8> = kept
+            .flat_map(|(_, line)| line)
+            .chain(&self.lines)
+            .copied()
+            .collect();
+        check_header_len(lines.len() as u64 + 1).map(|()| Self { lines })
+    }
+
     /// What goes before a signed message of `len` bytes in DER. Nothing goes after it.
     pub fn before_signed(&self, len: u64) -> Result<Vec<u8>> {
         Ok([self.header_section()?, open(SIGNED, len)?].concat())

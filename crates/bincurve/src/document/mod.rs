@@ -3,11 +3,21 @@
 //! Documents go in as readers and come out through writers. Nothing here reads a clock or opens a
 //! connection: the time and the network are arguments.
 
-#[cfg(feature = "ciphers")]
+mod cms;
 mod decrypt;
-#[cfg(feature = "ciphers")]
 mod encrypt;
+mod extend;
+mod nested;
+mod sign;
+mod signer;
+mod validate;
 
-#[cfg(feature = "ciphers")]
-pub use self::{decrypt::Decrypt, decrypt::Decrypted, encrypt::Encrypt, encrypt::Encrypted};
+pub use self::decrypt::{Decrypt, Decrypted};
+pub use self::encrypt::{Encrypt, Encrypted};
+pub use self::extend::Extend;
+pub use self::nested::Opened;
+pub use self::sign::{Sign, Signed};
+pub use self::signer::Signer;
+pub use self::validate::{Extracted, Validate, Validation};
 pub use crate::format::{Digests, Failure, Refusal, Source};
+use crate::load::format::format_of;

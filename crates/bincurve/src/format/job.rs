@@ -6,7 +6,7 @@ use super::{Failure, Refusal};
 use crate::cms::time_stamp::TimeStamp;
 use crate::path::{Code, Effect, Finding, Network, Trust, Verdict};
 use crate::standing::Level;
-use crate::standing::claim::{Claim, Claims};
+use crate::standing::claim::{Basis, Claim, Claims, Stamp};
 use crate::standing::gather::Gathered;
 use crate::standing::judge::Inquiry;
 use crate::standing::request::Server;
@@ -52,10 +52,10 @@ impl Job<'_, '_> {
         hash: Hash,
         digest: &[u8],
     ) -> Result<TimeStamp, Failure> {
-        let lacking = |reason| Error::malformed("request", reason);
+        let lacking = Error::option;
         let url = self
             .tsa
-            .ok_or(lacking("this level needs a time-stamp server"))?;
+            .ok_or(lacking("this level needs a time-stamp server (tsa)"))?;
         let network = self.network.as_deref_mut();
         let network = network.ok_or(lacking("a time-stamp needs the network"))?;
         let is_from_certificate = url == AUTO;
@@ -97,6 +97,25 @@ impl Job<'_, '_> {
             .trust
             .gather(claims, signer, &inquiry, network)
             .map_err(Refusal)?)
+    }
+
+    /// Refuses unless a new archive time-stamp of a document passes by itself.
+    pub fn check_stamp<'c>(
+        &mut self,
+        mut claims: Claims<'c>,
+        stamp: Stamp<'c>,
+    ) -> Result<(), Failure> {
+        let (role, inquiry) = (stamp.role, self.inquiry());
+        claims.signers = [Claim::new(Basis::Token(stamp))].into();
+        let network = self.network.as_deref_mut().filter(|_| self.online);
+        let report = self.trust.judge(&claims, &inquiry, network);
+        let reasons = report
+            .findings()
+            .filter(|each| each.effect() != Effect::NotChecked);
+        match report.outcome() {
+            Verdict::Passed => Ok(()),
+            _ => Err(Refusal(reasons.map(|each| each.clone().within(role)).collect()).into()),
+        }
     }
 
     /// Checks the signatures that a document has already, and refuses if one is wrong. With `all`,

@@ -216,7 +216,7 @@ pub(crate) fn pass(reader: &mut dyn Read, len: Option<u64>, sink: ber::Sink) -> 
 /// times with [`Replay`](crate::pki::Replay). It then stands for the document of a detached CAdES
 /// signature. Each job has a method that makes one with the hashes that it needs.
 #[derive(Clone, Debug)]
-pub struct Digests(Content);
+pub struct Digests(pub(crate) Content);
 
 impl Digests {
     pub(crate) fn new(hashes: &[Hash], text: Text) -> Self {

@@ -18,9 +18,15 @@ pub(crate) struct Spool {
 
 impl Spool {
     pub fn new() -> Self {
+        Self::with_room(8 << 20)
+    }
+
+    /// One that keeps `room` bytes in memory.
+    #[cfg_attr(target_family = "wasm", allow(unused_variables))]
+    pub fn with_room(room: usize) -> Self {
         Self {
             #[cfg(not(target_family = "wasm"))]
-            store: tempfile::SpooledTempFile::new(8 << 20),
+            store: tempfile::SpooledTempFile::new(room),
             #[cfg(target_family = "wasm")]
             store: io::Cursor::default(),
             len: 0,

@@ -59,7 +59,7 @@ impl SignedData {
 
     fn with_wrapper(found: Found<Self>) -> ber::Result<Self> {
         let mut message = found.message;
-        message.warnings = found.warnings;
+        (message.warnings, message.wrapper) = (found.warnings, found.wrapper);
         message.add_certificates(found.certificates)?;
         Ok(message)
     }
@@ -121,6 +121,7 @@ struct Found<'a, T> {
     /// The signed part of a mail, if it is not inside the message.
     beside: Option<&'a [u8]>,
     warnings: Vec<&'static str>,
+    wrapper: Option<transport::Transport>,
 }
 
 /// Reads one kind of message from DER or BER. It is shown the certificates that came before it,
@@ -241,10 +242,12 @@ fn what_else(file: &[u8]) -> Error {
 /// Reads DER or BER, bare or in a transport wrapper.
 fn binary<T>(input: &mut dyn BufRead, read: ReadBer<T>) -> ber::Result<Found<'static, T>> {
     let (mut message, mut certificates, mut warnings) = (None, Vec::new(), Vec::new());
+    let mut header = transport::Transport::new();
+    let is_wrapped = input.fill_buf()?.first() != Some(&crate::asn1::SEQUENCE);
     let mut visit = |mut section: transport::Section| {
         match section.label {
             label if transport::HEADERS.contains(&label) => {
-                if !section.fields()?.is_empty() {
+                if header.take_in(&mut section)? {
                     warnings = Vec::from([TRANSPORT_HEADER]);
                 }
             }
@@ -266,6 +269,7 @@ fn binary<T>(input: &mut dyn BufRead, read: ReadBer<T>) -> ber::Result<Found<'st
         certificates,
         beside: None,
         warnings,
+        wrapper: is_wrapped.then_some(header),
     })
 }
 

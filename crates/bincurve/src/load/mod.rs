@@ -16,6 +16,8 @@ pub(crate) mod coordinates;
 mod dstu;
 #[cfg(feature = "key-files")]
 pub(crate) mod foreign;
+#[cfg(feature = "pki")]
+pub(crate) mod format;
 pub(crate) mod hex;
 #[cfg(feature = "pki")]
 pub(crate) mod issued;

@@ -7,11 +7,12 @@ use super::certificates::{all, certificate_items, certificates, named};
 use super::item::{CMS, OCSP, STAMP_REPLY, items};
 use crate::cms::SignedData;
 use crate::cms::time_stamp::{self, TimeStamp};
+use crate::format::Digests;
 use crate::format::cades::Message;
 use crate::path::Trust;
 use crate::x509::Crl;
 use crate::x509::ocsp::OcspResponse;
-use crate::{Certificate, Error, Result, limits};
+use crate::{Certificate, Error, Result};
 
 impl Trust {
     /// Trusts each certificate of a file: one, several, or a `.p7b`. A signed message is refused,
@@ -75,58 +76,33 @@ impl TimeStamp {
     }
 }
 
-/// Passes a document on, and keeps a copy unless it is long.
-struct Tee<'a>(&'a mut dyn Write, Option<Vec<u8>>);
-
-impl Write for Tee<'_> {
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        self.0.write_all(piece)?;
-        self.1
-            .take_if(|kept| kept.len() + piece.len() > limits::MAX_REHASHED_LEN);
-        self.1
-            .iter_mut()
-            .for_each(|kept| kept.extend_from_slice(piece));
-        Ok(piece.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
 impl Message {
-    /// Reads what [`SignedData::load`] does, or a time-stamp server's reply. Also returns the
-    /// attached document, which must not be used unless the message then passes.
-    pub fn load(mut data: &[u8]) -> Result<(Self, Option<Vec<u8>>)> {
-        let mut document = Vec::new();
-        let mut message =
-            Self::read(&mut data, &mut document).expect("a slice and a Vec cannot fail")?;
-        if document.len() > limits::MAX_REHASHED_LEN {
-            message.rehash(&document);
+    /// Reads what [`SignedData::load`] does, or a time-stamp server's reply. Also returns the length
+    /// of the attached document, which only [`Validate`](crate::document::Validate) gives out.
+    pub fn load(data: &[u8]) -> Result<(Self, Option<u64>)> {
+        let read = |out: &mut dyn Write| Self::read(&mut &*data, out).expect("a slice cannot fail");
+        let mut message = read(&mut io::sink())?;
+        if let Some(blank) = message.second_pass() {
+            let mut again = Digests(blank);
+            read(&mut again)?;
+            message.data.attached = Some(again.0);
         }
-        let document = (!message.needs_content()).then_some(document);
-        Ok((message, document))
+        let len = message.data.attached_len();
+        Ok((message, len))
     }
 
     /// As [`load`](Self::load), from a stream. An attached document is copied to `attached`,
     /// *before* any check. The outer error is that of a stream, and the inner one the message's.
-    pub fn read(message: &mut dyn Read, attached: &mut dyn Write) -> io::Result<Result<Self>> {
+    pub(crate) fn read(
+        message: &mut dyn Read,
+        attached: &mut dyn Write,
+    ) -> io::Result<Result<Self>> {
         // A key that is given by mistake lands here too.
         let mut head = crate::Zeroizing::new(Vec::new());
         message.take(64 << 10).read_to_end(&mut head)?;
-        let head = match time_stamp::token_of(&head) {
-            Ok(head) => head,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        let mut tee = Tee(attached, Some(Vec::new()));
-        Ok(
-            SignedData::read(&mut head.chain(message), &mut tee)?.map(|data| {
-                let mut message = Self::new(data);
-                if let Some(document) = tee.1.filter(|_| !message.needs_content()) {
-                    message.rehash(&document);
-                }
-                message
-            }),
-        )
+        Ok(match time_stamp::token_of(&head) {
+            Ok(head) => SignedData::read(&mut head.chain(message), attached)?.map(Self::new),
+            Err(refusal) => Err(refusal),
+        })
     }
 }

@@ -72,6 +72,7 @@ macro_rules! codes {
 
 codes! {
     Failed {
+        OtherDocument "other-document" "the document is not the one that the message holds or signs";
         SignatureInvalid "signature-invalid" "the signature is invalid";
         RequiredSignerAbsent "required-signer-absent" "no signer has this certificate";
         CertificateSignatureInvalid "certificate-signature-invalid"
@@ -97,7 +98,6 @@ codes! {
             => "ask for a time-stamp to be checked, if one is what you expect";
         EmptyStream "empty-stream" "the stream of the document gave no bytes"
             => "give the document anew, or an empty one by name or as bytes";
-        OtherDocument "other-document" "the document is not the one that the message holds";
         WouldBreak "would-break" "the change would break what is in the document already";
         NoTimeStampServer "no-time-stamp-server" "the certificate names no time-stamp server"
             => "give a server's address";

@@ -1,6 +1,7 @@
 //! A signer's standing, from its time-stamps and its path; the verdict and the report. Nothing here
 //! knows a format: each says what it has as `claim::Claims`.
 
+mod answer;
 mod certificate;
 pub(crate) mod claim;
 pub(crate) mod gather;

@@ -1,7 +1,8 @@
 //! The mathematics of each signature in a message, for tests that need no anchor.
 
-use bincurve::pki::{Code, Effect, Message, SignerReport, Trust};
-use bincurve::{Certificate, Error, Result};
+use bincurve::document::{Failure, Source, Validate};
+use bincurve::pki::{Code, Effect, SignerReport, Trust};
+use bincurve::{Certificate, Error, Result, Time};
 
 /// Accepts a signature over the content as text.
 pub fn signers(file: &[u8], content: Option<&[u8]>) -> Result<Vec<SignerReport>> {
@@ -13,13 +14,22 @@ pub fn signers_with(
     content: Option<&[u8]>,
     given: &[Certificate],
 ) -> Result<Vec<SignerReport>> {
-    let mut message = Message::load(file)?.0.allow_text(true);
-    content.inspect(|content| message.update(content));
     let mut trust = Trust::new();
     given
         .iter()
         .for_each(|each| trust.add_certificate(each.clone()));
-    Ok(trust.verify_signatures(&message).signers().to_vec())
+    let mut validate = Validate::new(&trust);
+    (validate.signatures_only, validate.cms_only, validate.text) = (true, true, true);
+    match validate.run(
+        Source::bytes(file),
+        content.map(Source::bytes),
+        Time::MIN,
+        None,
+    ) {
+        Ok(validation) => Ok(validation.report().signers().to_vec()),
+        Err(Failure::Input(error)) => Err(error),
+        Err(other) => panic!("{other}"),
+    }
 }
 
 pub trait Checked {

@@ -10,7 +10,7 @@ use alloc::collections::BTreeSet;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use crate::asn1::{OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, known, write};
+use crate::asn1::{OCTET_STRING, Reader, SEQUENCE, write};
 use crate::cms::time_stamp::TimeStamp;
 use crate::cms::values::Part;
 use crate::cms::{Checker, SignerInfo, elements, oids};
@@ -20,9 +20,6 @@ use crate::x509::algorithm::{digest_hash, hash_oid};
 use crate::{Bytes, Error, Hash, Result, limits};
 
 const WHAT: &str = "index of an archive time-stamp";
-
-/// These list whole attributes, where [`oids::ARCHIVE_INDEX`] lists each value by itself.
-const OLDER_INDEXES: [ObjectIdentifier; 2] = [known("0.4.0.19122.1.4"), known("0.4.0.1733.2.5")];
 
 /// One thing that an index may list.
 struct Entry<'a> {
@@ -119,21 +116,6 @@ pub(super) fn prepare<'a>(
     Ok((index, imprints.into_iter().nth(form)))
 }
 
-/// The token's index, and whether that lists whole attributes.
-pub(super) fn index_of(token: &TimeStamp) -> Option<(&[u8], bool)> {
-    let attributes = token.data.signer_infos().next()?.ok()?.unsigned;
-    let value = |oid: &ObjectIdentifier| attributes.values(oid).next();
-    let older = || {
-        OLDER_INDEXES
-            .iter()
-            .find_map(value)
-            .map(|index| (index, true))
-    };
-    value(&oids::ARCHIVE_INDEX)
-        .map(|index| (index, false))
-        .or_else(older)
-}
-
 /// What a token should be over.
 struct Expected<'a> {
     /// The signer's fields and the index.
@@ -147,7 +129,7 @@ fn expected<'a>(
     info: &SignerInfo<'a>,
     token: &TimeStamp,
 ) -> Result<Expected<'a>> {
-    let Some((index, whole)) = index_of(token) else {
+    let Some((index, whole)) = token.data.archive_index() else {
         let hash = token.info.hash.clone()?;
         let mut lists = entries(checker, info, hash, true)?;
         // They stand in DER's order, and without the archive time-stamps.

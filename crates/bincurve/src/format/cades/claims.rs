@@ -14,13 +14,11 @@ use crate::standing::claim::{Basis, Claim, Claims, Stamp};
 use crate::standing::{Document, Format, Level, other_attributes};
 use crate::x509::material::Material;
 
-/// Older kinds of time-stamp above X Long, which are not checked, and so must stop a pass.
-const OTHER_TIME_STAMPS: [ObjectIdentifier; 5] = [
+/// The time-stamps of CAdES-X, over references. Like the older archive time-stamps they are not
+/// checked, and so must stop a pass.
+const REFERENCE_TIME_STAMPS: [ObjectIdentifier; 2] = [
     known("1.2.840.113549.1.9.16.2.25"),
     known("1.2.840.113549.1.9.16.2.26"),
-    known("1.2.840.113549.1.9.16.2.27"),
-    known("1.2.840.113549.1.9.16.2.48"),
-    known("0.4.0.1733.2.2"),
 ];
 
 /// What a message says, once it has been given its content.
@@ -61,6 +59,17 @@ pub(crate) fn stamp_hashes(data: &SignedData) -> Vec<crate::Hash> {
     hashes
 }
 
+/// Has a message digest its content as its time-stamps need, and as new ones will.
+pub(crate) fn prepare_to_raise(data: &mut SignedData) {
+    let own = data
+        .hashes()
+        .iter()
+        .map(|&hash| crate::format::job::stamp_hash(hash));
+    for hash in [stamp_hashes(data), own.collect()].concat() {
+        data.also_hash(hash);
+    }
+}
+
 fn claim<'a>(checker: &Rc<Checker<'a>>, info: Result<SignerInfo<'a>>, all: &Material) -> Claim<'a> {
     let info = match info {
         Ok(info) => info,
@@ -96,15 +105,16 @@ fn claim<'a>(checker: &Rc<Checker<'a>>, info: Result<SignerInfo<'a>>, all: &Mate
     });
 
     references::read(&info, &mut claim);
+    let mut others = REFERENCE_TIME_STAMPS
+        .iter()
+        .chain(&oids::OLDER_ARCHIVE_TIME_STAMPS);
     let is_there = |oid: &&ObjectIdentifier| info.unsigned.has(oid) || info.signed.has(oid);
-    claim
-        .caveats
-        .extend(OTHER_TIME_STAMPS.iter().find(is_there).map(|oid| {
-            let finding = Finding::new(Code::Unsupported).within(Role::TimeStamp);
-            finding.with(format_args!(
-                "the attribute {oid}, an older kind above X Long"
-            ))
-        }));
+    claim.caveats.extend(others.find(is_there).map(|oid| {
+        let finding = Finding::new(Code::Unsupported).within(Role::TimeStamp);
+        finding.with(format_args!(
+            "the attribute {oid}, an older kind above X Long"
+        ))
+    }));
     let counters = info.countersignatures();
     claim.counters = counters
         .map(|each| self::claim(checker, each, all))

@@ -18,7 +18,7 @@ use crate::{Certificate, Result, Time};
 #[derive(Clone, Debug)]
 pub struct Message {
     pub(crate) data: SignedData,
-    pub(super) required: Vec<Certificate>,
+    required: Vec<Certificate>,
     /// If the message is a time-stamp token alone.
     token: Option<Result<TimeStamp>>,
     /// What such a token is to be over.
@@ -99,20 +99,22 @@ impl Message {
         }
     }
 
-    /// Hashes the attached document again, if a time-stamp has a hash of its own.
-    pub(crate) fn rehash(&mut self, document: &[u8]) {
-        let Some(old) = self.data.attached.as_ref().filter(|_| self.token.is_none()) else {
-            return;
-        };
-        if self
+    /// What should hash the attached document again, if a time-stamp has a hash of its own.
+    pub(crate) fn second_pass(&self) -> Option<Content> {
+        let first = self
             .data
-            .hashes()
-            .iter()
-            .any(|&hash| old.digests(hash).is_ok_and(|all| all.is_empty()))
-        {
-            let mut content = self.blank_content(if old.is_mail() { Text::Yes } else { Text::No });
-            content.update(document);
-            self.data.attached = Some(content);
+            .attached
+            .as_ref()
+            .filter(|_| self.token.is_none())?;
+        let text = if first.is_mail() { Text::Yes } else { Text::No };
+        (!first.has_all(self.data.hashes())).then(|| self.blank_content(text))
+    }
+
+    /// The hash that a digest of the document must be by, if there is only one.
+    pub(crate) fn sole_hash(&self) -> Option<crate::Hash> {
+        match &self.token {
+            Some(token) => token.as_ref().ok()?.info.hash.clone().ok(),
+            None => self.data.sole_hash(),
         }
     }
 
@@ -162,7 +164,7 @@ impl Trust {
             preferred: &message.required,
             ..Inquiry::at(now)
         };
-        let mut report = self.judge(&message.claims(), &inquiry, network);
+        let mut report = self.answer(&message.claims(), &inquiry, network);
         report.demand(&message.required);
         report
     }

@@ -6,6 +6,6 @@ mod message;
 mod raise;
 mod references;
 
-pub(crate) use self::claims::claims;
+pub(crate) use self::claims::{claims, prepare_to_raise};
 pub use self::message::Message;
-pub use self::raise::add_time_stamp;
+pub(crate) use self::raise::{extend, sign, sign_detached, signer_hashes};

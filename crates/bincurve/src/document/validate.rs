@@ -1,0 +1,199 @@
+//! The job that validates.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+
+use super::format_of;
+use crate::format::{Failure, Source, Spool};
+use crate::path::{Code, Finding, Network, Trust, Verdict};
+use crate::standing::judge::Inquiry;
+use crate::standing::report::Kind;
+use crate::standing::{Format, Report};
+use crate::{Certificate, Error, KeyStore, Time};
+
+/// Opens the file of this name beside the one that is validated, if there is one. The name may be a
+/// stranger's text.
+type Beside<'a> = dyn Fn(&str) -> io::Result<Option<Source<'static>>> + Sync + 'a;
+
+/// A request for the verdict on a signed file of any format.
+///
+/// ```no_run
+/// use bincurve::document::{Source, Validate};
+/// # fn check(trust: &bincurve::pki::Trust) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut validate = Validate::new(trust);
+/// validate.extract = true;
+/// let file = Source::file(std::fs::File::open("contract.pdf.p7s")?);
+/// let validation = validate.run(file, None, std::time::SystemTime::now().try_into()?, None)?;
+/// println!("{}", validation.report());
+/// if let [document] = validation.contents() {
+///     document.write_to(&mut std::fs::File::create("contract.pdf")?)?;
+/// }
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Validate<'a> {
+    /// With no anchor and no `signers`, nothing passes: anyone can put any name in a certificate.
+    pub trust: &'a Trust,
+    /// The certificates of those who must have signed. If `trust` has no anchor, they are trusted
+    /// as they are: the signatures alone are checked, and there is no verdict.
+    pub signers: &'a [Certificate],
+    /// Checks the mathematics alone, and gives no verdict.
+    pub signatures_only: bool,
+    /// The present, if it is not the clock's time.
+    pub at: Option<Time>,
+    /// Accepts a CAdES signature over the content with CRLF for each bare LF.
+    pub text: bool,
+    /// Accepts a time-stamp token alone. It shows that data existed, not that anyone signed.
+    pub time_stamp: bool,
+    /// Reads one CMS message and nothing else: no other format, and no message inside it.
+    pub cms_only: bool,
+    /// Keeps the documents that the file holds, for [`Validation::contents`].
+    pub extract: bool,
+    /// Opens envelopes on the way.
+    pub keys: Option<&'a KeyStore>,
+    /// Finds the document of a detached signature by its name, if none is given. That of
+    /// `x.pdf.p7s` is `x.pdf`.
+    pub beside: Option<&'a Beside<'a>>,
+}
+
+/// A report, and the documents of a file that passed.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Validation {
+    report: Report,
+    contents: Vec<Extracted>,
+}
+
+/// The very bytes that were signed. A long document is in a temporary file, which has no name.
+#[derive(Clone, Debug)]
+pub struct Extracted {
+    name: Option<String>,
+    spool: Arc<Mutex<Spool>>,
+}
+
+impl<'a> Validate<'a> {
+    /// With every default.
+    pub fn new(trust: &'a Trust) -> Self {
+        Self {
+            trust,
+            signers: &[],
+            signatures_only: false,
+            at: None,
+            text: false,
+            time_stamp: false,
+            cms_only: false,
+            extract: false,
+            keys: None,
+            beside: None,
+        }
+    }
+
+    /// Validates `file`, which is told by its content, in constant memory. `content` is the document
+    /// of a detached signature; if the file holds one too, the signature must hold for both. `now`
+    /// is the clock's time. With a `network`, revocation data and missing issuers are fetched.
+    ///
+    /// It fails only if the file cannot be read. [`Report::unreadable`] makes a report of that.
+    pub fn run(
+        &self,
+        mut file: Source,
+        content: Option<Source>,
+        now: Time,
+        network: Option<&mut Network>,
+    ) -> Result<Validation, Failure> {
+        let format = if self.cms_only {
+            Format::Cades
+        } else {
+            format_of(&mut file)?
+        };
+        match format {
+            Format::Cades => Ok(self.judge(&self.open_cms(file, content)?, now, network)),
+            _ => Err(Error::Unsupported {
+                what: "this format in this build",
+            }
+            .into()),
+        }
+    }
+
+    /// What [`Trust::answer`] is asked.
+    pub(super) fn inquiry(&self, now: Time) -> Inquiry<'a> {
+        Inquiry {
+            clock: now,
+            preferred: self.signers,
+            signatures_only: self.signatures_only,
+            ..Inquiry::at(self.at.unwrap_or(now))
+        }
+    }
+
+    /// The one way from a report on `file` to its contents, which are dropped unless it passed.
+    pub(super) fn conclude(
+        &self,
+        mut report: Report,
+        file: Option<&str>,
+        mut contents: Vec<Extracted>,
+    ) -> Validation {
+        report.file = file.map(String::from);
+        report.demand(self.signers);
+        contents.retain(|_| self.extract && report.outcome() == Verdict::Passed);
+        Validation { report, contents }
+    }
+}
+
+impl fmt::Debug for Validate<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Validate").field("trust", self.trust)).finish_non_exhaustive()
+    }
+}
+
+impl Validation {
+    /// The verdict and its reasons.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The documents that the file holds, if [`Validate::extract`] asked for them and the report's
+    /// [`outcome`](Report::outcome) is passed. Of messages inside messages, it is the innermost.
+    pub fn contents(&self) -> &[Extracted] {
+        &self.contents
+    }
+}
+
+impl Extracted {
+    pub(super) fn new(name: Option<String>, spool: Spool) -> Self {
+        let spool = Arc::new(Mutex::new(spool));
+        Self { name, spool }
+    }
+
+    /// Its name, which may be a stranger's text: never use it as a path unchecked.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Its length in bytes.
+    pub fn size(&self) -> u64 {
+        self.spool
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .len()
+    }
+
+    /// Writes all of it.
+    pub fn write_to(&self, out: &mut dyn Write) -> Result<(), Failure> {
+        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(spool.pass(&mut |piece| Ok(out.write_all(piece)?))?)
+    }
+}
+
+impl Report {
+    /// The report on a file that cannot be read: its verdict is indeterminate.
+    pub fn unreadable(file: Option<&str>, why: impl fmt::Display) -> Self {
+        let own = [Finding::new(Code::Unreadable).with(why)].into();
+        let mut report = Self::new(Kind::Message, Vec::new(), own).finish(true);
+        report.file = file.map(String::from);
+        report
+    }
+}
