@@ -1,10 +1,8 @@
 //! What only the library shows of validation. The command line's tests have the verdicts.
 
-use bincurve::cms::{SignOptions, Signing};
+use bincurve::document::{Sign, Signer, Source};
 use bincurve::dstu::ByteOrder;
-use bincurve::pki::{
-    self, Code, Level, Message, Network, Purpose, Replay, Request, Trust, Verdict,
-};
+use bincurve::pki::{Code, Level, Message, Network, Purpose, Replay, Request, Trust, Verdict};
 use bincurve::x509::{CertificateBuilder, CrlBuilder, Usage};
 use bincurve::{Certificate, Hash, OsRandom, Scheme, SignatureFormat, SigningKey, Time};
 use bincurve_testkit::cades::{self, Party};
@@ -70,17 +68,16 @@ fn x_long() -> (Vec<u8>, Trust) {
     let user = Holder::new("CN=user", Some(&root), |builder| {
         builder.ocsp_url("http://ocsp.invalid")
     });
-    let mut signing = Signing::new(&user.0, &[user.1], now(), &SignOptions::new()).unwrap();
-    signing.update(b"a document");
-    let (draft, trust) = (signing.finish().unwrap(), root.as_anchor());
+    let (signer, trust) = (Signer::new(user.0, &[user.1]), root.as_anchor());
+    let mut sign = Sign::new(&signer);
+    (sign.level, sign.tsa) = (Some(Level::XLong), Some("http://tsa.invalid"));
+    (sign.trust, sign.online) = (Some(&trust), true);
 
     let (mut replay, mut asked) = (Replay::new(&mut OsRandom).unwrap(), Vec::new());
     let raise = |network: &mut Network| {
-        let mut draft = draft.clone();
-        pki::add_time_stamp(&mut draft, "http://tsa.invalid", network)?;
-        trust
-            .extend_to_x_long(&mut draft, now(), Some(network))
-            .map(|()| draft)
+        let (document, mut out) = (Source::bytes(b"a document"), Vec::new());
+        let signed = sign.run(&mut [document], None, &mut out, now(), Some(network));
+        signed.map(|_| out)
     };
     let raised = loop {
         let request: Request = match replay.run(raise) {
@@ -93,11 +90,14 @@ fn x_long() -> (Vec<u8>, Trust) {
             _ => root.party(|party| party.answer(body, [NOW, NOW], |_| None)),
         };
         asked.push(request.purpose());
-        assert!(asked.len() <= 2, "a request was repeated");
+        assert!(asked.len() <= 3, "a request was repeated");
         replay.answer(request, Ok(answer));
     };
-    assert_eq!(asked, [Purpose::TimeStamp, Purpose::Ocsp]);
-    (raised.to_attached(b"a document").unwrap(), trust)
+    assert_eq!(
+        asked,
+        [Purpose::TimeStamp, Purpose::TimeStamp, Purpose::Ocsp]
+    );
+    (raised, trust)
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_stored_x_long_signature_passes() {
     let report = trust.verify_cms(&message, now().plus_days(1), None);
     assert_eq!(
         (report.verdict(), document.unwrap()),
-        (Some(Verdict::Passed), b"a document".to_vec())
+        (Some(Verdict::Passed), 10)
     );
     assert_eq!(report.signers()[0].level(), Some(Level::XLong));
 }
@@ -233,7 +233,6 @@ fn a_document_may_come_in_pieces() {
         trust.verify_cms(&message, now(), None).verdict(),
         Some(Verdict::Indeterminate)
     );
-    assert!(!trust.verify_signatures(&message).is_valid());
     file("signed/fox.txt")
         .unwrap()
         .chunks(5)

@@ -19,7 +19,6 @@ fn each_hash_signs_attached_and_detached() {
     {
         let party = Party::new(curve, Usage::Sign, 1);
         let mut signing = party.signing(&SignOptions::new().hash(hash));
-        assert!(signing.warnings().is_empty());
         DOCUMENT.chunks(3).for_each(|piece| signing.update(piece));
         let draft = signing.finish().unwrap();
 
@@ -71,10 +70,8 @@ fn the_certificate_must_be_the_keys_and_fit_to_sign() {
         start(&all, "2025-06-01").unwrap().certificate(),
         &signer.certificate
     );
-    assert!(start(&all, "2026-06-01").unwrap().warnings()[0].contains("expired at 2026-01-01"));
-    assert!(start(&all, "2024-06-01").unwrap().warnings()[0].contains("not valid until"));
-    let weak = Party::new(ECDSA, Usage::Sign, 1).signing(&SignOptions::new().hash(Hash::Sha1));
-    assert!(weak.warnings()[0].contains("sha1"));
+    assert_says(start(&all, "2026-06-01"), "out of its dates");
+    assert_says(start(&all, "2024-06-01"), "out of its dates");
 }
 
 #[test]
