@@ -139,6 +139,9 @@ impl TrustOptions {
                 Code::ServerLapsed => {
                     "if you have held the document since then, name a time when the server's path held with --at TIME"
                 }
+                Code::ServerUnchecked => {
+                    "give the CRL of the time-stamp server's CA with --crl FILE, or add --online"
+                }
                 Code::Weak => "--allow-weak accepts it",
                 Code::CustomCurve => "if you trust where it came from, add --allow-custom-curve",
                 Code::SecondPassNeeded => "give the document with --content FILE too",

@@ -1,11 +1,12 @@
 //! An HTTP and HTTPS client for [`bincurve::pki`], with limits on time, size and redirects.
 //!
-//! It honours `ALL_PROXY`, `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, and trusts the system's TLS
-//! roots or those in `SSL_CERT_FILE`.
+//! It honours `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`, with HTTP and SOCKS proxies,
+//! and trusts the system's TLS roots or those in `SSL_CERT_FILE`.
 
 #![forbid(unsafe_code)]
 
 mod address;
+mod proxy;
 #[cfg(feature = "tls")]
 mod tls;
 
@@ -13,11 +14,12 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use bincurve::pki::{Fetch, Purpose, Request};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::config::Config;
 use ureq::http::{Response, Uri, header};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
-use ureq::{Agent, Body, Error, Proxy};
+use ureq::{Agent, Body, Error};
 
 const MAX_REDIRECTS: usize = 3;
 /// A CRL may be large, so it gets this many timeouts in all.
@@ -51,8 +53,8 @@ impl Client {
         }
     }
 
-    /// Lets an address in a certificate be a loopback, private or link-local one. The address of
-    /// a time-stamp server is the caller's own, and always may be.
+    /// Lets an address in a certificate be a loopback, private or link-local one. The caller's
+    /// own address of a time-stamp server always may be.
     #[must_use]
     pub fn allow_private_addresses(mut self, allow: bool) -> Self {
         self.allow_private = allow;
@@ -82,7 +84,7 @@ impl Client {
                 return response.body_mut().with_config().limit(limit).read_to_vec();
             }
             let location = response.headers().get(header::LOCATION);
-            match location.and_then(|location| location.to_str().ok()) {
+            match location.and_then(|location| str::from_utf8(location.as_bytes()).ok()) {
                 Some(location) if status.is_redirection() => uri = redirect(&uri, location)?,
                 _ => return Err(Error::StatusCode(status.as_u16())),
             }
@@ -102,7 +104,7 @@ impl Client {
         if left.is_zero() {
             return Err(Error::Timeout(ureq::Timeout::Global));
         }
-        let proxy = Proxy::try_from_env().filter(|proxy| !proxy.is_no_proxy(uri));
+        let proxy = proxy::of(uri)?;
         let config = Config::builder()
             .user_agent(concat!("bincurve/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
@@ -114,7 +116,7 @@ impl Client {
         #[cfg(feature = "tls")]
         let config = config.tls_config(tls::config(uri, proxy.as_ref()));
         let config = config.build();
-        let guarded = !self.allow_private && request.purpose() != Purpose::TimeStamp;
+        let guarded = !self.allow_private && request.is_from_certificate();
         let agent = match (guarded, proxy) {
             (true, None) => Agent::with_parts(config, DefaultConnector::new(), PublicOnly),
             (true, Some(_)) => {
@@ -165,6 +167,9 @@ impl Fetch for Client {
 }
 
 fn parse(url: &str) -> Result<Uri, Error> {
+    // Certificates have addresses with spaces and Cyrillic letters, which browsers escape too.
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+    let url = utf8_percent_encode(url.trim(), ESCAPED).to_string();
     let is_http = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
     (url.parse().ok().filter(is_http))
         .ok_or_else(|| Error::BadUri("it is not an HTTP or HTTPS address".into()))
@@ -231,6 +236,10 @@ mod tests {
             ("//b.example/x", Some("http://b.example/x")),
             ("/x?at=1:2", Some("http://ca.example:81/x?at=1:2")),
             ("b.crl", Some("http://ca.example:81/lists/b.crl")),
+            (
+                "/My CA%20Ї.crl",
+                Some("http://ca.example:81/My%20CA%20%D0%87.crl"),
+            ),
             ("ftp://b.example/x", None),
         ] {
             let found = redirect(&from, location).ok().map(|uri| uri.to_string());

@@ -56,6 +56,7 @@ fn main() -> Result {
     zigbee_files(corpus, rng)?;
     stores(corpus)?;
     trust(corpus)?;
+    paths(corpus)?;
     text(corpus)
 }
 
@@ -80,6 +81,34 @@ fn stores(corpus: &mut Corpus) -> Result {
     corpus.add("stores", &[], &hex::decode(&jks.concat())?)?;
     let iit = b"30243018060c2b06010401819746010101023008040400000000040004080000000000000000";
     corpus.add("stores", &[], &hex::decode(iit)?)
+}
+
+fn paths(corpus: &mut Corpus) -> Result {
+    for extensions in [
+        // A permitted DNS name and an excluded network, and a name within the first.
+        "02 3016 a006 3004 8202 612e a10c 300a 8708 0a000000ff000000 08 3005 8203 622e61",
+        // A policy that is mapped and required, and the one that it is mapped to.
+        "04 3005 3003 06012a 05 3008 3006 06012a 06012b 06 3003 800100 07 020100 0c 3005 3003 06012b",
+        // A point for some reasons, and an indirect list for it.
+        "0b 300d 300b a005 a003 860161 81020560 01 300a a005 a003 860161 8401ff",
+    ] {
+        corpus.add(
+            "paths",
+            &[],
+            &hex::decode(extensions.replace(' ', "").as_bytes())?,
+        )?;
+    }
+    for key in [
+        "rsa:1024",
+        "rsa-pss -pkeyopt rsa_keygen_bits:1024 -pkeyopt rsa_pss_keygen_md:sha256",
+        "ec -pkeyopt ec_paramgen_curve:P-256",
+        "ec -pkeyopt ec_paramgen_curve:P-521",
+    ] {
+        let line =
+            format!("req -x509 -nodes -keyout other.key -subj /CN=a -outform DER -newkey {key}");
+        corpus.add("paths", &[255], &openssl(&line, b""))?;
+    }
+    Ok(())
 }
 
 /// After `openssl_files`, which leaves `key.pem`.

@@ -78,8 +78,9 @@ impl VerifyCert {
         let leaf = Certificate::load(data).about(&self.cert)?;
         let chain = Certificate::load_all(data).about(&self.cert)?;
         let trust = self.trust.load(self.keys.allow_custom_curve)?;
+        let clock = std::time::SystemTime::now().try_into()?;
         let report = (self.trust)
-            .run(|now, network| trust.verify_certificate(&leaf, &chain, now, network))?;
+            .run(|now, network| trust.verify_certificate_at(&leaf, &chain, now, clock, network))?;
         trust::print_report(&report, self.json)?;
         self.trust.outcome(&report, &self.cert)
     }

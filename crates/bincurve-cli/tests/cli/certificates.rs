@@ -102,7 +102,7 @@ fn we_read_what_openssl_issues() {
             &bundle["usable"],
             &bundle["revocation_lists"][0]["count"]
         ],
-        [2, 1, 1]
+        [2, 2, 1]
     );
     assert!(dir.text("inspect mixed.p7b").contains("CN=prime"));
     assert_eq!(

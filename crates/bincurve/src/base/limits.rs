@@ -84,6 +84,9 @@ pub const MAX_ISSUER_FETCHES: usize = 4;
 /// The length of a CRL that is fetched, in bytes.
 pub const MAX_FETCHED_CRL_LEN: usize = 64 << 20;
 
+/// The bytes of fetched CRLs, OCSP answers and certificates that one `Trust` keeps.
+pub const MAX_CACHE_LEN: usize = 256 << 20;
+
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";
     crate::Error::check_limit(what, MAX_FILE_LEN as u64, data.len() as u64)

@@ -9,8 +9,9 @@ use super::content::Content;
 use super::signer_info::WHAT;
 use super::{Identifier, SignedData, SignerInfo, oids, stripped};
 use crate::asn1::{self, OCTET_STRING, SET};
+use crate::x509::Name;
 use crate::x509::algorithm::{SignatureAlgorithm, digest_hash};
-use crate::x509::proof::{Checked, Proof};
+use crate::x509::proof::{Checked, Hint, Proof};
 use crate::{Bytes, Certificate, Error, Hash, LoadOptions, Result};
 
 /// Where the bytes of a digest start and end, and its hash.
@@ -25,8 +26,8 @@ pub(crate) struct Checker<'a> {
     pinned: RefCell<Vec<Certificate>>,
 }
 
-/// One signer's or countersigner's signature.
-pub(crate) struct SignerProof<'a>(Rc<Checker<'a>>, SignerInfo<'a>);
+/// One signer's or countersigner's signature, with the issuer that it names.
+pub(crate) struct SignerProof<'a>(Rc<Checker<'a>>, SignerInfo<'a>, Option<Name>);
 
 impl Proof for SignerProof<'_> {
     fn number(&self) -> Option<&[u8]> {
@@ -37,6 +38,15 @@ impl Proof for SignerProof<'_> {
 
     fn names(&self, certificate: &Certificate) -> bool {
         Identifier::of(certificate).any(|own| own == self.1.identifier)
+            || matches!(self.hint(), Some(Hint::Serial(issuer, serial))
+                if serial == certificate.serial_number() && issuer == *certificate.issuer_name())
+    }
+
+    fn hint(&self) -> Option<Hint<'_>> {
+        match self.1.identifier {
+            Identifier::Serial { serial, .. } => Some(Hint::Serial(self.2.clone()?, serial)),
+            Identifier::Key(identifier) => Some(Hint::Key(identifier)),
+        }
     }
 
     fn check(&self, certificate: &Certificate, options: &LoadOptions) -> Checked {
@@ -55,7 +65,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn proof(self: &Rc<Self>, info: SignerInfo<'a>) -> SignerProof<'a> {
-        SignerProof(self.clone(), info)
+        let issuer = match info.identifier {
+            Identifier::Serial { issuer, .. } => Name::from_der(issuer).ok(),
+            Identifier::Key(_) => None,
+        };
+        SignerProof(self.clone(), info, issuer)
     }
 
     /// The digest of `parts`, which lie in the message or in a certificate that is being checked.

@@ -82,6 +82,10 @@ impl<'a> SignerInfo<'a> {
         let all = fields.rest();
         let identifier = match (fields.small()?, fields.peek()) {
             (1, Some(SEQUENCE)) => Identifier::read_serial(&mut fields)?,
+            // Some Ukrainian software wraps the key identifier, and keeps version 1.
+            (1 | 3, Some(tag @ 0xa0)) => {
+                Identifier::Key(Reader::new(fields.take(tag)?, WHAT).take(OCTET_STRING)?)
+            }
             (3, Some(tag @ 0x80)) => Identifier::Key(fields.take(tag)?),
             _ => return Err(fields.error("its version does not go with its identifier")),
         };

@@ -9,7 +9,7 @@ use super::check::{Checker, SignerProof};
 use super::{SignedData, SignerInfo, oids};
 use crate::asn1::{BIT_STRING, INTEGER, OCTET_STRING, OID, Reader, SEQUENCE, context, write};
 use crate::x509::algorithm::{digest_hash, hash_oid};
-use crate::x509::{Name, extensions};
+use crate::x509::{GeneralName, extensions};
 use crate::{Certificate, Error, Hash, Result, Time};
 
 const WHAT: &str = "time-stamp";
@@ -32,8 +32,10 @@ pub(crate) struct Info {
     pub time: Time,
     /// The INTEGER's content.
     pub nonce: Option<Vec<u8>>,
-    /// The server's own name for itself, which is `Some(None)` unless it is a directory name.
-    pub server: Option<Option<Name>>,
+    /// By how many seconds `time` may be wrong, rounded up. It is 0 if the token does not say.
+    pub accuracy: i64,
+    /// The server's own name for itself.
+    pub server: Option<GeneralName>,
     pub unknown_critical: Option<String>,
 }
 
@@ -104,12 +106,13 @@ impl Info {
         let mut imprint = fields.sequence()?;
         let hash = imprint.sequence()?.oid().and_then(|oid| digest_hash(&oid));
         let (serial_number, time) = (fields.take(INTEGER)?.to_vec(), fields.time()?);
-        let (_accuracy, _ordering) = (fields.optional(SEQUENCE)?, fields.flag()?);
+        let accuracy = accuracy(fields.optional(SEQUENCE)?.unwrap_or_default())?;
+        let _ordering = fields.flag()?;
         let nonce = fields.optional(INTEGER)?.map(<[u8]>::to_vec);
-        let server = fields.explicit(0)?.map(|mut name| {
-            let name = name.optional(context(4)).ok()??;
-            Name::from_der(name).ok()
-        });
+        let server = (fields
+            .explicit(0)?
+            .map(|mut name| GeneralName::read(&mut name)))
+        .transpose()?;
         let list = fields
             .optional(context(1))?
             .map(|list| write::sequence(&[list]));
@@ -122,11 +125,22 @@ impl Info {
             serial_number,
             time,
             nonce,
+            accuracy,
             server,
             unknown_critical: critical.map(|extension| extension.oid.to_string()),
         };
         imprint.finish().and(fields.finish()).map(|()| info)
     }
+}
+
+/// The fields of an Accuracy, in whole seconds.
+fn accuracy(fields: &[u8]) -> Result<i64> {
+    let mut fields = Reader::new(fields, WHAT);
+    let seconds = (fields.peek() == Some(INTEGER)).then(|| fields.small());
+    let seconds = seconds.transpose()?.unwrap_or(0).min(u32::MAX.into());
+    let fractions = [fields.optional(0x80)?, fields.optional(0x81)?];
+    let has_fraction = fractions.iter().flatten().any(|digits| *digits != [0]);
+    Ok(seconds as i64 + i64::from(has_fraction))
 }
 
 /// Whether the bytes start as a TimeStampResp does: with a status, and then a token or nothing.

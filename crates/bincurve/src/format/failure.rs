@@ -101,7 +101,14 @@ impl From<Error> for Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let separators = [""].into_iter().chain(core::iter::repeat("; "));
-        (separators.zip(&self.0)).try_for_each(|(separator, each)| write!(f, "{separator}{each}"))
+        (separators.zip(&self.0))
+            .try_for_each(|(separator, each)| write!(f, "{separator}{each}"))?;
+        // No option of any front end settles this one.
+        let mut early = self
+            .0
+            .iter()
+            .filter(|each| each.code() == crate::path::Code::DataTooOld);
+        (early.next().and_then(Finding::remedy)).map_or(Ok(()), |remedy| write!(f, "; {remedy}"))
     }
 }
 

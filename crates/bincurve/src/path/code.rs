@@ -85,7 +85,11 @@ codes! {
         NotCa "not-a-ca" "the certificate issued another, but is not a CA's";
         PathTooLong "path-too-long" "more CAs follow this one than its path length allows";
         NotTimeStampServer "not-a-time-stamp-server"
-            "the certificate lacks the critical extended key usage timeStamping";
+            "the certificate lacks the extended key usage timeStamping";
+        StampUnbound "time-stamp-unbound" "the token does not bind its server's certificate";
+        NameConstraints "name-constraints" "a name is not one that a CA above it may certify";
+        PolicyConstraints "policy-constraints"
+            "the certificate's policies do not meet the constraints of a CA above it";
         ImprintMismatch "imprint-mismatch" "the time-stamp is over other data";
         ReferenceMismatch "reference-mismatch"
             "the digest in a reference is not that of the certificate that it names";
@@ -107,13 +111,16 @@ codes! {
             "it has a hash of its own, with which the attached document was not read"
             => "give the document beside the message too";
         CertificateMissing "certificate-missing"
-            "the message lacks the signer's certificate, and it was not given"
+            "the certificate that signed is not in the document, and was not given"
             => "give that certificate";
         NoPath "no-path" "there is no path to a trusted anchor"
             => "give the missing certificates, or the right anchor";
         NoRevocationData "no-revocation-data"
             "there is no usable revocation data for the certificate"
             => "give a current CRL or OCSP answer, fetch one, or waive revocation";
+        DataTooOld "revocation-data-too-old"
+            "the revocation data is older than the time-stamp, so it would not count later"
+            => "sign at level t, and extend the signature after the CA's next CRL";
         RevocationInDoubt "revocation-in-doubt"
             "the certificate is listed as revoked in data that cannot be relied on";
         DeltaUnavailable "delta-unavailable" "the delta CRL could not be had from its server"
@@ -121,14 +128,19 @@ codes! {
         ServerLapsed "server-lapsed"
             "the server's path held at the token's time, but does not hold at present"
             => "validate as of a time when it held";
+        ServerUnchecked "server-unchecked"
+            "the token alone would save a revoked certificate, but its server's revocation is not checked"
+            => "give a current CRL or OCSP answer for the server's path, or fetch one";
+        StampInFuture "time-stamp-in-future" "the token is dated after the present,";
+        StampOrder "time-stamp-order" "the token is older than one that it covers, which is dated";
+        StampOtherServer "time-stamp-other-server"
+            "the token names another server than its certificate does";
         Weak "weak" "a weak algorithm is used" => "allow weak algorithms";
         Unsupported "unsupported" "a signature, key or time-stamp is of a kind that is not supported";
         CustomCurve "custom-curve" "a key's explicit parameters match no named curve"
             => "allow custom curves";
         Malformed "malformed" "a part cannot be read";
         UnknownCriticalExtension "unknown-critical-extension" "a critical extension is unknown";
-        NameConstraints "name-constraints" "name constraints are not implemented";
-        PolicyConstraints "policy-constraints" "policy constraints are not implemented";
         ReferenceUnmatched "reference-unmatched"
             "a reference matches none of the values that come with it";
         OverBudget "over-budget" "validation stopped at its limit of work";
@@ -144,7 +156,11 @@ codes! {
         RevocationWaived "revocation-waived" "revocation was waived";
         WeakAllowed "weak-allowed" "a weak algorithm was allowed";
         RevokedLater "revoked-later" "the certificate was revoked after the time of validation,";
-        StampInFuture "time-stamp-in-future" "the token is dated after the present,";
+        StampSetAside "time-stamp-set-aside" "the signer was judged without the token dated";
+        ServerRetired "server-retired"
+            "the certificate was given up in good order, so earlier tokens hold; that was";
+        UsageNotCritical "time-stamping-not-critical"
+            "the usage timeStamping is not critical, though RFC 3161 asks for that";
         DataStale "revocation-data-stale" "a CRL or OCSP answer is stale: it was issued";
         DataAfterExpiry "revocation-data-after-expiry"
             "a CRL or OCSP answer was issued after the certificate expired,";

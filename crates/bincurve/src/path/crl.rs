@@ -1,24 +1,37 @@
 //! What CRLs say of a certificate (RFC 5280, section 6.3), with deltas and holds.
 
-use alloc::vec;
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 
-use super::revocation::{Dates, Evidence, Question, Revoked, Status};
+use super::pool::Origin;
+use super::question::{Authority, Dates, Evidence, Good, Moment, Question};
+use super::revocation::{Span, Word, Words};
 use super::run::{Item, Run};
-use super::{Code, Finding, rules};
-use crate::x509::{Crl, KeyUsage, Reason, Revocation};
+use super::{Cause, Finding, online};
+use crate::x509::{Crl, Reason, Reasons, Revocation};
 use crate::{Error, Time};
 
-/// Why a list is of no use.
-pub(crate) enum Fault {
-    /// The CA did not sign it, as far as can be told.
-    NotAuthentic(Finding),
-    /// The CA's key signed it, but it may not mean what it seems to.
-    NotUnderstood(Finding),
+/// How many of the caller's lists are checked for damage when no verdict needs them.
+const MAX_SPARE_LISTS: usize = 4;
+
+/// A list in the name of a certificate's CA, or of one to whom that CA has left its lists.
+pub(super) struct List {
+    pub crl: Crl,
+    pub origin: Origin,
+    /// Those for which it speaks for the certificate.
+    pub reasons: Reasons,
+    /// Those that are about the certificate.
+    pub entries: Vec<Revocation>,
 }
 
-pub(crate) fn dates(crl: &Crl) -> Dates {
+/// What one list says of holds.
+pub(super) enum Hold<'a> {
+    Silent,
+    /// With whether the list also says that it ended after the time of validation.
+    Stands(&'a Revocation, bool),
+    Removed(Time),
+}
+
+pub(super) fn dates(crl: &Crl) -> Dates {
     Dates {
         issued: crl.this_update(),
         this_update: crl.this_update(),
@@ -27,197 +40,196 @@ pub(crate) fn dates(crl: &Crl) -> Dates {
     }
 }
 
-/// An entry, and the list that it is in.
-struct Listed<'a> {
-    crl: &'a Crl,
-    entry: Revocation,
-}
-
-impl Listed<'_> {
-    fn is_removal(&self) -> bool {
-        self.entry.reason == Some(Reason::RemoveFromCrl)
+impl List {
+    pub fn dates(&self) -> Dates {
+        dates(&self.crl)
     }
 
-    /// Whether this entry had ended `hold` by `time`. A later list that is merely silent does not.
-    fn lifts(&self, hold: &Listed, time: Time) -> bool {
-        let is_later = match self.crl.as_der().as_ptr() == hold.crl.as_der().as_ptr() {
-            true => self.entry.time > hold.entry.time,
-            false => self.entry.time >= hold.entry.time && order(self.crl) > order(hold.crl),
+    /// Later lists sort after earlier ones.
+    pub fn order(&self) -> (Time, Option<(usize, &[u8])>) {
+        let number = self.crl.number().map(|number| (number.len(), number));
+        (self.crl.this_update(), number)
+    }
+
+    pub fn hold(&self, moment: Moment) -> Hold<'_> {
+        let with = |reason| (self.entries.iter()).filter(move |entry| entry.reason == Some(reason));
+        let has_begun = |entry: &&Revocation| {
+            entry.time.min(entry.invalid_since.unwrap_or(Time::MAX)) <= moment.limit
         };
-        // Some CAs keep the hold's date in the entry that ends it.
-        let since = match self.entry.time > hold.entry.time {
-            true => self.entry.time,
-            false => self.crl.this_update(),
+        let removals = with(Reason::RemoveFromCrl).map(|entry| entry.time);
+        let Some(hold) = with(Reason::Hold)
+            .filter(has_begun)
+            .max_by_key(|entry| entry.time)
+        else {
+            return removals.min().map_or(Hold::Silent, Hold::Removed);
         };
-        self.is_removal() && hold.entry.reason == Some(Reason::Hold) && is_later && since <= time
+        match removals.filter(|&time| time > hold.time).min() {
+            Some(time) if !moment.precedes(time) => Hold::Removed(time),
+            end => Hold::Stands(hold, end.is_some()),
+        }
     }
 }
 
-/// Later lists sort after earlier ones.
-fn order(crl: &Crl) -> (Time, Option<(usize, &[u8])>) {
-    (
-        crl.this_update(),
-        crl.number().map(|number| (number.len(), number)),
-    )
+/// Whether a complete list, and maybe its delta, leave the certificate in force.
+fn is_clear(set: &[&List], moment: Moment) -> bool {
+    let mut entries = set.iter().flat_map(|list| &list.entries);
+    let mut holds = set.iter().rev().map(|list| list.hold(moment));
+    !entries.any(|entry| entry.is_final() && entry.time <= moment.limit)
+        && !matches!(
+            holds.find(|hold| !matches!(hold, Hold::Silent)),
+            Some(Hold::Stands(..))
+        )
 }
 
 impl Run<'_, '_> {
-    pub(crate) fn consult_lists(&mut self, question: &Question, status: &mut Status) {
-        let mut lists = self.find(|pool| pool.crls_of(question.certificate.issuer_name()));
-        lists.sort_by(|a, b| Reverse(order(a)).cmp(&Reverse(order(b))));
+    /// The lists that may bear on a certificate, the newest first.
+    pub(super) fn lists_on(&mut self, question: &Question) -> Vec<List> {
+        let certificate = question.certificate;
+        let points = certificate.readable().crl_points.iter();
+        let mut issuers: Vec<_> = points.flat_map(|point| point.issuers()).collect();
+        issuers.push(certificate.issuer_name());
+        issuers.sort_unstable();
+        issuers.dedup();
 
-        // Only lists that name the certificate can revoke it, so the rest need no signature check.
-        let mut listed = Vec::new();
-        for crl in &lists {
-            let mut entries = crl
-                .find_all(question.certificate.serial_number())
-                .peekable();
-            if entries.peek().is_none() {
-                continue;
-            }
-            match self.authenticate(crl, question) {
-                Ok(()) => {
-                    let entries = entries.take_while(|_| self.spend(1));
-                    listed.extend(entries.map(|entry| Listed { crl, entry }));
-                }
-                Err(Fault::NotAuthentic(_)) => {}
-                Err(Fault::NotUnderstood(why)) => {
-                    let doubt = question.finding(Code::RevocationInDoubt);
-                    status
-                        .doubts
-                        .push(doubt.with(why.detail().unwrap_or_default()));
-                }
+        let mut lists = Vec::new();
+        for issuer in issuers {
+            for (crl, origin) in self.find(|pool| pool.crls_of(issuer)) {
+                let reasons = crl.reasons_for(certificate);
+                // Whatever its scope, the key that issued a certificate may revoke it.
+                let is_by_ca = issuer == certificate.issuer_name()
+                    && !crl.is_for_attributes()
+                    && super::lister::may_have_signed(question.issuer(), &crl);
+                let entries = (crl.entries_for(certificate))
+                    .take_while(|_| (is_by_ca || reasons != Reasons::NONE) && self.spend(1));
+                let entries = entries.flatten().collect();
+                lists.push(List {
+                    crl,
+                    origin,
+                    reasons,
+                    entries,
+                });
             }
         }
-        let removals: Vec<_> = (listed.iter().filter(|each| each.is_removal()))
-            .filter(|each| self.trust.allow_weak || self.weakness(each.crl, question).is_empty())
-            .collect();
-        if !self.spend(listed.len() * removals.len()) {
-            return;
-        }
-        // The lists that hold the certificate, each with those that lift that hold.
-        let mut lifted = Vec::new();
-        for each in listed.iter().filter(|each| !each.is_removal()) {
-            let Revocation {
-                time,
-                invalid_since,
-                reason,
-                ..
-            } = each.entry;
-            let lifting = removals
-                .iter()
-                .filter(|removal| removal.lifts(each, question.time));
-            match lifting.map(|removal| removal.crl).collect::<Vec<_>>() {
-                none if none.is_empty() => {
-                    status.note_revoked(question, Revoked::new(time, invalid_since, reason));
-                }
-                lifting => lifted.push((each.crl, lifting)),
-            }
-        }
-        if status.revoked.is_none() && status.good.is_none() {
-            self.seek_good(question, &lists, &lifted, status);
-        }
+        lists.sort_by(|a, b| (b.order(), b.origin).cmp(&(a.order(), a.origin)));
+        lists
     }
 
-    /// Offers each complete list, newest first, with each of its deltas and then alone.
-    fn seek_good(
+    /// Complete lists that together cover every reason and do not revoke the certificate, each with
+    /// its newest delta if it has one. With a `span`, those that lift a hold.
+    pub(super) fn good_lists(
         &mut self,
         question: &Question,
-        lists: &[Crl],
-        lifted: &[(&Crl, Vec<&Crl>)],
-        status: &mut Status,
-    ) {
-        let unusable = |why| question.finding(Code::DataUnusable).with(why);
+        words: &Words,
+        span: Option<Span>,
+        set_aside: &mut Vec<Finding>,
+    ) -> Option<Good> {
         let (deltas, bases): (Vec<_>, Vec<_>) =
-            lists.iter().partition(|crl| crl.delta_base().is_some());
+            (words.lists.iter()).partition(|list| list.crl.delta_base().is_some());
         if bases.is_empty() && !deltas.is_empty() {
-            (status.set_aside).push(unusable("a delta CRL needs its complete list"));
+            set_aside.push(question.unusable(Cause::DeltaWithoutBase));
         }
+        let (wanted, mut covered) = (Span::reasons(span), Reasons::NONE);
+        let (mut lists, mut authority, mut lacks_delta) = (Vec::new(), Authority::default(), None);
         for base in bases {
-            if !self.spend(1 + deltas.len()) || status.good.is_some() {
-                return;
+            if base.reasons == Reasons::NONE {
+                set_aside.push(question.unusable(Cause::OutOfScope));
             }
-            if !base.covers(question.certificate) || base.is_partial() {
-                (status.set_aside).push(unusable("the CRL's scope does not cover the certificate"));
+            if covered.includes(base.reasons & wanted) || !self.spend(1 + deltas.len() / 8) {
                 continue;
             }
-            let pairs = deltas.iter().filter(|delta| delta.is_delta_of(base));
-            for set in pairs.map(|&delta| vec![base, delta]).chain([vec![base]]) {
-                if !self.spend(lifted.len()) || status.good.is_some() {
-                    return;
-                }
-                let has = |crl: &Crl| set.iter().any(|each| core::ptr::eq(*each, crl));
-                let still_holds =
-                    |(crl, by): &(&Crl, Vec<&Crl>)| has(crl) && !by.iter().any(|by| has(by));
-                if lifted.iter().any(still_holds) {
+            let pairs = deltas
+                .iter()
+                .filter(|delta| delta.crl.is_delta_of(&base.crl));
+            for delta in pairs.copied().map(Some).chain([None]) {
+                let set = Vec::from_iter([base].into_iter().chain(delta));
+                let newest = delta.unwrap_or(base);
+                if !Span::admits(span, Word::List(newest))
+                    || !self.spend(1 + base.entries.len())
+                    || !is_clear(&set, question.moment)
+                {
                     continue;
                 }
-                match self.vouch(question, &set) {
-                    Ok(findings) => {
-                        status.offer(
-                            Evidence::Lists(set.into_iter().cloned().collect()),
-                            findings,
-                        );
+                match self.vouch(question, &set, span.is_none()) {
+                    Ok(mut found) => {
+                        authority.findings.append(&mut found.findings);
+                        authority.listers.append(&mut found.listers);
                     }
-                    Err(objection) => status.set_aside.push(objection),
+                    Err(mut objections) => {
+                        set_aside.append(&mut objections);
+                        continue;
+                    }
                 }
+                if delta.is_none()
+                    && !online::delta_urls(question.certificate, &base.crl).is_empty()
+                {
+                    lacks_delta = Some(base.crl.clone());
+                }
+                lists.extend(set.iter().map(|list| list.crl.clone()));
+                covered = covered | base.reasons;
+                break;
+            }
+            if covered.includes(wanted) {
+                return Some(Good {
+                    evidence: Evidence::Lists(lists),
+                    authority,
+                    lacks_delta,
+                });
             }
         }
+        set_aside.extend((!lists.is_empty()).then(|| question.unusable(Cause::SomeReasons)));
+        None
     }
 
     /// What goes with relying on a complete list and maybe its delta, or why they do not count.
-    fn vouch(&mut self, question: &Question, set: &[&Crl]) -> Result<Vec<Finding>, Finding> {
-        if let Some(objection) = question.objection(&dates(set[set.len() - 1])) {
-            return Err(objection);
-        }
+    fn vouch(
+        &mut self,
+        question: &Question,
+        set: &[&List],
+        must_be_current: bool,
+    ) -> Result<Authority, Vec<Finding>> {
         // A complete list that its delta keeps current may be stale, but not forgetful.
-        let of_base = question.objection(&Dates {
-            next_update: Some(Time::MAX),
-            ..dates(set[0])
-        });
-        of_base.map_or(Ok(()), Err)?;
-        let mut findings = Vec::new();
-        for crl in set {
-            if let Err(Fault::NotAuthentic(why) | Fault::NotUnderstood(why)) =
-                self.authenticate(crl, question)
-            {
-                return Err(why);
+        for (i, list) in set.iter().rev().enumerate() {
+            let item = Item::Crl(list.crl.clone());
+            let source = (i == 0 && must_be_current).then_some((&item, list.origin));
+            if let Some(objection) = self.objection(question, &list.dates(), source) {
+                return Err([objection].into());
             }
-            findings.extend(self.weakness(crl, question));
         }
-        let has_deltas = !super::online::delta_urls(question.certificate, set[0]).is_empty();
-        if has_deltas && set.len() == 1 && set[0].this_update() < question.time {
-            findings.push(question.finding(Code::DeltaNotChecked));
+        let mut all = Authority::default();
+        for list in set {
+            let mut found = (self.list_authority(question, &list.crl)).map_err(|why| [why])?;
+            if !found.holds() {
+                return Err(found.obstacles());
+            }
+            all.findings.append(&mut found.findings);
+            all.listers.append(&mut found.listers);
         }
-        Ok(findings)
+        Ok(all)
     }
 
-    fn weakness(&self, crl: &Crl, question: &Question) -> Vec<Finding> {
-        self.trust.weak_signature(crl.signed(), question.issuer)
-    }
-
-    /// Checks that the very key that issued the certificate signed the list, and might.
-    pub(crate) fn authenticate(&mut self, crl: &Crl, question: &Question) -> Result<(), Fault> {
-        let (issuer, unusable) = (question.issuer, || question.finding(Code::DataUnusable));
-        let result = match crl.issuer_name() == issuer.subject_name() {
-            true => self.check(Item::Crl(crl.clone()), issuer),
-            false => Err(Error::InvalidSignature),
-        };
-        result.map_err(|error| {
-            Fault::NotAuthentic(match error {
-                Error::InvalidSignature => unusable().with("the CRL's signature is not the CA's"),
-                error => unusable().with(error),
-            })
-        })?;
-        let may_sign = self.is_anchor(issuer)
-            || (issuer.extensions()).is_ok_and(|all| rules::allows(all, KeyUsage::CRL_SIGN));
-        let why = match crl.unknown_critical().first() {
-            _ if !may_sign => unusable().with("the CA's key usage does not allow it to sign CRLs"),
-            Some(oid) => unusable().with(format_args!(
-                "the CRL has the unknown critical extension {oid}"
-            )),
-            None => return Ok(()),
-        };
-        Err(Fault::NotUnderstood(why))
+    /// Tells the caller of a list of theirs that is damaged, even if another settles the matter.
+    pub(super) fn note_damaged_lists(
+        &mut self,
+        question: &Question,
+        words: &Words,
+        set_aside: &mut Vec<Finding>,
+    ) {
+        let own_key = question.issuer().subject_key_identifier();
+        let given = words.lists.iter().filter(|list| {
+            list.origin == Origin::Given
+                && own_key.is_some()
+                && list.crl.authority_key_identifier() == own_key
+        });
+        for list in given.take(MAX_SPARE_LISTS) {
+            if self.check(Item::Crl(list.crl.clone()), question.issuer())
+                == Err(Error::InvalidSignature)
+            {
+                set_aside.push(
+                    question
+                        .unusable(Cause::BadSignature)
+                        .at(list.crl.this_update()),
+                );
+            }
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! Findings, and the verdict that follows from them.
 
-use alloc::string::{String, ToString};
+use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Code, Effect};
+use super::network::without_credentials;
+use super::{Cause, Code, Effect};
 use crate::asn1::string::escape;
 use crate::{Certificate, Error, Time};
 
@@ -63,11 +65,13 @@ pub enum Role {
     Countersignature,
     /// The server that signed an OCSP answer.
     OcspResponder,
+    /// A key that signed a CRL in its CA's place.
+    CrlIssuer,
 }
 
 impl Role {
     /// `time-stamp`, `content-time-stamp`, `archive-time-stamp`,
-    /// `countersignature` or `ocsp-responder`.
+    /// `countersignature`, `ocsp-responder` or `crl-issuer`.
     pub fn name(self) -> &'static str {
         match self {
             Self::TimeStamp => "time-stamp",
@@ -75,6 +79,7 @@ impl Role {
             Self::ArchiveTimeStamp => "archive-time-stamp",
             Self::Countersignature => "countersignature",
             Self::OcspResponder => "ocsp-responder",
+            Self::CrlIssuer => "crl-issuer",
         }
     }
 }
@@ -88,6 +93,18 @@ pub struct Finding {
     subject: Option<String>,
     time: Option<Time>,
     detail: Option<String>,
+    cause: Option<Cause>,
+    lead: Option<Box<Lead>>,
+}
+
+/// What is lacking, and where it may be had.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Lead {
+    missing: Option<String>,
+    issuer: Option<String>,
+    serial_number: Option<String>,
+    key_identifier: Option<String>,
+    address: Option<String>,
 }
 
 impl Finding {
@@ -121,6 +138,37 @@ impl Finding {
         self.detail.as_deref()
     }
 
+    /// Which of several things its code means here.
+    pub fn cause(&self) -> Option<Cause> {
+        self.cause
+    }
+
+    /// The name in a certificate that is missing, if the document tells it.
+    pub fn missing(&self) -> Option<&str> {
+        self.lead.as_ref()?.missing.as_deref()
+    }
+
+    /// The CA that issued the certificate which is missing, or which lacks revocation data.
+    pub fn issuer(&self) -> Option<&str> {
+        self.lead.as_ref()?.issuer.as_deref()
+    }
+
+    /// The serial number of that certificate, in hex.
+    pub fn serial_number(&self) -> Option<&str> {
+        self.lead.as_ref()?.serial_number.as_deref()
+    }
+
+    /// In hex, the identifier of the key whose certificate or whose CRL is missing.
+    pub fn key_identifier(&self) -> Option<&str> {
+        self.lead.as_ref()?.key_identifier.as_deref()
+    }
+
+    /// Where a certificate says that what is missing may be had, or the server that failed. It is a
+    /// stranger's text, and has no password.
+    pub fn address(&self) -> Option<&str> {
+        self.lead.as_ref()?.address.as_deref()
+    }
+
     /// What would settle the matter, in English, if it stands in the way of a pass.
     pub fn remedy(&self) -> Option<&'static str> {
         self.code
@@ -136,6 +184,8 @@ impl Finding {
             subject: None,
             time: None,
             detail: None,
+            cause: None,
+            lead: None,
         }
     }
 
@@ -172,6 +222,50 @@ impl Finding {
         self
     }
 
+    pub(crate) fn because(mut self, cause: Cause) -> Self {
+        (self.cause, self.detail) = (Some(cause), Some(cause.text().into()));
+        self
+    }
+
+    /// With the cause and the detail of another finding.
+    pub(crate) fn explained_by(mut self, other: &Self) -> Self {
+        (self.cause, self.detail) = (other.cause, other.detail.clone());
+        self
+    }
+
+    pub(crate) fn missing_is(mut self, name: impl fmt::Display) -> Self {
+        self.lead.get_or_insert_default().missing = Some(quote(name));
+        self
+    }
+
+    pub(crate) fn issuer_is(mut self, name: impl fmt::Display) -> Self {
+        self.lead.get_or_insert_default().issuer = Some(quote(name));
+        self
+    }
+
+    pub(crate) fn serial_number_is(mut self, number: &[u8]) -> Self {
+        self.lead.get_or_insert_default().serial_number = Some(quote(Hex(number)));
+        self
+    }
+
+    pub(crate) fn key_identifier_is(mut self, identifier: Option<&[u8]>) -> Self {
+        self.lead.get_or_insert_default().key_identifier = identifier.map(Hex).map(quote);
+        self
+    }
+
+    pub(crate) fn address_is(mut self, url: Option<&str>) -> Self {
+        self.lead.get_or_insert_default().address = url.map(without_credentials).map(quote);
+        self
+    }
+
+    /// About a certificate that lacks revocation data: whose that must be, and where it is.
+    pub(crate) fn lacking(code: Code, certificate: &Certificate) -> Self {
+        (Self::about(code, certificate).issuer_is(certificate.issuer_name()))
+            .serial_number_is(certificate.serial_number())
+            .key_identifier_is(certificate.authority_key_identifier())
+            .address_is(super::online::revocation_address(certificate))
+    }
+
     pub(crate) fn having(mut self, effect: Effect) -> Self {
         self.effect = effect;
         self
@@ -179,7 +273,10 @@ impl Finding {
 
     pub(crate) fn within(mut self, role: Role) -> Self {
         // A responder's certificate is no less a responder's for serving a time-stamp's path.
-        self.role = (self.role.filter(|own| *own == Role::OcspResponder)).or(Some(role));
+        self.role = (self
+            .role
+            .filter(|own| matches!(own, Role::OcspResponder | Role::CrlIssuer)))
+        .or(Some(role));
         self
     }
 }
@@ -193,18 +290,42 @@ impl fmt::Display for Finding {
             Some(Role::ArchiveTimeStamp) => "archive time-stamp: ",
             Some(Role::Countersignature) => "countersignature: ",
             Some(Role::OcspResponder) => "OCSP responder: ",
+            Some(Role::CrlIssuer) => "CRL issuer: ",
         })?;
         f.write_str(self.code.text())?;
         if let Some(time) = self.time {
-            write!(f, " at {time}")?;
+            let is_of_data = self.code == Code::DataUnusable;
+            write!(f, "{} {time}", if is_of_data { ", dated" } else { " at" })?;
         }
         if let Some(detail) = &self.detail {
             write!(f, ": {detail}")?;
         }
-        match &self.subject {
-            Some(subject) => write!(f, " ({subject})"),
-            None => Ok(()),
+        if let Some(subject) = &self.subject {
+            write!(f, " ({subject})")?;
         }
+        let address = self.address().filter(|_| self.address() != self.subject());
+        let mut separator = "; ";
+        for (label, quote, value) in [
+            ("missing is", "\"", self.missing()),
+            ("issued by", "\"", self.issuer()),
+            ("serial number", "", self.serial_number()),
+            ("key identifier", "", self.key_identifier()),
+            ("see", "", address),
+        ] {
+            if let Some(value) = value {
+                write!(f, "{separator}{label} {quote}{value}{quote}")?;
+                separator = ", ";
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Hex<'a>(&'a [u8]);
+
+impl fmt::Display for Hex<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
     }
 }
 
@@ -233,7 +354,8 @@ pub(crate) fn quote(text: impl fmt::Display) -> String {
 
 /// Drops repeats, and puts the weightiest first.
 pub(crate) fn tidy(findings: &mut Vec<Finding>) {
-    let mut seen = alloc::collections::BTreeSet::new();
-    findings.retain(|finding| seen.insert((finding.effect as u8, finding.to_string())));
+    let mut seen = std::collections::HashSet::with_capacity(findings.len());
+    let mut is_new = Vec::from_iter(findings.iter().map(|each| seen.insert(each))).into_iter();
+    findings.retain(|_| is_new.next() == Some(true));
     findings.sort_by_key(|finding| finding.effect as u8);
 }

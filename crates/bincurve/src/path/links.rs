@@ -31,7 +31,7 @@ impl Links {
     pub fn keep(&self, certificate: &Certificate, issuer: &Certificate) {
         let serves = certificate.is_ca()
             || super::ocsp::may_answer(certificate)
-            || super::rules::time_stamp_server(certificate).is_none();
+            || super::rules::may_stamp(certificate);
         if serves
             && certificate.as_der().len() <= MAX_LEN
             && let Ok(mut links) = self.0.try_write()

@@ -1,20 +1,27 @@
 //! A certificate's standing at a time: paths (RFC 5280), constraints and revocation, with the
 //! findings that say why. Nothing here knows a signed message.
 
+mod cache;
+mod cause;
 mod code;
 mod crl;
 pub(crate) mod finding;
 mod links;
+mod lister;
+mod names;
 pub(crate) mod network;
 pub(crate) mod online;
+mod policy;
 pub(crate) mod pool;
+pub(crate) mod question;
 mod responder;
-pub(crate) mod revocation;
+mod revocation;
 pub(crate) mod rules;
 pub(crate) mod run;
 pub(crate) mod search;
 mod trust;
 
+pub use self::cause::Cause;
 pub use self::code::{Code, Effect};
 pub use self::finding::{Finding, Role, Verdict};
 pub use self::network::{Fetch, Network, Purpose, Replay, Request};

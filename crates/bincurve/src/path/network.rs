@@ -10,7 +10,7 @@ use crate::{Hash, Random, Result, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// A time-stamp, from an address that the caller gave.
+    /// A time-stamp, from an address that the caller gave or that is in the signer's certificate.
     TimeStamp,
     /// An OCSP answer, from an address in a certificate.
     Ocsp,
@@ -33,18 +33,34 @@ impl Purpose {
 }
 
 /// One HTTP request.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Request {
     purpose: Purpose,
     url: String,
     body: Option<Vec<u8>>,
+    is_from_certificate: bool,
 }
 
 impl Request {
     /// A POST if there is a body, and otherwise a GET.
     pub fn new(purpose: Purpose, url: &str, body: Option<Vec<u8>>) -> Self {
-        let url = url.into();
-        Self { purpose, url, body }
+        Self {
+            purpose,
+            url: url.into(),
+            body,
+            is_from_certificate: purpose != Purpose::TimeStamp,
+        }
+    }
+
+    pub(crate) fn named_by_certificate(mut self, is_so: bool) -> Self {
+        self.is_from_certificate = is_so;
+        self
+    }
+
+    /// Whether the address comes from a certificate, and so should not be a private one. Only that
+    /// of a time-stamp server may be the caller's own.
+    pub fn is_from_certificate(&self) -> bool {
+        self.is_from_certificate
     }
 
     /// What it is for.
@@ -52,7 +68,7 @@ impl Request {
         self.purpose
     }
 
-    /// The address. Unless this is for a time-stamp, it is a stranger's text.
+    /// The address. If it comes from a certificate, it is a stranger's text.
     pub fn url(&self) -> &str {
         &self.url
     }
@@ -80,10 +96,30 @@ impl Request {
     }
 }
 
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Request").field("purpose", &self.purpose))
+            .field("url", &without_credentials(&self.url))
+            .finish_non_exhaustive()
+    }
+}
+
+/// An address that may be shown: without its user's name and password.
+pub(crate) fn without_credentials(url: &str) -> String {
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + 3));
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    // A password with a slash in it ends the authority early, and leaves a port that is none.
+    let port = (authority.rsplit(']').next()).and_then(|host| host.rsplit_once(':'));
+    let is_cut = port.is_some_and(|(_, port)| port.parse::<u16>().is_err());
+    let end = if is_cut { rest } else { authority }.rfind('@');
+    [scheme, &rest[end.map_or(0, |at| at + 1)..]].concat()
+}
+
 /// An HTTP client. A closure is one.
 ///
 /// It must limit time, size and redirects. It should refuse private addresses, after redirects and
-/// name look-up too, for every purpose but a time-stamp. The `bincurve-http` crate does all this.
+/// name look-up too, in every request that [is from a certificate](Request::is_from_certificate).
+/// The `bincurve-http` crate does all this.
 pub trait Fetch {
     /// The body of a successful response, or in a few words why there is none.
     fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String>;
@@ -205,5 +241,22 @@ impl Replay {
 impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replay").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_password_is_shown() {
+        for (url, shown) in [
+            ("http://ann:pw@tsa.example:81/a", "http://tsa.example:81/a"),
+            ("https://ann:p@ss@tsa.example", "https://tsa.example"),
+            ("http://ann:p/w#x@tsa.example/a", "http://tsa.example/a"),
+            ("ann:pw@tsa.example", "tsa.example"),
+            ("http://tsa.example:81/a@b", "http://tsa.example:81/a@b"),
+            ("http://[::1]/a@b", "http://[::1]/a@b"),
+        ] {
+            assert_eq!(super::without_credentials(url), shown);
+        }
     }
 }

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use super::OcspResponse;
+use super::{OcspResponse, ocsp};
 use crate::x509::{Crl, Name};
 use crate::{Certificate, Time};
 
@@ -17,12 +17,29 @@ pub(crate) enum Nonce {
     Wrong,
 }
 
+/// Where revocation data came from, the least to be believed first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    /// The document, whose signer or bearer chose it.
+    Message,
+    /// The caller.
+    Given,
+    Fetched,
+}
+
 /// One answer of an OCSP response.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub response: OcspResponse,
     pub index: usize,
     pub nonce: Nonce,
+    pub origin: Origin,
+}
+
+impl Entry {
+    pub fn answer(&self) -> &ocsp::Answer {
+        &self.response.fields().answers[self.index]
+    }
 }
 
 /// A certificate that sorts by its encoding.
@@ -53,8 +70,10 @@ pub(crate) struct Pool {
     by_subject: BTreeMap<Name, Vec<Certificate>>,
     /// By serial number, and by key identifier too.
     by_number: BTreeMap<Vec<u8>, Vec<Certificate>>,
+    /// Those with the usage OCSPSigning, by issuer.
+    responders: BTreeMap<Name, Vec<Certificate>>,
     crls: Vec<Crl>,
-    by_issuer: BTreeMap<Name, Vec<Crl>>,
+    by_issuer: BTreeMap<Name, Vec<(Crl, Origin)>>,
     by_time: BTreeMap<Time, Vec<OcspResponse>>,
     by_serial: BTreeMap<Vec<u8>, Vec<Entry>>,
 }
@@ -78,21 +97,25 @@ impl Pool {
         }
         let subject = certificate.subject_name().clone();
         (self.by_subject.entry(subject).or_default()).push(certificate.clone());
+        if ocsp::may_answer(&certificate) {
+            let issuer = certificate.issuer_name().clone();
+            (self.responders.entry(issuer).or_default()).push(certificate.clone());
+        }
         self.certificates.push(certificate);
         true
     }
 
-    pub fn add_crl(&mut self, crl: Crl) {
-        (self.by_issuer.entry(crl.issuer_name().clone()).or_default()).push(crl.clone());
+    pub fn add_crl(&mut self, crl: Crl, origin: Origin) {
+        (self.by_issuer.entry(crl.issuer_name().clone()).or_default()).push((crl.clone(), origin));
         self.crls.push(crl);
     }
 
     /// Leaves the response's certificates to the caller.
-    pub fn add_ocsp(&mut self, response: &OcspResponse, nonce: Nonce) {
+    pub fn add_ocsp(&mut self, response: &OcspResponse, nonce: Nonce, origin: Origin) {
         let same_time = self.by_time.entry(response.produced_at()).or_default();
         // Each signer of a message tends to bring the same answer about their CA.
         let repeats = |other: &OcspResponse| other.as_der() == response.as_der();
-        if nonce == Nonce::Sound && same_time.iter().take(8).any(repeats) {
+        if origin != Origin::Fetched && same_time.iter().take(8).any(repeats) {
             return;
         }
         same_time.push(response.clone());
@@ -106,6 +129,7 @@ impl Pool {
                 response,
                 index,
                 nonce,
+                origin,
             });
         }
     }
@@ -127,11 +151,19 @@ impl Pool {
         list(self.by_number.get(serial_or_key_identifier))
     }
 
+    pub fn responders_of(&self, issuer: &Name) -> &[Certificate] {
+        list(self.responders.get(issuer))
+    }
+
+    pub fn responses(&self) -> impl Iterator<Item = &OcspResponse> {
+        self.by_time.values().flatten()
+    }
+
     pub fn crls(&self) -> &[Crl] {
         &self.crls
     }
 
-    pub fn crls_of(&self, issuer: &Name) -> &[Crl] {
+    pub fn crls_of(&self, issuer: &Name) -> &[(Crl, Origin)] {
         list(self.by_issuer.get(issuer))
     }
 

@@ -3,203 +3,200 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::ocsp::{self, Responder};
 use super::pool::{Entry, Nonce};
-use super::revocation::{Dates, Evidence, Need, Question, Revoked, Status};
+use super::question::{Authority, Dates, Evidence, Good, Moment, Question, Subject};
+use super::revocation::{Span, Word, Words, signed_too_late};
 use super::rules::{self, Use};
 use super::run::{Item, Run};
-use super::{Code, Effect, Finding, OcspResponse, Role, Verdict};
-use crate::x509::Reason;
+use super::{Cause, Code, Effect, Finding, OcspResponse, Role, ocsp};
 use crate::{Certificate, Error};
 
-impl Run<'_, '_> {
-    pub(crate) fn consult_answers(&mut self, question: &Question, status: &mut Status) {
-        let mut entries = self.find(|pool| pool.answers_on(question.certificate.serial_number()));
-        // The newest is relied on, and of two as new the one that was fetched.
-        entries.reverse();
-        entries.sort_by_key(|entry| Reverse(entry.response.produced_at()));
-        for entry in &entries {
-            let answer = &entry.response.fields().answers[entry.index];
-            let is_needed = match answer.status {
-                ocsp::Status::Revoked { .. } => status.revoked.is_none(),
-                _ => status.revoked.is_none() && status.good.is_none(),
-            };
-            // Matching hashes the issuer's name, which a stranger may have made long.
-            let cost = 1 + question.certificate.issuer_name().as_der().len() / 64;
-            if is_needed
-                && self.spend(cost)
-                && answer.is_about(question.certificate, question.issuer)
-            {
-                self.consult_answer(question, entry, status);
-            }
-        }
-    }
-
-    fn consult_answer(&mut self, question: &Question, entry: &Entry, status: &mut Status) {
-        let (response, fields) = (&entry.response, entry.response.fields());
-        let answer = &fields.answers[entry.index];
-        let unusable = |why| question.finding(Code::DataUnusable).with(why);
-        let (signer, mut findings) = match self.authority(response, question) {
-            Ok(found) => found,
-            Err(objection) => return status.set_aside.push(objection),
-        };
-        let unknown = fields
-            .unknown_critical
-            .iter()
-            .chain(&answer.unknown_critical)
-            .next();
-        findings.extend(unknown.map(|oid| {
-            let finding = Finding::about(Code::UnknownCriticalExtension, &signer);
-            finding.with(oid).within(Role::OcspResponder)
-        }));
-
-        match answer.status {
-            ocsp::Status::Good => {}
-            ocsp::Status::Unknown => {
-                return (status.set_aside)
-                    .push(unusable("the responder does not know the certificate"));
-            }
-            ocsp::Status::Revoked {
-                time,
-                reason,
-                invalid_since,
-            } => {
-                let revoked = Revoked::new(time, invalid_since, reason);
-                // Weak signatures and wrong nonces may hide a revocation, but hardly invent one.
-                let bars = |each: &&Finding| Verdict::of([*each]) != Verdict::Passed;
-                let mut obstacles = findings.iter().filter(bars);
-                match obstacles.find(|each| each.code() != Code::Weak) {
-                    None => status.note_revoked(question, revoked),
-                    Some(_) if revoked.since > question.time => {}
-                    Some(why) => {
-                        (status.doubts).push(question.finding(Code::RevocationInDoubt).with(why))
-                    }
-                }
-                if revoked.since <= question.time {
-                    return;
-                }
-            }
-        }
-        let dates = Dates {
-            issued: fields.produced_at,
+impl Entry {
+    fn dates(&self) -> Dates {
+        let answer = self.answer();
+        Dates {
+            issued: self.response.produced_at(),
             this_update: answer.this_update,
             next_update: answer.next_update,
             keeps_expired_since: answer.archive_cutoff,
-        };
-        let objection = match entry.nonce {
-            Nonce::Wrong => Some(unusable("the answer has another request's nonce")),
-            _ if question.is_responder && signer.key_der() == question.certificate.key_der() => {
-                Some(unusable("a responder cannot vouch for itself"))
-            }
-            _ => question.objection(&dates),
-        };
-        findings
-            .extend((entry.nonce == Nonce::Absent).then(|| question.finding(Code::NonceAbsent)));
-        match objection {
-            Some(objection) => status.set_aside.push(objection),
-            None => status.offer(Evidence::Answer(response.clone(), signer), findings),
         }
     }
+}
 
-    /// The CA or its delegate that signed `response`, with what is known for and against it.
-    fn authority(
+impl Run<'_, '_> {
+    /// The answers about a certificate: the newest first, and of two as new the one that was fetched.
+    pub(super) fn answers_on(&mut self, question: &Question) -> Vec<Entry> {
+        let mut entries = self.find(|pool| pool.answers_on(question.certificate.serial_number()));
+        // Matching hashes the issuer's name, which a stranger may have made long.
+        let cost = 1 + question.certificate.issuer_name().as_der().len() / 256;
+        entries.retain(|entry| {
+            self.spend(cost)
+                && entry
+                    .answer()
+                    .is_about(question.certificate, question.issuer())
+        });
+        entries.sort_by_key(|entry| Reverse((entry.answer().this_update, entry.origin)));
+        entries
+    }
+
+    /// The newest answer that shows the certificate to be good or, with a `span`, lifts a hold.
+    pub(super) fn good_answer(
         &mut self,
-        response: &OcspResponse,
         question: &Question,
-    ) -> Result<(Certificate, Vec<Finding>), Finding> {
-        let (fields, ca) = (response.fields(), question.issuer);
-        let unusable = || question.finding(Code::DataUnusable);
-        let mut objection = unusable().with(
-            "the OCSP answer's signer is neither the CA nor a responder that it gave the usage OCSPSigning",
-        );
-        let (mut candidates, may_be_ca) = match &fields.responder {
-            Responder::Name(name) => (
-                self.find(|pool| pool.named(name)),
-                name == ca.subject_name(),
-            ),
-            Responder::KeyHash(hash) => (self.find(|pool| pool.numbered(hash)), true),
-        };
-        if matches!(fields.responder, Responder::KeyHash(_))
-            && self.spend(fields.certificates.len())
-        {
-            candidates.extend(
-                fields
-                    .certificates
-                    .iter()
-                    .map(|each| self.add_certificate(each)),
-            );
+        words: &Words,
+        span: Option<Span>,
+        set_aside: &mut Vec<Finding>,
+    ) -> Option<Good> {
+        for entry in &words.answers {
+            if !Span::admits(span, Word::Answer(entry)) {
+                continue;
+            }
+            let (item, dates) = (Item::Ocsp(entry.response.clone()), entry.dates());
+            let objection = match entry.answer().status {
+                // One that dates a revocation later shows that there was none before.
+                ocsp::Status::Revoked { time, .. } if time <= question.moment.limit => continue,
+                ocsp::Status::Unknown => Some(question.unusable(Cause::StatusUnknown)),
+                _ if entry.nonce == Nonce::Wrong => Some(question.unusable(Cause::WrongNonce)),
+                // Two readings of one clock may fall either side of a second.
+                _ if dates.this_update > dates.issued.plus_seconds(1) => {
+                    Some(question.unusable(Cause::DatesOutOfOrder).at(dates.issued))
+                }
+                _ => self.objection(
+                    question,
+                    &dates,
+                    span.is_none().then_some((&item, entry.origin)),
+                ),
+            };
+            match objection.map_or_else(|| self.answer_authority(question, entry), Err) {
+                Err(objection) => set_aside.push(objection),
+                Ok((signer, _))
+                    if signer.key_der() == question.certificate.key_der()
+                        && signer != *question.issuer() =>
+                {
+                    set_aside.push(question.unusable(Cause::OwnWord));
+                }
+                Ok((_, authority)) if !authority.holds() => set_aside.extend(authority.obstacles()),
+                Ok((signer, mut authority)) => {
+                    let lacks_nonce = entry.nonce == Nonce::Absent;
+                    (authority.findings)
+                        .extend(lacks_nonce.then(|| question.finding(Code::NonceAbsent)));
+                    return Some(Good {
+                        evidence: Evidence::Answer(entry.response.clone(), signer),
+                        authority,
+                        lacks_delta: None,
+                    });
+                }
+            }
         }
-        candidates.retain(|each| ca.may_have_issued(each) && ocsp::may_answer(each));
+        None
+    }
 
-        let mut best: Option<(Certificate, Vec<Finding>)> = None;
-        for signer in may_be_ca.then_some(ca).into_iter().chain(&candidates) {
+    /// The CA or its delegate that signed an answer, with what is known for and against it. It is an
+    /// error if the answer is not authentic.
+    pub(super) fn answer_authority(
+        &mut self,
+        question: &Question,
+        entry: &Entry,
+    ) -> Result<(Certificate, Authority), Finding> {
+        let (response, fields, ca) = (&entry.response, entry.response.fields(), question.issuer());
+        let mut objection = question.unusable(Cause::NotAResponder);
+        let may_be_ca = match &fields.responder {
+            ocsp::Responder::Name(name) => name == ca.subject_name(),
+            ocsp::Responder::KeyHash(_) => true,
+        };
+        let mut delegates = self.find(|pool| pool.responders_of(ca.subject_name()));
+        delegates.retain(|each| {
+            ca.may_have_issued(each)
+                && (fields.certificates.contains(each) && may_be_ca || fields.responder.names(each))
+        });
+        if delegates.is_empty() && !may_be_ca && fields.certificates.is_empty() {
+            objection = question.unusable(Cause::SignerUnknown);
+            if let ocsp::Responder::Name(name) = &fields.responder {
+                objection = objection.missing_is(name);
+            }
+        }
+
+        let mut best = None;
+        // A delegate that bears the name is the likelier signer.
+        for signer in delegates.iter().chain(may_be_ca.then_some(ca)) {
             let is_ca = core::ptr::eq(signer, ca);
             if !is_ca && self.check(Item::Certificate(signer.clone()), ca).is_err() {
                 continue;
             }
             match self.check(Item::Ocsp(response.clone()), signer) {
                 Ok(()) => {}
-                Err(Error::InvalidSignature) if is_ca => continue,
+                Err(Error::InvalidSignature) if is_ca && !fields.responder.names(ca) => continue,
+                Err(Error::InvalidSignature) => {
+                    objection = question
+                        .unusable(Cause::BadSignature)
+                        .at(fields.produced_at);
+                    continue;
+                }
                 Err(error) => {
-                    objection = unusable().with(format_args!("in the OCSP answer, {error}"));
+                    let why = format_args!("in the OCSP answer, {error}");
+                    objection = question.finding(Code::DataUnusable).with(why);
                     continue;
                 }
             }
-            let mut findings = self.trust.weak_signature(&fields.signed, signer);
+            let mut authority = Authority {
+                findings: self.trust.weak_signature(&fields.signed, signer),
+                listers: Vec::new(),
+            };
             if !is_ca {
                 if let Some(lapse) = rules::dates(signer, fields.produced_at) {
                     objection = lapse.within(Role::OcspResponder).having(Effect::Note);
                     continue;
                 }
-                self.judge_delegate(signer, response, question, &mut findings);
+                self.judge_delegate(question, signer, response, &mut authority.findings);
             }
-            let findings: Vec<_> = (findings
-                .into_iter()
-                .map(|each| each.within(Role::OcspResponder)))
-            .collect();
-            if Verdict::of(&findings) == Verdict::Passed {
-                return Ok((signer.clone(), findings));
+            let unknown = fields
+                .unknown_critical
+                .as_ref()
+                .or(entry.answer().unknown_critical.as_ref());
+            (authority.findings).extend(
+                unknown.map(|oid| Finding::about(Code::UnknownCriticalExtension, signer).with(oid)),
+            );
+            let mut authority = authority.within(Role::OcspResponder);
+            signed_too_late(question, fields.produced_at, &mut authority);
+            if authority.holds() {
+                return Ok((signer.clone(), authority));
             }
-            best = best.or(Some((signer.clone(), findings)));
+            best = best.or(Some((signer.clone(), authority)));
         }
         best.ok_or(objection)
     }
 
     fn judge_delegate(
         &mut self,
+        question: &Question,
         responder: &Certificate,
         response: &OcspResponse,
-        question: &Question,
         out: &mut Vec<Finding>,
     ) {
-        rules::end_entity(responder, Use::Signing, out);
+        let time = question.moment.time.max(response.produced_at());
+        rules::end_entity(responder, Use::Answering, out);
+        // Or else an expired responder could answer for ever, by dating its answers back.
+        out.extend(rules::dates(responder, time));
         out.extend(
             self.trust
-                .weak_signature(responder.signed(), question.issuer),
+                .weak_signature(responder.signed(), question.issuer()),
         );
-        if question.is_responder {
+        if question.subject == Subject::Responder {
             return;
         }
         let question = Question {
             certificate: responder,
-            issuer: question.issuer,
-            time: question.time.max(response.produced_at()),
-            is_responder: true,
+            moment: match time > question.moment.limit {
+                true => Moment::proven(time, 0),
+                false => question.moment,
+            },
+            subject: Subject::Responder,
+            ..*question
         };
         let mut status = self.status(&question);
         // Whoever steals a responder's key can date answers before the theft.
-        let is_lost = |revoked: &&Revoked| {
-            use Reason::{AffiliationChanged, CessationOfOperation, Superseded};
-            !matches!(
-                revoked.reason,
-                Some(AffiliationChanged | CessationOfOperation | Superseded)
-            )
-        };
-        let mut by_now = status
-            .later
-            .iter()
-            .filter(|revoked| revoked.since <= self.now);
-        status.revoked = status.revoked.or(by_now.find(is_lost).copied());
-        self.conclude(&question, status, Need::Wanted, out);
+        let known = self.existence(&Item::Ocsp(response.clone())).checked_time;
+        status.revoked = (status.revoked).or(status.lost_later.filter(|lost| lost.since <= known));
+        self.conclude(&question, status, out);
     }
 }

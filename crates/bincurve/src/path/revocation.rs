@@ -1,175 +1,395 @@
 //! The status of one certificate, from everything that CRLs and OCSP answers say of it.
+//!
+//! What the data says is read first, and signatures are checked only until the matter is settled.
 
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
-use super::run::Run;
-use super::{Code, Effect, Finding, OcspResponse, SKEW, Verdict};
-use crate::x509::{Crl, Reason};
-use crate::{Certificate, Time};
+use super::crl::{Hold, List};
+use super::pool::{Entry, Origin};
+use super::question::{Authority, Dates, Good, Moment, Question, Revoked, Status, Subject};
+use super::run::{Item, Run};
+use super::{Cause, Code, Effect, Finding, SKEW, ocsp, online};
+use crate::Time;
+use crate::x509::{Reason, Reasons};
 
-/// Was this certificate good at this time? Its issuer has been traced to an anchor.
-pub(crate) struct Question<'a> {
-    pub certificate: &'a Certificate,
-    pub issuer: &'a Certificate,
-    pub time: Time,
-    /// The status of a responder's own responder is not asked, which ends the recursion.
-    pub is_responder: bool,
+/// How many reasons for setting data aside a certificate's status gives.
+const MAX_SET_ASIDE: usize = 4;
+
+/// All that is at hand about a certificate, the newest first. None of it has been authenticated.
+pub(super) struct Words {
+    pub lists: Vec<List>,
+    pub answers: Vec<Entry>,
 }
 
-impl Question<'_> {
-    pub fn finding(&self, code: Code) -> Finding {
-        Finding::about(code, self.certificate)
-    }
-
-    /// Why a "good" with these dates does not count, if it does not.
-    pub fn objection(&self, dates: &Dates) -> Option<Finding> {
-        let is_current = dates.this_update >= self.time.plus_seconds(-SKEW)
-            || dates.next_update.is_some_and(|next| self.time < next);
-        if !is_current {
-            return Some(self.finding(Code::DataStale).at(dates.this_update));
-        }
-        // A CA may forget a revocation once the certificate has expired.
-        let expiry = (self.certificate.validity()).map_or(Time::MIN, |dates| *dates.end());
-        let issued = dates.issued.max(dates.this_update);
-        let is_kept = dates
-            .keeps_expired_since
-            .is_some_and(|since| since <= expiry);
-        (issued > expiry && !is_kept).then(|| self.finding(Code::DataAfterExpiry).at(issued))
-    }
-}
-
-/// The dates of a CRL or of an OCSP answer.
-pub(crate) struct Dates {
-    pub issued: Time,
-    pub this_update: Time,
-    pub next_update: Option<Time>,
-    pub keeps_expired_since: Option<Time>,
-}
-
-/// Whether a lack of revocation data stops a pass.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Need {
-    Required,
-    Wanted,
-}
-
-/// What shows a certificate to be good.
-#[derive(Clone)]
-pub(crate) enum Evidence {
-    /// A complete list, and maybe its delta.
-    Lists(Vec<Crl>),
-    /// A response, and the certificate that signed it.
-    Answer(OcspResponse, Certificate),
-}
-
-/// An authentic "revoked".
 #[derive(Clone, Copy)]
-pub(crate) struct Revoked {
-    pub since: Time,
-    pub reason: Option<Reason>,
+pub(super) enum Word<'a> {
+    List(&'a List),
+    Answer(&'a Entry),
 }
 
-impl Revoked {
-    /// A key may be known to have been lost before the CA acted.
-    pub fn new(time: Time, invalid_since: Option<Time>, reason: Option<Reason>) -> Self {
-        let since = invalid_since.map_or(time, |since| since.min(time));
-        Self { since, reason }
+impl Word<'_> {
+    fn this_update(self) -> Time {
+        match self {
+            Self::List(list) => list.crl.this_update(),
+            Self::Answer(entry) => entry.answer().this_update,
+        }
     }
 
-    pub fn finding(self, question: &Question) -> Finding {
-        let finding = match self.reason {
-            Some(Reason::Hold) => question.finding(Code::OnHold),
-            Some(reason) => question.finding(Code::Revoked).with(reason.name()),
-            None => question.finding(Code::Revoked),
+    /// Numbers tell apart two lists of the same second.
+    pub fn is_newer_than(self, other: Word) -> bool {
+        match (self, other) {
+            (Self::List(own), Word::List(other)) => own.order() > other.order(),
+            _ => self.this_update() > other.this_update(),
+        }
+    }
+}
+
+/// A word's "revoked".
+#[derive(Clone, Copy)]
+pub(super) struct Claim<'a> {
+    pub word: Word<'a>,
+    pub revoked: Revoked,
+    /// Whether it shows a hold to have lasted past the time of validation, which nothing then undoes.
+    lasted: bool,
+}
+
+impl Words {
+    fn claims(&self, moment: Moment) -> Vec<Claim<'_>> {
+        let mut claims = Vec::new();
+        let mut add = |word, origin, time: Time, invalid_since: Option<Time>, reason, lasted| {
+            let revoked = Revoked {
+                // A key may be known to have been lost before the CA acted.
+                since: invalid_since.map_or(time, |since| since.min(time)),
+                reason,
+                is_fetched: origin == Origin::Fetched,
+            };
+            let lasted = lasted || moment.precedes(Word::this_update(word));
+            claims.push(Claim {
+                word,
+                revoked,
+                lasted,
+            });
         };
-        finding.at(self.since)
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Status {
-    /// Dated by the time of validation. It wins over `good`.
-    pub revoked: Option<Revoked>,
-    /// Dated after it.
-    pub later: Vec<Revoked>,
-    /// With the notes that go with relying on it.
-    pub good: Option<(Evidence, Vec<Finding>)>,
-    /// Reasons not to pass even with `good`.
-    pub doubts: Vec<Finding>,
-    /// Why other data did not count.
-    pub set_aside: Vec<Finding>,
-    /// Servers that failed.
-    pub failures: Vec<Finding>,
-}
-
-impl Status {
-    pub fn note_revoked(&mut self, question: &Question, revoked: Revoked) {
-        if revoked.since > question.time {
-            self.later.push(revoked);
-        } else if (self.revoked).is_none_or(|known| known.reason == Some(Reason::Hold)) {
-            self.revoked = Some(revoked);
+        for entry in &self.answers {
+            if let ocsp::Status::Revoked {
+                time,
+                reason,
+                invalid_since,
+            } = entry.answer().status
+                && reason != Some(Reason::RemoveFromCrl)
+            {
+                add(
+                    Word::Answer(entry),
+                    entry.origin,
+                    time,
+                    invalid_since,
+                    reason,
+                    false,
+                );
+            }
         }
-    }
-
-    /// Takes `evidence` as good, unless one of `findings` stands in the way.
-    pub fn offer(&mut self, evidence: Evidence, findings: Vec<Finding>) {
-        match Verdict::of(&findings) {
-            Verdict::Passed => self.good = self.good.take().or(Some((evidence, findings))),
-            _ => self.set_aside.extend(findings),
+        for list in &self.lists {
+            let hold = match list.hold(moment) {
+                Hold::Stands(entry, lasted) => Some((entry, lasted)),
+                _ => None,
+            };
+            let lasting = list.entries.iter().filter(|entry| entry.is_final());
+            for (entry, lasted) in lasting.map(|entry| (entry, false)).chain(hold) {
+                add(
+                    Word::List(list),
+                    list.origin,
+                    entry.time,
+                    entry.invalid_since,
+                    entry.reason,
+                    lasted,
+                );
+            }
         }
+        // Lasting revocations, the earliest first, and then holds, the newest word first.
+        claims.sort_by_key(|claim| match claim.revoked.is_hold() {
+            false => (false, false, Some(claim.revoked.since), Reverse(Time::MIN)),
+            true => (true, !claim.lasted, None, Reverse(claim.word.this_update())),
+        });
+        claims
     }
 }
 
 impl Run<'_, '_> {
-    /// From the data at hand and, if the caller allowed it, from the certificate's servers.
-    pub(crate) fn status(&mut self, question: &Question) -> Status {
+    /// From the data at hand and, if that does not settle it and the caller allowed it, from the
+    /// certificate's servers.
+    pub(super) fn status(&mut self, question: &Question) -> Status {
         let status = self.status_at_hand(question);
-        let is_exempt = question.is_responder
+        let is_exempt = question.subject == Subject::Responder
             && (question.certificate.extensions()).is_ok_and(|all| all.ocsp_no_check);
-        let may_fetch = self.network.is_some() && self.trust.revocation && !is_exempt;
-        match may_fetch && status.revoked.is_none() {
-            true => self.status_online(question),
+        match self.is_online() && !is_exempt {
+            true => self.status_online(question, status),
             false => status,
         }
     }
 
-    pub(crate) fn status_at_hand(&mut self, question: &Question) -> Status {
-        let mut status = Status::default();
-        self.consult_answers(question, &mut status);
-        self.consult_lists(question, &mut status);
+    pub(super) fn status_at_hand(&mut self, question: &Question) -> Status {
+        let words = self.words(question);
+        let mut status = self.revocations(question, &words);
+        if status.revoked.is_none() && status.retired.is_none() {
+            status.good = (self.good_answer(question, &words, None, &mut status.set_aside))
+                .or_else(|| self.good_lists(question, &words, None, &mut status.set_aside));
+            self.note_damaged_lists(question, &words, &mut status.set_aside);
+        }
         status
     }
 
-    /// Turns a status into findings. A waiver excuses a lack of data, and no known revocation.
-    pub(crate) fn conclude(
-        &self,
+    pub(super) fn words(&mut self, question: &Question) -> Words {
+        Words {
+            lists: self.lists_on(question),
+            answers: self.answers_on(question),
+        }
+    }
+
+    /// The status, but for whether anything says "good".
+    pub(super) fn revocations(&mut self, question: &Question, words: &Words) -> Status {
+        let (mut status, limit) = (Status::default(), question.moment.limit);
+        let may_retire = question.subject == Subject::ClockSince;
+        let excused = |each: &Revoked| may_retire && question.is_orderly(each);
+        let counts = |each: &Revoked| each.since <= limit && !excused(each);
+        status.revoked = self.first_revocation(question, words, counts, &mut status);
+        if status.revoked.is_some() {
+            return status;
+        }
+        let is_retired = |each: &Revoked| each.since <= limit && excused(each);
+        status.retired = self.first_revocation(question, words, is_retired, &mut status);
+
+        let mut ever = *question;
+        (ever.moment.limit, ever.moment.is_present) = (Time::MAX, true);
+        let mut rest = Status::default();
+        status.later = self.first_revocation(&ever, words, |each| each.since > limit, &mut rest);
+        let is_lost = |each: &Revoked| each.since > limit && !question.is_orderly(each);
+        status.lost_later = match status.later {
+            Some(later) if !is_lost(&later) => {
+                self.first_revocation(&ever, words, is_lost, &mut rest)
+            }
+            later => later,
+        };
+        status.set_aside.append(&mut rest.set_aside);
+        status
+    }
+
+    /// The first authentic revocation that `counts`, or else such a hold if it has not been lifted.
+    fn first_revocation(
+        &mut self,
         question: &Question,
-        status: Status,
-        need: Need,
-        out: &mut Vec<Finding>,
-    ) -> Option<Evidence> {
-        if let Some(revoked) = status.revoked {
-            out.push(revoked.finding(question));
-            return None;
-        }
-        let later = status.later.iter().map(|revoked| revoked.since).min();
-        out.extend(later.map(|since| question.finding(Code::RevokedLater).at(since)));
-        out.extend(status.doubts.into_iter().map(|doubt| match doubt.code() {
-            Code::DeltaUnavailable if need == Need::Wanted => doubt.having(Effect::NotChecked),
-            _ => doubt,
-        }));
-        let as_note = |finding: Finding| finding.having(Effect::Note);
-        out.extend(status.failures.into_iter().map(as_note));
-        if let Some((evidence, notes)) = status.good {
-            out.extend(notes);
-            return Some(evidence);
-        }
-        if need == Need::Required && self.trust.revocation {
-            out.push(question.finding(Code::NoRevocationData));
-            out.extend(status.set_aside.into_iter().take(4).map(as_note));
-        } else {
-            out.push(question.finding(Code::RevocationNotChecked));
+        words: &Words,
+        counts: impl Fn(&Revoked) -> bool,
+        status: &mut Status,
+    ) -> Option<Revoked> {
+        let mut lifter: Option<Word> = None;
+        for claim in words.claims(question.moment) {
+            if !counts(&claim.revoked) || !self.spend(1) {
+                continue;
+            }
+            let may_be_lifted = claim.revoked.is_hold() && !claim.lasted;
+            // What lifts one hold lifts all that are older.
+            if may_be_lifted && lifter.is_some_and(|lifted| lifted.is_newer_than(claim.word)) {
+                continue;
+            }
+            let authority = match claim.word {
+                Word::List(list) => self.list_authority(question, &list.crl),
+                Word::Answer(entry) => self.answer_authority(question, entry).map(|found| found.1),
+            };
+            let authority = match authority {
+                Ok(authority) => authority,
+                Err(why) => {
+                    status.set_aside.push(why);
+                    continue;
+                }
+            };
+            if may_be_lifted && self.is_lifted(question, words, &claim) {
+                lifter = Some(claim.word);
+                continue;
+            }
+            let doubt = || question.finding(Code::RevocationInDoubt);
+            match authority.obstacle() {
+                None => return Some(claim.revoked),
+                Some(why) if why.code() == Code::DataUnusable => {
+                    status.doubts.push(doubt().explained_by(why))
+                }
+                Some(why) => status.doubts.push(doubt().with(why)),
+            }
         }
         None
+    }
+
+    /// Whether a newer authentic word no longer holds the certificate. That word need not be current.
+    fn is_lifted(&mut self, question: &Question, words: &Words, hold: &Claim) -> bool {
+        // A list may tell that the hold ended only after the time of validation.
+        let mut before = Time::MAX;
+        for list in words
+            .lists
+            .iter()
+            .filter(|list| Word::List(list).is_newer_than(hold.word))
+        {
+            let Hold::Removed(time) = list.hold(question.moment) else {
+                continue;
+            };
+            if time < hold.revoked.since || self.objection(question, &list.dates(), None).is_some()
+            {
+                continue;
+            }
+            if (self.list_authority(question, &list.crl)).is_ok_and(|found| found.holds()) {
+                // Some CAs keep the hold's date in the entry that ends it.
+                match time > hold.revoked.since && question.moment.precedes(time) {
+                    true => before = before.min(time),
+                    false if list.crl.this_update() < before || before == Time::MAX => return true,
+                    false => {}
+                }
+            }
+        }
+        let (span, mut ignored) = (
+            Some(Span {
+                hold: hold.word,
+                before,
+            }),
+            Vec::new(),
+        );
+        self.good_answer(question, words, span, &mut ignored)
+            .is_some()
+            || self
+                .good_lists(question, words, span, &mut ignored)
+                .is_some()
+    }
+
+    /// Why a "good" with these dates does not count, if it does not. It must be current too, unless
+    /// `source` is `None`.
+    pub(super) fn objection(
+        &self,
+        question: &Question,
+        dates: &Dates,
+        source: Option<(&Item, Origin)>,
+    ) -> Option<Finding> {
+        let issued = dates.issued.max(dates.this_update);
+        if issued > self.horizon() {
+            return Some(question.unusable(Cause::InFuture).at(issued));
+        }
+        if let Some((item, origin)) = source {
+            let time = question.moment.time;
+            // A signer may have been revoked just before signing, which a later list would show.
+            let due = match question.subject {
+                Subject::Signer if self.lasting => Time::MAX,
+                Subject::Signer => time.max(self.existence(item).time),
+                _ => time,
+            };
+            let is_current = dates.this_update >= time.plus_seconds(-SKEW)
+                || dates.next_update.is_some_and(|next| due < next);
+            if !is_current {
+                return Some(question.finding(Code::DataStale).at(dates.this_update));
+            }
+            if origin == Origin::Message && self.must_ask(question) {
+                return Some(question.unusable(Cause::NotFetched));
+            }
+        }
+        // A CA may forget a revocation once the certificate has expired.
+        let expiry = question.certificate.expiry();
+        let is_kept = (dates.keeps_expired_since).is_some_and(|since| since <= expiry);
+        (issued > expiry && !is_kept).then(|| question.finding(Code::DataAfterExpiry).at(issued))
+    }
+
+    /// Whether the signer's own choice of data would stand in for a server that can be asked.
+    fn must_ask(&self, question: &Question) -> bool {
+        self.is_online()
+            && question.moment.is_present
+            && match question.subject {
+                Subject::Signer => true,
+                Subject::Authority => online::revocation_address(question.certificate).is_some(),
+                _ => false,
+            }
+    }
+
+    /// Turns a status into findings. A waiver excuses a lack of data, and no known revocation.
+    pub(super) fn conclude(
+        &self,
+        question: &Question,
+        mut status: Status,
+        out: &mut Vec<Finding>,
+    ) -> Option<Good> {
+        out.extend(status.take_revocations(question));
+        if status.revoked.is_some() {
+            return None;
+        }
+        let is_lacking = status.good.is_none() && question.needs_answer() && self.trust.revocation;
+        if is_lacking {
+            let mut stale = status
+                .set_aside
+                .iter()
+                .filter(|each| each.code() == Code::DataStale);
+            let is_early =
+                self.lasting && question.subject == Subject::Signer && stale.next().is_some();
+            let code = if is_early {
+                Code::DataTooOld
+            } else {
+                Code::NoRevocationData
+            };
+            out.push(Finding::lacking(code, question.certificate));
+        } else {
+            // Data on other certificates, or for other times, is no fault.
+            (status.set_aside).retain(|each| {
+                !matches!(each.code(), Code::DataStale | Code::DataAfterExpiry)
+                    && !matches!(
+                        each.cause(),
+                        Some(Cause::OutOfScope | Cause::NotFetched | Cause::OwnWord)
+                    )
+            });
+        }
+        super::finding::tidy(&mut status.set_aside);
+        let notes = status.set_aside.into_iter().take(MAX_SET_ASIDE);
+        out.extend(
+            (status.failures.into_iter().chain(notes)).map(|each| each.having(Effect::Note)),
+        );
+
+        match &mut status.good {
+            Some(good) => {
+                out.append(&mut good.authority.findings);
+                let base = good
+                    .lacks_delta
+                    .as_ref()
+                    .filter(|base| base.this_update() < question.moment.time);
+                out.extend(base.map(|base| {
+                    let address = online::delta_urls(question.certificate, base)
+                        .first()
+                        .copied();
+                    question.finding(Code::DeltaNotChecked).address_is(address)
+                }));
+            }
+            None if is_lacking || status.retired.is_some() => {}
+            None => out.push(question.finding(Code::RevocationNotChecked)),
+        }
+        status.good
+    }
+}
+
+/// When a word must be dated to lift a hold.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    hold: Word<'a>,
+    before: Time,
+}
+
+impl Span<'_> {
+    /// The reasons that lists must cover.
+    pub fn reasons(span: Option<Self>) -> Reasons {
+        span.map_or(Reasons::ALL, |_| Reasons::HOLD)
+    }
+
+    pub fn admits(span: Option<Self>, word: Word) -> bool {
+        span.is_none_or(|span| word.is_newer_than(span.hold) && word.this_update() < span.before)
+    }
+}
+
+/// The note on data that was signed when a certificate above its signer was no longer good.
+pub(super) fn signed_too_late(question: &Question, issued: Time, authority: &mut Authority) {
+    if issued > question.issuer_until {
+        let finding = question.unusable(Cause::SignerNotGood).at(issued);
+        authority
+            .findings
+            .push(finding.having(Effect::Indeterminate));
     }
 }

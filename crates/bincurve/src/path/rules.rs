@@ -3,20 +3,27 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Code, Finding, Trust};
-use crate::x509::extensions::TIME_STAMPING;
+use super::{Cause, Code, Finding, Trust};
+use crate::x509::extensions::{OCSP_SIGNING, TIME_STAMPING, TLS_CLIENT, TLS_SERVER};
 use crate::x509::{Extensions, KeyUsage, Signed};
 use crate::{Certificate, Hash, Time};
 
-/// Below this strength a curve is weak.
+/// Below this strength a key is weak.
 const MIN_SECURITY_BITS: usize = 112;
 
 /// What the first certificate of a path is used for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Use {
     Any,
+    /// Signing documents.
     Signing,
     TimeStamping,
+    /// Having made time-stamps, which a server that closes in good order does not take back.
+    HavingStamped,
+    /// Signing OCSP answers.
+    Answering,
+    /// Signing CRLs.
+    Listing,
 }
 
 pub(crate) fn dates(certificate: &Certificate, time: Time) -> Option<Finding> {
@@ -38,53 +45,69 @@ pub(crate) fn extensions<'c>(
     let extensions = (certificate.extensions())
         .inspect_err(|error| out.push(about(Code::Malformed).with(error)))
         .ok()?;
-    out.extend((extensions.name_constraints).then(|| about(Code::NameConstraints)));
-    out.extend((extensions.policy_constraints).then(|| about(Code::PolicyConstraints)));
     let unknown = extensions.unknown_critical.first();
     out.extend(unknown.map(|oid| about(Code::UnknownCriticalExtension).with(oid)));
     Some(extensions)
 }
 
-pub(crate) fn allows(extensions: &Extensions, usage: KeyUsage) -> bool {
-    (extensions.key_usage).is_none_or(|given| given.allows(usage))
+/// The first certificate of a path, or a responder's.
+pub(crate) fn end_entity(certificate: &Certificate, usage: Use, out: &mut Vec<Finding>) {
+    let signs = !matches!(usage, Use::Any | Use::Listing);
+    if extensions(certificate, out).is_some() && signs && !certificate.may_sign() {
+        out.push(Finding::about(Code::KeyUsage, certificate).because(Cause::MayNotSign));
+    }
 }
 
-/// A certificate that signs documents, time-stamps or OCSP answers, or that is checked alone.
-pub(crate) fn end_entity(certificate: &Certificate, usage: Use, out: &mut Vec<Finding>) {
-    if extensions(certificate, out).is_some() && usage != Use::Any && !certificate.may_sign() {
-        out.push(Finding::about(Code::KeyUsage, certificate).with("it may not sign"));
-    }
+/// A server's key signs whatever it is sent, so it signs no document. People's certificates often
+/// have clientAuth alone.
+pub(super) fn document_signer(certificate: &Certificate) -> Option<Finding> {
+    let purposes = &certificate.readable().extended_key_usage.as_ref()?.purposes;
+    let of_server = |each: &str| [TLS_SERVER, TIME_STAMPING, OCSP_SIGNING].contains(&each);
+    let is_server = purposes.iter().any(|each| of_server(each))
+        && (purposes.iter()).all(|each| of_server(each) || each == TLS_CLIENT);
+    is_server.then(|| Finding::about(Code::KeyUsage, certificate).because(Cause::ServerOnly))
+}
+
+pub(super) fn may_stamp(certificate: &Certificate) -> bool {
+    (certificate.readable().extended_key_usage.as_ref())
+        .is_some_and(|usage| usage.has(TIME_STAMPING))
 }
 
 /// This holds for an anchor too: trusting a CA does not make it a clock.
 pub(crate) fn time_stamp_server(certificate: &Certificate) -> Option<Finding> {
-    let is_one = match certificate.extensions() {
-        Ok(extensions) => (extensions.extended_key_usage.as_ref())
-            .is_some_and(|usage| usage.critical && usage.has(TIME_STAMPING)),
-        Err(error) => return Some(Finding::about(Code::Malformed, certificate).with(error)),
-    };
-    (!is_one).then(|| Finding::about(Code::NotTimeStampServer, certificate))
+    let about = |code| Finding::about(code, certificate);
+    match certificate.extensions().map(|all| &all.extended_key_usage) {
+        Err(error) => Some(about(Code::Malformed).with(error)),
+        Ok(Some(usage)) if may_stamp(certificate) => {
+            (!usage.critical).then(|| about(Code::UsageNotCritical))
+        }
+        Ok(_) => Some(about(Code::NotTimeStampServer)),
+    }
 }
 
-/// A certificate between the first and the anchor.
-pub(crate) fn intermediate(certificate: &Certificate, out: &mut Vec<Finding>) {
-    let Some(extensions) = extensions(certificate, out) else {
-        return;
-    };
-    if !(extensions.basic_constraints.as_ref()).is_some_and(|constraints| constraints.ca) {
-        out.push(Finding::about(Code::NotCa, certificate));
-    } else if !allows(extensions, KeyUsage::KEY_CERT_SIGN) {
-        out.push(Finding::about(Code::KeyUsage, certificate).with("it may not sign certificates"));
+/// A certificate that issued another, be it an anchor or not.
+pub(super) fn issuer(certificate: &Certificate) -> Option<Finding> {
+    let about = |code| Finding::about(code, certificate);
+    match certificate.extensions() {
+        Err(error) => Some(about(Code::Malformed).with(error)),
+        Ok(_) if !certificate.is_ca() => Some(about(Code::NotCa)),
+        Ok(_) if certificate.allows(KeyUsage::KEY_CERT_SIGN) => None,
+        Ok(_) => Some(about(Code::KeyUsage).because(Cause::MayNotSignCertificates)),
     }
+}
+
+/// The limits in an anchor that a path is not held to.
+pub(super) fn anchor(certificate: &Certificate, out: &mut Vec<Finding>) {
+    excuse_anchor(out, |out| {
+        let limits = extensions(certificate, out).map(|all| &all.policy_limits);
+        let requires_policy = limits.is_some_and(|limits| limits.require_explicit.is_some());
+        out.extend(requires_policy.then(|| Finding::about(Code::PolicyConstraints, certificate)));
+    });
 }
 
 /// `below` are the CAs that follow `certificate`. One that only renews its own key is not counted.
 pub(crate) fn path_length(certificate: &Certificate, below: &[Certificate]) -> Option<Finding> {
-    let limit = match certificate.extensions() {
-        Ok(extensions) => extensions.basic_constraints.as_ref()?.path_length?,
-        Err(_) if below.is_empty() => return None,
-        Err(error) => return Some(Finding::about(Code::Malformed, certificate).with(error)),
-    };
+    let limit = certificate.readable().basic_constraints?.path_length?;
     let count = below.iter().filter(|each| !each.is_self_issued()).count();
     (count as u64 > limit).then(|| Finding::about(Code::PathTooLong, certificate))
 }

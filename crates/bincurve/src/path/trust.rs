@@ -2,19 +2,22 @@
 
 use core::fmt;
 
+use super::cache::Cache;
 use super::links::Links;
-use super::pool::{Nonce, Pool};
+use super::pool::{Nonce, Origin, Pool};
 use super::{Code, Finding, OcspResponse};
 use crate::x509::Crl;
 use crate::{Certificate, LoadOptions};
 
 /// Anchors, other certificates, revocation data and waivers. Load it once, and share it between
-/// threads: it remembers the signatures on CAs' and servers' certificates, and no verdict.
+/// threads: it remembers the signatures on CAs' and servers' certificates, and what it fetched
+/// until that is due to be replaced, but no verdict.
 #[derive(Clone)]
 pub struct Trust {
     pub(crate) anchors: Pool,
     pub(crate) pool: Pool,
     pub(crate) links: Links,
+    pub(super) cache: Cache,
     pub(crate) revocation: bool,
     pub(crate) allow_weak: bool,
     allow_custom_curve: bool,
@@ -33,13 +36,14 @@ impl Trust {
             anchors: Pool::default(),
             pool: Pool::default(),
             links: Links::default(),
+            cache: Cache::default(),
             revocation: true,
             allow_weak: false,
             allow_custom_curve: false,
         }
     }
 
-    /// Trusts a certificate as it is given: only its dates and its path length are checked.
+    /// Trusts a certificate. It vouches for itself and, if it is a CA's, for those that it issued.
     pub fn add_anchor(&mut self, certificate: Certificate) {
         self.anchors.add_certificate(certificate);
     }
@@ -56,7 +60,7 @@ impl Trust {
 
     /// Adds a CRL. Its signature is checked when it is used.
     pub fn add_crl(&mut self, crl: Crl) {
-        self.pool.add_crl(crl);
+        self.pool.add_crl(crl, Origin::Given);
     }
 
     /// Adds an OCSP response. Its signature is checked when it is used.
@@ -64,7 +68,7 @@ impl Trust {
         for certificate in response.certificates() {
             self.pool.add_certificate(certificate.clone());
         }
-        self.pool.add_ocsp(&response, Nonce::Sound);
+        self.pool.add_ocsp(&response, Nonce::Sound, Origin::Given);
     }
 
     /// With `false`, revocation data is neither required nor fetched. A revocation that is at hand
@@ -75,7 +79,7 @@ impl Trust {
         self
     }
 
-    /// Accepts SHA-1, and curves of under 112 bits of strength.
+    /// Accepts SHA-1, curves of under 112 bits of strength, and RSA keys of under 2,048 bits.
     #[must_use]
     pub fn allow_weak(mut self, allow: bool) -> Self {
         self.allow_weak = allow;

@@ -1,18 +1,19 @@
 //! The validation data that lets a signature be checked later with the anchor alone.
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::claim::{Claim, Claims};
 use super::judge::Inquiry;
 use crate::Certificate;
 use crate::path::finding::tidy;
-use crate::path::revocation::Evidence;
+use crate::path::question::Evidence;
 use crate::path::run::Run;
 use crate::path::{Code, Effect, Finding, Network, Trust, Verdict};
 use crate::x509::material::Material;
 
 /// Each certificate that a pass relied on, once, with what showed it to be good: the signer's path,
-/// the OCSP responders, and the paths of time-stamp servers and countersigners.
+/// the OCSP responders and CRL issuers, and the paths of time-stamp servers and countersigners.
 pub(crate) struct Gathered(pub Vec<(Certificate, Option<Evidence>)>);
 
 impl Gathered {
@@ -62,6 +63,7 @@ impl Trust {
         network: Option<&mut Network>,
     ) -> Result<Gathered, Vec<Finding>> {
         let (mut run, mut paths) = (Run::new(self, inquiry.now, network), Vec::new());
+        (run.clock, run.lasting) = (inquiry.clock, true);
         run.take_in(claims);
         let mut findings = run
             .judge_signer(signer, inquiry.preferred, &mut paths)
@@ -69,7 +71,8 @@ impl Trust {
         if let (Verdict::Passed, Some(own)) = (Verdict::of(&findings), paths.first()) {
             let pairs = own.certificates.iter().zip(&own.evidence);
             let lacking = pairs.filter(|(_, found)| found.is_none());
-            findings.extend(lacking.map(|(each, _)| Finding::about(Code::NoRevocationData, each)));
+            findings
+                .extend(lacking.map(|(each, _)| Finding::lacking(Code::NoRevocationData, each)));
         }
         if Verdict::of(&findings) != Verdict::Passed {
             findings.retain(|finding| finding.effect() != Effect::NotChecked);
@@ -78,7 +81,9 @@ impl Trust {
         }
 
         let mut gathered = Gathered(Vec::new());
-        for path in &paths {
+        let mut paths = VecDeque::from(paths);
+        while let Some(mut path) = paths.pop_front() {
+            paths.extend(path.listers.drain(..));
             let evidence = path.evidence.iter().map(Option::as_ref).chain([None]);
             for (certificate, evidence) in path.certificates.iter().zip(evidence) {
                 gathered.add(certificate, evidence);

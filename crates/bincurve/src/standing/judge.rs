@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::claim::{Basis, Claim, Claims};
 use super::report::Kind;
 use super::{Report, SignerReport};
-use crate::path::pool::Nonce;
+use crate::path::pool::{Nonce, Origin};
 use crate::path::run::Run;
 use crate::path::{Code, Finding, Network, Trust};
 use crate::x509::material::Material;
@@ -48,6 +48,7 @@ impl Trust {
             inquiry.now,
             network.filter(|_| !inquiry.signatures_only),
         );
+        run.clock = inquiry.clock;
         let mut own = claims.findings.clone();
         own.extend(run.take_in(claims));
         let judge = |claim| match inquiry.signatures_only {
@@ -99,10 +100,10 @@ impl Run<'_, '_> {
             self.add_certificate(certificate);
         }
         for crl in &material.crls {
-            self.local.add_crl(crl.clone());
+            self.local.add_crl(crl.clone(), Origin::Message);
         }
         for response in &material.responses {
-            self.add_ocsp(response, Nonce::Sound);
+            self.add_ocsp(response, Nonce::Sound, Origin::Message);
         }
         (material.unread.as_ref()).map(|error| Finding::new(Code::ValueNotChecked).with(error))
     }

@@ -12,6 +12,7 @@ pub(crate) mod report;
 pub(crate) mod request;
 mod signer;
 mod stamping;
+mod timeline;
 
 pub use self::report::{Document, Format, Level, Report, SignerReport};
 pub(crate) use self::stamping::other_attributes;

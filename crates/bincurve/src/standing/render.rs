@@ -9,7 +9,7 @@ use core::fmt;
 use super::report::Kind;
 use super::{Document, Format, Report, SignerReport};
 use crate::path::finding::quote;
-use crate::path::{Effect, Finding, Role, Verdict};
+use crate::path::{Cause, Effect, Finding, Role, Verdict};
 use crate::x509::holder::NAME_FIELDS;
 use crate::{Certificate, Error, Value};
 
@@ -59,6 +59,12 @@ impl Numbered<'_> {
             ("role", optional(finding.role().map(Role::name))),
             ("subject", optional(finding.subject())),
             ("time", optional(finding.time())),
+            ("cause", optional(finding.cause().map(Cause::name))),
+            ("missing", optional(finding.missing())),
+            ("issuer", optional(finding.issuer())),
+            ("serial_number", optional(finding.serial_number())),
+            ("key_identifier", optional(finding.key_identifier())),
+            ("address", optional(finding.address())),
             ("detail", optional(finding.detail())),
             ("text", Value::text(finding)),
             ("remedy", optional(finding.remedy())),

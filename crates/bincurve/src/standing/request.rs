@@ -19,7 +19,7 @@ pub(crate) struct Server<'a> {
 }
 
 impl Trust {
-    /// Has the server stamp a digest. The token's nonce, imprint and signature are checked, and its
+    /// Has the server stamp a digest. The token's nonce, imprint, time and signature are checked, and its
     /// server's usage, but not whether that server is to be trusted. Also returns what could not
     /// be checked.
     pub(crate) fn request_stamp(
@@ -36,6 +36,7 @@ impl Trust {
         nonce[0] = nonce[0] & 0x7f | 0x40;
         let body = time_stamp::request(hash, digest, &write::element(INTEGER, &[&nonce]));
         let request = Request::new(Purpose::TimeStamp, url, Some(body.map_err(failed)?));
+        let request = request.named_by_certificate(server.is_from_certificate);
         let reply = network.fetch(&request).map_err(|why| failure(url, why))?;
         let reply = asn1::to_der(&reply, "time-stamp").map_err(failed)?.0;
         let stamp = TimeStamp::from_der(&reply).map_err(failed)?;
@@ -50,7 +51,7 @@ impl Trust {
         for certificate in stamp.certificates() {
             run.add_certificate(certificate);
         }
-        run.check_signature(&stamp.proof().map_err(failed)?, &[], &mut report);
+        run.check_token(&stamp, &[], &mut report);
         if let Some(certificate) = &report.certificate {
             report
                 .findings
@@ -59,11 +60,17 @@ impl Trust {
                 .findings
                 .extend(rules::dates(certificate, stamp.time()));
         }
-        let is_wrong =
-            |each: &&Finding| each.effect() == Effect::Failed || each.code() == Code::Malformed;
+        let is_wrong = |each: &&Finding| {
+            each.effect() == Effect::Failed
+                || matches!(
+                    each.code(),
+                    Code::Malformed | Code::StampInFuture | Code::StampOtherServer
+                )
+        };
         if let Some(wrong) = report.findings.iter().find(is_wrong) {
             return Err(failure(url, wrong));
         }
+        (report.findings).retain(|each| each.effect() == Effect::Indeterminate);
         let unchecked = |each: Finding| each.within(Role::TimeStamp).having(Effect::NotChecked);
         Ok((stamp, report.findings.into_iter().map(unchecked).collect()))
     }

@@ -3,15 +3,17 @@
 use alloc::vec::Vec;
 
 use super::claim::{Basis, Claim, Stamp};
+use super::timeline::{Archive, Timeline};
 use super::{Report, SignerReport};
 use crate::cms::time_stamp::TimeStamp;
 use crate::path::finding::tidy;
+use crate::path::question::Moment;
 use crate::path::rules::Use;
-use crate::path::run::{Run, SIGNATURE};
+use crate::path::run::{Existence, Run};
 use crate::path::search::Path;
 use crate::path::{Code, Effect, Finding, Role, Verdict};
-use crate::x509::proof::{Checked, Proof};
-use crate::{Certificate, Error, Time};
+use crate::x509::proof::{Checked, Hint, Proof};
+use crate::{Certificate, Error};
 
 /// How many certificates that answer to a signer's identifier are tried.
 const MAX_CANDIDATES: usize = 8;
@@ -52,15 +54,20 @@ impl Claim<'_> {
 impl Run<'_, '_> {
     /// The certificates that a signature may mean. Any in `preferred` shut out the rest.
     fn candidates(&mut self, proof: &dyn Proof, preferred: &[Certificate]) -> Vec<Certificate> {
-        let named = |list: &[Certificate]| {
-            let named = list.iter().filter(|each| proof.names(each));
-            named.take(MAX_CANDIDATES).cloned().collect::<Vec<_>>()
-        };
-        match (named(preferred), proof.number()) {
-            (given, _) if !given.is_empty() => given,
-            (_, Some(number)) => named(&self.find(|pool| pool.numbered(number))),
-            (_, None) => named(&self.find(|pool| pool.certificates())),
+        let mut named = Vec::from_iter(preferred.iter().filter(|each| proof.names(each)).cloned());
+        if named.is_empty() {
+            named = match proof.number() {
+                Some(number) => self.find(|pool| pool.numbered(number)),
+                None => self.find(|pool| pool.certificates()),
+            };
+            named.retain(|each| proof.names(each));
         }
+        // Namesakes must not crowd out the true one unnoticed.
+        if named.len() > MAX_CANDIDATES && proof.number().is_some() {
+            self.spend(usize::MAX);
+        }
+        named.truncate(MAX_CANDIDATES);
+        named
     }
 
     /// Checks the mathematics, and returns each certificate under which it holds.
@@ -73,12 +80,19 @@ impl Run<'_, '_> {
         let (mut holders, mut best) = (Vec::new(), None);
         let candidates = self.candidates(proof, preferred);
         for certificate in &candidates {
-            if !self.spend(SIGNATURE) {
+            if !self.spend_on_key(certificate) {
                 break;
             }
             let checked = proof.check(certificate, &self.trust.options());
             let holds = checked.result.is_ok();
-            if best.is_none() || holds && holders.is_empty() {
+            // A namesake that cannot be used must not hide that the signature is wrong.
+            let rank = |each: &Checked| {
+                (
+                    each.result.is_err(),
+                    each.result != Err(Error::InvalidSignature),
+                )
+            };
+            if (best.as_ref()).is_none_or(|(best, _)| rank(&checked) < rank(best)) {
                 best = Some((checked, certificate));
             }
             holders.extend(holds.then(|| certificate.clone()));
@@ -86,7 +100,17 @@ impl Run<'_, '_> {
         match (best, self.overrun()) {
             (Some((checked, certificate)), _) => report.record(checked, Some(certificate)),
             (None, Some(overrun)) => report.findings.push(overrun),
-            (None, None) => report.record(Checked::failed(Error::CertificateRequired), None),
+            (None, None) => {
+                report.result = Err(Error::CertificateRequired);
+                let missing = Finding::new(Code::CertificateMissing);
+                report.findings.push(match proof.hint() {
+                    Some(Hint::Serial(issuer, serial)) => {
+                        missing.issuer_is(issuer).serial_number_is(serial)
+                    }
+                    Some(Hint::Key(identifier)) => missing.key_identifier_is(Some(identifier)),
+                    None => missing,
+                });
+            }
         }
         holders
     }
@@ -145,6 +169,17 @@ impl Run<'_, '_> {
         preferred: &[Certificate],
         relied_on: &mut Vec<Path>,
     ) -> SignerReport {
+        self.judge_within(claim, preferred, Vec::new(), relied_on)
+    }
+
+    /// `archives` are those of the signers whom this one countersigns.
+    fn judge_within<'s, 'a>(
+        &mut self,
+        claim: &'s Claim<'a>,
+        preferred: &[Certificate],
+        mut archives: Vec<Archive<'s, 'a>>,
+        relied_on: &mut Vec<Path>,
+    ) -> SignerReport {
         let proof = match &claim.basis {
             Basis::Signature(proof) => proof,
             Basis::Token(stamp) => return self.judge_alone(claim, stamp, preferred, relied_on),
@@ -156,36 +191,29 @@ impl Run<'_, '_> {
         (report.findings).extend(hashes.filter_map(|&hash| self.trust.weak_hash(hash)));
         report.findings.extend_from_slice(&claim.caveats);
 
-        let [content, signature, archive] = [
-            Role::ContentTimeStamp,
-            Role::TimeStamp,
-            Role::ArchiveTimeStamp,
-        ]
-        .map(|role| self.judge_stamps(claim.stamps_of(role)));
-        report.content_time_stamp = content.earliest;
-        report.time_stamp = signature.earliest;
-        report.archive_time_stamp = archive.earliest;
-        let time: Time = signature.earliest.unwrap_or(self.now);
-        report.validation_time = Some(time);
+        let mut timeline = self.judge_stamps(claim, &mut archives);
+        let path = self.judge_holders(&holders, &mut timeline);
+        report.content_time_stamp = timeline.earliest(Role::ContentTimeStamp);
+        report.time_stamp = timeline.earliest(Role::TimeStamp);
+        report.archive_time_stamp = timeline.earliest(Role::ArchiveTimeStamp);
+        report.validation_time = Some(timeline.moment().map_or(self.now, |moment| moment.time));
 
-        let paths = holders
-            .iter()
-            .map(|holder| self.path(holder, Use::Signing, time));
-        if let Some(path) = paths.min_by_key(|path| Verdict::of(&path.findings)) {
-            // A time-stamp that could not be checked might have shown the signature to be in time.
-            let may_be_earlier = (signature.unsettled)
-                .is_some_and(|claim| signature.earliest.is_none_or(|time| claim < time));
-            let soften = |finding: Finding| match finding.code() {
-                Code::Expired | Code::Revoked | Code::OnHold
-                    if may_be_earlier && finding.effect() == Effect::Failed =>
-                {
-                    finding.having(Effect::Indeterminate)
-                }
-                _ => finding,
-            };
+        // A signature that is to last cannot do without a time-stamp.
+        let stands = (path.as_ref())
+            .is_some_and(|path| Verdict::of(&path.findings) == Verdict::Passed)
+            && (!self.lasting || timeline.moment().is_some());
+        if let Some(mut path) = path {
+            let may_be_earlier = timeline.may_be_earlier();
             report
                 .findings
-                .extend(path.findings.iter().cloned().map(soften));
+                .extend(path.findings.drain(..).map(|finding| match finding.code() {
+                    Code::Expired | Code::Revoked | Code::OnHold
+                        if may_be_earlier && finding.effect() == Effect::Failed =>
+                    {
+                        finding.having(Effect::Indeterminate)
+                    }
+                    _ => finding,
+                }));
             report.certificate = Some(path.certificates[0].clone());
             report.path.clone_from(&path.certificates);
             for references in &claim.references {
@@ -193,13 +221,10 @@ impl Run<'_, '_> {
             }
             relied_on.push(path);
         }
-        for stamps in [content, signature, archive] {
-            report.findings.extend(stamps.findings);
-            relied_on.extend(stamps.paths);
-        }
+        timeline.finish(stands, &mut report.findings, relied_on);
 
         for counter in &claim.counters {
-            let counter = self.judge_signer(counter, &[], relied_on);
+            let counter = self.judge_within(counter, &[], archives.clone(), relied_on);
             // Only its gravest finding is repeated, or a chain of them would cost its length squared.
             let gravest =
                 (counter.findings.first()).filter(|each| Verdict::of([*each]) != Verdict::Passed);
@@ -212,6 +237,24 @@ impl Run<'_, '_> {
         report
     }
 
+    /// The best path of any of `holders`, at the time that the time-stamps fix.
+    fn judge_holders(&mut self, holders: &[Certificate], timeline: &mut Timeline) -> Option<Path> {
+        loop {
+            let moment = timeline.moment().unwrap_or(Moment::present(self.now));
+            let paths = holders
+                .iter()
+                .map(|holder| self.path(holder, Use::Signing, moment));
+            let path = paths.min_by_key(Path::rank)?;
+            // Whoever has a revoked key needs only a time-stamp server's lost one beside it.
+            let is_saved = Verdict::of(&path.findings) != Verdict::Failed
+                && (path.revoked_since)
+                    .is_some_and(|since| since <= Moment::present(self.now).limit);
+            if !(is_saved && timeline.demand_checked_servers()) {
+                return Some(path);
+            }
+        }
+    }
+
     /// Judges a token that stands in place of a signature.
     fn judge_alone(
         &mut self,
@@ -220,7 +263,7 @@ impl Run<'_, '_> {
         preferred: &[Certificate],
         relied_on: &mut Vec<Path>,
     ) -> SignerReport {
-        let (mut report, path) = self.judge_stamp(stamp, preferred);
+        let (mut report, path) = self.judge_stamp(stamp, preferred, Existence::at(self.now));
         report.level = claim.level;
         report
             .findings

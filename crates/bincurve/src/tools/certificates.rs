@@ -123,11 +123,12 @@ impl Inspection {
         {
             self.push("path_length", Value::Number(length));
         }
-        let crl_urls = extensions.crl_points.iter().flat_map(|point| &point.urls);
+        let crl_urls = extensions.crl_points.iter().flat_map(|point| point.urls());
+        let crl_urls: Vec<_> = crl_urls.map(Into::into).collect();
         for (key, list) in [
             ("policies", extensions.policies.iter().collect::<Vec<_>>()),
             ("qc_statements", extensions.qc_statements.iter().collect()),
-            ("crl_urls", crl_urls.collect()),
+            ("crl_urls", crl_urls.iter().collect()),
             ("delta_crl_urls", extensions.delta_crl_urls.iter().collect()),
             ("ocsp_urls", extensions.ocsp_urls.iter().collect()),
             ("issuer_urls", extensions.issuer_urls.iter().collect()),

@@ -353,7 +353,7 @@ fn encode_url(url: &str) -> Result<Vec<u8>> {
         let reason = "it must be ASCII without spaces, and start as http:// does";
         return Err(Error::malformed("address", reason));
     }
-    Ok(write::element(ids::URI, &[url.as_bytes()]))
+    Ok(write::element(super::general_name::URI, &[url.as_bytes()]))
 }
 
 /// A code as one of the subjectDirectoryAttributes.

@@ -35,6 +35,7 @@ struct Fields {
     /// Each end, or its text if that is no date.
     validity: [Result<Time, String>; 2],
     key_der: Range<usize>,
+    is_version_3: bool,
     extensions_der: Range<usize>,
     extensions: OnceBox<Extensions>,
     /// The key under the default options.
@@ -57,7 +58,7 @@ impl Certificate {
         Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
         let signed = Signed::parse_exact(der, WHAT)?;
         let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
-        let _version = fields.optional(context(0))?;
+        let is_version_3 = fields.optional(context(0))? == Some(&[INTEGER, 1, 2]);
         let serial_number = fields.take(INTEGER)?;
         if fields.element()? != signed.algorithm_der() {
             return Err(fields.error("it names two different signature algorithms"));
@@ -73,6 +74,7 @@ impl Certificate {
             subject: Name::read(subject, WHAT)?,
             validity: [read_time(&mut validity)?, read_time(&mut validity)?],
             key_der: span(signed.der(), key),
+            is_version_3,
             extensions_der: span(signed.der(), extensions),
             extensions: OnceBox::new(),
             key: OnceBox::new(),
@@ -88,7 +90,7 @@ impl Certificate {
         // its own name issued another only if that one names a key which is not its own.
         let (mut by_key, mut by_name) = (BTreeSet::new(), BTreeSet::new());
         for child in distinct.values() {
-            let key = child.readable().authority_key_identifier.as_deref();
+            let key = child.authority_key_identifier();
             let own = key.is_none() || key == child.subject_key_identifier();
             if !(child.is_self_issued() && own) {
                 by_key.insert((child.issuer_name(), key));
@@ -171,12 +173,30 @@ impl Certificate {
 
     /// A person's Ukrainian tax number, РНОКПП. It may be a passport's number, or empty.
     pub fn rnokpp(&self) -> Option<&str> {
-        self.readable().rnokpp.as_deref()
+        self.identity(&self.readable().rnokpp, "serialNumber", "TINUA-")
     }
 
     /// An organisation's code in Ukraine's register, ЄДРПОУ.
     pub fn edrpou(&self) -> Option<&str> {
-        self.readable().edrpou.as_deref()
+        self.identity(&self.readable().edrpou, "organizationIdentifier", "NTRUA-")
+    }
+
+    /// A number from Ukraine's own extension or else, as ETSI EN 319 412-1 has it, from the subject.
+    fn identity<'a>(
+        &'a self,
+        own: &'a Option<String>,
+        name: &str,
+        prefix: &str,
+    ) -> Option<&'a str> {
+        let in_subject = || {
+            let attributes = self.0.subject.attributes().iter();
+            let mut numbers = attributes.filter_map(|each| {
+                (each.text()?.strip_prefix(prefix)).filter(|_| each.name() == name)
+            });
+            numbers.find(|number| !number.is_empty() && number.chars().all(char::is_alphanumeric))
+        };
+        let own = own.as_deref();
+        (own.filter(|own| !own.is_empty()).or_else(in_subject)).or(own)
     }
 
     /// What its key usage and extended key usage list: `sign`, `key-agreement`,
@@ -248,6 +268,12 @@ impl Certificate {
     /// The extensions, for deciding what is allowed. Fails if one that could limit that is faulty.
     pub(crate) fn extensions(&self) -> Result<&Extensions> {
         let extensions = self.readable();
+        if !self.0.is_version_3 && !self.0.extensions_der.is_empty() {
+            return Err(Error::malformed(
+                WHAT,
+                "it has extensions, but not version 3",
+            ));
+        }
         extensions.defect.clone().map_or(Ok(extensions), Err)
     }
 
@@ -269,16 +295,24 @@ impl Certificate {
         self.readable().subject_key_identifier.as_deref()
     }
 
+    pub(crate) fn authority_key_identifier(&self) -> Option<&[u8]> {
+        self.readable().authority_key_identifier.as_deref()
+    }
+
+    /// The last second of validity, or the first of all time if that cannot be read.
+    pub(crate) fn expiry(&self) -> Time {
+        *self.0.validity[1].as_ref().unwrap_or(&Time::MIN)
+    }
+
     pub(crate) fn is_self_issued(&self) -> bool {
         self.names_issuer(self)
     }
 
     /// Whether `child` names this issuer, and this key where both have an identifier.
     pub(crate) fn may_have_issued(&self, child: &Self) -> bool {
-        let wanted = || child.readable().authority_key_identifier.as_deref();
+        let wanted = child.authority_key_identifier();
         child.names_issuer(self)
-            && (self.subject_key_identifier().zip(wanted()))
-                .is_none_or(|(own, wanted)| own == wanted)
+            && (self.subject_key_identifier().zip(wanted)).is_none_or(|(own, wanted)| own == wanted)
     }
 
     /// Whether its key usage has any of these bits, or is absent.

@@ -7,19 +7,21 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use super::extensions::{
-    self, AUTHORITY_KEY_IDENTIFIER, DistributionPoint, Extension, FRESHEST_CRL, only,
-};
+use super::extensions::{self, AUTHORITY_KEY_IDENTIFIER, Extension, FRESHEST_CRL, only};
+use super::scope::Scope;
 use super::signed::{algorithm_oid, span};
-use super::{Certificate, Name, Reason, Revocation, Signed};
-use crate::asn1::{INTEGER, ObjectIdentifier, Reader, SEQUENCE, context, known, write};
+use super::{Certificate, GeneralName, Name, Reason, Reasons, Revocation, Signed};
+use crate::asn1::{INTEGER, ObjectIdentifier, Reader, SEQUENCE, context, known};
 use crate::{Error, Result, Time, VerifyingKey, limits};
 
 const WHAT: &str = "revocation list";
+/// An entry's issuer is read again at each look-up. This is several times a real one's length.
+const MAX_ISSUER_LEN: usize = 4 << 10;
 
 pub(super) const NUMBER: ObjectIdentifier = known("2.5.29.20");
 pub(super) const DELTA_INDICATOR: ObjectIdentifier = known("2.5.29.27");
 const ISSUING_POINT: ObjectIdentifier = known("2.5.29.28");
+const CERTIFICATE_ISSUER: ObjectIdentifier = known("2.5.29.29");
 const EXPIRED_CERTS_ON_CRL: ObjectIdentifier = known("2.5.29.60");
 
 /// A revocation list, full or delta. It is cheap to clone, and indexed by serial number.
@@ -52,33 +54,6 @@ impl Place {
     }
 }
 
-/// The certificates that a list speaks for: its issuingDistributionPoint.
-#[derive(Default, PartialEq, Eq)]
-struct Scope {
-    names: BTreeSet<Vec<u8>>,
-    only_users: bool,
-    only_authorities: bool,
-    only_reasons: Option<Vec<u8>>,
-    indirect: bool,
-    only_attributes: bool,
-}
-
-impl Scope {
-    fn read(der: &[u8]) -> Result<Self> {
-        let flag = |content: Option<&[u8]>| content.is_some_and(|content| content != [0]);
-        let mut fields = Reader::whole_sequence(der, WHAT)?;
-        let scope = Self {
-            names: BTreeSet::from_iter(DistributionPoint::read_name(&mut fields)?.names),
-            only_users: flag(fields.optional(0x81)?),
-            only_authorities: flag(fields.optional(0x82)?),
-            only_reasons: fields.optional(0x83)?.map(<[u8]>::to_vec),
-            indirect: flag(fields.optional(0x84)?),
-            only_attributes: flag(fields.optional(0x85)?),
-        };
-        fields.finish().map(|()| scope)
-    }
-}
-
 #[derive(Default)]
 struct ListExtensions {
     number: Option<Vec<u8>>,
@@ -88,6 +63,8 @@ struct ListExtensions {
     delta_urls: Vec<String>,
     scope: Scope,
     unknown_critical: Vec<String>,
+    /// In an indirect list: each entry from which on another CA is meant, and where its names lie.
+    issuers: Vec<(u32, Range<usize>)>,
 }
 
 impl ListExtensions {
@@ -98,6 +75,7 @@ impl ListExtensions {
             critical,
             value,
         }: Extension,
+        issuer: &Name,
     ) -> Result<()> {
         let number = || only(INTEGER, value, WHAT).map(|number| Some(significant(number).to_vec()));
         match oid.known() {
@@ -107,7 +85,7 @@ impl ListExtensions {
                 self.authority_key_identifier = extensions::authority_key_identifier(value)?;
             }
             Some(FRESHEST_CRL) => self.delta_urls = extensions::point_urls(value)?,
-            Some(ISSUING_POINT) => self.scope = Scope::read(value)?,
+            Some(ISSUING_POINT) => self.scope = Scope::read(value, issuer)?,
             Some(EXPIRED_CERTS_ON_CRL) => {
                 self.expired_certs_on_crl = Some(Reader::new(value, WHAT).time()?)
             }
@@ -126,17 +104,46 @@ fn significant(mut bytes: &[u8]) -> &[u8] {
     bytes
 }
 
+/// A serial number in its shortest form. It is signed: 255 is not -1.
+fn shortest(mut bytes: &[u8]) -> &[u8] {
+    while let [0, 0..0x80, ..] | [0xff, 0x80..=0xff, ..] = bytes {
+        bytes = &bytes[1..];
+    }
+    bytes
+}
+
+fn issuer_names(der: &[u8]) -> Result<Vec<GeneralName>> {
+    GeneralName::read_all(Reader::whole_sequence(der, WHAT)?)
+}
+
 /// Checks every entry, and indexes them.
-fn index(der: &[u8], entries: &[u8], unknown: &mut BTreeSet<String>) -> Result<Vec<Place>> {
+fn index(der: &[u8], entries: &[u8], list: &mut ListExtensions) -> Result<Vec<Place>> {
     let (mut entries, mut index) = (Reader::new(entries, WHAT), Vec::new());
+    let mut unknown = BTreeSet::new();
     while !entries.is_empty() {
-        let serial_number = span(der, significant(entries.clone().sequence()?.take(INTEGER)?));
+        let entry = span(der, entries.rest()).start as u32;
+        let serial_number = span(der, shortest(entries.clone().sequence()?.take(INTEGER)?));
         index.push(Place {
-            entry: span(der, entries.rest()).start as u32,
+            entry,
             serial_number: serial_number.start as u32..serial_number.end as u32,
         });
-        Revocation::read(&mut entries, &mut |oid| _ = unknown.insert(oid))?;
+        Revocation::read(
+            &mut entries,
+            &mut |Extension {
+                      oid,
+                      critical,
+                      value,
+                  }| {
+                let names_issuer = oid == CERTIFICATE_ISSUER && list.scope.indirect;
+                if names_issuer && value.len() <= MAX_ISSUER_LEN && issuer_names(value).is_ok() {
+                    list.issuers.push((entry, span(der, value)));
+                } else if critical || names_issuer {
+                    unknown.insert(oid);
+                }
+            },
+        )?;
     }
+    (list.unknown_critical).extend(unknown.iter().map(ToString::to_string));
     index.sort_unstable_by_key(|place| (place.serial_number(der), place.entry));
     Ok(index)
 }
@@ -160,12 +167,10 @@ impl Crl {
         let entries = fields.optional(SEQUENCE)?.unwrap_or(&fields.rest()[..0]);
         let mut extensions = ListExtensions::default();
         for extension in extensions::list(fields.optional(context(0))?.unwrap_or_default(), WHAT)? {
-            extensions.add(extension)?;
+            extensions.add(extension, &issuer)?;
         }
         fields.finish()?;
-        let mut unknown = BTreeSet::new();
-        let index = index(signed.der(), entries, &mut unknown)?;
-        extensions.unknown_critical.extend(unknown);
+        let index = index(signed.der(), entries, &mut extensions)?;
         Ok(Self(Arc::new(Fields {
             issuer,
             this_update,
@@ -233,21 +238,40 @@ impl Crl {
         self.entries_from(self.0.entries.start)
     }
 
-    /// The entries for a serial number, in the list's order. Real lists may have several: a hold,
-    /// and then a revocation.
-    pub(crate) fn find_all(&self, serial_number: &[u8]) -> impl Iterator<Item = Revocation> {
-        let (der, wanted) = (self.as_der(), significant(serial_number));
+    fn places<'a>(&'a self, serial_number: &'a [u8]) -> impl Iterator<Item = &'a Place> {
+        let (der, wanted) = (self.as_der(), shortest(serial_number));
         let first = (self.0.index).partition_point(|place| place.serial_number(der) < wanted);
-        (self.0.index[first..].iter())
-            .take_while(move |place| place.serial_number(der) == wanted)
-            .filter_map(|place| self.entries_from(place.entry as usize).next())
+        (self.0.index[first..].iter()).take_while(move |place| place.serial_number(der) == wanted)
+    }
+
+    /// The entry, if it is about a certificate of `issuer` (section 5.3.3).
+    fn entry_of(&self, place: &Place, issuer: &Name) -> Option<Revocation> {
+        let issuers = &self.0.extensions.issuers;
+        let is_meant = match issuers[..issuers.partition_point(|row| row.0 <= place.entry)].last() {
+            Some((_, names)) => (issuer_names(&self.as_der()[names.clone()]).iter().flatten())
+                .any(|name| name.directory() == Some(issuer)),
+            None => *issuer == self.0.issuer,
+        };
+        (is_meant.then(|| self.entries_from(place.entry as usize).next())).flatten()
+    }
+
+    /// For each entry with the certificate's serial number, in the list's order, that entry if it
+    /// has the same issuer too. Real lists may have several: a hold, and then a revocation.
+    pub(crate) fn entries_for<'a>(
+        &'a self,
+        certificate: &'a Certificate,
+    ) -> impl Iterator<Item = Option<Revocation>> {
+        (self.places(certificate.serial_number()))
+            .map(|place| self.entry_of(place, certificate.issuer_name()))
     }
 
     /// The entry that decides a serial number's status: its earliest revocation for good, or else
-    /// its latest hold or [`Reason::RemoveFromCrl`].
+    /// its latest hold or [`Reason::RemoveFromCrl`]. Entries about other issuers' certificates are
+    /// passed over.
     pub fn find(&self, serial_number: &[u8]) -> Option<Revocation> {
-        let (lasting, passing): (Vec<_>, Vec<_>) =
-            self.find_all(serial_number).partition(Revocation::is_final);
+        let own =
+            (self.places(serial_number)).filter_map(|place| self.entry_of(place, &self.0.issuer));
+        let (lasting, passing): (Vec<_>, Vec<_>) = own.partition(Revocation::is_final);
         (lasting.into_iter().min_by_key(|entry| entry.time))
             .or(passing.into_iter().max_by_key(|entry| entry.time))
     }
@@ -301,29 +325,14 @@ impl Crl {
         &self.0.extensions.unknown_critical
     }
 
-    /// Whether it has only some reasons, or other issuers' certificates too.
-    pub(crate) fn is_partial(&self) -> bool {
-        let scope = &self.0.extensions.scope;
-        scope.only_reasons.is_some() || scope.indirect
+    /// Whether it is about attribute certificates alone, whose serial numbers are their own.
+    pub(crate) fn is_for_attributes(&self) -> bool {
+        self.0.extensions.scope.only_attributes
     }
 
-    /// Whether the certificate has this issuer, and is within the list's scope (section 6.3.3).
-    pub(crate) fn covers(&self, certificate: &Certificate) -> bool {
-        let scope = &self.0.extensions.scope;
-        let points = certificate.readable().crl_points.iter();
-        let mut names = points
-            .filter(|point| !point.partial)
-            .flat_map(|point| &point.names);
-        let excluded = if certificate.is_ca() {
-            scope.only_users
-        } else {
-            scope.only_authorities
-        };
-        self.0.issuer == *certificate.issuer_name()
-            && !(excluded || scope.only_attributes)
-            && (scope.names.is_empty()
-                || names.any(|name| scope.names.contains(name))
-                || (scope.names).contains(&write::explicit(4, certificate.issuer_der())))
+    /// The reasons for which it speaks for the certificate (section 6.3.3).
+    pub(crate) fn reasons_for(&self, certificate: &Certificate) -> Reasons {
+        (self.0.extensions.scope).reasons_for(&self.0.issuer, certificate)
     }
 
     /// Whether this list brings `base` up to date (section 5.2.4).

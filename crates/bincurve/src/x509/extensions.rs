@@ -4,9 +4,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::BitOr;
 
+use super::{DistributionPoint, GeneralName, NameConstraints};
 use crate::asn1::{
-    AnyOid, BIT_STRING, IA5_STRING, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, SET,
-    context, known, string, write,
+    AnyOid, BIT_STRING, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, SET, context,
+    known, string, write,
 };
 use crate::{Error, Result};
 
@@ -38,15 +39,14 @@ const TSA_ACCESS: ObjectIdentifier = known("1.3.6.1.5.5.7.48.3");
 pub(super) const RNOKPP: ObjectIdentifier = known("1.2.804.2.1.1.1.11.1.4.1.1");
 pub(super) const EDRPOU: ObjectIdentifier = known("1.2.804.2.1.1.1.11.1.4.2.1");
 
+pub(crate) const TLS_SERVER: &str = "1.3.6.1.5.5.7.3.1";
+pub(crate) const TLS_CLIENT: &str = "1.3.6.1.5.5.7.3.2";
 pub(crate) const TIME_STAMPING: &str = "1.3.6.1.5.5.7.3.8";
 pub(crate) const OCSP_SIGNING: &str = "1.3.6.1.5.5.7.3.9";
 
-/// The tag of a GeneralName that is a URI.
-pub(super) const URI: u8 = 0x86;
-
 const PURPOSES: &[(&str, &str)] = &[
-    ("1.3.6.1.5.5.7.3.1", "tls-server"),
-    ("1.3.6.1.5.5.7.3.2", "tls-client"),
+    (TLS_SERVER, "tls-server"),
+    (TLS_CLIENT, "tls-client"),
     ("1.3.6.1.5.5.7.3.3", "code-signing"),
     ("1.3.6.1.5.5.7.3.4", "email"),
     (TIME_STAMPING, "time-stamping"),
@@ -166,57 +166,36 @@ impl ExtendedKeyUsage {
     }
 }
 
-/// Where a revocation list is published.
+/// How a CA limits the policies of the certificates below it. Each count is of those certificates.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct DistributionPoint {
-    /// The DER of each GeneralName, or of a relative name.
-    pub names: Vec<Vec<u8>>,
-    pub urls: Vec<String>,
-    /// Whether the list has only some reasons, or another issuer.
-    pub partial: bool,
+pub(crate) struct PolicyLimits {
+    /// A policy of the issuer, and one of the subject that stands for it.
+    pub mappings: Vec<(String, String)>,
+    pub require_explicit: Option<u64>,
+    pub inhibit_mapping: Option<u64>,
+    pub inhibit_any: Option<u64>,
 }
 
-impl DistributionPoint {
-    /// Reads the optional field `[0]`, with which an issuing distribution point starts too.
-    pub(super) fn read_name(fields: &mut Reader) -> Result<Self> {
-        let mut point = Self::default();
-        let Some(mut choice) = fields.explicit(0)? else {
-            return Ok(point);
-        };
-        let mut names = choice.explicit(0)?.unwrap_or(choice);
-        while !names.is_empty() {
-            point.urls.extend(url(names.clone())?);
-            point.names.push(names.element()?.to_vec());
-        }
-        Ok(point)
-    }
-}
-
-/// The next GeneralName, if it is a URI.
-fn url(mut names: Reader) -> Result<Option<String>> {
-    Ok((names.optional(URI)?).and_then(|text| string::decode(IA5_STRING, text)))
-}
-
-fn distribution_points(der: &[u8]) -> Result<Vec<DistributionPoint>> {
-    each(der, WHAT, |mut fields| {
-        let point = DistributionPoint::read_name(&mut fields)?;
-        let partial = !fields.is_empty();
-        Ok(DistributionPoint { partial, ..point })
-    })
+/// The optional count that has this tag in place of INTEGER's.
+fn count(fields: &mut Reader, tag: u8) -> Result<Option<u64>> {
+    let read = |content| Reader::new(&write::element(INTEGER, &[content]), WHAT).small();
+    fields.optional(tag)?.map(read).transpose()
 }
 
 /// The addresses of all of a list of distribution points.
 pub(super) fn point_urls(der: &[u8]) -> Result<Vec<String>> {
-    Ok(distribution_points(der)?
-        .into_iter()
-        .flat_map(|point| point.urls)
-        .collect())
+    let points = each(der, WHAT, DistributionPoint::read)?;
+    Ok((points
+        .iter()
+        .flat_map(DistributionPoint::urls)
+        .map(String::from))
+    .collect())
 }
 
 /// The addresses with this method in an information access extension.
 fn access(der: &[u8], method: ObjectIdentifier) -> Result<Vec<String>> {
     let urls = each(der, WHAT, |mut fields| match fields.any_oid()? == method {
-        true => url(fields),
+        true => Ok(GeneralName::read(&mut fields)?.uri().map(String::from)),
         false => Ok(None),
     })?;
     Ok(urls.into_iter().flatten().collect())
@@ -255,9 +234,10 @@ pub(crate) struct Extensions {
     pub issuer_urls: Vec<String>,
     pub tsa_urls: Vec<String>,
     pub ocsp_no_check: bool,
-    pub name_constraints: bool,
-    /// Policy constraints, policy mappings or inhibitAnyPolicy.
-    pub policy_constraints: bool,
+    /// The value of subjectAltName, which only name constraints and time-stamps look into.
+    alternative_names: Option<Vec<u8>>,
+    pub name_constraints: Option<NameConstraints>,
+    pub policy_limits: PolicyLimits,
     pub unknown_critical: Vec<String>,
     pub rnokpp: Option<String>,
     pub edrpou: Option<String>,
@@ -274,10 +254,17 @@ impl Extensions {
             Vec::new()
         });
         for extension in extensions {
-            let limits =
-                [BASIC_CONSTRAINTS, KEY_USAGE, EXTENDED_KEY_USAGE].map(|oid| extension.oid == oid);
+            let limits = [
+                BASIC_CONSTRAINTS,
+                KEY_USAGE,
+                EXTENDED_KEY_USAGE,
+                NAME_CONSTRAINTS,
+                POLICY_CONSTRAINTS,
+                POLICY_MAPPINGS,
+                INHIBIT_ANY_POLICY,
+            ];
             if let Err(error) = out.add(extension)
-                && (extension.critical || limits.contains(&true))
+                && (extension.critical || limits.iter().any(|oid| extension.oid == *oid))
             {
                 out.defect = Some(error);
             }
@@ -327,7 +314,7 @@ impl Extensions {
             }
             Some(POLICIES) => self.policies = identifiers()?,
             Some(QC_STATEMENTS) => self.qc_statements = identifiers()?,
-            Some(CRL_POINTS) => self.crl_points = distribution_points(value)?,
+            Some(CRL_POINTS) => self.crl_points = each(value, WHAT, DistributionPoint::read)?,
             Some(FRESHEST_CRL) => self.delta_crl_urls = point_urls(value)?,
             Some(AUTHORITY_ACCESS) => {
                 self.ocsp_urls = access(value, OCSP_ACCESS)?;
@@ -336,16 +323,34 @@ impl Extensions {
             Some(SUBJECT_ACCESS) => self.tsa_urls = access(value, TSA_ACCESS)?,
             Some(DIRECTORY_ATTRIBUTES) => self.add_identity(value)?,
             Some(OCSP_NO_CHECK) => self.ocsp_no_check = true,
-            Some(NAME_CONSTRAINTS) => self.name_constraints = true,
-            Some(POLICY_CONSTRAINTS | POLICY_MAPPINGS | INHIBIT_ANY_POLICY) => {
-                self.policy_constraints = true
+            Some(NAME_CONSTRAINTS) => self.name_constraints = Some(NameConstraints::read(value)?),
+            Some(POLICY_CONSTRAINTS) => {
+                let mut fields = Reader::whole_sequence(value, WHAT)?;
+                self.policy_limits.require_explicit = count(&mut fields, 0x80)?;
+                self.policy_limits.inhibit_mapping = count(&mut fields, 0x81)?;
+                fields.finish()?;
             }
-            // It is critical where the subject is empty, and limits nothing.
-            Some(SUBJECT_ALTERNATIVE_NAME) => {}
+            Some(POLICY_MAPPINGS) => {
+                self.policy_limits.mappings = each(value, WHAT, |mut pair| {
+                    Ok((pair.any_oid()?.to_string(), pair.any_oid()?.to_string()))
+                })?;
+            }
+            Some(INHIBIT_ANY_POLICY) => {
+                self.policy_limits.inhibit_any = Some(Reader::new(value, WHAT).small()?);
+            }
+            Some(SUBJECT_ALTERNATIVE_NAME) => self.alternative_names = Some(value.to_vec()),
             _ if critical => self.unknown_critical.push(oid.to_string()),
             _ => {}
         }
         Ok(())
+    }
+
+    /// The subject's other names.
+    pub fn alternative_names(&self) -> Result<Vec<GeneralName>> {
+        let read = |der| GeneralName::read_all(Reader::whole_sequence(der, WHAT)?);
+        self.alternative_names
+            .as_deref()
+            .map_or(Ok(Vec::new()), read)
     }
 
     fn add_identity(&mut self, der: &[u8]) -> Result<()> {

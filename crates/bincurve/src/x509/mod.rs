@@ -33,6 +33,7 @@ pub(crate) mod certificate;
 mod crl;
 mod crl_builder;
 pub(crate) mod extensions;
+mod general_name;
 pub(crate) mod holder;
 mod issuing;
 #[cfg(feature = "pki")]
@@ -48,6 +49,7 @@ mod request;
 mod revocation;
 #[cfg(feature = "rsa-and-prime")]
 mod rsa;
+mod scope;
 mod signed;
 
 pub(crate) use self::algorithm::{SignatureAlgorithm, key_identifier};
@@ -57,7 +59,9 @@ pub use self::certificate::Certificate;
 pub use self::crl::Crl;
 pub use self::crl_builder::CrlBuilder;
 pub(crate) use self::extensions::{Extensions, KeyUsage};
+pub(crate) use self::general_name::{GeneralName, NameConstraints};
 pub use self::name::{Attribute, Name};
 pub use self::request::Request;
 pub use self::revocation::{Reason, Revocation};
+pub(crate) use self::scope::{DistributionPoint, Reasons};
 pub(crate) use self::signed::Signed;

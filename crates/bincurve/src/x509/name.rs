@@ -70,15 +70,6 @@ impl Attribute {
         self.value.as_deref().ok()
     }
 
-    /// The same bytes for any two attributes that match.
-    fn canonical(&self) -> Vec<u8> {
-        let length = self.oid.len().to_be_bytes();
-        match &self.value {
-            Ok(text) => [&length[..], &self.oid, &[0], prepare(text).as_bytes()].concat(),
-            Err(element) => [&length[..], &self.oid, &[1], element].concat(),
-        }
-    }
-
     fn write(&self, out: &mut String) {
         out.extend([&self.name(), "="]);
         match &self.value {
@@ -118,13 +109,45 @@ impl fmt::Display for Attribute {
 #[derive(Clone)]
 pub struct Name(Arc<Parts>);
 
+/// Most names that are read are never shown or compared, so all but the DER waits for its first use.
 struct Parts {
     der: Vec<u8>,
-    attributes: Vec<Attribute>,
-    /// For each relative name, its canonical attributes in sorted order.
-    canonical: Vec<Vec<Vec<u8>>>,
+    attributes: OnceBox<Vec<Attribute>>,
+    /// The same bytes for any two names that match. Those of a name's first parts start them.
+    canonical: OnceBox<Vec<u8>>,
     /// As it displays. One report may quote a name many times.
     text: OnceBox<String>,
+}
+
+/// An attribute as it is encoded.
+struct Encoded<'a> {
+    oid: &'a [u8],
+    element: &'a [u8],
+    tag: u8,
+    content: &'a [u8],
+}
+
+/// Calls `take` with the members of each relative name.
+fn walk(der: &[u8], what: &'static str, mut take: impl FnMut(&[Encoded])) -> Result<()> {
+    let (mut relative_names, mut members) = (Reader::whole_sequence(der, what)?, Vec::new());
+    while !relative_names.is_empty() {
+        let mut set = relative_names.nested(SET)?;
+        while !set.is_empty() {
+            let mut fields = set.sequence()?;
+            let (oid, element) = (fields.any_oid()?.as_bytes(), fields.rest());
+            let (tag, content) = fields.any()?;
+            fields.finish()?;
+            members.push(Encoded {
+                oid,
+                element,
+                tag,
+                content,
+            });
+        }
+        take(&members);
+        members.clear();
+    }
+    Ok(())
 }
 
 impl Name {
@@ -135,32 +158,47 @@ impl Name {
 
     /// `what` names the structure that holds it.
     pub(crate) fn read(der: &[u8], what: &'static str) -> Result<Self> {
-        let (mut attributes, mut canonical) = (Vec::new(), Vec::new());
-        let mut relative_names = Reader::whole_sequence(der, what)?;
-        while !relative_names.is_empty() {
-            let (mut set, mut members) = (relative_names.nested(SET)?, Vec::new());
-            while !set.is_empty() {
-                let mut fields = set.sequence()?;
-                let (oid, element) = (fields.any_oid()?, fields.rest());
-                let (tag, content) = fields.any()?;
-                fields.finish()?;
-                let attribute = Attribute {
-                    oid: oid.as_bytes().to_vec(),
-                    value: string::decode(tag, content).ok_or_else(|| element.to_vec()),
-                    joined: !members.is_empty(),
-                };
-                members.push(attribute.canonical());
-                attributes.push(attribute);
-            }
-            members.sort_unstable();
-            canonical.push(members);
-        }
+        walk(der, what, |_| {})?;
         Ok(Self(Arc::new(Parts {
             der: der.to_vec(),
-            attributes,
-            canonical,
+            attributes: OnceBox::new(),
+            canonical: OnceBox::new(),
             text: OnceBox::new(),
         })))
+    }
+
+    fn each_relative_name(&self, take: impl FnMut(&[Encoded])) {
+        walk(&self.0.der, WHAT, take).expect("it was checked when it was read");
+    }
+
+    fn canonical(&self) -> &[u8] {
+        self.0.canonical.get_or_init(|| {
+            let (mut out, mut sorted) = (Vec::with_capacity(2 * self.0.der.len()), Vec::new());
+            self.each_relative_name(|members| {
+                sorted.extend(members.iter().map(|each| {
+                    let text = string::decode(each.tag, each.content).map(|text| prepare(&text));
+                    let is_text = u8::from(text.is_some());
+                    let value = text.as_ref().map_or(each.element, String::as_bytes);
+                    let lengths = [each.oid.len(), value.len()].map(usize::to_le_bytes);
+                    [lengths.as_flattened(), each.oid, &[is_text], value].concat()
+                }));
+                sorted.sort_unstable();
+                out.extend(sorted.len().to_le_bytes());
+                sorted.drain(..).for_each(|member| out.extend(member));
+            });
+            Box::new(out)
+        })
+    }
+
+    /// Whether it is `base`, or a name below it.
+    pub(crate) fn is_within(&self, base: &Self) -> bool {
+        self.canonical().starts_with(base.canonical())
+    }
+
+    /// The name with one more relative name, which has these members.
+    pub(super) fn followed_by(&self, members: &[u8]) -> Result<Self> {
+        let own = Reader::whole_sequence(&self.0.der, WHAT)?.rest();
+        Self::from_der(&write::sequence(&[own, &write::element(SET, &[members])]))
     }
 
     /// The name in DER, as it was read.
@@ -170,12 +208,23 @@ impl Name {
 
     /// Whether it has no attribute.
     pub fn is_empty(&self) -> bool {
-        self.0.attributes.is_empty()
+        self.attributes().is_empty()
     }
 
     /// The attributes, in the order that they are encoded in.
     pub fn attributes(&self) -> &[Attribute] {
-        &self.0.attributes
+        self.0.attributes.get_or_init(|| {
+            let mut attributes = Vec::new();
+            self.each_relative_name(|members| {
+                attributes.extend(members.iter().enumerate().map(|(i, each)| Attribute {
+                    oid: each.oid.to_vec(),
+                    value:
+                        string::decode(each.tag, each.content).ok_or_else(|| each.element.into()),
+                    joined: i > 0,
+                }));
+            });
+            Box::new(attributes)
+        })
     }
 
     /// The text of the last attribute with this short name or dotted identifier, which is the most
@@ -303,7 +352,7 @@ impl fmt::Debug for Name {
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        self.0.canonical == other.0.canonical
+        self.0.der == other.0.der || self.canonical() == other.canonical()
     }
 }
 
@@ -318,12 +367,12 @@ impl PartialOrd for Name {
 impl Ord for Name {
     /// An order for use in maps, which means nothing to a reader.
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.canonical.cmp(&other.0.canonical)
+        self.canonical().cmp(other.canonical())
     }
 }
 
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.canonical.hash(state);
+        self.canonical().hash(state);
     }
 }

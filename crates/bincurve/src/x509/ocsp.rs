@@ -186,6 +186,31 @@ pub(crate) fn may_answer(certificate: &Certificate) -> bool {
     usage.is_some_and(|usage| usage.has(extensions::OCSP_SIGNING))
 }
 
+/// Whether a reply is one of the refusals with which responders meet a nonce that they do not take:
+/// a malformed request, an internal error, or unauthorized.
+pub(crate) fn may_refuse_nonce(der: &[u8]) -> bool {
+    matches!(der, [SEQUENCE, 3, ENUMERATED, 1, 1 | 2 | 6])
+}
+
+impl Responder {
+    /// Whether this is how it would name `certificate`.
+    pub fn names(&self, certificate: &Certificate) -> bool {
+        match self {
+            Self::Name(name) => name == certificate.subject_name(),
+            Self::KeyHash(digest) => {
+                let gives = |hash: &Hash| {
+                    hash.output_len() == digest.len()
+                        && (hash.digest(certificate.key_bits())).is_ok_and(|own| *own == **digest)
+                };
+                certificate.subject_key_identifier() == Some(digest)
+                    || [Hash::Sha1, Hash::Gost34311, Hash::Kupyna256]
+                        .iter()
+                        .any(gives)
+            }
+        }
+    }
+}
+
 fn refusal(status: &[u8]) -> &'static str {
     match status {
         [1] => "the responder's refusal: the request is malformed",
@@ -232,9 +257,11 @@ impl Answer {
         let gives = |data, expected: &[u8]| {
             (self.hash).is_some_and(|hash| hash.digest(data).is_ok_and(|found| *found == *expected))
         };
-        // Ukrainian responders take the key's identifier, even where another hash made it.
+        // Ukrainian responders take the key's identifier, even where another hash made it, or
+        // write zeros. Who signed the answer then tells which key is meant.
         let is_key = || {
             issuer.subject_key_identifier() == Some(&self.issuer_key_hash)
+                || self.issuer_key_hash.iter().all(|&byte| byte == 0)
                 || gives(issuer.key_bits(), &self.issuer_key_hash)
         };
         let names = [certificate.issuer_name(), issuer.subject_name()];
@@ -288,7 +315,7 @@ pub(crate) fn wrap(basic: &[u8]) -> Vec<u8> {
 pub(crate) fn request(
     certificate: &Certificate,
     issuer: &Certificate,
-    nonce: &[u8],
+    nonce: Option<&[u8]>,
 ) -> Result<Vec<u8>> {
     let hash = naming_hash(certificate, issuer)?;
     let parameters = match hash {
@@ -302,8 +329,10 @@ pub(crate) fn request(
         &write::element(INTEGER, &[certificate.serial_number()]),
     ]);
     let list = write::sequence(&[&write::sequence(&[&id])]);
-    let nonce = write::sequence(&[&write::oid(&NONCE), &write::octets(nonce)]);
-    let extensions = write::explicit(2, &write::element(SEQUENCE, &[&nonce]));
+    let extensions = nonce.map_or(Vec::new(), |nonce| {
+        let nonce = write::sequence(&[&write::oid(&NONCE), &write::octets(nonce)]);
+        write::explicit(2, &write::element(SEQUENCE, &[&nonce]))
+    });
     Ok(write::sequence(&[&write::sequence(&[&list, &extensions])]))
 }
 

@@ -1,5 +1,6 @@
 //! What any format knows of one signature: which certificate it means, and whether it holds.
 
+use super::Name;
 use crate::{Certificate, Error, Hash, LoadOptions, Result};
 
 /// The mathematics of one signature in a document.
@@ -11,8 +12,21 @@ pub(crate) trait Proof {
     /// Whether the signature may mean this certificate. It must be cheap.
     fn names(&self, certificate: &Certificate) -> bool;
 
+    /// What to tell someone who must find its certificate.
+    fn hint(&self) -> Option<Hint<'_>> {
+        None
+    }
+
     /// Checks the signature, the digests of what it covers, and that it binds no other certificate.
     fn check(&self, certificate: &Certificate, options: &LoadOptions) -> Checked;
+}
+
+/// How a signature names its certificate.
+pub(crate) enum Hint<'a> {
+    /// By its issuer and serial number.
+    Serial(Name, &'a [u8]),
+    /// By its key's identifier.
+    Key(&'a [u8]),
 }
 
 /// The check of a signature under one certificate.

@@ -1,11 +1,10 @@
 //! One entry of a revocation list.
 
-use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use super::extensions::{self, only};
+use super::extensions::{self, Extension, only};
 use crate::asn1::{ENUMERATED, INTEGER, ObjectIdentifier, Reader, known, write};
 use crate::text::chars;
 use crate::{Error, Result, Time};
@@ -113,8 +112,11 @@ pub struct Revocation {
 }
 
 impl Revocation {
-    /// Reads the next entry, and tells `unknown` of each critical extension that is not understood.
-    pub(super) fn read(entries: &mut Reader, unknown: &mut dyn FnMut(String)) -> Result<Self> {
+    /// Reads the next entry, and gives `other` each extension that it has no field for.
+    pub(super) fn read<'a>(
+        entries: &mut Reader<'a>,
+        other: &mut dyn FnMut(Extension<'a>),
+    ) -> Result<Self> {
         let mut fields = entries.sequence()?;
         let mut entry = Self {
             serial_number: fields.take(INTEGER)?.to_vec(),
@@ -130,8 +132,8 @@ impl Revocation {
                 };
             } else if extension.oid == INVALIDITY_DATE {
                 entry.invalid_since = Some(Reader::new(extension.value, WHAT).time()?);
-            } else if extension.critical {
-                unknown(extension.oid.to_string());
+            } else {
+                other(extension);
             }
         }
         Ok(entry)

@@ -217,8 +217,9 @@ fn a_delta_lifts_a_hold_but_no_revocation() {
         .revoke(&[2], late, Some(Reason::RemoveFromCrl))
         .revoke(&[0, 0x84], late, Some(Reason::Superseded));
     let delta = sign(changes.clone().delta_of(255));
+    assert_eq!(delta.find(&[0x84]), None, "that is -124");
     let status = |serial| {
-        full.find_with(&delta, &[serial])
+        full.find_with(&delta, &[0, serial])
             .unwrap()
             .and_then(|entry| entry.reason)
     };
@@ -297,7 +298,7 @@ fn the_national_bundle_is_listed_whole() {
         (found.kind(), found.problem()),
         ("certificate bundle", None)
     );
-    assert!(found.fields().contains(&("usable", Value::Number(344))));
+    assert!(found.fields().contains(&("usable", Value::Number(483))));
 }
 
 #[test]

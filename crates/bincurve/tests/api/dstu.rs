@@ -331,10 +331,14 @@ fn published_messages_verify_and_changed_ones_do_not() {
                 Err(Error::InvalidSignature)
             );
         }
-        // Nothing signs SignedData's version, at byte 25.
+        // Nothing signs SignedData's version, at byte 25, or how the signer spells its issuer.
+        let message = SignedData::load(&der).unwrap();
+        let issuer = message.certificates()[0].issuer_name().as_der();
+        let at = der.windows(issuer.len()).rposition(|each| each == issuer);
+        let at = at.unwrap();
         for changed in one_bit_changed(&der)
             .step_by(7)
-            .filter(|changed| changed[25] == 1)
+            .filter(|changed| changed[25] == 1 && changed[at..].starts_with(issuer))
         {
             verify_message(&changed, content).unwrap_err();
         }

@@ -1,5 +1,7 @@
 //! What only the library shows of validation. The command line's tests have the verdicts.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use bincurve::document::{Sign, Signer, Source};
 use bincurve::dstu::ByteOrder;
 use bincurve::pki::{Code, Level, Message, Network, Purpose, Replay, Request, Trust, Verdict};
@@ -214,7 +216,7 @@ fn work_left_undone_is_never_a_pass() {
     };
     assert_eq!(verdict(&trust), Some(Verdict::Failed));
     let junk = list(0).issue(&forger.1, &forger.0).unwrap();
-    for _ in 0..bincurve::limits::MAX_SIGNATURE_CHECKS {
+    for _ in 0..2 * bincurve::limits::MAX_SIGNATURE_CHECKS {
         trust.load_crls(junk.as_der()).unwrap();
     }
     assert_eq!(verdict(&trust), Some(Verdict::Indeterminate));
@@ -247,6 +249,9 @@ fn a_document_may_come_in_pieces() {
 fn the_guide_lists_every_code() {
     let guide = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/trust.md");
     let guide = std::fs::read_to_string(guide).unwrap();
+    for cause in bincurve::pki::Cause::ALL {
+        assert!(guide.contains(&format!("`{}`", cause.name())), "{cause:?}");
+    }
     for code in Code::ALL {
         assert!(
             guide.contains(&format!("`{}`", code.name())),
@@ -254,4 +259,83 @@ fn the_guide_lists_every_code() {
             code.name()
         );
     }
+}
+
+/// Counted by another script: 69 have RSA keys, and 70 have keys on P-256.
+#[test]
+fn the_national_bundle_has_no_key_that_cannot_be_used() {
+    let Some(bundle) = read_bytes("ukraine/certs/CACertificates.p7b") else {
+        return;
+    };
+    let all = Certificate::load_all(&bundle).unwrap();
+    let mut trust = Trust::new().revocation(false).allow_weak(true);
+    for each in &all {
+        match each.names_issuer(each) {
+            true => trust.add_anchor(each.clone()),
+            false => trust.add_certificate(each.clone()),
+        }
+    }
+    let is_other = |each: &&Certificate| !each.signature_algorithm().starts_with("dstu");
+    let others: Vec<_> = all.iter().filter(is_other).collect();
+    assert_eq!(others.len(), 69 + 70);
+    for each in others {
+        let report = trust.verify_certificate(each, &[], *each.validity().unwrap().start(), None);
+        // A few start before their CA does.
+        let is_fine = |code| {
+            matches!(
+                code,
+                Code::NotYetValid | Code::RevocationWaived | Code::RevocationNotChecked
+            )
+        };
+        assert!(
+            report.findings().all(|each| is_fine(each.code())),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_hundred_documents_download_a_list_once() {
+    let root = root();
+    let user = Holder::new("CN=user", Some(&root), |builder| {
+        builder.crl_url("http://ca.invalid/crl")
+    });
+    let list = |day, revoked: &[u8]| {
+        let builder = CrlBuilder::new(now().plus_days(day), Some(now().plus_days(day + 2)));
+        builder
+            .revoke(revoked, now(), None)
+            .issue(&root.1, &root.0)
+            .unwrap()
+    };
+    let (trust, downloads) = (root.as_anchor(), AtomicUsize::new(0));
+    let verdict = |day, served: Result<&[u8], &str>| {
+        let mut client = |_: &Request| {
+            downloads.fetch_add(1, Ordering::SeqCst);
+            served.map(Vec::from).map_err(String::from)
+        };
+        let mut network = Network::new(&mut client, &mut OsRandom).unwrap();
+        let report =
+            trust.verify_certificate(&user.1, &[], now().plus_days(day), Some(&mut network));
+        (report.verdict().unwrap(), downloads.load(Ordering::SeqCst))
+    };
+
+    // Neither a failure nor a forgery is kept.
+    let (first, forger) = (list(0, &[1]), self::root());
+    let forged = CrlBuilder::new(now(), Some(Time::MAX))
+        .issue(&forger.1, &forger.0)
+        .unwrap();
+    assert_eq!(verdict(0, Err("it is down")), (Verdict::Indeterminate, 1));
+    assert_eq!(verdict(0, Ok(forged.as_der())), (Verdict::Indeterminate, 2));
+    std::thread::scope(|scope| {
+        for _ in 0..10 {
+            scope.spawn(|| {
+                (0..10)
+                    .for_each(|_| assert_eq!(verdict(1, Ok(first.as_der())), (Verdict::Passed, 3)));
+            });
+        }
+    });
+    let offline = trust.verify_certificate(&user.1, &[], now(), None);
+    assert_eq!(offline.verdict(), Some(Verdict::Indeterminate));
+    let second = list(2, user.1.serial_number());
+    assert_eq!(verdict(2, Ok(second.as_der())), (Verdict::Failed, 4));
 }

@@ -3,6 +3,7 @@
 mod authority;
 mod offline;
 mod online;
+mod other_keys;
 mod published;
 mod revocation;
 

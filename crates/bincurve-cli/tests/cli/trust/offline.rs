@@ -87,21 +87,26 @@ fn paths(pki: &Pki) {
             &[CA, UNKNOWN],
             "indeterminate unknown-critical-extension",
         ),
-        ([-9, 9], &[CA, names], "indeterminate name-constraints"),
+        ([-9, 9], &[CA, names], "passed"),
         (
             [-9, 9],
             &[CA, ("2.5.29.36", false, "3003800100")],
-            "indeterminate policy-constraints",
+            "failed policy-constraints",
         ),
         ([-9, 9], &[no_more_cas], "passed"),
     ] {
         pki.reissue("ca+2", "ca", "root", days, extensions);
         check("user --trust root --certs ca+2", expected);
         check("user --trust root --certs ca+2 --certs ca", "passed");
-        // Of an anchor, only the dates and the path length count.
+        // An anchor is not held to its other extensions.
+        let is_excused = expected.contains("critical") || expected.contains("policy");
         check(
             "user --trust ca+2",
-            if days[1] < 0 { expected } else { "passed" },
+            if is_excused {
+                "passed anchor-not-checked"
+            } else {
+                expected
+            },
         );
     }
     pki.issue("sub", "ca", [-9, 9], &[CA]);
@@ -173,6 +178,9 @@ fn time_stamps(pki: &Pki) {
         pki.check(&format!("{line} {LISTS} --at {}", pki.day(day)), expected)
     };
     pki.add_stamp("t", "bes", "tsa");
+    check("t", 1, "passed");
+    check("t", 100, "indeterminate revocation-data-stale");
+    pki.list("ca.crl", "ca", [1, 30], &[], &[]);
     let signer = &check("t", 100, "passed")["signers"][0];
     assert_eq!(signer["level"], "t");
     assert!(signer["time_stamp"].is_string() && signer["time_stamp"] == signer["validation_time"]);
@@ -189,7 +197,10 @@ fn time_stamps(pki: &Pki) {
         check("t --crl list", 3, expected);
         check("bes --crl list", 3, "failed revoked");
     }
-    for (day, expected) in [(-1, "failed revoked"), (1, "indeterminate server-lapsed")] {
+    for (day, expected) in [
+        (-1, "failed revoked"),
+        (1, "passed time-stamp-set-aside server-lapsed"),
+    ] {
         pki.list("list", "root", [2, 9], &[("tsa", day, KeyCompromise)], &[]);
         check("t --crl list", 3, expected);
     }
@@ -203,7 +214,9 @@ fn time_stamps(pki: &Pki) {
         [-9, 700],
         &[SIGNS, (STAMPS.0, false, STAMPS.2)],
     );
-    for signer in ["other", "lax", "root"] {
+    pki.add_stamp("by-lax", "bes", "lax");
+    check("by-lax", 100, "passed time-stamping-not-critical");
+    for signer in ["other", "root"] {
         pki.add_stamp("wrong", "bes", signer);
         check("wrong", 1, "failed not-a-time-stamp-server");
         assert!(check("wrong", 100, "failed expired")["signers"][0]["time_stamp"].is_null());
@@ -215,12 +228,16 @@ fn time_stamps(pki: &Pki) {
     pki.add_stamp("wrong", "bes", "tsa+forged");
     check("wrong", 100, "indeterminate no-path expired");
     pki.add_stamp("both", "wrong", "tsa");
-    check("both", 1, "indeterminate no-path");
+    check("both", 100, "passed time-stamp-set-aside no-path");
 
     let token = pki.stamp(&pki.dir.read("doc"), "tsa");
     for (oid, value, expected) in [
         (cades::TIME_STAMP, &token[..], "failed imprint-mismatch"),
-        (cades::TIME_STAMP, &[0x30, 0], "indeterminate malformed"),
+        (
+            cades::TIME_STAMP,
+            &[0x30, 0],
+            "passed time-stamp-set-aside malformed",
+        ),
         (
             "1.2.840.113549.1.9.16.2.48",
             &token,
@@ -263,7 +280,7 @@ fn every_signer(pki: &Pki) {
         );
         pki.check(&format!("weak {LISTS}"), "indeterminate weak");
         pki.check(&format!("weak {LISTS} --allow-weak"), "passed weak-allowed");
-        pki.dir.openssl("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=prime -keyout prime.key -out prime");
+        pki.dir.openssl("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:brainpoolP256r1 -nodes -subj /CN=prime -keyout prime.key -out prime");
         pki.issue("under", "prime", [-1, 1], &[SIGNS]);
         expect(
             &pki.dir,

@@ -247,6 +247,9 @@ fn signing(pki: &Pki) {
     sign(&format!("{long} -o none")).fails(2, "revocation");
     sign(&format!("{long} --no-revocation -o none")).fails(2, "revocation");
     sign("--level x-long -o none").fails(2, "--trust");
+    sign(&format!("{long} --crl root.crl --crl ca.crl -o none"))
+        .fails(2, "older than the time-stamp");
+    pki.list("ca.crl", "ca", [0, 30], &[], &[]);
     sign(&format!("{long} --crl root.crl --crl ca.crl -o lists")).ok();
     serve_lists(pki);
     pki.issue(

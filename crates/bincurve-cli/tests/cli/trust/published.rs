@@ -29,6 +29,13 @@ verify-cert @certs/czo-test-user.cer STATE --ocsp @ocsp/czo-test-user-good.der -
 verify-cert @certs/czo-test-user.cer STATE --ocsp @ocsp/czo-test-user-good.der --ocsp @ocsp/czo-test-ca-good.der --at 2024-03-04T08:25:42Z => indeterminate revocation-data-stale
 verify-cert @certs/diia-ca.cer REAL NOW => passed
 verify-cert @certs/diia-tsa-2023.cer REAL NOW => passed
+verify-cms @signed/diia-x-long.p7s DIIA => passed time-stamping-not-critical
+verify-cms @signed/diia-archive.p7s DIIA => passed
+verify-cms @signed/diia-bes.p7s DIIA --no-revocation => passed
+verify-cms @signed/diia-t.p7s DIIA --no-revocation => passed
+verify-cms @uapki/uapki-x-long.p7s --trust @uapki/root.cer --at 2027-01-03 => passed
+verify-cms @uapki/uapki-cades-a.p7s --trust @uapki/root.cer --at 2027-01-03 => passed
+verify-cert @certs/czo-kupyna-user-2024.cer --trust @certs/czo-test-ca.pem --ocsp @ocsp/czo-kupyna-ocsp-zero-key-hash.der --at 2024-03-04T09:04:00Z => passed
 verify-cms @time-stamps/diia-2023-09.tst REAL --certs @certs/diia-tsa-2023.cer --content @time-stamps/diia-2023-09.bin NOW => passed
 verify-cms @time-stamps/czo-test.tst STATE --content @time-stamps/czo-test.bin NOW => passed
 verify-cms @time-stamps/czo-test-with-certificate.tst ROOT --content @time-stamps/czo-test-with-certificate.bin NOW => passed
@@ -41,6 +48,10 @@ fn spell(dir: &Scratch, line: &str) -> Option<String> {
         .replace(
             "STATE",
             "ROOT --certs @certs/czo-test-ca.pem --certs @certs/czo-test-tsa.cer",
+        )
+        .replace(
+            "DIIA",
+            "--trust @certs/czo-root-2020.cer --certs @certs/CACertificates.p7b --at 2023-06-01",
         )
         .replace("ROOT", "--trust @certs/czo-test-root.pem")
         .replace("THIRD", "--trust @certs/3da-root.cer --no-revocation")

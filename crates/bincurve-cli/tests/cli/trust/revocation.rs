@@ -117,7 +117,7 @@ fn deltas_and_holds(pki: &Pki) {
         &over_first,
     );
     check("--crl base", "failed on-hold");
-    check("--crl base --crl ca.crl", "failed on-hold");
+    check("--crl base --crl ca.crl", "passed");
     check("--crl base --crl delta", "passed");
     check(
         &format!("--crl base --crl delta --at {}", pki.day(-3)),
@@ -153,9 +153,10 @@ fn answers(pki: &Pki) {
             .invalid("verify-cert answer --issuer root", "invalid");
     }
     check(
-        &format!("--at {}", pki.day(10)),
+        &format!("--at {}", pki.day(4)),
         "passed revocation-not-checked",
     );
+    check(&format!("--at {}", pki.day(10)), "indeterminate expired");
     pki.save_answer("newer", "responder", Some(-1));
     check("--ocsp newer", "failed revoked");
     check("--ocsp newer --crl ca.crl", "failed revoked");

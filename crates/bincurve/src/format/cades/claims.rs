@@ -82,6 +82,10 @@ fn claim<'a>(checker: &Rc<Checker<'a>>, info: Result<SignerInfo<'a>>, all: &Mate
     });
     claim.level = Some(level(checker.message, &info, all));
     claim.findings.extend(other_attributes(&info));
+    let repeated = info.signed.single(&oids::SIGNING_TIME).err();
+    claim
+        .caveats
+        .extend(repeated.map(|error| Finding::unusable(&error)));
     match info.signing_time() {
         Ok(time) => claim.signing_time = time,
         Err(error) => (claim.findings).push(Finding::new(Code::SigningTimeNotChecked).with(error)),

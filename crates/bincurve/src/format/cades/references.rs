@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::asn1::{INTEGER, OCTET_STRING, ObjectIdentifier, Reader, context, write};
 use crate::cms::{SignerInfo, elements, oids};
 use crate::path::Finding;
-use crate::path::revocation::Evidence;
+use crate::path::question::Evidence;
 use crate::standing::claim::{Claim, Digest, Reference, References};
 use crate::standing::gather::Gathered;
 use crate::x509::algorithm::{digest_hash, hash_oid};
