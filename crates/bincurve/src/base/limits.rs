@@ -86,6 +86,23 @@ pub const MAX_FETCHED_CRL_LEN: usize = 64 << 20;
 
 /// The bytes of fetched CRLs, OCSP answers and certificates that one `Trust` keeps.
 pub const MAX_CACHE_LEN: usize = 256 << 20;
+/// The revisions of a PDF.
+pub const MAX_PDF_REVISIONS: usize = 4096;
+
+/// The signatures and document time-stamps of a PDF.
+pub const MAX_PDF_SIGNATURES: usize = 1024;
+
+/// The cross-references of a PDF, in all its revisions.
+pub const MAX_PDF_OBJECTS: usize = 2_000_000;
+
+/// How deep a PDF's arrays and dictionaries may nest.
+pub const MAX_PDF_DEPTH: usize = 64;
+
+/// The bytes of one object of a PDF that is read, unpacked. Pages' contents and images are not read.
+pub const MAX_PDF_OBJECT_LEN: usize = 64 << 20;
+
+/// The bytes that reading a PDF may parse and unpack, beyond eight times its length.
+pub const MAX_PDF_WORK: u64 = 2 << 30;
 
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";

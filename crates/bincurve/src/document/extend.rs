@@ -77,8 +77,13 @@ impl Extend<'_> {
             findings: Vec::new(),
         };
         let format = format_of(&mut file)?;
+        if format != Format::Cades && (self.pem || self.text) {
+            return Err(Error::option("PEM and changed line ends are for CAdES").into());
+        }
         match format {
             Format::Cades => cms::extend(self, file, content, out, &mut job)?,
+            #[cfg(feature = "pades")]
+            Format::Pades => super::pdf::extend(file, content, out, &mut job)?,
             _ => {
                 return Err(Error::Unsupported {
                     what: "this format in this build",

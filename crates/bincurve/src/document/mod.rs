@@ -8,6 +8,8 @@ mod decrypt;
 mod encrypt;
 mod extend;
 mod nested;
+#[cfg(feature = "pades")]
+mod pdf;
 mod sign;
 mod signer;
 mod validate;

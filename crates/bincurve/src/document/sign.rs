@@ -1,5 +1,6 @@
 //! The job that signs.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::Write;
 
@@ -54,6 +55,10 @@ pub struct Sign<'a> {
     pub at: Option<Time>,
     /// Writes CAdES as PEM.
     pub pem: bool,
+    /// Why a PDF is signed.
+    pub reason: Option<String>,
+    /// Where a PDF is signed.
+    pub location: Option<String>,
     /// Puts CAdES in the tax service's wrapper. The fields of one that is added to are kept.
     pub transport: Option<Transport>,
 }
@@ -110,6 +115,8 @@ impl<'a> Sign<'a> {
             online: false,
             at: None,
             pem: false,
+            reason: None,
+            location: None,
             transport: None,
         }
     }
@@ -137,6 +144,8 @@ impl<'a> Sign<'a> {
         }
         match self.format {
             Format::Cades => cms::sign(self, &signatory, documents, add_to, out, &mut job)?,
+            #[cfg(feature = "pades")]
+            Format::Pades => super::pdf::sign(self, &signatory, documents, add_to, out, &mut job)?,
             _ => {
                 return Err(Error::Unsupported {
                     what: "this format in this build",
@@ -188,6 +197,10 @@ impl<'a> Sign<'a> {
             (
                 level < Level::XLong && trust.has_anchors(),
                 "trust anchors are for the levels x-long and archive",
+            ),
+            (
+                self.format != Format::Pades && (self.reason.is_some() || self.location.is_some()),
+                "a reason and a location are for PDFs",
             ),
             (
                 self.pem && self.transport.is_some(),

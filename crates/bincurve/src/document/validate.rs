@@ -4,10 +4,12 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
-use std::io::{self, Write};
+use core::ops::Range;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
 use super::format_of;
+use crate::format::source::pass;
 use crate::format::{Failure, Source, Spool};
 use crate::path::{Code, Finding, Network, Trust, Verdict};
 use crate::standing::judge::Inquiry;
@@ -74,6 +76,8 @@ pub struct Validation {
 pub struct Extracted {
     name: Option<String>,
     spool: Arc<Mutex<Spool>>,
+    /// Its place in the spool, which a container's documents share.
+    range: Range<u64>,
 }
 
 impl<'a> Validate<'a> {
@@ -112,6 +116,8 @@ impl<'a> Validate<'a> {
         };
         match format {
             Format::Cades => Ok(self.judge(&self.open_cms(file, content)?, now, network)),
+            #[cfg(feature = "pades")]
+            Format::Pades => self.pdf(file, content, now, network),
             _ => Err(Error::Unsupported {
                 what: "this format in this build",
             }
@@ -164,8 +170,16 @@ impl Validation {
 
 impl Extracted {
     pub(super) fn new(name: Option<String>, spool: Spool) -> Self {
-        let spool = Arc::new(Mutex::new(spool));
-        Self { name, spool }
+        let range = 0..spool.len();
+        Self::within(name, Arc::new(Mutex::new(spool)), range)
+    }
+
+    pub(super) fn within(
+        name: Option<String>,
+        spool: Arc<Mutex<Spool>>,
+        range: Range<u64>,
+    ) -> Self {
+        Self { name, spool, range }
     }
 
     /// Its name, which may be a stranger's text: never use it as a path unchecked.
@@ -175,16 +189,18 @@ impl Extracted {
 
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
-        self.spool
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .len()
+        self.range.end - self.range.start
     }
 
     /// Writes all of it.
     pub fn write_to(&self, out: &mut dyn Write) -> Result<(), Failure> {
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(spool.pass(&mut |piece| Ok(out.write_all(piece)?))?)
+        spool.seek(SeekFrom::Start(self.range.start))?;
+        let own = &mut (&mut *spool).take(self.size());
+        Ok(pass(own, Some(self.size()), &mut |piece| {
+            Ok(out.write_all(piece)?)
+        })
+        .map(drop)?)
     }
 }
 

@@ -4,6 +4,8 @@
 pub(crate) mod cades;
 mod failure;
 pub(crate) mod job;
+#[cfg(feature = "pades")]
+pub(crate) mod pades;
 pub(crate) mod source;
 mod spool;
 

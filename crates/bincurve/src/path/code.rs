@@ -73,6 +73,9 @@ macro_rules! codes {
 codes! {
     Failed {
         OtherDocument "other-document" "the document is not the one that the message holds or signs";
+        ByteRange "pdf-byte-range"
+            "the signature leaves out more of the PDF than the place where it stands";
+        ChangedAfterSigning "changed-after-signing" "the PDF was changed after it was signed";
         SignatureInvalid "signature-invalid" "the signature is invalid";
         RequiredSignerAbsent "required-signer-absent" "no signer has this certificate";
         CertificateSignatureInvalid "certificate-signature-invalid"
@@ -95,6 +98,11 @@ codes! {
             "the digest in a reference is not that of the certificate that it names";
     }
     Indeterminate {
+        ChangeUnclear "change-unclear"
+            "something was added to the PDF after it was signed, and it may show otherwise now"
+            => "ask the sender for the PDF as it was signed";
+        PdfCertified "pdf-certified" "the PDF is certified, and its author allows no more signatures"
+            => "sign it as a file, in a CAdES message or an ASiC container";
         Unreadable "unreadable" "the file cannot be read as a signed document";
         NoSigner "no-signer" "nobody signed it";
         TimeStampAlone "time-stamp-alone"

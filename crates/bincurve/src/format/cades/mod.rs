@@ -6,6 +6,6 @@ mod message;
 mod raise;
 mod references;
 
-pub(crate) use self::claims::{claims, prepare_to_raise};
+pub(crate) use self::claims::{claims, prepare_to_raise, stamp_hashes};
 pub use self::message::Message;
 pub(crate) use self::raise::{extend, sign, sign_detached, signer_hashes};

@@ -1,0 +1,344 @@
+//! What a later revision does to a signed PDF.
+//!
+//! It may add signatures, time-stamps and validation data, and rewrite what is never shown. So each
+//! object that it writes must be out of the earlier catalog's reach, or the same as before, or
+//! differ only by a new signature's field.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::fields::{self, Field};
+use super::pdf::{Dict, Entry, Pdf, Result, Value, View};
+use super::reach::{Reach, Role, UNSEEN};
+use crate::format::Failure;
+use crate::limits::MAX_PDF_DEPTH;
+
+/// The worst that revisions do, the mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    Allowed,
+    /// It cannot be told whether a reader would see the same.
+    Unclear(&'static str),
+    Altered(&'static str),
+}
+
+use Change::{Allowed, Altered, Unclear};
+
+const CONTENT: Change = Altered("a page, its content or a field was changed");
+
+/// For each of `fields`, the worst that the revisions after it do.
+pub(super) fn after_each(pdf: &Pdf, fields: &[Field]) -> Result<Vec<Change>> {
+    let (count, len) = (pdf.sections.len(), pdf.bytes.len());
+    let mut after = vec![Allowed; count];
+    if !pdf.end(len)?.is_some_and(|end| end.is_clean) {
+        after[count - 1] = Unclear("bytes that are no revision follow the end");
+    }
+    let covers = fields.iter().filter_map(|field| field.cover.as_ref());
+    let first = covers
+        .filter_map(|cover| Some((cover.section?, cover.end)))
+        .min();
+    if let Some((first, _)) = first.filter(|first| first.1 < len) {
+        match each_revision(pdf, fields, first, &mut after) {
+            Err(Failure::Input(crate::Error::Malformed { reason, .. })) => {
+                after[count - 1] = after[count - 1].max(Unclear(reason));
+            }
+            done => done?,
+        }
+    }
+    for section in (1..count).rev() {
+        after[section - 1] = after[section - 1].max(after[section]);
+    }
+    let of = |field: &Field| match &field.cover {
+        Some(cover) if cover.end == len => Allowed,
+        _ => (field.section()).map_or(Unclear("a later revision replaces the signed one"), |at| {
+            after[at]
+        }),
+    };
+    Ok(fields.iter().map(of).collect())
+}
+
+/// Puts in `after[n]` what the section after the nth does.
+fn each_revision(pdf: &Pdf, fields: &[Field], first: usize, after: &mut [Change]) -> Result<()> {
+    let mut reach = Reach::default();
+    let start = pdf.view(first);
+    reach.extend(start, start.trailer().get("Root"), Role::Catalog)?;
+    for (section, worst) in after.iter_mut().enumerate().skip(first) {
+        let ends = fields
+            .iter()
+            .filter(|field| field.section() == Some(section));
+        if ends
+            .filter_map(|field| field.cover.as_ref())
+            .any(|cover| cover.end < reach.end)
+        {
+            *worst = Altered("the signed revision takes content from bytes that follow it");
+        }
+        if section + 1 < pdf.sections.len() {
+            let (old, new) = (pdf.view(section), pdf.view(section + 1));
+            *worst = Revision { old, new, fields }.judge(&mut reach)?.max(*worst);
+        }
+    }
+    Ok(())
+}
+
+struct Revision<'p, 'a> {
+    old: View<'p, 'a>,
+    new: View<'p, 'a>,
+    fields: &'p [Field],
+}
+
+impl Revision<'_, '_> {
+    fn judge(&self, reach: &mut Reach) -> Result<Change> {
+        let Self { old, new, .. } = *self;
+        let mut worst = self.catalog(&old.catalog(&[])?, &new.catalog(&[])?)?;
+        let size = |view: View| view.trailer().get("Size").as_u64();
+        if size(new) < size(old) || new.trailer().repeats_a_key() {
+            worst = worst.max(Unclear("its trailer can be read in two ways"));
+        }
+        let mut signed = self
+            .fields
+            .iter()
+            .filter(|field| field.section() == Some(new.section));
+        if signed.any(|field| !field.is_time_stamp()) && fields::is_sealed(old)? {
+            worst = worst.max(Altered("it was certified to take no more signatures"));
+        }
+        let mut numbers: Vec<_> = new.pdf.sections[new.section]
+            .entries
+            .iter()
+            .map(|row| row.0)
+            .collect();
+        numbers.sort_unstable();
+        if numbers.windows(2).any(|pair| pair[0] == pair[1]) && !new.trailer().has("XRefStm") {
+            worst = worst.max(Unclear("it lists an object twice"));
+        }
+        let mut rewritten = Vec::new();
+        for number in numbers
+            .into_iter()
+            .filter(|&number| old.entry(number) != new.entry(number))
+        {
+            // A viewer that cannot read an object rebuilds the table, and may then find others.
+            let after = new.object(number)?;
+            let Some(role) = reach.role(number) else {
+                continue;
+            };
+            let generation = |view: View| match view.entry(number) {
+                Entry::At { generation, .. } => generation,
+                _ => 0,
+            };
+            worst = worst.max(match generation(old) == generation(new) {
+                true => self.object(number, role, &old.object(number)?, &after)?,
+                false => CONTENT,
+            });
+            rewritten.push((after, role));
+        }
+        reach.extend(new, new.trailer().get("Root"), Role::Catalog)?;
+        for (value, role) in rewritten {
+            reach.extend(new, &value, role)?;
+        }
+        Ok(worst)
+    }
+
+    fn object(&self, number: u32, role: Role, before: &Value, after: &Value) -> Result<Change> {
+        if self.same(before, after, MAX_PDF_DEPTH)? {
+            return Ok(Allowed);
+        }
+        let is_root = |view: View| {
+            view.trailer()
+                .get("Root")
+                .as_ref()
+                .is_some_and(|id| id.0 == number)
+        };
+        match role {
+            Role::Catalog if is_root(self.old) && is_root(self.new) => Ok(Allowed),
+            Role::Form => self.form(before, after),
+            Role::List => self.list(before, after),
+            Role::Support => Ok(Unclear(
+                "it changes the form's fonts or the document's tags",
+            )),
+            _ if before.get("Type").is("Page") => {
+                let rest = self.same_but(before, after, &["Annots", "Tabs"])?;
+                Ok(rest.max(self.list(before.get("Annots"), after.get("Annots"))?))
+            }
+            _ if self.is_for_signature(self.old, before)? && !before.dict().has("V") => {
+                let free = ["V", "AP", "F", "Ff", "DA", "MK", "Lock", "AS"];
+                Ok(self
+                    .same_but(before, after, &free)?
+                    .max(self.widget(Some(number), after)?))
+            }
+            _ => Ok(CONTENT),
+        }
+    }
+
+    fn catalog(&self, before: &Value, after: &Value) -> Result<Change> {
+        let rest = self.same_but(before, after, &[&UNSEEN[..], &["AcroForm"]].concat())?;
+        Ok(rest.max(self.form(before.get("AcroForm"), after.get("AcroForm"))?))
+    }
+
+    fn form(&self, before: &Value, after: &Value) -> Result<Change> {
+        if before == after {
+            return Ok(Allowed);
+        }
+        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        let free = ["Fields", "SigFlags", "DA", "DR", "NeedAppearances"];
+        let mut worst = self.same_but(&before, &after, &free)?;
+        // The defaults of a form show only in fields that are not for signatures.
+        let mut are_defaults_same = true;
+        for key in &free[2..] {
+            are_defaults_same &= self.same(before.get(key), after.get(key), MAX_PDF_DEPTH)?;
+        }
+        if !are_defaults_same {
+            fields::visit(self.old, &mut |_, field, is_signature| {
+                if !is_signature
+                    && field.dict().has("FT")
+                    && !self.only_adds_fonts(&before, &after)?
+                {
+                    worst = worst.max(Unclear("it changes how the form's fields are drawn"));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(worst.max(self.list(before.get("Fields"), after.get("Fields"))?))
+    }
+
+    fn only_adds_fonts(&self, before: &Value, after: &Value) -> Result<bool> {
+        let (old, new) = (
+            self.old.at(before, &["DR", "Font"])?,
+            self.new.at(after, &["DR", "Font"])?,
+        );
+        let kept = old.dict().0.iter().all(|font| new.dict().0.contains(font));
+        let same = |key| before.get(key) == after.get(key);
+        Ok(kept && !new.dict().repeats_a_key() && same("DA") && same("NeedAppearances"))
+    }
+
+    /// The old items stay, in their order, and each new one is a signature's.
+    fn list(&self, before: &Value, after: &Value) -> Result<Change> {
+        if before == after {
+            return Ok(Allowed);
+        }
+        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        if !matches!(
+            (&*before, &*after),
+            (Value::Null | Value::Array(_), Value::Null | Value::Array(_))
+        ) {
+            return Ok(CONTENT);
+        }
+        let (mut kept, mut worst) = (before.items().iter().peekable(), Allowed);
+        for item in after.items() {
+            match kept.peek() {
+                Some(old)
+                    if *old == item
+                        || old.as_ref().is_none() && self.same(old, item, MAX_PDF_DEPTH)? =>
+                {
+                    kept.next();
+                }
+                _ => {
+                    worst = worst
+                        .max(self.widget(item.as_ref().map(|id| id.0), &*self.new.resolve(item)?)?)
+                }
+            }
+        }
+        Ok(kept
+            .next()
+            .map_or(worst, |_| Altered("an annotation or a field was removed")))
+    }
+
+    fn is_for_signature(&self, view: View, field: &Value) -> Result<bool> {
+        Ok(match view.at(field, &["FT"])? {
+            Value::Null => view.at(field, &["Parent", "FT"])?.is("Sig"),
+            kind => kind.is("Sig"),
+        })
+    }
+
+    /// A new or newly signed field or widget. Only a signer of this very revision may show anything:
+    /// an empty field needs no key, and nor does a time-stamp.
+    fn widget(&self, number: Option<u32>, widget: &Value) -> Result<Change> {
+        let kind = self.new.at(widget, &["Subtype"])?;
+        if !self.is_for_signature(self.new, widget)? || !(kind.is("Widget") || kind == Value::Null)
+        {
+            return Ok(Altered("an annotation or a field was added"));
+        }
+        if widget.dict().repeats_a_key() || ["A", "AA"].iter().any(|key| widget.dict().has(key)) {
+            return Ok(Unclear(
+                "a new signature's field has an action, or a key twice",
+            ));
+        }
+        let mut corners = Vec::new();
+        for corner in self.new.at(widget, &["Rect"])?.items() {
+            corners.push(self.new.resolve(corner)?.into_owned());
+        }
+        let is_invisible = match &corners[..] {
+            [] => !widget.dict().has("AP") && !widget.dict().has("MK"),
+            [left, bottom, right, top] => left == right || bottom == top,
+            _ => false,
+        };
+        let owners = [number, widget.get("Parent").as_ref().map(|id| id.0)];
+        let is_signed = self.fields.iter().any(|field| {
+            let is_new = field.section() == Some(self.new.section) && !field.is_time_stamp();
+            is_new && field.number.is_some() && owners.contains(&field.number)
+        });
+        Ok(match is_invisible || is_signed {
+            true => Allowed,
+            false => Unclear("it adds a visible field that no signer signed"),
+        })
+    }
+
+    /// Whether two dictionaries are the same apart from the keys that are `free`.
+    fn same_but(&self, before: &Value, after: &Value, free: &[&str]) -> Result<Change> {
+        let rest = |value: &Value| {
+            let entries = value.dict().0.iter();
+            let is_fixed =
+                |entry: &&(Vec<u8>, _)| !free.iter().any(|key| key.as_bytes() == entry.0);
+            Value::Dict(Dict(entries.filter(is_fixed).cloned().collect()))
+        };
+        let is_dict = |value: &Value| matches!(value, Value::Null | Value::Dict(_));
+        let is_same = is_dict(before)
+            && is_dict(after)
+            && self.same(&rest(before), &rest(after), MAX_PDF_DEPTH)?;
+        Ok(match is_same {
+            true if after.dict().repeats_a_key() => Unclear("a dictionary has a key twice"),
+            true => Allowed,
+            false => CONTENT,
+        })
+    }
+
+    /// Two references to one object are the same: a change to that object is judged by itself.
+    fn same(&self, before: &Value, after: &Value, depth: usize) -> Result<bool> {
+        if before == after || depth == 0 {
+            return Ok(before == after);
+        }
+        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        let entries = |dict: &Dict| {
+            let entries = dict.0.iter().filter(|entry| entry.1 != Value::Null);
+            let mut entries: Vec<_> = entries.cloned().collect();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
+        };
+        let all = |a: &[Value], b: &[Value]| -> Result<bool> {
+            for (a, b) in a.iter().zip(b) {
+                if !self.same(a, b, depth - 1)? {
+                    return Ok(false);
+                }
+            }
+            Ok(a.len() == b.len())
+        };
+        let dicts = |a: &Dict, b: &Dict| {
+            let (a, b) = (entries(a), entries(b));
+            Ok::<_, Failure>(a.0 == b.0 && all(&a.1, &b.1)?)
+        };
+        Ok(match (&*before, &*after) {
+            // Some writers keep fractions in 32 bits.
+            (Value::Number(a), Value::Number(b)) => {
+                a == b || *a as f32 == *b as f32 && a.abs() < 1e6
+            }
+            (Value::Array(a), Value::Array(b)) => all(a, b)?,
+            (Value::Dict(a), Value::Dict(b)) => dicts(a, b)?,
+            (Value::Stream(a, here), Value::Stream(b, there)) => {
+                let bytes = &self.new.pdf.bytes;
+                dicts(a, b)? && {
+                    let (a, b) = (bytes.read(here.clone())?, bytes.read(there.clone())?);
+                    bytes.spend(a.len() + b.len()).map(|()| a == b)?
+                }
+            }
+            (a, b) => a == b,
+        })
+    }
+}
