@@ -21,7 +21,7 @@ pub struct Failure {
     status: u8,
     message: String,
     hint: Option<String>,
-    /// Whether the reader of the output has gone, as `head` does. That needs no message.
+    /// Whether it needs no message, as when the reader of the output has gone.
     is_quiet: bool,
 }
 
@@ -42,6 +42,16 @@ impl Failure {
             status: INVALID,
             ..Self::unusable(message)
         }
+    }
+
+    /// The end of a command that has reported its failures already.
+    pub fn status(status: u8) -> Result {
+        let failure = || Self {
+            status,
+            is_quiet: true,
+            ..Self::unusable("")
+        };
+        if status == 0 { Ok(()) } else { Err(failure()) }
     }
 
     /// Names the file or the option at fault.

@@ -43,7 +43,7 @@ impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.is_stdin() {
             true => f.write_str("standard input"),
-            false => self.0.display().fmt(f),
+            false => f.write_str(&bincurve::escape(&self.0.to_string_lossy())),
         }
     }
 }
@@ -53,6 +53,32 @@ impl Input {
         ["-", "/dev/stdin", "/dev/fd/0"]
             .iter()
             .any(|name| self.0.as_os_str() == *name)
+    }
+
+    /// If it is a folder, the files in it that are not hidden, by name.
+    pub fn members(&self) -> Result<Option<Vec<Self>>> {
+        if self.is_stdin() || !self.0.is_dir() {
+            return Ok(None);
+        }
+        let entries = self
+            .0
+            .read_dir()
+            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+            .about(self)?;
+        let shown = entries
+            .iter()
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let mut paths: Vec<_> = shown
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file())
+            .collect();
+        paths.sort();
+        Ok(Some(
+            paths
+                .into_iter()
+                .map(|path| path.into_os_string().into())
+                .collect(),
+        ))
     }
 
     /// The contents, and their length if it is known.
@@ -111,7 +137,7 @@ impl Input {
 
     /// Its path as text, unless it is standard input.
     pub fn name(&self) -> Option<String> {
-        (!self.is_stdin()).then(|| self.to_string())
+        (!self.is_stdin()).then(|| self.0.to_string_lossy().into())
     }
 
     /// As [`source`](Self::source), under its name, and so that a job can go back in a file.

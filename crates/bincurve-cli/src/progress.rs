@@ -39,6 +39,14 @@ impl Progress {
         Self { bar, due }
     }
 
+    /// Hides the bar while `work` writes to the terminal.
+    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(work),
+            None => work(),
+        }
+    }
+
     pub fn advance(&mut self, amount: u64) {
         let Some(bar) = &self.bar else { return };
         if self.due.take_if(|due| Instant::now() >= *due).is_some() {

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use bincurve::limits::{MAX_BUNDLE_LEN, MAX_CRL_LEN, MAX_FILE_LEN};
 use bincurve::pki::{Code, Effect, Finding, Network, Report, Trust, Verdict};
-use bincurve::{OsRandom, Time};
+use bincurve::{Error, OsRandom, Time};
 use bincurve_http::Client;
 use clap::Args;
 
@@ -15,16 +15,16 @@ use crate::{output, report};
 #[derive(Args)]
 #[command(next_help_heading = "Trust")]
 pub struct TrustOptions {
-    /// Trust these anchors: one certificate or a bundle; may be repeated
+    /// Trust these anchors: a certificate, a bundle or a folder of them; may be repeated
     #[arg(long, value_name = "FILE")]
     trust: Vec<Input>,
-    /// More certificates for paths, which are not trusted for themselves; may be repeated
+    /// More certificates for paths, which are not trusted for themselves; a folder too, and may be repeated
     #[arg(long, value_name = "FILE")]
     certs: Vec<Input>,
-    /// A CRL, complete or delta; may be repeated
+    /// A CRL, complete or delta, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE", requires = "trust")]
     crl: Vec<Input>,
-    /// An OCSP response; may be repeated
+    /// An OCSP response, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE", requires = "trust")]
     ocsp: Vec<Input>,
     /// Take TIME as the present: a date, or as in 2024-06-01T12:00:00Z
@@ -79,7 +79,22 @@ impl TrustOptions {
         ];
         for (files, limit, load) in kinds {
             for file in files {
-                load(&mut trust, &file.read_up_to(limit)?).about(file)?;
+                let Some(members) = file.members()? else {
+                    load(&mut trust, &file.read_up_to(limit)?).about(file)?;
+                    continue;
+                };
+                // One folder may serve several options, and have notes in it.
+                for file in members {
+                    match load(&mut trust, &file.read_up_to(MAX_CRL_LEN)?) {
+                        Err(Error::WrongKind { .. }) => {}
+                        Err(Error::Malformed { what: "file", .. }) => {
+                            warn(format_args!(
+                                "{file}: it is passed over, as it is no certificate, CRL or OCSP response"
+                            ));
+                        }
+                        loaded => loaded.about(file)?,
+                    }
+                }
             }
         }
         Ok(trust)
@@ -156,7 +171,7 @@ impl TrustOptions {
     }
 
     /// Fails unless the verdict is passed.
-    pub fn outcome(&self, report: &Report, file: &Input) -> Result {
+    pub fn outcome(&self, report: &Report, file: impl std::fmt::Display) -> Result {
         let (verdict, effect) = match report.outcome() {
             Verdict::Passed => return Ok(()),
             Verdict::Failed => (Verdict::Failed, Effect::Failed),
@@ -177,4 +192,20 @@ pub fn print_report(report: &Report, json: bool) -> Result {
         true => report::print_json(&report::json(&report.to_value())),
         false => output::print_line(report),
     }
+}
+
+/// The option of `validate` and `verify-cms` that would settle the matter.
+pub fn hint(report: &Report, options: &TrustOptions) -> Option<&'static str> {
+    let has = |code| report.findings().any(|finding| finding.code() == code);
+    Some(match () {
+        () if has(Code::ContentMissing) => "give the document with --content FILE",
+        () if has(Code::MatchesAsText) => "if the line ends do not matter, add --text",
+        () if report.outcome() == Verdict::Failed => return None,
+        () if has(Code::TimeStampAlone) => "if a time-stamp is what you expect, add --time-stamp",
+        () if has(Code::NoPath) && !options.has_anchors() => {
+            "say whom you trust with --trust FILE or --cert CERT; --signatures-only checks the \
+                 mathematics alone"
+        }
+        () => return None,
+    })
 }

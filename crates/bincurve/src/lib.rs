@@ -88,7 +88,7 @@ mod tools;
 pub use zeroize::Zeroizing;
 
 #[cfg(feature = "key-files")]
-pub use self::asn1::time::Time;
+pub use self::asn1::{string::escape, time::Time};
 pub use self::base::backend::{available_backends, backend};
 pub use self::base::bytes::{Bytes, SecretBytes};
 pub use self::base::error::{Error, Result};

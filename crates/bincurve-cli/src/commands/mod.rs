@@ -6,6 +6,7 @@ mod convert;
 mod curves;
 mod decrypt;
 mod derive;
+mod digest;
 mod ecqv;
 mod encrypt;
 mod extend;
@@ -19,7 +20,9 @@ mod mul;
 mod pubkey;
 mod sign;
 mod sign_cms;
+mod sign_pdf;
 mod speed;
+mod validate;
 mod verify;
 mod verify_cert;
 mod verify_cms;
@@ -41,11 +44,14 @@ pub enum Command {
     MakeCert(make_cert::MakeCert),
     MakeCrl(make_crl::MakeCrl),
     VerifyCert(verify_cert::VerifyCert),
+    Validate(validate::Validate),
     VerifyCms(verify_cms::VerifyCms),
     SignCms(sign_cms::SignCms),
     Extend(extend::Extend),
+    SignPdf(sign_pdf::SignPdf),
     Encrypt(encrypt::Encrypt),
     Decrypt(decrypt::Decrypt),
+    Digest(digest::Digest),
     Ecqv(ecqv::Ecqv),
     Mqv(mqv::Mqv),
     Cbke(cbke::Cbke),
@@ -76,6 +82,9 @@ impl Command {
             Self::Extend(command) => command.run(),
             Self::Encrypt(command) => command.run(),
             Self::Decrypt(command) => command.run(),
+            Self::Digest(command) => command.run(),
+            Self::Validate(command) => command.run(),
+            Self::SignPdf(command) => command.run(),
             Self::Ecqv(command) => command.run(),
             Self::Mqv(command) => command.run(),
             Self::Cbke(command) => command.run(),

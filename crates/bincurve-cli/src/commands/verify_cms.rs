@@ -105,7 +105,11 @@ impl VerifyCms {
         if !to_stdout && (self.json || has_verdict || outcome.is_ok()) {
             trust::print_report(report, self.json)?;
         }
-        outcome.map_err(|failure| self.hint(report).into_iter().fold(failure, Failure::hint))?;
+        outcome.map_err(|failure| {
+            trust::hint(report, &self.trust)
+                .into_iter()
+                .fold(failure, Failure::hint)
+        })?;
         warn_of(report, to_stdout || self.json && !has_verdict);
         Ok(())
     }
@@ -139,24 +143,6 @@ impl VerifyCms {
             }
             document::Failure::Input(error) => Failure::from(error).about(&self.file),
             other => other.into(),
-        })
-    }
-
-    /// The option of this command that would settle the matter.
-    fn hint(&self, report: &Report) -> Option<&'static str> {
-        let has = |code| report.findings().any(|finding| finding.code() == code);
-        Some(match () {
-            () if has(Code::ContentMissing) => "give the document with --content FILE",
-            () if has(Code::MatchesAsText) => "if the line ends do not matter, add --text",
-            () if report.outcome() == Verdict::Failed => return None,
-            () if has(Code::TimeStampAlone) => {
-                "if a time-stamp is what you expect, add --time-stamp"
-            }
-            () if has(Code::NoPath) && !self.trust.has_anchors() => {
-                "say whom you trust with --trust FILE or --cert CERT; --signatures-only checks the \
-                 mathematics alone"
-            }
-            () => return None,
         })
     }
 

@@ -15,9 +15,11 @@ mod messages;
 mod openssl;
 #[cfg(target_os = "linux")]
 mod output;
+mod pdf;
 mod refusals;
 mod signatures;
 mod stored;
 mod stores;
 mod trust;
+mod validate;
 mod zigbee;

@@ -10,6 +10,7 @@ mod references;
 mod render;
 pub(crate) mod report;
 pub(crate) mod request;
+mod rows;
 mod signer;
 mod stamping;
 mod timeline;
