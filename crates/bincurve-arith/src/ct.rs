@@ -4,6 +4,11 @@ use core::ops::{BitAnd, BitOr, Not};
 
 use crate::cpu::hints;
 
+/// A value that its maker declares public. Batches that run in variable time take only these, so a
+/// secret cannot reach one by a slip.
+#[derive(Clone, Copy, Debug)]
+pub struct Public<T>(pub T);
+
 /// A secret condition: all ones or all zeros, in a form that the optimiser cannot see through.
 #[derive(Clone, Copy)]
 pub struct Mask(u64);

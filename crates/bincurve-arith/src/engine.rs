@@ -133,6 +133,8 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
         Backend::Avx(token) => on!(token, []),
         #[cfg(x86_backends)]
         Backend::Vpclmul(token) => on!(token),
+        #[cfg(x86_backends)]
+        Backend::Avx512(token) => visit(group, Backend::Vpclmul(token.vpclmul()), body),
         #[cfg(arm_backend)]
         Backend::Pmull(token) => on!(token),
     }

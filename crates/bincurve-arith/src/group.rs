@@ -3,6 +3,8 @@
 //! Except where a function checks them, points are in the subgroup and scalars are below n. Outside
 //! those bounds results are meaningless.
 
+#[cfg(feature = "alloc")]
+use crate::ct::Public;
 use crate::{
     Affine, Fraction, Group, MAX_WORDS, Modulus, Order, ParamError, Tables, Words,
     cpu::Backend,
@@ -269,17 +271,29 @@ impl Group {
         });
     }
 
-    /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each u and (v, Q). Each Q is finite.
+    /// Gives `out` the [`mul_base_x`](Self::mul_base_x) of each secret k, in order.
+    pub fn mul_base_x_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Words)) {
+        ks.iter().for_each(|k| out(&self.mul_base_x(backend, k)));
+    }
+
+    /// Gives `out` the [`mul_base`](Self::mul_base) of each secret k, in order.
+    pub fn mul_base_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Affine)) {
+        ks.iter().for_each(|k| out(&self.mul_base(backend, k)));
+    }
+
+    /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each [u, v] and its finite Q.
     pub fn mul_base_add_x_batch_vartime<'a>(
         &self,
         backend: Backend,
-        us: &[Words],
-        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        scalars: &[Public<[Words; 2]>],
+        points: impl ExactSizeIterator<Item = &'a Affine>,
         mut out: impl FnMut(&Words),
     ) {
-        assert_eq!(us.len(), terms.len());
+        assert_eq!(scalars.len(), points.len());
+        let us: alloc::vec::Vec<Words> = scalars.iter().map(|pair| pair.0[0]).collect();
+        let mut terms = scalars.iter().map(|pair| pair.0[1]).zip(points);
         engine::run(self, backend, |engine| {
-            engine.batch(Some(us), &mut terms, &mut out)
+            engine.batch(Some(&us), &mut terms, &mut out)
         });
     }
 

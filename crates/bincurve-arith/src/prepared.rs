@@ -3,6 +3,7 @@
 use crate::{
     Affine, Fraction, Group, Words,
     cpu::Backend,
+    ct::Public,
     engine,
     mul::{Base, Secrecy},
 };
@@ -55,6 +56,35 @@ impl Prepared {
     pub fn shared_x(&self, group: &Group, backend: Backend, k: &Words) -> Words {
         let term = (k, self.point.base());
         engine::run(group, backend, |engine| engine.mul_x(term))
+    }
+
+    /// Gives `out` the [`shared_x`](Self::shared_x) of each secret k, in order.
+    pub fn shared_x_batch(
+        &self,
+        group: &Group,
+        backend: Backend,
+        ks: &[Words],
+        mut out: impl FnMut(&Words),
+    ) {
+        ks.iter()
+            .for_each(|k| out(&self.shared_x(group, backend, k)));
+    }
+
+    /// Gives `out` the abscissa of uG + vP, or 0 for infinity, for each [u, v].
+    pub fn mul_base_add_x_batch_vartime(
+        &self,
+        group: &Group,
+        backend: Backend,
+        scalars: &[Public<[Words; 2]>],
+        mut out: impl FnMut(&Words),
+    ) {
+        let g = (self.generator.as_ref()).map_or(group.base(Secrecy::Public), Multiples::base);
+        for Public([u, v]) in scalars {
+            out(&engine::run(group, backend, |engine| {
+                engine.mul_add_vartime([(u, g), (v, self.point.base())])
+            })
+            .x);
+        }
     }
 
     /// The abscissa of uG + vP.

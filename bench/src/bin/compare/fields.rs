@@ -108,6 +108,8 @@ pub fn fields(rounds: usize) {
         Some(Backend::Avx(token)) => rows(token, rounds),
         #[cfg(target_arch = "x86_64")]
         Some(Backend::Vpclmul(token)) => rows(token, rounds),
+        #[cfg(target_arch = "x86_64")]
+        Some(Backend::Avx512(token)) => rows(token.vpclmul(), rounds),
         #[cfg(target_arch = "aarch64")]
         Some(Backend::Pmull(token)) => rows(token, rounds),
         _ => println!("\nThe portable back end has no carry-less multiplier to compare with."),

@@ -2,10 +2,7 @@
 
 use core::arch::{aarch64::*, asm};
 
-use super::Simd;
-
-// Rust's `aes` feature stands for both AES and PMULL, and detection tests for both.
-cpufeatures::new!(has_pmull, "aes");
+use super::{Simd, features::has};
 
 /// Proof of PMULL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +11,7 @@ pub struct Pmull(());
 impl Pmull {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
-        has_pmull::get().then_some(Self(()))
+        has::pmull().then_some(Self(()))
     }
 }
 

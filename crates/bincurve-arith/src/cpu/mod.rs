@@ -5,8 +5,11 @@
 
 #[cfg(arm_backend)]
 mod arm;
+#[cfg(x86_backends)]
+mod avx512;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod divstep;
+mod features;
 pub(crate) mod hints;
 pub(crate) mod limb;
 mod portable;
@@ -18,9 +21,17 @@ mod x86;
 
 #[cfg(arm_backend)]
 pub use arm::Pmull;
+#[cfg(x86_backends)]
+pub use avx512::Avx512;
+#[cfg(arm_backend)]
+pub use features::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub use features::Simd128;
+#[cfg(x86_backends)]
+pub use features::{Sha, Ternary};
 pub use portable::Portable;
 #[cfg(x86_backends)]
-pub use x86::{Avx, Avx2, Pclmul, Twins, Vpclmul, Ymm};
+pub use x86::{Avx2, HasYmm, Pclmul, Twins, Vpclmul, Ymm};
 
 /// Vectors of one or two 128-bit lanes, each of two words. No operation crosses lanes.
 pub trait Simd: Copy {
@@ -106,10 +117,13 @@ pub enum Backend {
     Pclmul(Pclmul),
     /// The same in the AVX encodings.
     #[cfg(x86_backends)]
-    Avx(Avx),
+    Avx(Avx2),
     /// 256-bit carry-less multiplication on x86-64.
     #[cfg(x86_backends)]
     Vpclmul(Vpclmul),
+    /// 512-bit carry-less multiplication and GFNI on x86-64.
+    #[cfg(x86_backends)]
+    Avx512(Avx512),
     /// Polynomial multiplication on 64-bit Arm.
     #[cfg(arm_backend)]
     Pmull(Pmull),
@@ -134,9 +148,11 @@ impl Backend {
             #[cfg(x86_backends)]
             Pclmul::detect().map(Self::Pclmul),
             #[cfg(x86_backends)]
-            Avx::detect().map(Self::Avx),
+            Avx2::detect().map(Self::Avx),
             #[cfg(x86_backends)]
             Vpclmul::detect().map(Self::Vpclmul),
+            #[cfg(x86_backends)]
+            Avx512::detect().map(Self::Avx512),
             #[cfg(arm_backend)]
             Pmull::detect().map(Self::Pmull),
         ]
@@ -154,7 +170,13 @@ impl Backend {
     pub fn named(name: &str) -> Result<Self, BackendError> {
         if !matches!(
             name,
-            "portable" | "pclmul" | "pclmul-sse" | "pclmul-two-lanes" | "vpclmul" | "pmull"
+            "portable"
+                | "pclmul"
+                | "pclmul-sse"
+                | "pclmul-two-lanes"
+                | "vpclmul"
+                | "avx512"
+                | "pmull"
         ) {
             return Err(BackendError::Unknown);
         }
@@ -172,6 +194,8 @@ impl Backend {
             Self::Twins(_) | Self::Pclmul(_) | Self::Avx(_) => "pclmul",
             #[cfg(x86_backends)]
             Self::Vpclmul(_) => "vpclmul",
+            #[cfg(x86_backends)]
+            Self::Avx512(_) => "avx512",
             #[cfg(arm_backend)]
             Self::Pmull(_) => "pmull",
         }

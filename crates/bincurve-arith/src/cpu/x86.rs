@@ -2,11 +2,7 @@
 
 use core::arch::{asm, x86_64::*};
 
-use super::Simd;
-
-cpufeatures::new!(has_pclmul, "pclmulqdq", "ssse3", "sse4.1");
-cpufeatures::new!(has_avx, "pclmulqdq", "avx", "avx2", "bmi1", "bmi2");
-cpufeatures::new!(has_vpclmul, "pclmulqdq", "avx", "avx2", "vpclmulqdq");
+use super::{Simd, features::has};
 
 /// Proof of PCLMULQDQ and SSE4.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +16,9 @@ pub struct Twins(());
 /// Proof of PCLMULQDQ, AVX2 and BMI2. Products have one lane, in encodings that spare the copies
 /// between registers. Tables are read through [`Ymm`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avx(());
+pub struct Avx2(());
 
-/// Proof of VPCLMULQDQ and AVX2. As a [`Simd`] it has one lane; [`Ymm`] has two.
+/// Proof of VPCLMULQDQ, AVX2 and BMI2. As a [`Simd`] it has one lane; [`Ymm`] has two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vpclmul(());
 
@@ -33,14 +29,14 @@ pub struct Ymm<T = Vpclmul>(T);
 impl Pclmul {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
-        has_pclmul::get().then_some(Self(()))
+        has::pclmul().then_some(Self(()))
     }
 }
 
 impl Twins {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
-        has_pclmul::get().then_some(Self(()))
+        has::pclmul().then_some(Self(()))
     }
 
     /// The same proof, for the one-lane algorithms.
@@ -50,10 +46,10 @@ impl Twins {
     }
 }
 
-impl Avx {
+impl Avx2 {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
-        (has_pclmul::get() && has_avx::get()).then_some(Self(()))
+        has::avx2().then_some(Self(()))
     }
 
     /// The same proof, for the older encodings.
@@ -72,7 +68,13 @@ impl Avx {
 impl Vpclmul {
     /// The token, if this CPU has the instructions.
     pub fn detect() -> Option<Self> {
-        has_vpclmul::get().then_some(Self(()))
+        has::vpclmul().then_some(Self(()))
+    }
+
+    /// The same proof, without the wide multiplier.
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        Avx2(())
     }
 
     /// The same proof, for two lanes.
@@ -104,16 +106,16 @@ mod vpclmul {
     #[target_feature(enable = "pclmulqdq,avx2,vpclmulqdq")]
     #[inline(never)]
     pub fn kernel<T>(body: impl FnOnce() -> T) -> T {
-        super::align_stack();
+        super::align_stack::<super::__m256i>();
         body()
     }
 }
 
-/// Makes the caller's stack frame 32-byte aligned. The compiler does that for a variable, but not for
+/// Aligns the caller's stack frame as a `V`. The compiler does that for a variable, but not for
 /// spilled registers alone. Those would straddle cache lines, and in some processes a page.
 #[inline(always)]
-fn align_stack() {
-    let anchor = core::mem::MaybeUninit::<__m256i>::uninit();
+pub(super) fn align_stack<V>() {
+    let anchor = core::mem::MaybeUninit::<V>::uninit();
     // SAFETY: the template holds no instruction.
     unsafe {
         asm!("/* {0} */", in(reg) anchor.as_ptr(), options(readonly, nostack, preserves_flags))
@@ -234,7 +236,7 @@ one_lane! { Twins, sse,
     const INLINE_WORDS: usize = 1;
     const TWO_LANES: bool = true;
 }
-one_lane! { Avx, avx,
+one_lane! { Avx2, avx,
     const INLINE_WORDS: usize = 5;
     const CHEAP_CLMUL: bool = true;
 }
@@ -243,9 +245,9 @@ one_lane! { Vpclmul, vpclmul,
     const TWO_LANES: bool = true;
 }
 
-/// A token that proves AVX2. Only this module can make a [`Ymm`], and only from [`Avx`] or
+/// A token that proves AVX2. Only this module can make a [`Ymm`], and only from [`Avx2`] or
 /// [`Vpclmul`].
-pub trait Avx2: Simd<V = __m128i> {
+pub trait HasYmm: Simd<V = __m128i> {
     /// The same proof, for two lanes.
     fn ymm(self) -> Ymm<Self>;
     /// [`Simd::clmul`] in both lanes.
@@ -258,7 +260,7 @@ pub trait Avx2: Simd<V = __m128i> {
     }
 }
 
-impl Avx2 for Avx {
+impl HasYmm for Avx2 {
     #[inline(always)]
     fn ymm(self) -> Ymm<Self> {
         Ymm(self)
@@ -273,7 +275,7 @@ impl Avx2 for Avx {
     }
 }
 
-impl Avx2 for Vpclmul {
+impl HasYmm for Vpclmul {
     #[inline(always)]
     fn ymm(self) -> Ymm {
         Ymm(self)
@@ -292,7 +294,7 @@ impl Avx2 for Vpclmul {
     }
 }
 
-impl<T: Avx2> Simd for Ymm<T> {
+impl<T: HasYmm> Simd for Ymm<T> {
     type V = __m256i;
     const LANES: usize = 2;
     // Nine words gain no speed. As calls, they make the time of K-571 vary by a few nanoseconds.
@@ -353,7 +355,7 @@ impl<T: Avx2> Simd for Ymm<T> {
     }
 }
 
-impl<T: Avx2> Ymm<T> {
+impl<T: HasYmm> Ymm<T> {
     /// Two lanes in one register.
     #[inline(always)]
     pub fn join(self, first: __m128i, second: __m128i) -> __m256i {

@@ -148,6 +148,10 @@ impl<'a> Dynamic<'a> {
             }
             #[cfg(x86_backends)]
             Backend::Vpclmul(token) => on!(token),
+            #[cfg(x86_backends)]
+            Backend::Avx512(token) => {
+                Self::new(Backend::Vpclmul(token.vpclmul()), self.modulus).perform(a, operation)
+            }
             #[cfg(arm_backend)]
             Backend::Pmull(token) => on!(token),
         }

@@ -196,11 +196,11 @@ impl<F: Paired> Lanes for Twin<F> {
 mod ymm {
     use super::{Lanes, Ring};
     use crate::{
-        cpu::{Avx2, Simd, Ymm},
+        cpu::{HasYmm, Simd, Ymm},
         field::packed::{El, Limbs, Packed, Shape, Token},
     };
 
-    impl<B: Avx2 + Token, M: Shape> Lanes for Packed<Ymm<B>, M> {
+    impl<B: HasYmm + Token, M: Shape> Lanes for Packed<Ymm<B>, M> {
         type Single = Packed<B, M>;
         type Choice = <Ymm<B> as Simd>::V;
 

@@ -90,7 +90,7 @@ one_lane!(cpu::Twins);
 one_lane!(cpu::Pmull);
 
 #[cfg(x86_backends)]
-impl Token for cpu::Avx {
+impl Token for cpu::Avx2 {
     type Widest = cpu::Ymm<Self>;
     type Pair<M: Shape> = Twin<Packed<Self, M>>;
     type Mover<M: Shape> = Packed<cpu::Ymm<Self>, M>;

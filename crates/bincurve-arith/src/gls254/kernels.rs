@@ -219,6 +219,8 @@ impl Code {
             Backend::Vpclmul(token) => {
                 Packed::new(token).map_or(Self::PORTABLE, |token| Self::Packed(Tower(token)))
             }
+            #[cfg(x86_backends)]
+            Backend::Avx512(token) => Self::new(Backend::Vpclmul(token.vpclmul())),
             #[cfg(arm_backend)]
             Backend::Pmull(token) => Self::Pmull(Tower(Pair(token))),
         }

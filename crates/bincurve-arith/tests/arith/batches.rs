@@ -1,6 +1,6 @@
 //! Batches give what single calls give.
 
-use bincurve_arith::{Affine, Group, Words, cpu::Backend, curves, words as w};
+use bincurve_arith::{Affine, Group, Words, cpu::Backend, ct::Public, curves, words as w};
 use bincurve_testkit::SeededRng;
 
 use crate::reference::{big, random_below, words};
@@ -40,9 +40,8 @@ fn check(group: &Group, backend: Backend, count: usize) {
         .map(|(k, u)| base(&order.add(k, u)).x)
         .collect();
     let mut found = Vec::new();
-    group.mul_base_add_x_batch_vartime(backend, &us, ks.iter().copied().zip(&ps), |x| {
-        found.push(*x)
-    });
+    let pairs: Vec<_> = us.iter().zip(&ks).map(|(&u, &v)| Public([u, v])).collect();
+    group.mul_base_add_x_batch_vartime(backend, &pairs, ps.iter(), |x| found.push(*x));
     assert_eq!(found, xs);
     let total = products
         .iter()

@@ -4,7 +4,7 @@ use bincurve_arith::cpu::Backend;
 
 use crate::Result;
 
-/// The name of the back end in use: `portable`, `pclmul`, `vpclmul` or `pmull`.
+/// The name of the back end in use: `portable`, `pclmul`, `vpclmul`, `avx512` or `pmull`.
 ///
 /// It is the fastest that the CPU has, unless `BINCURVE_BACKEND` names another (with the `std`
 /// feature). That variable is read once. If its value cannot be used, this function fails, and so

@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bincurve_arith::{Affine, Words, words};
+use bincurve_arith::{Affine, Words, ct::Public, words};
 
 use crate::base::bytes::SecretWords;
 use crate::scheme::nonce;
@@ -123,14 +123,12 @@ pub(crate) fn verify_chunk(
         let order = group.order();
         let mut inverses: Vec<_> = share.indices.iter().map(|&i| items[i].2.s).collect();
         order.invert_batch_vartime(&mut inverses);
-        let (us, vs): (Vec<_>, Vec<_>) = (share.indices.iter().zip(&inverses))
-            .map(|(&i, inverse)| items[i].2.multipliers(order, &digests[i], inverse))
-            .unzip();
-        let terms = vs
-            .into_iter()
-            .zip(share.indices.iter().map(|&i| &items[i].0.point.affine));
+        let scalars: Vec<_> = (share.indices.iter().zip(&inverses))
+            .map(|(&i, inverse)| Public(items[i].2.multipliers(order, &digests[i], inverse).into()))
+            .collect();
+        let points = share.indices.iter().map(|&i| &items[i].0.point.affine);
         let mut indices = share.indices.iter();
-        group.mul_base_add_x_batch_vartime(share.sample.backend, &us, terms, |x| {
+        group.mul_base_add_x_batch_vartime(share.sample.backend, &scalars, points, |x| {
             if let Some(&i) = indices.next() {
                 results[i] = items[i].2.check_x(group, x);
             }

@@ -231,13 +231,16 @@ fn a_small_embedding_degree_is_refused() {
 
 #[test]
 fn the_environment_chooses_the_back_end() {
-    on_each_backend(["portable", "pclmul", "vpclmul", "pmull", "abacus"], || {
-        let wanted = std::env::var("BINCURVE_BACKEND").unwrap();
-        if bincurve::available_backends().any(|name| name == wanted) {
-            assert_eq!(bincurve::backend(), Ok(&*wanted));
-        } else {
-            assert_says(bincurve::backend(), "portable");
-            assert_says(SecretKey::generate(&Curve::K163), "BINCURVE_BACKEND");
-        }
-    });
+    on_each_backend(
+        ["portable", "pclmul", "vpclmul", "avx512", "pmull", "abacus"],
+        || {
+            let wanted = std::env::var("BINCURVE_BACKEND").unwrap();
+            if bincurve::available_backends().any(|name| name == wanted) {
+                assert_eq!(bincurve::backend(), Ok(&*wanted));
+            } else {
+                assert_says(bincurve::backend(), "portable");
+                assert_says(SecretKey::generate(&Curve::K163), "BINCURVE_BACKEND");
+            }
+        },
+    );
 }

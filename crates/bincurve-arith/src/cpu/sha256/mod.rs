@@ -56,7 +56,7 @@ cpufeatures::new!(has_sha, "sha", "ssse3", "sse4.1");
 #[inline]
 pub fn try_compress(state: &mut State, blocks: &[[u8; 64]]) -> bool {
     #[cfg(x86_backends)]
-    if !has_sha::get() && super::Avx::detect().is_some() {
+    if !has_sha::get() && super::Avx2::detect().is_some() {
         for block in blocks {
             // SAFETY: detection found the instructions.
             unsafe { avx2::compress(state, block) };

@@ -1,0 +1,35 @@
+//! The 512-bit back end.
+
+use super::{Vpclmul, features::has};
+
+/// Proof of AVX-512 F, VL, BW, DQ, IFMA, VBMI and VBMI2, of GFNI, and of all that [`Vpclmul`] proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(Vpclmul);
+
+#[target_feature(enable = "pclmulqdq,avx2,bmi1,bmi2,vpclmulqdq,gfni")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512ifma,avx512vbmi,avx512vbmi2")]
+#[inline(never)]
+fn kernel<T>(body: impl FnOnce() -> T) -> T {
+    super::x86::align_stack::<core::arch::x86_64::__m512i>();
+    body()
+}
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        Vpclmul::detect().filter(|_| has::avx512()).map(Self)
+    }
+
+    /// The same proof, for registers of 256 bits.
+    #[inline(always)]
+    pub fn vpclmul(self) -> Vpclmul {
+        self.0
+    }
+
+    /// Runs `body`, an `#[inline(always)]` closure, as a function of its own that is compiled with
+    /// these instructions.
+    #[inline(always)]
+    pub fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
+        // SAFETY: `self` exists, so detection found these instructions.
+        unsafe { kernel(body) }
+    }
+}
