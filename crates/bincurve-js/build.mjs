@@ -15,7 +15,9 @@ const run = (program, ...words) => execFileSync(program, words, { stdio: ["ignor
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"]);
 const target = JSON.parse(metadata).target_directory;
 const wasm = "wasm32-unknown-unknown";
-run("cargo", "build", "--locked", "--profile=wasm", `--target=${wasm}`);
+// The hashes and ciphers look up their S-boxes by SIMD shuffles.
+const simd = `--config=target.${wasm}.rustflags=["-Ctarget-feature=+simd128"]`;
+run("cargo", "build", "--locked", "--profile=wasm", `--target=${wasm}`, simd);
 for (const directory of ["generated", "dist"]) rmSync(directory, { recursive: true, force: true });
 run(
   "cargo",

@@ -1,4 +1,4 @@
-//! Times opening a key store beside jkurwa in Node, and GOST 34.311 on 1 MiB.
+//! Times opening a key store beside jkurwa in Node.
 //!
 //! Usage: `NODE_PATH=$(.ci/jkurwa)/node_modules stores FILE PASSWORD`. jkurwa does not check the
 //! store's MAC, which is a fifth of the hashing in IIT's files.
@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
-use bincurve::{Hash, KeyStore, LoadOptions};
+use bincurve::{KeyStore, LoadOptions};
 
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/node/open-store.cjs");
 
@@ -41,12 +41,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!(
         "opening: bincurve {ours:.1} ms, jkurwa {theirs:.1} ms, {:.1} times as fast",
         theirs / ours
-    );
-
-    let message = bincurve_testkit::SeededRng::new(34311).bytes(1 << 20);
-    println!(
-        "GOST 34.311 on 1 MiB: {:.1} ms",
-        best(|| Hash::Gost34311.digest(&message))?
     );
     Ok(())
 }

@@ -1,67 +1,172 @@
-//! The compression function of Kupyna-256 (DSTU 7564:2014).
+//! The compression function of Kupyna (DSTU 7564:2014).
+//!
+//! A block is `N` times 64 bytes: once for Kupyna-256, and twice for Kupyna-384 and Kupyna-512.
 
-use core::array::from_fn;
+use bincurve_arith::cpu::Backend;
 
-use crate::columns::{MIX, Substitute, TablesVartime, mix, shift_rows};
-use crate::s_boxes::FORWARD;
-use crate::{Shuffles, words, xor};
+use crate::cpu::{self, Job, Kit};
+use crate::sheet::{Indexed, Sheet, Shift};
+use crate::table;
 
-/// The chaining value.
-pub type State = [u64; 8];
+/// A block, or the chaining value.
+pub type Block<const N: usize> = [[u8; 64]; N];
 
 /// The state before any block: the block's length in its first byte.
-pub const START: State = [64, 0, 0, 0, 0, 0, 0, 0];
+pub const fn start<const N: usize>() -> Block<N> {
+    let mut state = [[0; 64]; N];
+    state[0][0] = 64 * N as u8;
+    state
+}
 
-/// The permutations T⊕ of `p` and T+ of `q`, side by side.
+const LONG_STEPS: [usize; 8] = [0, 1, 2, 3, 4, 5, 6, 11];
+const SHIFTS: [&Shift; 2] = [
+    &Shift::new(8, [0, 1, 2, 3, 4, 5, 6, 7]),
+    &Shift::new(8, LONG_STEPS),
+];
+/// The bytes that the shift of a long state takes to its other sheet.
+const LEAVING: [u8; 64] = table![0; 64; |i| 0xff * ((i / 8 + LONG_STEPS[i % 8]) / 8 % 2) as u8];
+
+/// What round 0 adds to each sheet, in T⊕ and in T+.
+const fn constants<const N: usize>() -> [Block<N>; 2] {
+    let p = table![[0; 64]; N; |sheet| table![0; 64; |i| match i % 8 {
+        0 => (8 * sheet + i / 8) as u8 * 16,
+        _ => 0,
+    }]];
+    let q = table![[0; 64]; N; |sheet| table![0; 64; |i| match i % 8 {
+        0 => 0xf3,
+        7 => (8 * (N - sheet) - 1 - i / 8) as u8 * 16,
+        _ => 0xf0,
+    }]];
+    [p, q]
+}
+
+/// The permutation T⊕ of the first state and T+ of any second, side by side. The first comes out
+/// plus `last`.
 #[inline(always)]
-pub(crate) fn permute_by(how: impl Substitute, mut p: State, mut q: State) -> (State, State) {
-    for round in 0..10 {
-        let mut both = [0; 16];
-        for i in 0..8 {
-            both[i] = p[i] ^ ((i as u64) << 4 ^ round);
-            both[8 + i] =
-                q[i].wrapping_add(0xf0_f0f0_f0f0_f0f3 | ((7 - i as u64) << 4 ^ round) << 56);
+fn permute<S: Sheet, const N: usize, const STATES: usize>(
+    mut states: [[S; N]; STATES],
+    last: [S; N],
+) -> [[S; N]; STATES] {
+    let rounds = const { [10, 14][N - 1] };
+    let [p, q] = const { &constants::<N>() };
+    let mut keys = [[S::splat(0); N]; STATES];
+    for i in 0..N {
+        states[0][i] = states[0][i].xor(S::load(&p[i]));
+    }
+    for round in 0..rounds {
+        for i in 0..N {
+            // T⊕'s constant is the key of the round before.
+            keys[0][i] = match round + 1 < rounds {
+                true => S::load(&p[i]).xor(S::splat(round + 1)),
+                false => last[i],
+            };
+            if let Some(state) = states.get_mut(1) {
+                state[i] = state[i].add(S::load(&q[i]).xor(S::splat(round << 56)));
+            }
         }
-        let both = how.substitute(&FORWARD, both);
-        p = mix(shift_rows(from_fn(|i| both[i]), |row| row), MIX);
-        q = mix(shift_rows(from_fn(|i| both[8 + i]), |row| row), MIX);
+        for state in &mut states {
+            if let [first, second] = &mut state[..] {
+                let change = first.xor(*second).and(S::load(&LEAVING));
+                (*first, *second) = (first.xor(change), second.xor(change));
+            }
+        }
+        S::round(
+            states.as_flattened_mut(),
+            SHIFTS[N - 1],
+            keys.as_flattened(),
+        );
     }
-    (p, q)
+    states
 }
 
-fn permute(shuffles: Option<Shuffles>, p: State, q: State) -> (State, State) {
-    match shuffles {
-        Some(shuffles) => shuffles.kupyna_permute(p, q),
-        None => permute_by(TablesVartime, p, q),
-    }
+/// Takes in the blocks, and then, if it is to `finish`, makes the output.
+struct Absorb<'a, const N: usize, const SECRET: bool> {
+    state: &'a mut Block<N>,
+    blocks: &'a [Block<N>],
+    finish: bool,
 }
 
-/// Takes in one block.
-pub fn compress(shuffles: Option<Shuffles>, state: &mut State, block: &[u8; 64]) {
-    let block = words(block);
-    let (p, q) = permute(shuffles, xor(*state, block), block);
-    *state = xor(*state, xor(p, q));
-}
-
-/// The digest, once the padding has been taken in.
-pub fn output(shuffles: Option<Shuffles>, state: &State) -> [u8; 32] {
-    let last = xor(*state, permute(shuffles, *state, *state).0);
-    from_fn(|i| last[4 + i / 8].to_le_bytes()[i % 8])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shuffles_and_tables_agree() {
-        let mut rng = bincurve_testkit::SeededRng::new(7564);
-        let (mut shuffled, mut indexed) = (START, START);
-        for _ in 0..50 {
-            let block = rng.bytes(64).try_into().unwrap();
-            compress(Shuffles::detect(), &mut shuffled, &block);
-            compress(None, &mut indexed, &block);
-            assert_eq!(shuffled, indexed);
+impl<const N: usize, const SECRET: bool> Absorb<'_, N, SECRET> {
+    #[inline(always)]
+    fn by<S: Sheet>(self) {
+        let mut h = [S::splat(0); N];
+        for i in 0..N {
+            h[i] = S::load(&self.state[i]);
+        }
+        for block in self.blocks {
+            let (mut p, mut q) = (h, h);
+            for i in 0..N {
+                q[i] = S::load(&block[i]);
+                p[i] = h[i].xor(q[i]);
+            }
+            let [p, q] = permute([p, q], h);
+            for i in 0..N {
+                h[i] = p[i].xor(q[i]);
+            }
+        }
+        if self.finish {
+            [h] = permute([h], h);
+        }
+        for i in 0..N {
+            h[i].store(&mut self.state[i]);
         }
     }
+
+    #[inline(never)]
+    fn by_tables(self) {
+        self.by::<Indexed>();
+    }
+}
+
+impl<const N: usize, const SECRET: bool> Job for Absorb<'_, N, SECRET> {
+    #[inline(always)]
+    fn run<K: Kit>(self) {
+        if const { SECRET || K::BEATS_TABLES } {
+            self.by::<K::Sheet>();
+        } else {
+            self.by_tables();
+        }
+    }
+}
+
+fn absorb_as<const SECRET: bool>(
+    backend: Backend,
+    state: &mut [[u8; 64]],
+    blocks: &[u8],
+    finish: bool,
+) {
+    let sheets = blocks.as_chunks().0;
+    if let Ok(state) = state.try_into() {
+        let blocks = sheets.as_chunks().0;
+        cpu::run(
+            backend,
+            Absorb::<1, SECRET> {
+                state,
+                blocks,
+                finish,
+            },
+        );
+    } else {
+        let state = state.try_into().expect("a state has one sheet or two");
+        let blocks = sheets.as_chunks().0;
+        cpu::run(
+            backend,
+            Absorb::<2, SECRET> {
+                state,
+                blocks,
+                finish,
+            },
+        );
+    }
+}
+
+/// Takes in whole `blocks`, in constant time. If they end with the padding, `finish` makes a state
+/// that ends with the digest.
+pub fn absorb(backend: Backend, state: &mut [[u8; 64]], blocks: &[u8], finish: bool) {
+    absorb_as::<true>(backend, state, blocks, finish);
+}
+
+/// As [`absorb`], for public blocks. It may index tables by them.
+pub fn absorb_vartime(backend: Backend, state: &mut [[u8; 64]], blocks: &[u8], finish: bool) {
+    absorb_as::<false>(backend, state, blocks, finish);
 }

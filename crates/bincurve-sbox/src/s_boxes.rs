@@ -2,9 +2,9 @@
 
 use crate::hex;
 
-pub type SBoxes = [[u8; 256]; 4];
+pub type Entries = [[u8; 256]; 4];
 
-pub static FORWARD: SBoxes = [
+pub const FORWARD: Entries = [
     hex("\
         a8435f066b756c5971df879517f0d8096df31dcbc94d2caf79e097fd6f4b4539\
         3edda34fb4b69a0e1fbf15e149d293c692729e61d163faeef419d5ad58a4bba1\
@@ -43,7 +43,7 @@ pub static FORWARD: SBoxes = [
         cbbb6b76ba5a7d780b95e3ad74983b36646ddcf059a94c177f91b8c9571be061"),
 ];
 
-pub static INVERSE: SBoxes = {
+pub const INVERSE: Entries = {
     let (mut inverse, mut i) = ([[0; 256]; 4], 0);
     while i < 4 * 256 {
         inverse[i / 256][FORWARD[i / 256][i % 256] as usize] = i as u8;

@@ -42,9 +42,8 @@ pub(crate) fn current() -> Result<Backend> {
     Ok(Backend::best())
 }
 
-/// Byte shuffles for S-boxes, if the CPU has them and the back end is not the portable one.
+/// The back end for hashes and ciphers, which cannot fail: the best, if the one named is unusable.
 #[cfg(feature = "dstu")]
-pub(crate) fn shuffles() -> Option<bincurve_sbox::Shuffles> {
-    let is_portable = matches!(current(), Ok(Backend::Portable(_)));
-    bincurve_sbox::Shuffles::detect().filter(|_| !is_portable)
+pub(crate) fn for_s_boxes() -> Backend {
+    current().unwrap_or_else(|_| Backend::best())
 }

@@ -7,6 +7,7 @@ use cbc::cipher::{
     KeyInit,
 };
 
+use super::bulk;
 use super::gost::Gost;
 use super::kalyna::Kalyna;
 use super::legacy::{Desx, Seed};
@@ -88,8 +89,19 @@ impl Primitive {
 pub(super) trait Keyed {
     fn encrypt_ecb(&self, data: &mut [u8]);
     fn decrypt_ecb(&self, data: &mut [u8]);
-    fn encrypt_cbc(&self, iv: &[u8], data: &mut [u8]);
-    fn decrypt_cbc(&self, iv: &[u8], data: &mut [u8]);
+
+    fn encrypt_cbc(&self, iv: &[u8], data: &mut [u8]) {
+        bulk::encrypt_cbc(self, iv, data);
+    }
+
+    fn decrypt_cbc(&self, iv: &[u8], data: &mut [u8]) {
+        bulk::decrypt_cbc(self, iv, data);
+    }
+
+    /// `register` is the IV, and becomes the last block of the ciphertext.
+    fn encrypt_cfb(&self, register: &mut [u8], data: &mut [u8]) {
+        bulk::encrypt_cfb(self, register, data);
+    }
 }
 
 impl<C: BlockCipherEncrypt + BlockCipherDecrypt> Keyed for C {

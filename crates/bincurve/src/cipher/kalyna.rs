@@ -1,33 +1,40 @@
 //! Kalyna (DSTU 7624:2014) with a block and a key of 256 bits, and its CMAC.
 
-use bincurve_sbox::{Shuffles, kalyna};
+use bincurve_sbox::kalyna;
 use zeroize::Zeroizing;
 
-use super::block::block_cipher;
+use super::block::Keyed;
 use super::modes::xor;
-use crate::base::backend::shuffles;
+use crate::base::backend::for_s_boxes;
 
 pub(super) struct Kalyna {
-    shuffles: Option<Shuffles>,
     keys: Zeroizing<kalyna::Schedule>,
 }
 
-block_cipher!(Kalyna, U32);
+impl Keyed for Kalyna {
+    fn encrypt_ecb(&self, data: &mut [u8]) {
+        kalyna::encrypt(for_s_boxes(), &self.keys, data.as_chunks_mut().0);
+    }
+
+    fn decrypt_ecb(&self, data: &mut [u8]) {
+        kalyna::decrypt(for_s_boxes(), &self.keys, data.as_chunks_mut().0);
+    }
+
+    fn encrypt_cfb(&self, register: &mut [u8], data: &mut [u8]) {
+        let register = &mut register.as_chunks_mut().0[0];
+        kalyna::encrypt_cfb(for_s_boxes(), &self.keys, register, data.as_chunks_mut().0);
+    }
+}
 
 impl Kalyna {
     pub fn new(key: &[u8; 32]) -> Self {
-        let shuffles = shuffles();
-        let keys = Zeroizing::new(kalyna::schedule(shuffles, key));
-        Self { shuffles, keys }
+        let mut keys = Zeroizing::<kalyna::Schedule>::default();
+        kalyna::schedule(for_s_boxes(), key, &mut keys);
+        Self { keys }
     }
 
     fn forward(&self, mut block: [u8; 32]) -> [u8; 32] {
-        kalyna::encrypt(self.shuffles, &self.keys, &mut block);
-        block
-    }
-
-    fn backward(&self, mut block: [u8; 32]) -> [u8; 32] {
-        kalyna::decrypt(self.shuffles, &self.keys, &mut block);
+        self.encrypt_ecb(&mut block);
         block
     }
 

@@ -1,6 +1,7 @@
 //! Block ciphers, their modes and MACs, and key wraps.
 
 mod block;
+mod bulk;
 mod encryption;
 pub(crate) mod gost;
 mod kalyna;

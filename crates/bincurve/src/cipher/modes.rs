@@ -19,9 +19,15 @@ pub(super) enum Tail {
 }
 
 pub(super) fn xor(data: &mut [u8], mask: &[u8]) {
-    data.iter_mut()
-        .zip(mask)
-        .for_each(|(byte, mask)| *byte ^= mask);
+    // By words, since a build for size makes no vectors of a loop.
+    let whole = data.len().min(mask.len()) / 16 * 16;
+    let (words, bytes) = data.split_at_mut(whole);
+    for (word, mask) in words.as_chunks_mut().0.iter_mut().zip(mask.as_chunks().0) {
+        *word = (u128::from_ne_bytes(*word) ^ u128::from_ne_bytes(*mask)).to_ne_bytes();
+    }
+    for (byte, mask) in bytes.iter_mut().zip(&mask[whole..]) {
+        *byte ^= mask;
+    }
 }
 
 /// CFB that feeds back whole blocks.
@@ -33,22 +39,18 @@ pub(super) fn cfb(
     data: &mut [u8],
 ) {
     let mut register = Buffer::new(iv.to_vec());
-    for block in data.chunks_mut(iv.len()) {
+    let (blocks, rest) = data.split_at_mut(data.len() - data.len() % iv.len());
+    match direction {
+        Direction::Encrypt => cipher.encrypt_cfb(&mut register, blocks),
+        Direction::Decrypt => super::bulk::decrypt_cfb(cipher, &mut register, blocks),
+    }
+    if !rest.is_empty() {
         cipher.encrypt_ecb(&mut register);
-        let start = if tail == Tail::Last {
-            iv.len() - block.len()
-        } else {
-            0
+        let start = match tail {
+            Tail::First => 0,
+            Tail::Last => iv.len() - rest.len(),
         };
-        for (byte, fed) in block.iter_mut().zip(&mut register[start..]) {
-            let input = *byte;
-            *byte ^= *fed;
-            *fed = if direction == Direction::Encrypt {
-                *byte
-            } else {
-                input
-            };
-        }
+        xor(rest, &register[start..]);
     }
 }
 
@@ -66,15 +68,20 @@ pub(super) fn gost_counter(cipher: &dyn Keyed, iv: &[u8], data: &mut [u8]) {
     let mut stream = Buffer::new(iv.to_vec());
     cipher.encrypt_ecb(&mut stream);
     let [mut low, mut high] = [0, 1].map(|i| u32::from_le_bytes(stream.as_chunks().0[i]));
-    for block in data.chunks_mut(8) {
-        let (sum, carry) = high.overflowing_add(0x0101_0104);
-        (low, high) = (
-            low.wrapping_add(0x0101_0101),
-            sum.wrapping_add(carry.into()),
-        );
-        stream.copy_from_slice([low.to_le_bytes(), high.to_le_bytes()].as_flattened());
+    for piece in data.chunks_mut(super::bulk::PIECE) {
+        if stream.len() < piece.len() {
+            stream = Buffer::new(alloc::vec![0; piece.len().next_multiple_of(8)]);
+        }
+        for block in stream.as_chunks_mut().0 {
+            let (sum, carry) = high.overflowing_add(0x0101_0104);
+            (low, high) = (
+                low.wrapping_add(0x0101_0101),
+                sum.wrapping_add(carry.into()),
+            );
+            *block = (u64::from(high) << 32 | u64::from(low)).to_le_bytes();
+        }
         cipher.encrypt_ecb(&mut stream);
-        xor(block, &stream);
+        xor(piece, &stream);
     }
 }
 

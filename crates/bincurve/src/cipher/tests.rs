@@ -120,6 +120,26 @@ fn gost_takes_another_s_box_and_has_a_counter_mode() {
         let stream = encryption.encrypt(&key, &[0; 4099]).unwrap();
         assert_eq!(stream[4083..], hex(expected));
         assert_eq!(*encryption.to_der(), der);
+        // The keystream goes on from one piece to the next as it does within one.
+        let long = encryption
+            .encrypt(&key, &[0; 2 * super::bulk::PIECE + 3])
+            .unwrap();
+        assert_eq!(long[..4099], **stream);
+        if mode == "02" {
+            let mut counters = long[..2 * super::bulk::PIECE].to_vec();
+            Gost::new(dke[..].try_into().unwrap(), key[..].try_into().unwrap())
+                .decrypt_ecb(&mut counters);
+            let lows = counters
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .map(|&block| u64::from_le_bytes(block) as u32);
+            assert!(
+                lows.clone()
+                    .zip(lows.skip(1))
+                    .all(|(a, b)| b.wrapping_sub(a) == 0x0101_0101)
+            );
+        }
     }
 }
 

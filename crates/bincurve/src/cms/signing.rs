@@ -137,7 +137,7 @@ impl Signing {
             Ok(_) => None,
             Err(error) => Some(format!("the certificate's dates cannot be read: {error}")),
         };
-        let is_weak = self.algorithm.hash().output_len() < 28;
+        let is_weak = self.algorithm.hash().is_weak();
         let hash = is_weak.then(|| format!("{} is too weak for signatures", self.algorithm.hash()));
         dates.into_iter().chain(hash).collect()
     }

@@ -9,10 +9,10 @@ use digest::block_api::{
 use digest::consts::U32;
 use digest::{HashMarker, Output};
 
-use crate::base::backend::shuffles;
+use crate::base::backend::for_s_boxes;
 
 digest::buffer_fixed!(
-    /// For public messages: on a CPU without byte shuffles it indexes tables by them.
+    /// For public messages: it indexes tables by them.
     pub(crate) struct Gost34311(Core<false>);
     impl: BaseFixedTraits Default Clone HashMarker;
 );
@@ -35,8 +35,8 @@ pub(crate) struct Core<const SECRET: bool> {
 impl<const SECRET: bool> Core<SECRET> {
     fn steps(&mut self, blocks: &[[u8; 32]]) {
         match SECRET {
-            true => gost34311::steps(shuffles(), &mut self.state, blocks),
-            false => gost34311::steps_vartime(shuffles(), &mut self.state, blocks),
+            true => gost34311::steps(for_s_boxes(), &mut self.state, blocks),
+            false => gost34311::steps_vartime(for_s_boxes(), &mut self.state, blocks),
         }
     }
 }

@@ -4,6 +4,8 @@
 pub(crate) mod gost;
 #[cfg(feature = "ciphers")]
 mod kmac;
+#[cfg(feature = "dstu")]
+mod kupyna;
 #[cfg(feature = "zigbee")]
 pub(crate) mod mmo;
 #[cfg(feature = "ciphers")]
@@ -88,13 +90,17 @@ engine!(
 #[cfg(feature = "dstu")]
 engine!(
     gost::Gost34311,
+    gost::SecretGost,
     kupyna::Kupyna256,
     kupyna::Kupyna384,
-    kupyna::Kupyna512
+    kupyna::Kupyna512,
+    kupyna::SecretKupyna256,
+    kupyna::SecretKupyna384,
+    kupyna::SecretKupyna512
 );
 
 macro_rules! hashes {
-    ($(#[cfg($condition:meta)] $variant:ident, $name:literal, $engine:ty, $oid:literal, secrets: $secrets:ident;)*) => {
+    ($(#[cfg($condition:meta)] $variant:ident, $name:literal, $engine:ty, $oid:literal, weak: $weak:literal, secrets: $secrets:ty, nonces: $nonces:ident;)*) => {
         /// A hash function. It parses from its name in any case, with or without hyphens.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -127,6 +133,13 @@ macro_rules! hashes {
                 }
             }
 
+            /// Whether collisions are within reach, so that a signature with this hash proves little.
+            pub const fn is_weak(self) -> bool {
+                match self {
+                    $(#[cfg($condition)] Self::$variant => $weak,)*
+                }
+            }
+
             /// Starts hashing a message that comes in pieces.
             pub fn hasher(self) -> Hasher {
                 Hasher(match self {
@@ -145,13 +158,21 @@ macro_rules! hashes {
             /// The hash that derives nonces in this one's place.
             pub(crate) const fn for_secrets(self) -> Self {
                 match self {
-                    $(#[cfg($condition)] Self::$variant => Self::$secrets,)*
+                    $(#[cfg($condition)] Self::$variant => Self::$nonces,)*
                 }
             }
 
             pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
                 match self {
                     $(#[cfg($condition)] Self::$variant => job.run::<$engine>(),)*
+                }
+            }
+
+            /// As [`run`](Self::run), with an engine that may take a secret.
+            #[cfg(feature = "ciphers")]
+            fn run_secret<J: Job>(self, job: J) -> J::Output {
+                match self {
+                    $(#[cfg($condition)] Self::$variant => job.run::<$secrets>(),)*
                 }
             }
         }
@@ -175,25 +196,41 @@ macro_rules! hashes {
     };
 }
 
-// `secrets` names the hash itself only if no branch or address in it depends on its input. GOST
-// 34.311 and Kupyna index tables, so they must never derive a nonce.
+// `weak`: collisions cost under 2^112. `secrets`: an engine in which no branch or address depends on
+// the input. `nonces`: the hash itself only if its first engine is that one. Signatures depend on it.
 hashes! {
-    #[cfg(feature = "sha1")] Sha1, "sha1", sha1::Sha1, "1.3.14.3.2.26", secrets: Sha1;
-    #[cfg(feature = "sha256")] Sha224, "sha224", sha2::Sha224, "2.16.840.1.101.3.4.2.4", secrets: Sha224;
-    #[cfg(feature = "sha256")] Sha256, "sha256", sha2::Sha256, "2.16.840.1.101.3.4.2.1", secrets: Sha256;
-    #[cfg(feature = "sha512")] Sha384, "sha384", sha2::Sha384, "2.16.840.1.101.3.4.2.2", secrets: Sha384;
-    #[cfg(feature = "sha512")] Sha512, "sha512", sha2::Sha512, "2.16.840.1.101.3.4.2.3", secrets: Sha512;
-    #[cfg(feature = "sha512")] Sha512_224, "sha512-224", sha2::Sha512_224, "2.16.840.1.101.3.4.2.5", secrets: Sha512_224;
-    #[cfg(feature = "sha512")] Sha512_256, "sha512-256", sha2::Sha512_256, "2.16.840.1.101.3.4.2.6", secrets: Sha512_256;
-    #[cfg(feature = "sha3")] Sha3_224, "sha3-224", sha3::Sha3_224, "2.16.840.1.101.3.4.2.7", secrets: Sha3_224;
-    #[cfg(feature = "sha3")] Sha3_256, "sha3-256", sha3::Sha3_256, "2.16.840.1.101.3.4.2.8", secrets: Sha3_256;
-    #[cfg(feature = "sha3")] Sha3_384, "sha3-384", sha3::Sha3_384, "2.16.840.1.101.3.4.2.9", secrets: Sha3_384;
-    #[cfg(feature = "sha3")] Sha3_512, "sha3-512", sha3::Sha3_512, "2.16.840.1.101.3.4.2.10", secrets: Sha3_512;
-    #[cfg(feature = "zigbee")] AesMmo, "aes-mmo", mmo::AesMmo, "", secrets: AesMmo;
-    #[cfg(feature = "dstu")] Gost34311, "gost34311", gost::Gost34311, "1.2.804.2.1.1.1.1.2.1", secrets: Sha256;
-    #[cfg(feature = "dstu")] Kupyna256, "kupyna256", kupyna::Kupyna256, "1.2.804.2.1.1.1.1.2.2.1", secrets: Sha256;
-    #[cfg(feature = "dstu")] Kupyna384, "kupyna384", kupyna::Kupyna384, "1.2.804.2.1.1.1.1.2.2.2", secrets: Sha256;
-    #[cfg(feature = "dstu")] Kupyna512, "kupyna512", kupyna::Kupyna512, "1.2.804.2.1.1.1.1.2.2.3", secrets: Sha256;
+    #[cfg(feature = "sha1")] Sha1, "sha1", sha1::Sha1, "1.3.14.3.2.26",
+        weak: true, secrets: sha1::Sha1, nonces: Sha1;
+    #[cfg(feature = "sha256")] Sha224, "sha224", sha2::Sha224, "2.16.840.1.101.3.4.2.4",
+        weak: false, secrets: sha2::Sha224, nonces: Sha224;
+    #[cfg(feature = "sha256")] Sha256, "sha256", sha2::Sha256, "2.16.840.1.101.3.4.2.1",
+        weak: false, secrets: sha2::Sha256, nonces: Sha256;
+    #[cfg(feature = "sha512")] Sha384, "sha384", sha2::Sha384, "2.16.840.1.101.3.4.2.2",
+        weak: false, secrets: sha2::Sha384, nonces: Sha384;
+    #[cfg(feature = "sha512")] Sha512, "sha512", sha2::Sha512, "2.16.840.1.101.3.4.2.3",
+        weak: false, secrets: sha2::Sha512, nonces: Sha512;
+    #[cfg(feature = "sha512")] Sha512_224, "sha512-224", sha2::Sha512_224, "2.16.840.1.101.3.4.2.5",
+        weak: false, secrets: sha2::Sha512_224, nonces: Sha512_224;
+    #[cfg(feature = "sha512")] Sha512_256, "sha512-256", sha2::Sha512_256, "2.16.840.1.101.3.4.2.6",
+        weak: false, secrets: sha2::Sha512_256, nonces: Sha512_256;
+    #[cfg(feature = "sha3")] Sha3_224, "sha3-224", sha3::Sha3_224, "2.16.840.1.101.3.4.2.7",
+        weak: false, secrets: sha3::Sha3_224, nonces: Sha3_224;
+    #[cfg(feature = "sha3")] Sha3_256, "sha3-256", sha3::Sha3_256, "2.16.840.1.101.3.4.2.8",
+        weak: false, secrets: sha3::Sha3_256, nonces: Sha3_256;
+    #[cfg(feature = "sha3")] Sha3_384, "sha3-384", sha3::Sha3_384, "2.16.840.1.101.3.4.2.9",
+        weak: false, secrets: sha3::Sha3_384, nonces: Sha3_384;
+    #[cfg(feature = "sha3")] Sha3_512, "sha3-512", sha3::Sha3_512, "2.16.840.1.101.3.4.2.10",
+        weak: false, secrets: sha3::Sha3_512, nonces: Sha3_512;
+    #[cfg(feature = "zigbee")] AesMmo, "aes-mmo", mmo::AesMmo, "",
+        weak: true, secrets: mmo::AesMmo, nonces: AesMmo;
+    #[cfg(feature = "dstu")] Gost34311, "gost34311", gost::Gost34311, "1.2.804.2.1.1.1.1.2.1",
+        weak: false, secrets: gost::SecretGost, nonces: Sha256;
+    #[cfg(feature = "dstu")] Kupyna256, "kupyna256", kupyna::Kupyna256, "1.2.804.2.1.1.1.1.2.2.1",
+        weak: false, secrets: kupyna::SecretKupyna256, nonces: Sha256;
+    #[cfg(feature = "dstu")] Kupyna384, "kupyna384", kupyna::Kupyna384, "1.2.804.2.1.1.1.1.2.2.2",
+        weak: false, secrets: kupyna::SecretKupyna384, nonces: Sha256;
+    #[cfg(feature = "dstu")] Kupyna512, "kupyna512", kupyna::Kupyna512, "1.2.804.2.1.1.1.1.2.2.3",
+        weak: false, secrets: kupyna::SecretKupyna512, nonces: Sha256;
 }
 
 #[inline]

@@ -9,7 +9,8 @@ use digest::{Digest, FixedOutput, KeyInit, Update};
 use pbkdf2::hmac::Hmac;
 
 use super::gost::SecretGost;
-use super::kmac::{Kmac, SecretKupyna};
+use super::kmac::Kmac;
+use super::kupyna::SecretKupyna256;
 use crate::asn1::{ObjectIdentifier, oids};
 use crate::base::bytes::Buffer;
 use crate::{Hash, Result};
@@ -64,7 +65,7 @@ impl Prf {
     pub const SHA1: &Self = hmac!("hmac-sha1", sha1::Sha1, "1.3.14.3.2.26", "1.2.840.113549.2.7");
     pub const SHA256: &Self = hmac!("hmac-sha256", sha2::Sha256, "2.16.840.1.101.3.4.2.1", "1.2.840.113549.2.9");
     pub const GOST: &Self = hmac!("hmac-gost34311", SecretGost, "1.2.804.2.1.1.1.1.2.1", "1.2.804.2.1.1.1.1.1.2");
-    pub const KUPYNA: &Self = &row::<SecretKupyna, Kmac>("kmac-kupyna256", "1.2.804.2.1.1.1.1.2.2.1", "1.2.804.2.1.1.1.1.2.2.4");
+    pub const KUPYNA: &Self = &row::<SecretKupyna256, Kmac>("kmac-kupyna256", "1.2.804.2.1.1.1.1.2.2.1", "1.2.804.2.1.1.1.1.2.2.4");
 
     const ALL: &[&Self] = &[
         Self::SHA1, Self::SHA256, Self::GOST, Self::KUPYNA,
@@ -124,7 +125,7 @@ pub(crate) fn iterated<D: Digest>(parts: &[&[u8]], rounds: u32) -> Buffer {
     Buffer::new((1..rounds).fold(first, |last, _| D::digest(last)).to_vec())
 }
 
-/// The digest of `parts`, which are secret. Kupyna-384 and Kupyna-512 index tables by them.
+/// The digest of `parts`, which are secret.
 pub(crate) fn digest_secret(hash: Hash, parts: &[&[u8]]) -> Buffer {
     struct Parts<'a>(&'a [&'a [u8]]);
 
@@ -139,11 +140,7 @@ pub(crate) fn digest_secret(hash: Hash, parts: &[&[u8]]) -> Buffer {
         }
     }
 
-    match hash {
-        Hash::Gost34311 => iterated::<SecretGost>(parts, 1),
-        Hash::Kupyna256 => iterated::<SecretKupyna>(parts, 1),
-        _ => hash.run(Parts(parts)),
-    }
+    hash.run_secret(Parts(parts))
 }
 
 /// OpenSSL's EVP_BytesToKey, with one round of MD5.

@@ -10,11 +10,10 @@ use bincurve_checks::Seeded;
 
 use crate::memcheck::{Marked, open};
 
-/// Without byte shuffles, which the portable back end leaves out, Kalyna and Kupyna index tables.
-pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
+pub fn check(rng: &mut Marked) -> Result<()> {
     const CONTENT: &[u8] = b"more than one block of either of the two ciphers";
     let curve: Curve = "dstu4145-m257-pb".parse()?;
-    for &cipher in &[Cipher::Gost, Cipher::Kalyna][..if portable { 1 } else { 2 }] {
+    for cipher in [Cipher::Gost, Cipher::Kalyna] {
         let key = SigningKey::generate_with(Scheme::Dstu4145, &curve, rng)?;
         // The sender's side is not under test.
         let public = &mut Seeded::new(18);

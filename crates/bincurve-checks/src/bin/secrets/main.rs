@@ -77,7 +77,7 @@ fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
     files::dstu(rng)?;
     files::text(rng)?;
     stores::check(portable, rng)?;
-    envelopes::check(portable, rng)?;
+    envelopes::check(rng)?;
     if !portable {
         files::encrypted(rng)?;
     }

@@ -8,18 +8,14 @@ use bincurve_checks::Seeded;
 use crate::memcheck::{Marked, marked, open, open_part};
 
 pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
-    written(portable, rng)?;
+    written(rng)?;
     real(portable)
 }
 
-/// Without byte shuffles, which the portable back end leaves out, Kalyna and Kupyna index tables.
-fn written(portable: bool, rng: &mut Marked) -> Result<()> {
+fn written(rng: &mut Marked) -> Result<()> {
     let key = SigningKey::generate_with(Scheme::Dstu4145, &"dstu4145-m257-pb".parse()?, rng)?;
     let (password, wrong) = (marked("Пароль-1".as_bytes()), marked("Пароль-2".as_bytes()));
-    for &cipher in Cipher::ALL
-        .iter()
-        .filter(|&&cipher| !portable || cipher != Cipher::Kalyna)
-    {
+    for &cipher in Cipher::ALL {
         let options = SaveOptions::new()
             .password(&password)
             .cipher(cipher)
