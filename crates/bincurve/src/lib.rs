@@ -114,7 +114,8 @@ pub use self::math::scalar::{Scalar, SecretScalar};
 pub use self::scheme::any::{Scheme, SignOptions, SigningKey, VerifyingKey};
 #[cfg(feature = "alloc")]
 pub use self::scheme::batch::{
-    derive_many, derive_many_cofactor, verify_many, verify_many_prehashed,
+    derive_many, derive_many_cofactor, sign_many, sign_many_prehashed, verify_many,
+    verify_many_prehashed,
 };
 #[cfg(feature = "dstu")]
 pub use self::scheme::dstu;

@@ -11,6 +11,8 @@ mod avx512;
 pub(crate) mod divstep;
 mod features;
 pub(crate) mod hints;
+#[cfg(all(x86_backends, feature = "alloc"))]
+pub(crate) mod ifma;
 pub(crate) mod limb;
 mod portable;
 pub mod sha256;

@@ -1,5 +1,7 @@
 //! Scalars: arithmetic modulo n, and their recoding into signed digits.
 
+#[cfg(feature = "alloc")]
+mod batch;
 mod halving;
 mod invert;
 mod limbs;
@@ -97,25 +99,6 @@ impl Order {
                 .rev()
                 .filter_map(words::from_be_bytes),
         )
-    }
-
-    /// Inverts every value, none of them zero, with one inversion.
-    #[cfg(feature = "alloc")]
-    pub fn invert_batch_vartime(&self, values: &mut [Words]) {
-        // The factors 1/R of the products cancel between the two passes.
-        let mut running = ONE;
-        let mut before = alloc::vec::Vec::with_capacity(values.len());
-        for value in values.iter() {
-            before.push(running);
-            running = self.montgomery(&running, value);
-        }
-        running = self.invert_vartime(&running);
-        for (value, before) in values.iter_mut().zip(&before).rev() {
-            (*value, running) = (
-                self.montgomery(&running, before),
-                self.montgomery(&running, value),
-            );
-        }
     }
 
     fn words(&self) -> usize {

@@ -2,6 +2,8 @@
 
 pub(crate) mod backend;
 pub(crate) mod bytes;
+#[cfg(feature = "alloc")]
+pub(crate) mod chunks;
 pub(crate) mod error;
 #[cfg(feature = "key-files")]
 pub mod limits;

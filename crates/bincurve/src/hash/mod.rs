@@ -6,6 +6,8 @@ pub(crate) mod gost;
 mod kmac;
 #[cfg(feature = "dstu")]
 mod kupyna;
+#[cfg(feature = "alloc")]
+mod many;
 #[cfg(feature = "zigbee")]
 pub(crate) mod mmo;
 #[cfg(feature = "ciphers")]

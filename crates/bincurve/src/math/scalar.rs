@@ -144,10 +144,39 @@ impl fmt::Debug for SecretScalar {
     }
 }
 
+/// Sixteen extra bytes leave a bias below 2^-128, with no loop for a stuck generator to hang.
+const EXTRA: usize = 16;
+
+/// `count` random integers from 1 to n - 1.
+#[cfg(feature = "alloc")]
+pub(crate) fn random_many(
+    order: &Order,
+    count: usize,
+    rng: &mut dyn Random,
+) -> Result<crate::base::chunks::Scratch<Words>> {
+    use crate::base::chunks::{MAX_CHUNK, Scratch};
+
+    let (backend, len) = (
+        crate::base::backend::current()?,
+        order.bits().div_ceil(8) + EXTRA,
+    );
+    let mut values = Scratch::zeros(count);
+    let mut buffer = Scratch::zeros(len * count.min(MAX_CHUNK));
+    for values in values.chunks_mut(MAX_CHUNK) {
+        let buffer = &mut buffer[..len * values.len()];
+        rng.fill(buffer)?;
+        order.reduce_batch(backend, buffer, len, values);
+        let zero = values.iter().map(words::is_zero).reduce(|a, b| a | b);
+        // Declassified: only a broken generator gives zero, and the values are then not used.
+        if zero.is_some_and(|zero| zero.declassify()) {
+            return Err(Error::Random);
+        }
+    }
+    Ok(values)
+}
+
 /// A random integer from 1 to n - 1.
 pub(crate) fn random(order: &Order, rng: &mut dyn Random) -> Result<SecretWords> {
-    // Sixteen extra bytes leave a bias below 2^-128, with no loop for a stuck generator to hang.
-    const EXTRA: usize = 16;
     let buffer = &mut [0; WORDS_LEN + EXTRA][..order.bits().div_ceil(8) + EXTRA];
     let filled = rng.fill(buffer);
     let value = SecretWords(order.reduce_be_bytes(buffer));

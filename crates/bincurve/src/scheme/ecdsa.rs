@@ -62,7 +62,6 @@ impl PublicKey {
     }
 }
 
-/// The steps of verification, which batches share.
 impl Signature {
     /// Checks that r and s are from 1 to n - 1.
     pub(crate) fn check_range(&self, order: &Order) -> Result<()> {
@@ -70,25 +69,10 @@ impl Signature {
         // Declassified: a signature is public.
         verdict((in_range(&self.r) & in_range(&self.s)).declassify())
     }
-
-    /// u = e/s and v = r/s, for uG + vQ.
-    pub(crate) fn multipliers(
-        &self,
-        order: &Order,
-        e: &Words,
-        s_inverse: &Words,
-    ) -> (Words, Words) {
-        (order.mul(e, s_inverse), order.mul(&self.r, s_inverse))
-    }
-
-    /// Compares r with x of uG + vQ. Infinity has x = 0, which no r in range equals.
-    pub(crate) fn check_x(&self, group: &Group, x: &Words) -> Result<()> {
-        verdict(x_scalar(group, x) == self.r)
-    }
 }
 
 /// A coordinate as an integer modulo n.
-fn x_scalar(group: &Group, x: &Words) -> Words {
+pub(super) fn x_scalar(group: &Group, x: &Words) -> Words {
     group.order().reduce_short(x, group.field().degree())
 }
 

@@ -8,9 +8,45 @@ use bincurve_arith::{Words, words};
 
 use crate::base::bytes::{MAX_LEN, SecretBytes};
 use crate::scheme::nonce;
-use crate::{Curve, Hash, Random, Result};
+use crate::{Bytes, Curve, Hash, Random, Result};
 
-const FRESH_LEN: usize = 32;
+pub(super) const FRESH_LEN: usize = 32;
+
+/// A curve's parameters, as a nonce hashes them.
+pub(super) struct Domain {
+    /// It comes first and is of fixed width. It gives the width of the rest.
+    polynomial: [u8; MAX_LEN + 1],
+    rest: [Bytes; 3],
+}
+
+impl Domain {
+    pub(super) fn new(curve: &Curve) -> Self {
+        let group = curve.group();
+        let mut polynomial = [0; MAX_LEN + 1];
+        for exponent in group.field().exponents() {
+            polynomial[exponent / 8] |= 1 << (exponent % 8);
+        }
+        let pair = |first: &Words, second: &Words| {
+            let mut bytes = curve.element_bytes(first);
+            bytes.push_words(second, curve.field_len());
+            bytes
+        };
+        let equation = pair(group.a(), group.b());
+        let generator = pair(&group.generator().x, &group.generator().y);
+        let rest = [equation, generator, curve.element_bytes(group.order().n())];
+        Self { polynomial, rest }
+    }
+
+    /// All that follows the key in the generator's seed.
+    pub(super) fn extra<'a>(&'a self, fresh: &'a [u8], data: &[&'a [u8]]) -> [&'a [u8]; 14] {
+        let [equation, generator, n] = &self.rest;
+        let common = [&self.polynomial, &**equation, generator, n, fresh];
+        let mut extra: [&[u8]; 14] = Default::default();
+        extra[..common.len()].copy_from_slice(&common);
+        extra[common.len()..][..data.len()].copy_from_slice(data);
+        extra
+    }
+}
 
 /// Offers nonces from 1 to n - 1 to `attempt`, until it takes one.
 ///
@@ -26,26 +62,8 @@ pub(crate) fn derive<T>(
 ) -> Result<T> {
     let mut fresh = SecretBytes::zeros(FRESH_LEN);
     rng.fill(fresh.as_mut_slice())?;
-
-    let group = curve.group();
-    // The polynomial comes first and is of fixed width. It gives the width of the rest.
-    let mut polynomial = [0; MAX_LEN + 1];
-    for exponent in group.field().exponents() {
-        polynomial[exponent / 8] |= 1 << (exponent % 8);
-    }
-    let pair = |first: &Words, second: &Words| {
-        let mut bytes = curve.element_bytes(first);
-        bytes.push_words(second, curve.field_len());
-        bytes
-    };
-    let equation = pair(group.a(), group.b());
-    let generator = pair(&group.generator().x, &group.generator().y);
-    let n = curve.element_bytes(group.order().n());
-    let common = [&polynomial, &*equation, &generator, &n, &fresh];
-    let mut extra: [&[u8]; 14] = Default::default();
-    extra[..common.len()].copy_from_slice(&common);
-    extra[common.len()..][..data.len()].copy_from_slice(data);
-    let order = group.order();
+    let (domain, order) = (Domain::new(curve), curve.group().order());
+    let extra = domain.extra(&fresh, data);
     Ok(nonce::derive(
         hash,
         order,

@@ -26,6 +26,16 @@ impl Hash for Table {
 }
 
 impl PublicKey {
+    /// The table of a prepared key.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(super) fn table(&self) -> Option<&bincurve_arith::Prepared> {
+        #[cfg(target_has_atomic = "ptr")]
+        return self.table.shared.as_deref();
+        #[cfg(not(target_has_atomic = "ptr"))]
+        None
+    }
+
     /// x of kQ.
     #[inline]
     pub(super) fn shared_x(&self, k: &Words) -> Words {
@@ -65,7 +75,7 @@ mod making {
         /// [`verify`](Self::verify) and [`SecretKey::derive`](crate::SecretKey::derive) are then up
         /// to three times as fast, and the latter is still constant-time in the private key. The table
         /// repays its making after some tens of uses. It takes 50 kB at m = 233 and 290 kB at m = 571,
-        /// and clones share it. Batches and MQV do not use it, nor does a build without `tables`.
+        /// and clones share it. MQV does not use it, nor does a build without `tables`.
         ///
         /// ```
         /// use bincurve::{Curve, Hash, SecretKey};

@@ -1,6 +1,7 @@
 //! The parts of HMAC-SHA-256 that a nonce waits for, where x86-64 can do better than a general hasher.
 //!
-//! Each function does its work and returns true, or does nothing on a CPU that it is not for.
+//! Each function does its work and returns true, or does nothing on a back end that it is not for.
+//! [`Lanes`] hashes many messages side by side.
 
 #![cfg_attr(not(x86_backends), allow(unused_variables))]
 
@@ -8,6 +9,11 @@
 mod avx2;
 #[cfg(x86_backends)]
 mod extensions;
+mod lanes;
+
+pub use lanes::{LANES, Lanes, Rows};
+
+use super::Backend;
 
 /// A hash state, or a digest as big-endian words.
 pub type State = [u32; 8];
@@ -48,17 +54,14 @@ static CONSTANTS: [[u32; 4]; 16] = {
     constants
 };
 
-#[cfg(x86_backends)]
-cpufeatures::new!(has_sha, "sha", "ssse3", "sse4.1");
-
 /// Compresses the blocks into `state`.
 #[must_use]
 #[inline]
-pub fn try_compress(state: &mut State, blocks: &[[u8; 64]]) -> bool {
+pub fn try_compress(backend: Backend, state: &mut State, blocks: &[[u8; 64]]) -> bool {
     #[cfg(x86_backends)]
-    if !has_sha::get() && super::Avx2::detect().is_some() {
+    if backend.sha().is_none() && backend.avx2().is_some() {
         for block in blocks {
-            // SAFETY: detection found the instructions.
+            // SAFETY: the back end has a token for the instructions.
             unsafe { avx2::compress(state, block) };
         }
         return true;
@@ -69,10 +72,10 @@ pub fn try_compress(state: &mut State, blocks: &[[u8; 64]]) -> bool {
 /// Replaces `value` by its HMAC. `keyed` are the states that have taken the key's two pads.
 #[must_use]
 #[inline]
-pub fn try_mac(keyed: &[State; 2], value: &mut State) -> bool {
+pub fn try_mac(backend: Backend, keyed: &[State; 2], value: &mut State) -> bool {
     #[cfg(x86_backends)]
-    if has_sha::get() {
-        // SAFETY: detection found the instructions.
+    if backend.sha().is_some() {
+        // SAFETY: the back end has a token for the instructions.
         unsafe { extensions::mac(keyed, value) };
         return true;
     }
@@ -82,10 +85,10 @@ pub fn try_mac(keyed: &[State; 2], value: &mut State) -> bool {
 /// Ends the HMAC whose inner digest is given, and makes the result the key.
 #[must_use]
 #[inline]
-pub fn try_rekey(keyed: &mut [State; 2], inner: &State) -> bool {
+pub fn try_rekey(backend: Backend, keyed: &mut [State; 2], inner: &State) -> bool {
     #[cfg(x86_backends)]
-    if has_sha::get() {
-        // SAFETY: detection found the instructions.
+    if backend.sha().is_some() {
+        // SAFETY: the back end has a token for the instructions.
         unsafe { extensions::rekey(keyed, inner) };
         return true;
     }

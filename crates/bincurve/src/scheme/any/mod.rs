@@ -84,7 +84,7 @@ impl Scheme {
 
     /// The stated hash, or else the default one, which a build may lack.
     #[inline]
-    fn hash(self, stated: Option<Hash>) -> Result<Hash> {
+    pub(super) fn hash(self, stated: Option<Hash>) -> Result<Hash> {
         #[cfg(feature = "sha256")]
         let stated = stated.or(Some(self.default_hash()));
         stated.ok_or(Error::UnknownHash)
@@ -152,7 +152,7 @@ impl SignOptions {
 
     /// The digest of `message`, which is kept in `room` if it had to be made.
     #[inline]
-    fn digest<'a>(
+    pub(super) fn digest<'a>(
         &self,
         scheme: Scheme,
         message: &'a [u8],

@@ -3,7 +3,7 @@
 use super::{Scheme, SignOptions, VerifyingKey};
 #[cfg(feature = "dstu")]
 use crate::scheme::dstu;
-use crate::{Bytes, Curve, Random, Result, SecretBytes, SecretKey, SignatureFormat};
+use crate::{Bytes, Curve, Random, Result, SecretBytes, SecretKey, Signature, SignatureFormat};
 
 /// A private key of any [`Scheme`]. It is wiped on drop and hidden by `Debug`.
 ///
@@ -30,7 +30,7 @@ pub enum SigningKey {
 impl SigningKey {
     /// The scheme's key with the scalar of `pair`.
     #[inline]
-    fn new(scheme: Scheme, pair: SecretKey) -> Result<Self> {
+    pub(crate) fn new(scheme: Scheme, pair: SecretKey) -> Result<Self> {
         match scheme {
             Scheme::Ecdsa => Ok(Self::Ecdsa(pair)),
             #[cfg(feature = "dstu")]
@@ -119,21 +119,27 @@ impl SigningKey {
     ) -> Result<Bytes> {
         let mut room = None;
         let digest = options.digest(self.scheme(), message, &mut room)?;
-        match self {
-            Self::Ecdsa(key) => {
-                let signature = key.sign_prehashed(Scheme::Ecdsa.hash(options.hash)?, digest)?;
-                match options.format {
-                    SignatureFormat::Der => Ok(signature.to_der()),
-                    SignatureFormat::Raw => signature.to_raw(key.curve()),
-                }
+        let signature = match self {
+            Self::Ecdsa(key) => key.sign_prehashed(Scheme::Ecdsa.hash(options.hash)?, digest)?,
+            #[cfg(feature = "dstu")]
+            Self::Dstu4145(key) => key.sign_prehashed_with(None, digest, rng)?.0,
+        };
+        self.encode(signature, options)
+    }
+
+    /// Writes r and s as the key's scheme does.
+    #[inline]
+    pub(crate) fn encode(&self, signature: Signature, options: &SignOptions) -> Result<Bytes> {
+        match (self, options.format) {
+            (Self::Ecdsa(_), SignatureFormat::Der) => Ok(signature.to_der()),
+            (Self::Ecdsa(key), SignatureFormat::Raw) => signature.to_raw(key.curve()),
+            #[cfg(feature = "dstu")]
+            (Self::Dstu4145(key), SignatureFormat::Der) => {
+                dstu::Signature(signature).to_der(key.curve(), options.byte_order)
             }
             #[cfg(feature = "dstu")]
-            Self::Dstu4145(key) => {
-                let signature = key.sign_prehashed_with(None, digest, rng)?;
-                match options.format {
-                    SignatureFormat::Der => signature.to_der(key.curve(), options.byte_order),
-                    SignatureFormat::Raw => signature.to_raw(key.curve(), options.byte_order),
-                }
+            (Self::Dstu4145(key), SignatureFormat::Raw) => {
+                dstu::Signature(signature).to_raw(key.curve(), options.byte_order)
             }
         }
     }

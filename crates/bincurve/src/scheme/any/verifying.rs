@@ -141,41 +141,6 @@ impl VerifyingKey {
             Self::Dstu4145(key) => key.verify_digest(digest, &dstu::Signature(signature.clone())),
         }
     }
-
-    /// Checks each (key, message, signature) as [`verify`](Self::verify) does, and returns a result
-    /// for each, in order. The keys may be of different schemes and curves.
-    #[cfg(feature = "alloc")]
-    #[must_use]
-    pub fn verify_many(
-        items: &[(&Self, &[u8], &[u8])],
-        options: &SignOptions,
-    ) -> alloc::vec::Vec<Result<()>> {
-        use alloc::vec::Vec;
-
-        use crate::scheme::batch::{MAX_CHUNK, in_chunks, verify_chunk};
-
-        let digest_of = |message: &[u8]| {
-            (options.digest(Scheme::Ecdsa, message, &mut None)).map(Bytes::from_slice)
-        };
-        in_chunks(items.len(), MAX_CHUNK, |range| {
-            // ECDSA signatures that can be read share their work. The rest are judged alone.
-            let (mut shared, mut results) = (Vec::new(), Vec::with_capacity(range.len()));
-            for &(key, message, signature) in &items[range] {
-                match (key.as_ecdsa(), key.decode(signature, options)) {
-                    (Ok(key), Ok(signature)) => {
-                        shared.push((results.len(), key, message, signature));
-                        results.push(Err(crate::Error::InvalidSignature));
-                    }
-                    _ => results.push(key.verify(message, signature, options)),
-                }
-            }
-            let batch: Vec<_> = shared.iter().map(|s| (s.1, s.2, &s.3)).collect();
-            for (item, result) in shared.iter().zip(verify_chunk(&batch, &digest_of)) {
-                results[item.0] = result;
-            }
-            results
-        })
-    }
 }
 
 impl From<PublicKey> for VerifyingKey {

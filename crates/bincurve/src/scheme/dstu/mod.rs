@@ -18,13 +18,17 @@
 //! Integers and coordinates are big-endian, as everywhere in this crate. The standard's own
 //! encodings take a [`ByteOrder`].
 
-mod key;
+pub(super) mod key;
 pub(crate) mod point;
-mod sign;
+pub(super) mod sign;
 mod signature;
 
 pub use self::key::{PublicKey, SecretKey};
 pub use self::signature::Signature;
+#[cfg(all(feature = "alloc", feature = "getrandom"))]
+pub use super::batch::dstu::sign_many;
+#[cfg(feature = "alloc")]
+pub use super::batch::dstu::{sign_many_with, verify_many};
 pub use super::encoding::ByteOrder;
 
 /// The curve with a base point of the user's own, as the standard allows. The point must be in

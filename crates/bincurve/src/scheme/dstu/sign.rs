@@ -10,14 +10,24 @@ use crate::base::bytes::SecretWords;
 use crate::scheme::hedged;
 use crate::{Curve, Error, Hash, Random, Result};
 
+/// The scheme's name, as its nonces hash it.
+pub(crate) const NAME: &[u8] = b"DSTU 4145";
+
 /// h: the low m bits of the digest read little-endian, or 1 if they are all zero.
-fn digest_element(curve: &Curve, digest: &[u8]) -> Words {
+pub(crate) fn digest_element(curve: &Curve, digest: &[u8]) -> Words {
     let mut h = words::ZERO;
     for (i, &byte) in digest.iter().take(curve.field_len()).enumerate() {
         h[i / 8] |= u64::from(byte) << (8 * (i % 8));
     }
     let h = words::low_bits(&h, curve.degree());
     words::select(words::is_zero(&h), &words::ONE, &h)
+}
+
+/// r, from h and the abscissa of eG.
+pub(crate) fn remainder(key: &crate::PublicKey, h: &Words, x: &Words) -> Words {
+    let group = key.curve().group();
+    let product = group.field().mul(key.point.backend, h, x);
+    words::low_bits(&product, group.order().bits() - 1)
 }
 
 fn check_digest(hash: Option<Hash>, digest: &[u8]) -> Result<()> {
@@ -62,7 +72,7 @@ impl SecretKey {
         check_digest(hash.into(), digest)?;
         let curve = self.curve();
         let h = digest_element(curve, digest);
-        let data: [&[u8]; 2] = [b"DSTU 4145", &curve.element_bytes(&h)];
+        let data: [&[u8]; 2] = [NAME, &curve.element_bytes(&h)];
         let attempt = |e: &Words| self.sign_with_nonce(&h, e);
         hedged::derive(Hash::Sha256, curve, &self.d, &data, rng, attempt)
     }
@@ -72,8 +82,7 @@ impl SecretKey {
         let group = self.curve().group();
         let order = group.order();
         let backend = self.public.0.point.backend;
-        let product = group.field().mul(backend, h, &group.mul_base_x(backend, e));
-        let r = words::low_bits(&product, order.bits() - 1);
+        let r = remainder(&self.public.0, h, &group.mul_base_x(backend, e));
         let s = order.add(e, &SecretWords(order.mul(&self.d, &r)));
         let mut signature = crate::Signature { r, s };
         // Declassified: this is the signature.

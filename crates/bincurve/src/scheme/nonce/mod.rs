@@ -4,6 +4,8 @@
 //! once, and updates its state after an output only if another output is wanted. The `rfc6979`
 //! crate also branches on its range check, where this one has to declassify it.
 
+#[cfg(all(feature = "alloc", feature = "sha256"))]
+mod lanes;
 #[cfg(feature = "sha256")]
 mod sha256;
 
@@ -69,6 +71,27 @@ pub(crate) fn derive<T>(
     result.expect("the search ends only on a result")
 }
 
+/// Gives its argument the key, the digest and the extra data of the item of this number.
+#[cfg(feature = "alloc")]
+pub(crate) type Seeds<'a> = &'a dyn Fn(usize, &mut dyn FnMut(&Words, &Words, &[&[u8]]));
+
+/// The first nonce that [`derive`] would offer to each item. Their extra data are equally long.
+#[cfg(feature = "alloc")]
+pub(crate) fn first_of_each(hash: Hash, order: &Order, seeds: Seeds, out: &mut [Words]) {
+    #[cfg(feature = "sha256")]
+    let done = match hash.for_secrets() {
+        Hash::Sha256 => lanes::first_of_most(order, seeds, out),
+        _ => 0,
+    };
+    #[cfg(not(feature = "sha256"))]
+    let done = 0;
+    for (i, out) in out.iter_mut().enumerate().skip(done) {
+        seeds(i, &mut |secret, digest, extra| {
+            *out = derive(hash, order, secret, digest, extra, |&nonce| Some(nonce));
+        });
+    }
+}
+
 struct Search<'a> {
     order: &'a Order,
     seed: &'a [u8],
@@ -90,6 +113,11 @@ impl Search<'_> {
         let mut generator = G::new();
         generator.reseed(0, self.seed, self.extra);
         generator.reseed(1, self.seed, self.extra);
+        self.draw(&mut generator);
+    }
+
+    #[inline(always)]
+    fn draw<G: Drbg>(self, generator: &mut G) {
         let (mut candidate, len) = (
             [0; WORDS_LEN + MAX_OUTPUT_LEN],
             self.order.bits().div_ceil(8),

@@ -5,6 +5,7 @@
 //! message is laid out, with its padding, in the block that will be compressed.
 
 use bincurve_arith::cpu::sha256::{INITIAL, State, try_compress, try_mac, try_rekey};
+use bincurve_arith::cpu::{Backend, Portable};
 
 use super::Drbg;
 use crate::base::bytes::{MAX_LEN, wipe};
@@ -14,13 +15,19 @@ const MESSAGE_BLOCKS: usize = (32 + 1 + 2 * MAX_LEN + 9).div_ceil(64);
 
 pub(super) struct Generator {
     /// The states that have taken K's inner and outer pads.
-    keyed: [State; 2],
-    value: State,
+    pub(super) keyed: [State; 2],
+    pub(super) value: State,
+}
+
+/// A key exists, so the back end is usable.
+#[inline(always)]
+fn backend() -> Backend {
+    crate::base::backend::current().unwrap_or(Backend::Portable(Portable))
 }
 
 #[inline(always)]
 fn compress256(state: &mut State, blocks: &[[u8; 64]]) {
-    if !try_compress(state, blocks) {
+    if !try_compress(backend(), state, blocks) {
         sha2::block_api::compress256(state, blocks);
     }
 }
@@ -28,7 +35,7 @@ fn compress256(state: &mut State, blocks: &[[u8; 64]]) {
 /// Pads `len` bytes that follow `before` others, in a buffer that is zero after them. Returns the
 /// blocks.
 #[inline(always)]
-fn pad(buffer: &mut [u8], before: usize, len: usize) -> &[[u8; 64]] {
+pub(super) fn pad(buffer: &mut [u8], before: usize, len: usize) -> &[[u8; 64]] {
     let end = (len + 9).next_multiple_of(64);
     buffer[len] = 0x80;
     buffer[end - 8..end].copy_from_slice(&(8 * (before + len) as u64).to_be_bytes());
@@ -69,7 +76,7 @@ fn keyed(key: &State) -> [State; 2] {
 }
 
 /// Every nonce starts from the key of zeros.
-fn keyed_by_zeros() -> [State; 2] {
+pub(super) fn keyed_by_zeros() -> [State; 2] {
     #[cfg(feature = "std")]
     {
         static STATES: std::sync::OnceLock<[State; 2]> = std::sync::OnceLock::new();
@@ -83,7 +90,7 @@ impl Generator {
     /// V = HMAC_K(V).
     #[inline(always)]
     fn advance(&mut self) {
-        if !try_mac(&self.keyed, &mut self.value) {
+        if !try_mac(backend(), &self.keyed, &mut self.value) {
             self.value = after_pad(self.keyed[1], &after_pad(self.keyed[0], &self.value));
         }
     }
@@ -122,7 +129,7 @@ impl Drbg for Generator {
             len += piece.len();
         }
         compress256(&mut state, pad(&mut message, before, len));
-        if !try_rekey(&mut self.keyed, &state) {
+        if !try_rekey(backend(), &mut self.keyed, &state) {
             state = after_pad(self.keyed[1], &state);
             self.keyed = keyed(&state);
         }
