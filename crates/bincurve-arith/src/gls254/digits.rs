@@ -54,18 +54,29 @@ impl Digits {
         Self::of_halves(k0 as i128, k1 as i128)
     }
 
-    /// Digit `place` of `count`, each `width` bits wide.
+    /// For each half, 64 bits of the groups from `place` up, of `count` that are `width` bits wide.
     ///
     /// With m bits in all, K = Σ (2g + 1 − 2ʷ)·2ʷʲ for the groups g of (K − 1)/2 + 2ᵐ⁻¹.
     #[inline(always)]
+    pub fn groups(&self, width: usize, place: usize, count: usize) -> [u64; 2] {
+        let bias = 1u64.unbounded_shl((width * (count - place) - 1) as u32);
+        let [first, second] = self.0;
+        let shift = width * place;
+        [
+            (first >> shift) as u64 ^ bias,
+            (second >> shift) as u64 ^ bias,
+        ]
+    }
+
+    /// The digit of the first of those groups.
+    #[inline(always)]
     pub fn get(&self, width: usize, place: usize, count: usize) -> Digit {
-        let (last, top) = (u64::from(place + 1 == count), width - 1);
-        let read = |half: i128| {
-            let group = (half >> (width * place)) as u64;
-            let negative = Mask::from_bit(!group >> top ^ last);
+        let (groups, top) = (self.groups(width, place, count), width - 1);
+        let read = |group: u64| {
+            let negative = Mask::from_bit(!group >> top);
             (negative, (group ^ negative.word()) & ((1 << top) - 1))
         };
-        let ((left, a), (below, b)) = (read(self.0[0]), read(self.0[1]));
+        let ((left, a), (below, b)) = (read(groups[0]), read(groups[1]));
         let turn = Mask::from_bit(left.word() ^ below.word());
         Digit {
             index: turn.select(b << top | a, a << top | b),

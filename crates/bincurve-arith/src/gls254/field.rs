@@ -24,16 +24,22 @@ pub struct Tower<L>(pub L);
 /// The top bits of `middle` and `high` are clear.
 #[derive(Clone, Copy)]
 pub struct Wide<V> {
-    low: V,
+    pub low: V,
     /// M + H.
-    middle: V,
-    high: V,
+    pub middle: V,
+    pub high: V,
 }
 
 impl<L: Lanes> Tower<L> {
     #[inline(always)]
     pub fn add(self, a: L::V, b: L::V) -> L::V {
         self.0.xor(a, b)
+    }
+
+    /// `if_set` in each element where `mask` is all ones, and `if_clear` in the others.
+    #[inline(always)]
+    pub fn select(self, mask: L::V, if_set: L::V, if_clear: L::V) -> L::V {
+        self.add(if_clear, self.0.and(mask, self.add(if_set, if_clear)))
     }
 
     /// a + ā, whose lanes are equal.
@@ -91,12 +97,12 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     fn lane_square(self, a: L::V) -> L::V {
         let l = self.0;
-        let high = l.clsqr::<true>(a);
+        let (low, high) = (l.clsqr::<false>(a), l.clsqr::<true>(a));
+        if let Some(square) = l.fold([low, l.shl(high, 1)], high) {
+            return square;
+        }
         let folded = l.xor(high, self.down(high));
-        l.xor(
-            l.xor(l.clsqr::<false>(a), l.shl(folded, 1)),
-            self.up(folded),
-        )
+        l.xor(l.xor(low, l.shl(folded, 1)), self.up(folded))
     }
 
     #[inline(always)]
@@ -134,6 +140,10 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     pub fn reduce(self, a: Wide<L::V>) -> L::V {
         let l = self.0;
+        let doubled = l.xor(l.shl(a.high, 1), self.up(l.shr(a.high, 63)));
+        if let Some(reduced) = l.fold([a.low, doubled], a.middle) {
+            return reduced;
+        }
         let top = self.down(a.middle);
         let raised = l.xor(l.xor(a.middle, l.shr(a.high, 63)), top);
         l.xor(l.xor(a.low, l.shl(l.xor(a.high, top), 1)), self.up(raised))
@@ -142,12 +152,6 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     pub fn mul(self, a: L::V, b: L::V) -> L::V {
         self.reduce(self.product(a, b))
-    }
-
-    /// a₀b₀ + a₁b₁, with one reduction.
-    #[inline(always)]
-    pub fn dot(self, a: [L::V; 2], b: [L::V; 2]) -> L::V {
-        self.reduce(self.join(self.product(a[0], b[0]), self.product(a[1], b[1])))
     }
 
     #[inline(always)]
@@ -182,6 +186,7 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     fn raise_and_mul(self, mut a: L::V, count: usize, b: L::V) -> L::V {
         let matrix = match count {
+            _ if L::SEVERAL => None,
             21 => FROBENIUS_21,
             63 => FROBENIUS_63,
             _ => None,

@@ -7,13 +7,16 @@ use super::{
     point::{Entry, Point},
 };
 #[cfg(x86_backends)]
-use crate::cpu::tower::{Avx2, Avx512, Packed, Rehearsal};
+use crate::cpu::{
+    Avx2,
+    tower::{Evex, Packed, Rehearsal, Two},
+};
 use crate::cpu::{
     Backend, Portable,
     tower::{Block, Lanes, Pair},
 };
 
-/// P, 2P + ψP, 2P − ψP and 3P: the multiples that the digits name.
+/// The multiples of a point that the digits name.
 pub type Table = [Entry; 4];
 /// Row j has the multiples of 8ʲG that the digits of width 3 name, as divided entries.
 pub type BaseTable = [[Entry; 16]; BASE_ROWS];
@@ -49,6 +52,21 @@ pub trait Kernels {
     fn comb(&self, table: &BaseTable, digits: &Digits, secret: bool) -> Point;
 }
 
+/// The points in the lanes of [`Wide`].
+pub const LANES: usize = 8;
+
+/// The multiplications of a back end whose registers hold several points.
+pub trait Wide {
+    /// The multiple of a point by `count` digits, a multiple of four. It needs no table.
+    fn multiple(&self, p: &Point, digits: &Digits, count: usize) -> Point;
+    /// As [`Kernels::comb`].
+    fn comb(&self, table: &BaseTable, digits: &Digits, secret: bool) -> Point;
+    /// Multiplies each point by `count` digits of its own.
+    fn multiples(&self, points: &mut [Point; LANES], digits: &[Digits; LANES], count: usize);
+    /// Multiples of the generator.
+    fn combs(&self, table: &BaseTable, digits: &[Digits; LANES]) -> [Point; LANES];
+}
+
 /// Runs a block as a kernel, with `$f` the field and `$l` its registers.
 macro_rules! kernel {
     ($tower:expr, |$f:pat_param, $l:pat_param| $body:expr) => {{
@@ -59,6 +77,9 @@ macro_rules! kernel {
         )
     }};
 }
+
+#[cfg(x86_backends)]
+pub(super) use kernel;
 
 impl<L: Lanes> Kernels for Tower<L> {
     fn mul(&self, a: &Block, b: &Block) -> Block {
@@ -83,22 +104,7 @@ impl<L: Lanes> Kernels for Tower<L> {
 
     fn multiples(&self, p: &Point, table: &mut Table, us: &mut [Block; 4]) {
         kernel!(self, |f, l| {
-            let p = f.load(p);
-            let turned = f.endomorphism(p);
-            let mut points = [
-                p,
-                turned,
-                Point {
-                    r: f.add(turned.r, turned.t),
-                    ..turned
-                },
-                p,
-            ];
-            let twice = f.twice(p);
-            for q in &mut points[1..] {
-                *q = f.sum(*q, twice);
-            }
-            for (i, q) in points.iter().enumerate() {
+            for (i, q) in f.named_multiples(f.load(p)).iter().enumerate() {
                 (table[i], us[i]) = ([l.store(q.v), l.store(q.r)], l.store(q.u));
             }
         })
@@ -117,8 +123,8 @@ impl<L: Lanes> Kernels for Tower<L> {
                     inverse = f.mul(running, l.load(&products[i]));
                     running = f.mul(running, l.load(&us[i]));
                 }
-                *v = l.store(f.mul(l.load(v), inverse));
-                *r = l.store(f.mul(l.load(r), f.sqr(inverse)));
+                let entry = f.normalise([l.load(v), l.load(r)], inverse);
+                (*v, *r) = (l.store(entry[0]), l.store(entry[1]));
             }
         })
     }
@@ -189,11 +195,13 @@ pub enum Code {
     #[cfg(x86_backends)]
     Avx2(Tower<Pair<Avx2>>),
     #[cfg(x86_backends)]
-    Avx512(Tower<Pair<Avx512>>),
+    Evex(Tower<Pair<Evex>>),
     #[cfg(x86_backends)]
     Rehearsal(Tower<Pair<Rehearsal>>),
     #[cfg(x86_backends)]
     Packed(Tower<Packed>),
+    #[cfg(x86_backends)]
+    Avx512(Tower<Two>),
     #[cfg(arm_backend)]
     Pmull(Tower<Pair<crate::cpu::Pmull>>),
 }
@@ -210,17 +218,14 @@ impl Code {
             #[cfg(x86_backends)]
             Backend::Pclmul(token) => Self::Sse(Tower(Pair(token))),
             #[cfg(x86_backends)]
-            Backend::Avx(token) => match (Avx512::detect(), Avx2::detect()) {
-                (Some(token), _) => Self::Avx512(Tower(Pair(token))),
-                (_, Some(token)) => Self::Avx2(Tower(Pair(token))),
-                _ => Self::Sse(Tower(Pair(token.plain()))),
+            Backend::Avx(token) => match backend.ternary() {
+                Some(ternary) => Self::Evex(Tower(Pair(Evex(ternary, token)))),
+                None => Self::Avx2(Tower(Pair(token))),
             },
             #[cfg(x86_backends)]
-            Backend::Vpclmul(token) => {
-                Packed::new(token).map_or(Self::PORTABLE, |token| Self::Packed(Tower(token)))
-            }
+            Backend::Vpclmul(token) => Self::Packed(Tower(Packed::new(token))),
             #[cfg(x86_backends)]
-            Backend::Avx512(token) => Self::new(Backend::Vpclmul(token.vpclmul())),
+            Backend::Avx512(token) => Self::Avx512(Tower(Two(token))),
             #[cfg(arm_backend)]
             Backend::Pmull(token) => Self::Pmull(Tower(Pair(token))),
         }
@@ -231,10 +236,21 @@ impl Code {
         let all = Backend::available().map(Self::new);
         #[cfg(x86_backends)]
         let all = {
-            let passed_over = Avx512::detect().and(Avx2::detect());
+            let best = Backend::best();
+            let passed_over = best.ternary().and(best.avx2());
             all.chain(passed_over.map(|token| Self::Avx2(Tower(Pair(token)))))
         };
         all
+    }
+
+    /// The code that works on several points at once, if the back end has it.
+    #[inline]
+    pub fn wide(&self) -> Option<&dyn Wide> {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Avx512(tower) => Some(&tower.0),
+            _ => None,
+        }
     }
 
     pub fn kernels(&self) -> &dyn Kernels {
@@ -244,6 +260,8 @@ impl Code {
             Self::Sse(tower) => tower,
             #[cfg(x86_backends)]
             Self::Avx2(tower) => tower,
+            #[cfg(x86_backends)]
+            Self::Evex(tower) => tower,
             #[cfg(x86_backends)]
             Self::Avx512(tower) => tower,
             #[cfg(x86_backends)]

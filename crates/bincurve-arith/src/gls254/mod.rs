@@ -1,7 +1,8 @@
 //! The group GLS254: a curve over GF(2²⁵⁴) with an endomorphism ψ of order four.
 //!
 //! `field` and `point` hold the formulas, on two lanes. `kernels` compiles a few loops of them for each
-//! back end, and everything else calls those. Nothing here uses the heap.
+//! back end, and everything else calls those. `wide` runs the same formulas on four or eight
+//! points at once. Nothing here uses the heap.
 
 mod block;
 mod codec;
@@ -11,6 +12,8 @@ mod kernels;
 mod mul;
 mod point;
 mod sums;
+#[cfg(x86_backends)]
+mod wide;
 
 /// What `build/gls254.rs` derives.
 mod constants {

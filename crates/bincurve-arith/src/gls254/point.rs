@@ -14,7 +14,10 @@
 //! Pornin's addition has two products by √b. Here they are absorbed by the scale of the table entries
 //! and by the choice between P and P + N as the input of a doubling, which gives 2P from either.
 
-use super::{digits::Digit, field::Tower};
+use super::{
+    digits::Digit,
+    field::{Tower, Wide},
+};
 use crate::{
     cpu::tower::{Block, Lanes, Quad},
     ct::Mask,
@@ -40,6 +43,18 @@ pub struct Doubling<E> {
     z: E,
     w: E,
     t: E,
+}
+
+/// What makes the unreduced products of the addition law.
+pub trait Multiplier<V> {
+    fn of(&mut self, a: V, b: V) -> Wide<V>;
+}
+
+impl<L: Lanes> Multiplier<L::V> for Tower<L> {
+    #[inline(always)]
+    fn of(&mut self, a: L::V, b: L::V) -> Wide<L::V> {
+        self.product(a, b)
+    }
 }
 
 impl Point {
@@ -109,24 +124,27 @@ impl<L: Lanes> Tower<L> {
     ///
     /// This is right when the first point has x = U₁/V₁ and the second is an entry, or when the first
     /// is a [`Point`] and the second a divided entry. With `FOR_DOUBLING`, V² is added to R.
+    ///
+    /// `product` multiplies. A caller may do other work in it, to fill the gaps of a long chain.
     #[inline(always)]
-    fn law<const FOR_DOUBLING: bool>(
+    pub fn law<const FOR_DOUBLING: bool>(
         self,
         [alpha, beta]: [L::V; 2],
         [r1, t1]: [L::V; 2],
         [r2, t2]: [L::V; 2],
+        product: &mut impl Multiplier<L::V>,
     ) -> Point<L::V> {
         let u = self.add(alpha, beta);
-        let rr = self.product(r1, r2);
-        let v = self.reduce(self.join(rr, self.product(self.add(r1, t1), self.add(r2, t2))));
-        let norm = self.reduce(self.join(rr, self.product(t1, self.times_u2(t2))));
-        let t = self.mul(u, v);
+        let rr = product.of(r1, r2);
+        let v = self.reduce(self.join(rr, product.of(self.add(r1, t1), self.add(r2, t2))));
+        let norm = self.reduce(self.join(rr, product.of(t1, self.times_u2(t2))));
+        let t = self.reduce(product.of(u, v));
         let factor = if FOR_DOUBLING {
             self.add(beta, v)
         } else {
             beta
         };
-        let r = self.dot([u, v], [norm, factor]);
+        let r = self.reduce(self.join(product.of(u, norm), product.of(v, factor)));
         Point { u, v, r, t }
     }
 
@@ -136,7 +154,7 @@ impl<L: Lanes> Tower<L> {
         let alpha = self.sqr(self.mul(p.u, self.times_b(q.u)));
         let beta = self.sqr(self.mul(p.v, q.v));
         let second = [self.times_b(q.r), self.times_b(q.t)];
-        self.law::<false>([alpha, beta], [p.r, p.t], second)
+        self.law::<false>([alpha, beta], [p.r, p.t], second, &mut { self })
     }
 
     /// 2P, in 3M + 5S: the addition law, in which V is T².
@@ -145,15 +163,34 @@ impl<L: Lanes> Tower<L> {
         let (tt, beta) = (self.sqr(p.t), self.sqr(self.sqr(p.v)));
         let u = self.add(self.sqr(self.times_b(self.sqr(p.u))), beta);
         let (v, norm) = (self.times_b(tt), self.add(self.sqr(p.r), self.times_u2(tt)));
-        let (t, r) = (self.mul(u, v), self.dot([u, v], [self.times_b(norm), beta]));
+        let r = self.join(self.product(u, self.times_b(norm)), self.product(v, beta));
+        let (t, r) = (self.mul(u, v), self.reduce(r));
         Point { u, v, r, t }
+    }
+
+    /// P, 2P + ψP, 2P − ψP and 3P: the multiples that the digits name.
+    #[inline(always)]
+    pub fn named_multiples(self, p: Point<L::V>) -> [Point<L::V>; 4] {
+        let turned = self.endomorphism(p);
+        let r = self.add(turned.r, turned.t);
+        let (mut points, twice) = ([p, turned, Point { r, ..turned }, p], self.twice(p));
+        for q in &mut points[1..] {
+            *q = self.sum(*q, twice);
+        }
+        points
+    }
+
+    /// The entry of a point with this V and R, given 1/U.
+    #[inline(always)]
+    pub fn normalise(self, [v, r]: Entry<L::V>, inverse: L::V) -> Entry<L::V> {
+        [self.mul(v, inverse), self.mul(r, self.sqr(inverse))]
     }
 
     /// P plus a divided entry, in 7M + 2S.
     #[inline(always)]
     pub fn add_divided(self, p: Point<L::V>, [v, r]: Entry<L::V>) -> Point<L::V> {
         let squares = [self.sqr(p.u), self.sqr(self.mul(p.v, v))];
-        self.law::<false>(squares, [p.r, p.t], [r, v])
+        self.law::<false>(squares, [p.r, p.t], [r, v], &mut { self })
     }
 
     /// The point that a divided entry stands for.
@@ -179,7 +216,7 @@ impl<L: Lanes> Tower<L> {
 
     /// D = (X + √b·Z)², with which a doubling starts.
     #[inline(always)]
-    fn lead(self, x: L::V, z: L::V) -> L::V {
+    pub fn lead(self, x: L::V, z: L::V) -> L::V {
         self.sqr(self.reduce(self.shifted(z, 27, self.add(x, z))))
     }
 
@@ -192,14 +229,18 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     fn double<const FIRST: bool>(self, d: L::V, t: L::V, w: L::V) -> [L::V; 3] {
         let (z, x) = (self.sqr(t), self.sqr(d));
+        [x, z, self.root::<FIRST>(w, self.add(self.add(w, t), d), z)]
+    }
+
+    /// √W′ of a doubling, given W, W + T + D and Z′.
+    #[inline(always)]
+    pub fn root<const FIRST: bool>(self, w: L::V, sum: L::V, z: L::V) -> L::V {
         let turned = if FIRST {
             self.times_u(z)
         } else {
             self.times_u2(z)
         };
-        let product = self.product(w, self.add(self.add(w, t), d));
-        let root = self.reduce(self.join(product, self.shifted(z, 54, turned)));
-        [x, z, root]
+        self.reduce(self.join(self.product(w, sum), self.shifted(z, 54, turned)))
     }
 
     /// X, Z and W of 4P.
@@ -216,7 +257,12 @@ impl<L: Lanes> Tower<L> {
         let [x, z, w] = self.double_twice(p);
         let (alpha, zv, t) = (self.sqr(x), self.mul(z, v), self.mul(x, z));
         // With κ = u², ωT is W + X².
-        let sum = self.law::<true>([alpha, self.sqr(zv)], [self.add(w, alpha), t], [r, v]);
+        let sum = self.law::<true>(
+            [alpha, self.sqr(zv)],
+            [self.add(w, alpha), t],
+            [r, v],
+            &mut { self },
+        );
         let (x, z, w, t) = (sum.v, sum.u, sum.r, sum.t);
         Doubling { x, z, w, t }
     }
@@ -258,7 +304,17 @@ impl<L: Lanes> Tower<L> {
             l.load(&reader.store(sums[0])),
             l.load(&reader.store(sums[1])),
         );
-        let (turn, negate) = (l.repeat(digit.turn.word()), l.repeat(digit.negate.word()));
+        self.orient(
+            [v, r],
+            l.repeat(digit.turn.word()),
+            l.repeat(digit.negate.word()),
+        )
+    }
+
+    /// An entry, turned by ψ and negated where the masks say.
+    #[inline(always)]
+    pub fn orient(self, [v, r]: Entry<L::V>, turn: L::V, negate: L::V) -> Entry<L::V> {
+        let l = self.0;
         let change = self.add(self.plus_conjugate(r), self.times_u2(l.swap(v)));
         let v = self.add(v, l.and(turn, self.plus_conjugate(v)));
         let r = self.add(r, l.and(turn, change));

@@ -1,10 +1,15 @@
 //! 256 bits as two lanes, in one register or in two: what an element of GF(2²⁵⁴) fills.
+//! On `avx512` a value holds two, four or eight elements, each of which behaves so.
 
+#[cfg(x86_backends)]
+mod avx512;
 #[cfg(x86_backends)]
 mod x86;
 
 #[cfg(x86_backends)]
-pub use x86::{Avx2, Avx512, Packed, Rehearsal};
+pub use avx512::{Eight, Four, Two};
+#[cfg(x86_backends)]
+pub use x86::{Evex, Packed, Rehearsal};
 
 use super::{Portable, Simd};
 
@@ -60,6 +65,8 @@ pub trait Lanes: Quad {
     type Reader: Quad;
     /// The methods for operands whose lanes differ, and for those whose lanes are equal.
     const METHODS: [Method; 2];
+    /// Whether a value has elements that [`store`](Quad::store) does not give.
+    const SEVERAL: bool = false;
 
     fn reader(self) -> Self::Reader;
     /// As [`Simd::kernel`].
@@ -74,14 +81,82 @@ pub trait Lanes: Quad {
     fn clmul<const EQUAL: bool>(self, words: Factors, a: Self::V, b: Self::V) -> Self::V;
     /// The square of the high or the low word of each lane.
     fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V;
+
+    /// `base` plus (2N₁, N₀ + N₁), for the words of each lane of `n`, if the registers have a shorter
+    /// way to it than the operations above.
+    #[inline(always)]
+    fn fold(self, _base: [Self::V; 2], _n: Self::V) -> Option<Self::V> {
+        None
+    }
+}
+
+/// What a register does to one lane of each of its elements. The methods are those of [`Lanes`].
+pub trait Half: Copy {
+    type V: Copy;
+    const SEVERAL: bool = false;
+
+    fn splat(self, words: [u64; 2]) -> Self::V;
+    /// The words of the first element.
+    fn words(self, a: Self::V) -> [u64; 2];
+    fn xor(self, a: Self::V, b: Self::V) -> Self::V;
+    fn and(self, a: Self::V, b: Self::V) -> Self::V;
+    fn eq(self, a: Self::V, b: Self::V) -> Self::V;
+    fn shl(self, a: Self::V, count: usize) -> Self::V;
+    fn shr(self, a: Self::V, count: usize) -> Self::V;
+    fn middle(self, low: Self::V, high: Self::V) -> Self::V;
+    fn clmul(self, words: Factors, a: Self::V, b: Self::V) -> Self::V;
+    fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V;
+
+    #[inline(always)]
+    fn fold(self, _base: [Self::V; 2], _n: Self::V) -> Option<Self::V> {
+        None
+    }
+}
+
+/// Implements methods by those of the same name in [`Simd`].
+macro_rules! as_simd {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $kind),*) -> $result {
+            Simd::$name(self, $($argument),*)
+        }
+    )*};
+}
+
+impl<S: Simd> Half for S {
+    type V = S::V;
+
+    as_simd! {
+        splat(words: [u64; 2]) -> S::V;
+        words(a: S::V) -> [u64; 2];
+        xor(a: S::V, b: S::V) -> S::V;
+        and(a: S::V, b: S::V) -> S::V;
+        eq(a: S::V, b: S::V) -> S::V;
+        shl(a: S::V, count: usize) -> S::V;
+        shr(a: S::V, count: usize) -> S::V;
+        middle(low: S::V, high: S::V) -> S::V;
+    }
+
+    #[inline(always)]
+    fn clmul(self, words: Factors, a: S::V, b: S::V) -> S::V {
+        match words {
+            Factors::Low => Simd::clmul::<false>(self, a, b),
+            Factors::High => Simd::clmul::<true>(self, a, b),
+            Factors::Cross => self.clmul_across(a, b),
+        }
+    }
+    #[inline(always)]
+    fn clsqr<const HIGH: bool>(self, a: S::V) -> S::V {
+        Simd::clsqr::<HIGH>(self, a)
+    }
 }
 
 /// A register of a back end with one lane.
-type Lane<N> = <<N as Narrow>::Simd as Simd>::V;
+type Lane<N> = <<N as Narrow>::Simd as Half>::V;
 
 /// A back end with one lane, and what a [`Pair`] of its registers needs to know.
 pub trait Narrow: Copy {
-    type Simd: Simd;
+    type Simd: Half;
     type Reader: Quad;
     /// As [`Lanes::METHODS`].
     const METHODS: [Method; 2];
@@ -90,10 +165,7 @@ pub trait Narrow: Copy {
     fn reader(self) -> Self::Reader;
 
     /// As [`Simd::kernel`].
-    #[inline(always)]
-    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
-        self.simd().kernel(body)
-    }
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T;
 }
 
 macro_rules! karatsuba {
@@ -110,6 +182,10 @@ macro_rules! karatsuba {
             #[inline(always)]
             fn reader(self) -> Pair<Self> {
                 Pair(self)
+            }
+            #[inline(always)]
+            fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+                self.kernel(body)
             }
         }
     };
@@ -158,20 +234,10 @@ impl<N: Narrow> Quad for Pair<N> {
     }
 }
 
-impl<N: Narrow> Pair<N> {
-    #[inline(always)]
-    fn product(self, words: Factors, a: Lane<N>, b: Lane<N>) -> Lane<N> {
-        match words {
-            Factors::Low => self.0.simd().clmul::<false>(a, b),
-            Factors::High => self.0.simd().clmul::<true>(a, b),
-            Factors::Cross => self.0.simd().clmul_across(a, b),
-        }
-    }
-}
-
 impl<N: Narrow> Lanes for Pair<N> {
     type Reader = N::Reader;
     const METHODS: [Method; 2] = N::METHODS;
+    const SEVERAL: bool = N::Simd::SEVERAL;
 
     #[inline(always)]
     fn reader(self) -> N::Reader {
@@ -197,15 +263,21 @@ impl<N: Narrow> Lanes for Pair<N> {
     }
     #[inline(always)]
     fn clmul<const EQUAL: bool>(self, words: Factors, a: Self::V, b: Self::V) -> Self::V {
-        let first = self.product(words, a[0], b[0]);
+        let s = self.0.simd();
+        let first = s.clmul(words, a[0], b[0]);
         match EQUAL {
             true => [first, first],
-            false => [first, self.product(words, a[1], b[1])],
+            false => [first, s.clmul(words, a[1], b[1])],
         }
     }
     #[inline(always)]
     fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V {
         let s = self.0.simd();
         [s.clsqr::<HIGH>(a[0]), s.clsqr::<HIGH>(a[1])]
+    }
+    #[inline(always)]
+    fn fold(self, [a, b]: [Self::V; 2], n: Self::V) -> Option<Self::V> {
+        let s = self.0.simd();
+        Some([s.fold([a[0], b[0]], n[0])?, s.fold([a[1], b[1]], n[1])?])
     }
 }

@@ -3,59 +3,28 @@
 use core::arch::x86_64::*;
 
 use super::{Block, Factors, Lanes, Method, Narrow, Pair, Quad};
-use crate::cpu::{Pclmul, Simd, Vpclmul, Ymm, x86::opaque_wide};
+use crate::cpu::{Avx2, Pclmul, Simd, Ternary, Vpclmul, Ymm, x86::opaque_wide};
 
-cpufeatures::new!(has_avx2, "avx", "avx2");
-cpufeatures::new!(has_avx512, "avx512f", "avx512vl", "fma");
-
-/// Proof of PCLMULQDQ and AVX2. Products have one lane and three operands; tables are read two
-/// lanes at a time.
+/// The logic of AVX2, which reads tables two lanes at a time and needs no wide multiplier.
 #[derive(Clone, Copy)]
-pub struct Avx2(Pclmul);
+pub struct Reader(#[allow(dead_code, reason = "it is the proof")] pub(super) Avx2);
 
-/// [`Avx2`] with the encodings of AVX-512, which have a three-way exclusive or and 32 registers.
+/// One lane in the encodings of AVX-512, which have a three-way exclusive or and 32 registers.
 #[derive(Clone, Copy)]
-pub struct Avx512(Avx2);
+pub struct Evex(pub Ternary, pub Avx2);
 
 /// Both lanes in one register of the [`Vpclmul`] back end.
 #[derive(Clone, Copy)]
-pub struct Packed(Ymm, Avx2);
+pub struct Packed(Ymm, Reader);
 
 /// The methods of [`Packed`] on 128-bit registers, where any CPU and Valgrind can check them.
 #[derive(Clone, Copy)]
 pub struct Rehearsal(pub Pclmul);
 
-impl Avx2 {
-    /// The token, if this CPU has the instructions.
-    pub fn detect() -> Option<Self> {
-        Pclmul::detect().filter(|_| has_avx2::get()).map(Self)
-    }
-}
-
-impl Avx512 {
-    /// The token, if this CPU has the instructions.
-    pub fn detect() -> Option<Self> {
-        Avx2::detect().filter(|_| has_avx512::get()).map(Self)
-    }
-}
-
 impl Packed {
-    /// The token. Every CPU with VPCLMULQDQ has one.
-    pub fn new(token: Vpclmul) -> Option<Self> {
-        Some(Self(token.wide(), Avx2::detect()?))
+    pub fn new(token: Vpclmul) -> Self {
+        Self(token.wide(), Reader(token.avx2()))
     }
-}
-
-#[target_feature(enable = "pclmulqdq,avx2")]
-#[inline(never)]
-fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
-    body()
-}
-
-#[target_feature(enable = "pclmulqdq,avx512f,avx512vl")]
-#[inline(never)]
-fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
-    body()
 }
 
 /// Evaluates intrinsics inside a method of a token.
@@ -70,77 +39,39 @@ macro_rules! proven {
 /// On Intel's CPUs a shuffle takes the multiplier's port, so Karatsuba's method saves nothing.
 const NARROW_METHODS: [Method; 2] = [Method::Schoolbook; 2];
 
-impl Narrow for Pclmul {
-    type Simd = Self;
-    type Reader = Pair<Self>;
-    const METHODS: [Method; 2] = NARROW_METHODS;
+macro_rules! narrow {
+    ($token:ty, $methods:expr, |$this:ident| $simd:expr, $reader:expr => $kind:ty, $kernel:expr) => {
+        impl Narrow for $token {
+            type Simd = Pclmul;
+            type Reader = $kind;
+            const METHODS: [Method; 2] = $methods;
 
-    #[inline(always)]
-    fn simd(self) -> Self {
-        self
-    }
-    #[inline(always)]
-    fn reader(self) -> Pair<Self> {
-        Pair(self)
-    }
+            #[inline(always)]
+            fn simd(self) -> Pclmul {
+                let $this = self;
+                $simd
+            }
+            #[inline(always)]
+            fn reader(self) -> $kind {
+                let $this = self;
+                $reader
+            }
+            #[inline(always)]
+            fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+                let $this = self;
+                $kernel.kernel(body)
+            }
+        }
+    };
 }
 
-impl Narrow for Rehearsal {
-    type Simd = Pclmul;
-    type Reader = Pair<Pclmul>;
-    const METHODS: [Method; 2] = Packed::METHODS;
+narrow!(Pclmul, NARROW_METHODS, |t| t, Pair(t) => Pair<Pclmul>, t);
+narrow!(Rehearsal, Packed::METHODS, |t| t.0, Pair(t.0) => Pair<Pclmul>, t.0);
+// AMD's CPUs, and Intel's first with AVX2, take two cycles for each multiply.
+narrow!(Avx2, [Method::Karatsuba; 2], |t| t.plain(), Reader(t) => Reader, t);
+narrow!(Evex, NARROW_METHODS, |t| t.1.plain(), Reader(t.1) => Reader, t.0);
 
-    #[inline(always)]
-    fn simd(self) -> Pclmul {
-        self.0
-    }
-    #[inline(always)]
-    fn reader(self) -> Pair<Pclmul> {
-        Pair(self.0)
-    }
-}
-
-impl Narrow for Avx2 {
-    type Simd = Pclmul;
-    type Reader = Self;
-    // AMD's CPUs, and Intel's first with AVX2, take two cycles for each multiply.
-    const METHODS: [Method; 2] = [Method::Karatsuba; 2];
-
-    #[inline(always)]
-    fn simd(self) -> Pclmul {
-        self.0
-    }
-    #[inline(always)]
-    fn reader(self) -> Self {
-        self
-    }
-    #[inline(always)]
-    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
-        proven!(with_avx2(body))
-    }
-}
-
-impl Narrow for Avx512 {
-    type Simd = Pclmul;
-    type Reader = Avx2;
-    const METHODS: [Method; 2] = NARROW_METHODS;
-
-    #[inline(always)]
-    fn simd(self) -> Pclmul {
-        self.0.simd()
-    }
-    #[inline(always)]
-    fn reader(self) -> Avx2 {
-        self.0
-    }
-    #[inline(always)]
-    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
-        proven!(with_avx512(body))
-    }
-}
-
-/// The logic of AVX2, which needs no wide multiplier.
-impl Quad for Avx2 {
+impl Quad for Reader {
     type V = __m256i;
 
     #[inline(always)]
@@ -211,11 +142,11 @@ impl Quad for Packed {
 }
 
 impl Lanes for Packed {
-    type Reader = Avx2;
+    type Reader = Reader;
     const METHODS: [Method; 2] = [Method::Karatsuba; 2];
 
     #[inline(always)]
-    fn reader(self) -> Avx2 {
+    fn reader(self) -> Reader {
         self.1
     }
     #[inline(always)]

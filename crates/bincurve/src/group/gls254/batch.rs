@@ -122,7 +122,7 @@ pub fn mul_many(k: &SecretScalar, elements: &[u8], out: &mut [u8]) -> Result<()>
     let (group, elements) = (arithmetic()?, split(elements)?);
     let multiply = |start: usize, points: &mut [Point]| {
         decode(group, elements, start, points)?;
-        group.mul_all(&k.0, points);
+        group.mul_each(&|_| &k.0, points);
         Ok(())
     };
     encode_all(group, elements.len(), &multiply, out)

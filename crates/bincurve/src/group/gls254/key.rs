@@ -5,7 +5,7 @@
 
 use core::{fmt, hash};
 
-use bincurve_arith::gls254::{Gls254, Point};
+use bincurve_arith::gls254::{Encoding, Gls254};
 use bincurve_arith::{ct, words};
 
 use super::{ELEMENT_LEN, Element, Message, SIGNATURE_LEN, Scalar, SecretScalar, message, sized};
@@ -14,16 +14,24 @@ use crate::{Bytes, Error, Random, Result, SecretBytes};
 
 const CHALLENGE_LEN: usize = 16;
 
-fn halves(challenge: &[u8]) -> [u64; 2] {
+pub(super) fn halves(challenge: &[u8]) -> [u64; 2] {
     let chunks = challenge.as_chunks().0;
     [0, 1].map(|i| u64::from_le_bytes(chunks[i]))
+}
+
+/// C and s.
+pub(super) fn read_signature(signature: &[u8]) -> Result<(&[u8], Scalar)> {
+    let signature = sized::<SIGNATURE_LEN>("a GLS254 signature", signature)?;
+    let (claimed, s) = signature.split_at(CHALLENGE_LEN);
+    let s = Scalar::from_bytes(s).map_err(|_| Error::InvalidSignature)?;
+    Ok((claimed, s))
 }
 
 /// A private key, with its public key. It is wiped on drop and hidden by `Debug`.
 #[derive(Clone)]
 pub struct SecretKey {
-    d: SecretScalar,
-    public: PublicKey,
+    pub(super) d: SecretScalar,
+    pub(super) public: PublicKey,
 }
 
 impl SecretKey {
@@ -81,17 +89,36 @@ impl SecretKey {
         message: impl Into<Message<'a>>,
         seed: &[u8],
     ) -> [u8; SIGNATURE_LEN] {
-        let (message, public) = (message.into(), &self.public);
+        let (message, element) = (message.into(), &self.public.element);
+        let k = self.nonce(message, seed);
+        self.answer(
+            &k,
+            &element.with(element.group.mul_base(&k.0)).to_bytes(),
+            message,
+        )
+    }
+
+    pub(super) fn nonce(&self, message: Message, seed: &[u8]) -> SecretScalar {
+        let public = &self.public;
         let seed_len = (seed.len() as u64).to_le_bytes();
         let mut digest = message.hash_after(&[&self.to_bytes(), &public.bytes, &seed_len, seed]);
         let k = SecretScalar::reduce(&digest);
         wipe(&mut digest);
+        k
+    }
 
-        let challenge = public.challenge(public.element.group.mul_base(&k.0), message);
+    /// The signature, given the nonce and its multiple of G.
+    pub(super) fn answer(
+        &self,
+        k: &SecretScalar,
+        commitment: &Encoding,
+        message: Message,
+    ) -> [u8; SIGNATURE_LEN] {
+        let challenge = self.public.challenge(commitment, message);
         let c = SecretScalar(Gls254::short_scalar(halves(&challenge)).into());
         let mut signature = [0; SIGNATURE_LEN];
         signature[..CHALLENGE_LEN].copy_from_slice(&challenge[..CHALLENGE_LEN]);
-        signature[CHALLENGE_LEN..].copy_from_slice(&(&k + &(&c * &self.d)).to_bytes());
+        signature[CHALLENGE_LEN..].copy_from_slice(&(k + &(&c * &self.d)).to_bytes());
         // Declassified: this is the signature.
         ct::declassify(&mut signature);
         signature
@@ -99,13 +126,17 @@ impl SecretKey {
 
     /// Key agreement: 32 bytes that are fit to be a key, hashed from dP and both public keys.
     pub fn derive(&self, peer: &PublicKey) -> SecretBytes {
+        self.hash_shared(peer, &mut (peer.element * &self.d).to_bytes())
+    }
+
+    /// The result of key agreement, given dP, which it wipes.
+    pub(super) fn hash_shared(&self, peer: &PublicKey, shared: &mut Encoding) -> SecretBytes {
         let (ours, theirs) = (&self.public.bytes, &peer.bytes);
-        let mut shared = (peer.element * &self.d).to_bytes();
-        let parts: [&[u8]; 4] = [ours.min(theirs), ours.max(theirs), b"S", &shared];
+        let parts: [&[u8]; 4] = [ours.min(theirs), ours.max(theirs), b"S", shared];
         let mut digest = message::hash(&parts);
         let mut out = SecretBytes::zeros(digest.len());
         out.as_mut_slice().copy_from_slice(&digest);
-        wipe(&mut shared);
+        wipe(shared);
         wipe(&mut digest);
         out
     }
@@ -120,8 +151,8 @@ impl fmt::Debug for SecretKey {
 /// A public key: an element other than the identity, which operations may leak.
 #[derive(Clone)]
 pub struct PublicKey {
-    element: Element,
-    bytes: [u8; ELEMENT_LEN],
+    pub(super) element: Element,
+    pub(super) bytes: [u8; ELEMENT_LEN],
 }
 
 impl PublicKey {
@@ -159,18 +190,30 @@ impl PublicKey {
     }
 
     /// The hash whose first half is C.
-    fn challenge(&self, commitment: Point, message: Message) -> [u8; 32] {
-        message.hash_after(&[&self.element.with(commitment).to_bytes(), &self.bytes])
+    fn challenge(&self, commitment: &Encoding, message: Message) -> [u8; 32] {
+        message.hash_after(&[commitment, &self.bytes])
     }
 
     /// Checks a signature. One of another length than 48 bytes gives [`Error::Length`].
     pub fn verify<'a>(&self, message: impl Into<Message<'a>>, signature: &[u8]) -> Result<()> {
-        let signature = sized::<SIGNATURE_LEN>("a GLS254 signature", signature)?;
-        let (claimed, s) = signature.split_at(CHALLENGE_LEN);
-        let s = Scalar::from_bytes(s).map_err(|_| Error::InvalidSignature)?;
+        let (claimed, s) = read_signature(signature)?;
         let Element { group, point } = &self.element;
         let commitment = group.mul_base_sub_short_vartime(&s.0, halves(claimed), point);
-        let mut found = self.challenge(commitment, message.into());
+        self.check(
+            &self.element.with(commitment).to_bytes(),
+            message.into(),
+            claimed,
+        )
+    }
+
+    /// The verdict on C, given the multiple of G that the signature leads to.
+    pub(super) fn check(
+        &self,
+        commitment: &Encoding,
+        message: Message,
+        claimed: &[u8],
+    ) -> Result<()> {
+        let mut found = self.challenge(commitment, message);
         // Declassified: it follows from the signature, the message and the public key.
         ct::declassify(&mut found);
         (found.starts_with(claimed).then_some(())).ok_or(Error::InvalidSignature)

@@ -15,18 +15,22 @@
 //!
 //! - No standard defines these formats. They are those of the `crrl` crate, version 0.9.
 //! - Unlike the rest of this crate, integers here are **little-endian**.
-//! - Nothing here needs a heap. With the `rayon` feature, long batches run on the current pool.
+//! - Only the batches of keys and signatures need a heap. With the `rayon` feature, long batches run on the current pool.
 //! - Read `docs/gls254.md` on the security margin before choosing this group.
 
 mod batch;
 mod element;
 mod key;
+#[cfg(feature = "alloc")]
+mod key_batch;
 mod message;
 mod scalar;
 
 pub use self::batch::{hash_many, msm, msm_vartime, mul_many, sum_many};
 pub use self::element::Element;
 pub use self::key::{PublicKey, SecretKey};
+#[cfg(feature = "alloc")]
+pub use self::key_batch::{derive_many, sign_many, verify_many};
 pub use self::message::Message;
 pub use self::scalar::{Scalar, SecretScalar, order};
 
