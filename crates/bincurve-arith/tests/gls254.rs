@@ -152,3 +152,29 @@ fn every_variant_maps_strings_alike() {
     let results: Vec<_> = Gls254::variants().map(mapped).collect();
     assert!(results.iter().all(|result| *result == results[0]));
 }
+
+#[test]
+fn lanes_match_single_calls() {
+    let (scalars, ends) = (scalars(13), [0, 1, 1 << 63, u64::MAX - 1, u64::MAX]);
+    let short = |i: usize| [ends[i % 5], ends[i / 5 % 5]];
+    let plain = Gls254::variants().next().unwrap();
+    let mut points: Vec<_> = scalars.iter().rev().map(|k| plain.mul_base(k)).collect();
+    points[2] = Point::IDENTITY;
+    for group in Gls254::variants() {
+        for count in [0, 3, 4, 6, 8, 13, scalars.len()] {
+            let [mut products, mut bases, mut sums] = [(); 3].map(|()| points[..count].to_vec());
+            group.mul_each(&|i| &scalars[i], &mut products);
+            group.mul_base_each(&|i| &scalars[i], &mut bases);
+            group.mul_base_sub_short_each_vartime(&|i| (&scalars[i], short(i)), &mut sums);
+            for (i, (k, p)) in scalars.iter().zip(&points).enumerate().take(count) {
+                let sum = plain.mul_base_sub_short_vartime(k, short(i), p);
+                let expected = [plain.mul(k, p), plain.mul_base(k), sum];
+                let found = [products[i], bases[i], sums[i]];
+                assert_eq!(
+                    found.map(|p| encode(group, &p)),
+                    expected.map(|p| encode(plain, &p))
+                );
+            }
+        }
+    }
+}

@@ -14,7 +14,7 @@ pub const BINCURVE_LITTLE_ENDIAN: c_int = 20;
 /// A byte order of DSTU 4145.
 pub const BINCURVE_BIG_ENDIAN: c_int = 21;
 
-fn order(byte_order: c_int) -> Result<ByteOrder> {
+pub(crate) fn order(byte_order: c_int) -> Result<ByteOrder> {
     let orders = [
         (BINCURVE_LITTLE_ENDIAN, ByteOrder::Little),
         (BINCURVE_BIG_ENDIAN, ByteOrder::Big),

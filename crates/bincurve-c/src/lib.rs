@@ -9,6 +9,8 @@
 #![cfg_attr(not(feature = "hosted"), allow(dead_code))]
 
 mod agreement;
+#[cfg(feature = "hosted")]
+mod batch;
 mod boundary;
 #[cfg(feature = "hosted")]
 mod cms;

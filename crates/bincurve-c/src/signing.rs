@@ -62,16 +62,20 @@ impl Call<'_> {
         Ok(key.sign_with(self.message, &self.options, rng)?)
     }
 
-    /// A signature that cannot be read is invalid.
     pub unsafe fn verify(&self, key: *const PublicKey, signature: &[u8]) -> Result {
         // SAFETY: the caller's promise.
         let key = unsafe { open(key) }?;
         require(self.scheme, key.scheme())?;
-        match key.verify(self.message, signature, &self.options) {
-            Err(Error::Malformed { .. } | Error::Length { .. }) => {
-                Err(Failure(BINCURVE_INVALID_SIGNATURE))
-            }
-            verdict => Ok(verdict?),
+        verdict(key.verify(self.message, signature, &self.options))
+    }
+}
+
+/// A signature that cannot be read is invalid.
+pub(crate) fn verdict(result: bincurve::Result<()>) -> Result {
+    match result {
+        Err(Error::Malformed { .. } | Error::Length { .. }) => {
+            Err(Failure(BINCURVE_INVALID_SIGNATURE))
         }
+        verdict => Ok(verdict?),
     }
 }

@@ -141,7 +141,7 @@ impl<'py> FromPyObject<'_, 'py> for Items<'py> {
 }
 
 /// The most items that are taken from anything but a list or a tuple, since it may never end.
-const MAX_ITERATED: usize = 1 << 24;
+pub const MAX_ITERATED: usize = 1 << 24;
 
 /// Lets Ctrl-C stop a long loop.
 fn check_signals(py: Python<'_>, index: usize) -> PyResult<()> {
@@ -195,6 +195,11 @@ impl<'py> Items<'py> {
             }
         }
         Ok(lists.map(Self))
+    }
+
+    /// As many items, each of which is `object`.
+    pub fn repeating(&self, object: &Bound<'py, PyAny>) -> Self {
+        Self(vec![object.clone(); self.0.len()])
     }
 
     /// Converts each item, and names the one that fails.

@@ -84,6 +84,21 @@ impl SecretKey {
         )?))
     }
 
+    /// Makes `count` keys, faster than one by one. Releases the GIL, and uses every core.
+    #[classmethod]
+    #[pyo3(signature = (curve, count, scheme = None))]
+    fn generate_many(
+        class: &Bound<'_, PyType>,
+        curve: CurveOrName,
+        count: i64,
+        scheme: Option<&str>,
+    ) -> Result<Vec<Self>> {
+        let scheme = choose(scheme, &curve.0)?;
+        let make = |count| SigningKey::generate_many(scheme, &curve.0, count);
+        let keys = crate::batch::generate_many(class.py(), count, make)?;
+        Ok(keys.into_iter().map(Self).collect())
+    }
+
     /// Reads the content of a PKCS#8 or SEC 1 key file, in PEM or DER, or one key of a store.
     /// `entry` and `key_password` are as in `KeyStore.load`.
     ///

@@ -1,6 +1,6 @@
 //! Arithmetic modulo n, and integers as bytes.
 
-use bincurve_arith::{Order, curves, words as w};
+use bincurve_arith::{Order, cpu::Backend, curves, words as w};
 use bincurve_testkit::SeededRng;
 
 use crate::reference::{Big, big, power, random_below, words};
@@ -14,9 +14,14 @@ fn moduli() -> Vec<Big> {
         (112, 75),
         (128, 159),
         (168, 257),
+        (259, 361),
+        (260, 149),
         (280, 47),
+        (311, 45),
+        (312, 203),
         (336, 3),
         (448, 203),
+        (468, 17),
         (576, 789),
     ];
     let named = curves::ALL.iter().map(|(_, group)| big(group.order().n()));
@@ -61,8 +66,9 @@ fn inverses_match_big_integers() {
         for a in samples.iter().step_by(40).map(words).chain([w::ZERO]) {
             assert_eq!(order.invert_by_halving(&a), order.invert(&a), "{n}");
         }
-        let mut batch: Vec<_> = samples.iter().map(words).collect();
-        order.invert_batch_vartime(&mut batch);
+        let denominators: Vec<_> = samples.iter().map(words).collect();
+        let mut batch = vec![w::ONE; samples.len()];
+        order.divide_batch(Backend::best(), &mut [&mut batch], &denominators);
         for (a, inverse) in samples.iter().zip(batch) {
             assert!(
                 big(&inverse) < n && big(&inverse) * a % &n == power(0),
@@ -127,4 +133,42 @@ fn bytes_are_big_endian_and_padded() {
         assert_eq!(wider, [&[0; 11], &bytes[..]].concat());
     }
     assert_eq!(w::from_be_bytes(&[0; 73]), None);
+}
+
+#[test]
+fn batches_match_big_integers() {
+    let mut rng = SeededRng::new(6);
+    for n in moduli() {
+        let order = Order::new(&words(&n)).unwrap();
+        let ends = [power(0), &n - 1u8, &n >> 1];
+        for (backend, count) in Backend::available()
+            .zip([0, 1, 9, 15, 16].into_iter().cycle())
+            .chain([16, 17, 43].map(|count| (Backend::best(), count)))
+        {
+            let [a, b, c] = [1, 3, 9].map(|period| -> Vec<Big> {
+                let value = |i: usize| match i {
+                    ..27 => ends[i / period % 3].clone(),
+                    _ => random_below(&mut rng, &(&n - 1u8)) + 1u8,
+                };
+                (0..count).map(value).collect()
+            });
+            let [x, y, mut sums] =
+                [&a, &b, &c].map(|list| list.iter().map(words).collect::<Vec<_>>());
+            order.add_products(backend, &mut sums, [&x, &y]);
+            let [mut first, mut second] = [sums.clone(), x.clone()];
+            order.divide_batch(backend, &mut [&mut first, &mut second], &y);
+            let len = order.bits().div_ceil(8) + 16;
+            let (bytes, mut reduced) = (rng.bytes(len * count), x.clone());
+            order.reduce_batch(backend, &bytes, len, &mut reduced);
+            for i in 0..count {
+                assert_eq!(big(&sums[i]), (&a[i] * &b[i] + &c[i]) % &n);
+                assert_eq!(first[i], order.divide(&sums[i], &y[i]));
+                assert_eq!(big(&second[i]) * &b[i] % &n, a[i]);
+                assert_eq!(
+                    big(&reduced[i]),
+                    Big::from_bytes_be(&bytes[len * i..][..len]) % &n
+                );
+            }
+        }
+    }
 }

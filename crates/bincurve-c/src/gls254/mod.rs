@@ -3,6 +3,8 @@
 #[cfg(feature = "hosted")]
 mod batch;
 mod group;
+#[cfg(feature = "hosted")]
+mod key_batch;
 mod keys;
 
 use core::ffi::{CStr, c_char};

@@ -38,6 +38,7 @@ from ._native import (
     make_crl,
     make_request,
     sign_cms,
+    sign_many,
     verify_cms,
     verify_many,
 )
@@ -77,6 +78,7 @@ __all__ = [
     "make_crl",
     "make_request",
     "sign_cms",
+    "sign_many",
     "verify_cms",
     "verify_many",
     "zigbee",

@@ -71,6 +71,8 @@ class Gls254SecretKey:
     @staticmethod
     def generate() -> Gls254SecretKey: ...
     @staticmethod
+    def generate_many(count: int) -> list[Gls254SecretKey]: ...
+    @staticmethod
     def from_bytes(data: Buffer) -> Gls254SecretKey: ...
     def to_bytes(self) -> bytes: ...
     def public_key(self) -> Gls254PublicKey: ...
@@ -89,6 +91,20 @@ class Gls254PublicKey:
 
 def gls254_hash_many(items: Iterable[Buffer], hash_name: str = "") -> bytes: ...
 def gls254_mul_many(key: _Factor, elements: Buffer) -> bytes: ...
+def gls254_sign_many(
+    key: Gls254SecretKey | Iterable[Gls254SecretKey],
+    messages: Iterable[Buffer],
+    hash_name: str = "",
+) -> list[bytes]: ...
+def gls254_verify_many(
+    keys: Iterable[Gls254PublicKey | Buffer],
+    signatures: Iterable[Buffer],
+    messages: Iterable[Buffer],
+    hash_name: str = "",
+) -> list[bool]: ...
+def gls254_derive_many(
+    keys: Iterable[Gls254SecretKey], peers: Iterable[Gls254PublicKey | Buffer]
+) -> list[bytes]: ...
 def gls254_sum_many(elements: Buffer) -> bytes: ...
 def gls254_msm(scalars: Iterable[_Factor], elements: Iterable[Gls254Element]) -> Gls254Element: ...
 def gls254_msm_vartime(
@@ -330,6 +346,10 @@ class KeyStore:
 class SecretKey:
     @classmethod
     def generate(cls, curve: _Curve, scheme: _Scheme | None = None) -> SecretKey: ...
+    @classmethod
+    def generate_many(
+        cls, curve: _Curve, count: int, scheme: _Scheme | None = None
+    ) -> list[SecretKey]: ...
     @classmethod
     def load(
         cls,
@@ -595,6 +615,15 @@ def decrypt(
     *,
     allow_custom_curve: bool = False,
 ) -> bytes: ...
+def sign_many(
+    key: SecretKey | Iterable[SecretKey],
+    messages: Iterable[Buffer],
+    hash: str | None = None,
+    *,
+    prehashed: bool = False,
+    format: _SignatureFormat = "der",
+    byte_order: _ByteOrder | None = None,
+) -> list[bytes]: ...
 def verify_many(
     keys: Iterable[PublicKey],
     signatures: Iterable[Buffer],

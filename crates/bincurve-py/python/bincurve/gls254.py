@@ -11,11 +11,14 @@ from ._native import Gls254Element as Element
 from ._native import Gls254PublicKey as PublicKey
 from ._native import Gls254Scalar as Scalar
 from ._native import Gls254SecretKey as SecretKey
+from ._native import gls254_derive_many as derive_many
 from ._native import gls254_hash_many as hash_many
 from ._native import gls254_msm as msm
 from ._native import gls254_msm_vartime as msm_vartime
 from ._native import gls254_mul_many as mul_many
+from ._native import gls254_sign_many as sign_many
 from ._native import gls254_sum_many as sum_many
+from ._native import gls254_verify_many as verify_many
 
 __all__ = [
     "ORDER",
@@ -23,9 +26,12 @@ __all__ = [
     "PublicKey",
     "Scalar",
     "SecretKey",
+    "derive_many",
     "hash_many",
     "msm",
     "msm_vartime",
     "mul_many",
+    "sign_many",
     "sum_many",
+    "verify_many",
 ]

@@ -9,7 +9,7 @@ use crate::convert::{Data, Recipe, hashing};
 use crate::error::{Raised, Result};
 
 /// A `PublicKey`, or its bytes.
-struct Peer(gls254::PublicKey);
+pub struct Peer(pub gls254::PublicKey);
 
 impl<'py> FromPyObject<'_, 'py> for Peer {
     type Error = PyErr;
@@ -32,6 +32,13 @@ impl SecretKey {
     #[staticmethod]
     fn generate() -> Result<Self> {
         Ok(Self(gls254::SecretKey::generate()?))
+    }
+
+    /// Makes `count` keys, faster than one by one. Releases the GIL, and uses every core.
+    #[staticmethod]
+    fn generate_many(py: Python<'_>, count: i64) -> Result<Vec<Self>> {
+        let keys = crate::batch::generate_many(py, count, gls254::SecretKey::generate_many)?;
+        Ok(keys.into_iter().map(Self).collect())
     }
 
     /// Reads 32 little-endian bytes, whose value must be from 1 to ORDER - 1.

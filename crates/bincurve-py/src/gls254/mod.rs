@@ -3,6 +3,7 @@
 mod batch;
 mod element;
 mod key;
+mod key_batch;
 mod scalar;
 
 use pyo3::prelude::*;
@@ -19,5 +20,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<key::PublicKey>()?;
     module.add_class::<key::SecretKey>()?;
     module.add_class::<scalar::Scalar>()?;
+    key_batch::register(module)?;
     batch::register(module)
 }

@@ -14,6 +14,7 @@ mod openssl;
 mod prepared;
 mod reader_cost;
 mod schemes;
+mod signing_batches;
 mod stored;
 mod stores;
 mod surface;

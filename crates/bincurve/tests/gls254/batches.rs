@@ -1,6 +1,6 @@
 //! Batches against single operations, and what is refused.
 
-use bincurve::gls254::{self, Element, Message, PublicKey, Scalar, SecretScalar};
+use bincurve::gls254::{self, Element, Message, PublicKey, Scalar, SecretKey, SecretScalar};
 use bincurve::{Error, available_backends};
 use bincurve_testkit::{SeededRng, on_each_backend};
 
@@ -102,4 +102,50 @@ fn unusable_inputs_are_refused() {
         Err(Error::PointAtInfinity)
     );
     assert_eq!(PublicKey::from_bytes(&[0; 32]), Err(Error::PointAtInfinity));
+}
+
+#[test]
+fn batches_of_keys_match_single_operations() {
+    on_each_backend(available_backends(), || {
+        for count in [0, 1, 7, 17, 300] {
+            let stream = SeededRng::new(6).bytes(48 * count);
+            let reader = || {
+                let mut rest = &stream[..];
+                move |out: &mut [u8]| {
+                    out.copy_from_slice(rest.split_off(..out.len()).unwrap());
+                    Ok(())
+                }
+            };
+            let (keys, mut rng) = (
+                SecretKey::generate_many_with(count, &mut reader()),
+                reader(),
+            );
+            let (keys, messages) = (keys.unwrap(), stream.chunks(48).map(Message::from));
+            let items: Vec<_> = keys.iter().zip(messages).collect();
+            let signatures = gls254::sign_many(&items);
+            let peers = keys.iter().rev().map(SecretKey::public_key);
+            let pairs: Vec<_> = keys.iter().zip(peers).collect();
+            let secrets = gls254::derive_many(&pairs);
+            let mut claims = Vec::new();
+            for (i, &(key, message)) in items.iter().enumerate() {
+                let alone = SecretKey::generate_with(&mut rng).unwrap();
+                assert_eq!(
+                    (key.to_bytes(), key.public_key()),
+                    (alone.to_bytes(), alone.public_key())
+                );
+                assert_eq!(signatures[i], key.sign(message));
+                assert_eq!(secrets[i], key.derive(pairs[i].1));
+                let signature: &[u8] = match i % 7 {
+                    1 => &signatures[i - 1],
+                    3 => &signatures[i][1..],
+                    5 => &[0xff; 48],
+                    _ => &signatures[i],
+                };
+                claims.push((key.public_key(), message, signature));
+            }
+            let expected: Vec<_> = claims.iter().map(|c| c.0.verify(c.1, c.2)).collect();
+            assert!((0..count).all(|i| expected[i].is_ok() == (i % 7 % 2 == 0)));
+            assert_eq!(gls254::verify_many(&claims), expected);
+        }
+    });
 }

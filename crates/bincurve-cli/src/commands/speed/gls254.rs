@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::str::FromStr;
 
 use bincurve::Curve;
-use bincurve::gls254::{Element, PublicKey, SecretKey};
+use bincurve::gls254::{self, Element, PublicKey, SecretKey};
 
-use super::operations::{Call, INPUTS, Op, call, inputs, message};
+use super::operations::{BATCH, Call, INPUTS, Op, batch, call, inputs, message, messages};
 use crate::failure::{Failure, Result};
 
 pub const NAME: &str = "gls254";
@@ -29,9 +29,10 @@ impl FromStr for Subject {
     }
 }
 
-/// A call for each operation. Key agreement starts from the peer's bytes, and a product is encoded.
+/// A call for each operation. A single key agreement starts from the peer's bytes, and a product is encoded.
 pub fn calls(ops: &[Op]) -> Result<Vec<Call>> {
     let keys: Rc<[_]> = inputs(|_| SecretKey::generate())?.into();
+    let many = || SecretKey::generate_many(BATCH + INPUTS);
     let make = |op: &Op| {
         let keys = keys.clone();
         let peers = inputs(|i| Ok(keys[(i + 1) % INPUTS].public_key().to_bytes()))?;
@@ -49,6 +50,40 @@ pub fn calls(ops: &[Op]) -> Result<Vec<Call>> {
                 call(move |i| Ok((elements[i] * keys[i].as_scalar()).to_bytes()))
             }
             Op::MulBase => call(move |i| Ok(Element::mul_base(keys[i].as_scalar())?.to_bytes())),
+            Op::KeygenBatch => call(|_| SecretKey::generate_many(BATCH)),
+            Op::EcdhBatch => {
+                let keys = many()?;
+                call(move |i| {
+                    let peers = keys[i..].iter().map(SecretKey::public_key);
+                    let pairs: Vec<_> = keys[..BATCH].iter().zip(peers).collect();
+                    Ok(gls254::derive_many(&pairs))
+                })
+            }
+            Op::SignBatch => {
+                let messages = messages();
+                call(move |i| {
+                    let items = messages[i..][..BATCH].iter().map(|m| (&keys[i], m.into()));
+                    Ok(gls254::sign_many(&items.collect::<Vec<_>>()))
+                })
+            }
+            Op::VerifyBatch => {
+                let sign =
+                    |(key, m): (SecretKey, [u8; 32])| (key.public_key().clone(), m, key.sign(&m));
+                let signed: Vec<_> = many()?.into_iter().zip(messages()).map(sign).collect();
+                batch(move |i| {
+                    let items = signed[i..][..BATCH].iter();
+                    let items = items.map(|(key, m, signature)| (key, m.into(), &signature[..]));
+                    gls254::verify_many(&items.collect::<Vec<_>>())
+                })
+            }
+            Op::MulBatch => {
+                let bytes = |key: &SecretKey| key.public_key().to_bytes();
+                let elements: Vec<u8> = many()?[..BATCH].iter().flat_map(bytes).collect();
+                call(move |i| {
+                    let mut out = vec![0; elements.len()];
+                    gls254::mul_many(keys[i].as_scalar(), &elements, &mut out).map(|()| out)
+                })
+            }
             Op::VerifyPrepared | Op::EcdhPrepared => {
                 let message = format!("{NAME} has no prepared keys, so no {}", op.name());
                 return Err(Failure::unusable(message).hint("time it without that --op"));

@@ -63,9 +63,12 @@ impl Speed {
         let row = |subject: &Subject| match subject {
             Subject::Curve(curve) => {
                 let calls = operations::calls(curve, &self.op)?;
-                Ok(Row::new(curve.name(), curve.nist_name(), calls))
+                Ok(Row::new(curve.name(), curve.nist_name(), &self.op, calls))
             }
-            Subject::Gls254 => Ok(Row::new(gls254::NAME, None, gls254::calls(&self.op)?)),
+            Subject::Gls254 => {
+                let calls = gls254::calls(&self.op)?;
+                Ok(Row::new(gls254::NAME, None, &self.op, calls))
+            }
         };
         let mut rows = self.curve.iter().map(row).collect::<Result<Vec<_>>>()?;
         self.measure(&mut rows)?;
@@ -106,7 +109,7 @@ impl Speed {
         let mut lines = vec![head.chain(self.op.iter().map(|op| op.name())).collect()];
         for row in rows {
             let names = [row.name.clone(), row.nist_name.clone()].into_iter();
-            let times = (row.timers.iter()).map(|timer| format!("{:7.1}", timer.best / 1e3));
+            let times = (row.timers.iter()).map(|timer| format!("{:7.2}", timer.best / 1e3));
             lines.push(names.chain(times).collect());
         }
         format!(
@@ -124,38 +127,41 @@ struct Row {
 }
 
 impl Row {
-    fn new(name: &str, nist_name: Option<&str>, calls: Vec<Call>) -> Self {
-        let timer = |call| Timer {
+    fn new(name: &str, nist_name: Option<&str>, ops: &[Op], calls: Vec<Call>) -> Self {
+        let timer = |(call, op): (Call, &Op)| Timer {
             call,
+            items: op.items(),
             best: f64::INFINITY,
             calls: 0,
         };
         Self {
             name: name.to_owned(),
             nist_name: nist_name.unwrap_or("-").to_owned(),
-            timers: calls.into_iter().map(timer).collect(),
+            timers: calls.into_iter().zip(ops).map(timer).collect(),
         }
     }
 }
 
 struct Timer {
     call: Call,
-    /// The mean of the best turn so far, in nanoseconds.
+    /// The items in each call.
+    items: usize,
+    /// The mean of the best turn so far, for one item, in nanoseconds.
     best: f64,
     calls: usize,
 }
 
 impl Timer {
     fn turn(&mut self, length: Duration) -> bincurve::Result<()> {
-        // Calls go in fours, so that reading the clock adds next to nothing.
-        const GROUP: usize = 4;
+        // Single calls go in fours, so that reading the clock adds next to nothing.
+        let group = 4usize.div_ceil(self.items);
         let (start, first) = (Instant::now(), self.calls);
         loop {
-            (self.calls..self.calls + GROUP).try_for_each(|i| (self.call)(i % INPUTS))?;
-            self.calls += GROUP;
+            (self.calls..self.calls + group).try_for_each(|i| (self.call)(i % INPUTS))?;
+            self.calls += group;
             let elapsed = start.elapsed();
             if elapsed >= length {
-                let mean = elapsed.as_secs_f64() * 1e9 / (self.calls - first) as f64;
+                let mean = elapsed.as_secs_f64() * 1e9 / (self.items * (self.calls - first)) as f64;
                 self.best = self.best.min(mean);
                 return Ok(());
             }

@@ -9,8 +9,13 @@ use bincurve::{
 };
 use clap::ValueEnum;
 
+use crate::failure::{self, Failure};
+
 /// How many keys and messages to rotate through, so that the branch predictor cannot learn them.
 pub const INPUTS: usize = 64;
+
+/// The items of a batch.
+pub const BATCH: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Op {
@@ -34,10 +39,29 @@ pub enum Op {
     Mul,
     /// Multiply the generator by a secret scalar
     MulBase,
+    /// Make a key pair, as one of 512
+    KeygenBatch,
+    /// Agree on a secret, as one of 512 with different keys
+    EcdhBatch,
+    /// Hash and sign 32 bytes, as one of 512 with one key
+    SignBatch,
+    /// Hash and verify, as one of 512 with different keys
+    VerifyBatch,
+    /// On gls254: decode, multiply and encode an element, as one of 512
+    MulBatch,
 }
 
 impl Op {
     pub const DEFAULT: [Self; 4] = [Self::Keygen, Self::Ecdh, Self::Sign, Self::Verify];
+
+    /// The items in one call.
+    pub fn items(self) -> usize {
+        use Op::*;
+        match self {
+            KeygenBatch | EcdhBatch | SignBatch | VerifyBatch | MulBatch => BATCH,
+            _ => 1,
+        }
+    }
 
     /// The name on the command line.
     pub fn name(self) -> String {
@@ -59,8 +83,24 @@ pub fn inputs<T>(make: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
     (0..INPUTS).map(make).collect()
 }
 
+/// A call on a batch, which fails if an item does.
+pub fn batch<T>(operation: impl Fn(usize) -> Vec<Result<T>> + 'static) -> Call {
+    Box::new(move |i| {
+        let results = black_box(operation(i));
+        let failure = results.iter().find_map(|result| result.as_ref().err());
+        failure.cloned().map_or(Ok(()), Err)
+    })
+}
+
 pub fn message(i: usize) -> [u8; 32] {
-    [i as u8; 32]
+    let mut message = [i as u8; 32];
+    message[0] = (i >> 8) as u8;
+    message
+}
+
+/// Enough messages for a batch to start at each input.
+pub fn messages() -> Vec<[u8; 32]> {
+    (0..BATCH + INPUTS).map(message).collect()
 }
 
 fn raw() -> SignOptions {
@@ -80,8 +120,22 @@ fn verifying<'a>(pair: impl Fn(usize) -> (&'a SigningKey, VerifyingKey)) -> Resu
     }))
 }
 
+fn verifying_batch(curve: &Curve) -> Result<Call> {
+    let signers = SigningKey::generate_many(Scheme::for_curve(curve), curve, BATCH + INPUTS)?;
+    let sign = |(key, message): (&SigningKey, [u8; 32])| {
+        Ok((key.verifying_key(), message, key.sign(&message, &raw())?))
+    };
+    let signed = signers.iter().zip(messages()).map(sign);
+    let signed = signed.collect::<Result<Vec<_>>>()?;
+    Ok(batch(move |i| {
+        let items = signed[i..][..BATCH].iter();
+        let items = items.map(|(key, message, signature)| (key, &message[..], &signature[..]));
+        VerifyingKey::verify_many(&items.collect::<Vec<_>>(), &raw())
+    }))
+}
+
 /// A call for each operation. Signatures are of the curve's own scheme.
-pub fn calls(curve: &Curve, ops: &[Op]) -> Result<Vec<Call>> {
+pub fn calls(curve: &Curve, ops: &[Op]) -> failure::Result<Vec<Call>> {
     let keys: Rc<[_]> = inputs(|_| SecretKey::generate(curve))?.into();
     let signers: Rc<[_]> =
         inputs(|_| SigningKey::generate(Scheme::for_curve(curve), curve))?.into();
@@ -120,6 +174,26 @@ pub fn calls(curve: &Curve, ops: &[Op]) -> Result<Vec<Call>> {
             Op::MulBase => {
                 let scalars = scalars()?;
                 call(move |i| Point::mul_base(&scalars[i]))
+            }
+            Op::KeygenBatch => call(move |_| SecretKey::generate_many(&curve, BATCH)),
+            Op::EcdhBatch => {
+                let keys = SecretKey::generate_many(&curve, BATCH + INPUTS)?;
+                batch(move |i| {
+                    let peers = keys[i..].iter().map(SecretKey::public_key);
+                    bincurve::derive_many(&keys[..BATCH].iter().zip(peers).collect::<Vec<_>>())
+                })
+            }
+            Op::SignBatch => {
+                let messages = messages();
+                batch(move |i| {
+                    let items = messages[i..][..BATCH].iter().map(|m| (&signers[i], &m[..]));
+                    SigningKey::sign_many(&items.collect::<Vec<_>>(), &raw())
+                })
+            }
+            Op::VerifyBatch => verifying_batch(&curve)?,
+            Op::MulBatch => {
+                let message = format!("{} is for gls254, and {curve} has none", op.name());
+                return Err(Failure::unusable(message).hint("time ecdh-batch on this curve"));
             }
         })
     };
