@@ -124,12 +124,16 @@ impl SigningKey {
             #[cfg(feature = "dstu")]
             Self::Dstu4145(key) => key.sign_prehashed_with(None, digest, rng)?.0,
         };
-        self.encode(signature, options)
+        self.write_signature(signature, options)
     }
 
     /// Writes r and s as the key's scheme does.
     #[inline]
-    pub(crate) fn encode(&self, signature: Signature, options: &SignOptions) -> Result<Bytes> {
+    pub(crate) fn write_signature(
+        &self,
+        signature: Signature,
+        options: &SignOptions,
+    ) -> Result<Bytes> {
         match (self, options.format) {
             (Self::Ecdsa(_), SignatureFormat::Der) => Ok(signature.to_der()),
             (Self::Ecdsa(key), SignatureFormat::Raw) => signature.to_raw(key.curve()),

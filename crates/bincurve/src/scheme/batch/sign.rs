@@ -67,7 +67,7 @@ impl SigningKey {
             #[cfg(feature = "dstu")]
             (Self::Dstu4145(key), message) => (Signer::Dstu4145(key), message),
         };
-        let encode = |i: usize, signature| items[i].0.encode(signature, options);
+        let encode = |i: usize, signature| items[i].0.write_signature(signature, options);
         sign(items.len(), options, rng, &item, encode)
     }
 }
