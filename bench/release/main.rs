@@ -1,4 +1,4 @@
-//! Takes turns for `compare`, linked with the first release. `bench/run` builds it there.
+//! Takes turns for `compare`, linked with the last release. `bench/run` builds it there.
 //!
 //! Each line of input is a curve, an operation, the first input and a count. Each answer is what
 //! `work::turn` gives.
@@ -8,10 +8,6 @@ mod work;
 use std::collections::HashMap;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let prepare = work::Prepare {
-        ecdsa: Clone::clone,
-        dstu: Clone::clone,
-    };
     let mut known = HashMap::new();
     for line in std::io::stdin().lines() {
         let line = line?;
@@ -20,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
         let name = format!("{curve} {op}");
         if !known.contains_key(&name) {
-            known.insert(name.clone(), work::work(curve, op, &prepare)?);
+            known.insert(name.clone(), work::work(curve, op, None)?);
         }
         let (time, checksum) = work::turn(&known[&name], first.parse()?, count.parse()?)?;
         println!("{time} {checksum}");

@@ -1,7 +1,7 @@
 //! Prints bincurve's GLS254 beside crrl's, and beside X25519 and Ed25519 from AWS-LC.
 //!
 //! Usage: `table CRRL`, where CRRL is this package's other program. Contestants take turns.
-//! `table x25519` prints only AWS-LC's time for X25519.
+//! `table 25519` prints only AWS-LC's times for agreeing, signing and verifying.
 
 mod work;
 
@@ -10,7 +10,7 @@ use std::process::Command;
 
 use aws_lc_rs::agreement::{self, X25519};
 use aws_lc_rs::signature::{self, ED25519, Ed25519KeyPair, KeyPair};
-use bincurve::gls254::{Element, PublicKey, SecretKey};
+use bincurve::gls254::{self, Element, PublicKey, SecretKey};
 
 use work::{INPUTS, message, secret, turn};
 
@@ -28,10 +28,19 @@ fn each<T, E: Error + 'static>(
         .collect::<std::result::Result<_, _>>()?)
 }
 
+/// As `turn`, for a batch of all the inputs.
+fn batch_turn<T: AsRef<[u8]>>(batch: impl Fn() -> Vec<T>) -> (f64, u64) {
+    let results = batch();
+    let [time] = work::race(work::ROUNDS, [&mut |_| _ = std::hint::black_box(batch())]);
+    (time / INPUTS as f64, work::checksum(|i| &results[i]))
+}
+
 fn row(crrl: &str, operation: &str, ours: Turn, aws: Option<Turn>) -> Result<()> {
     let mut best = [f64::INFINITY; 3];
     for _ in 0..TURNS {
-        let report = String::from_utf8(Command::new(crrl).arg(operation).output()?.stdout)?;
+        // crrl has no batches.
+        let single = operation.trim_end_matches(", in a batch");
+        let report = String::from_utf8(Command::new(crrl).arg(single).output()?.stdout)?;
         let (theirs, expected) = report.trim().split_once(' ').ok_or("crrl gave no time")?;
         let (time, checksum) = ours();
         if checksum != expected.parse()? {
@@ -46,10 +55,10 @@ fn row(crrl: &str, operation: &str, ours: Turn, aws: Option<Turn>) -> Result<()>
     }
     let [ours, peers @ ..] = best;
     let [crrl, aws] = peers.map(|time| match time.is_finite() {
-        true => format!("{time:.1} | {:.2}", time / ours),
+        true => format!("{time:.2} | {:.2}", time / ours),
         false => " | ".to_owned(),
     });
-    println!("| {operation} | {ours:.1} | {crrl} | {aws} |");
+    println!("| {operation} | {ours:.2} | {crrl} | {aws} |");
     Ok(())
 }
 
@@ -79,11 +88,6 @@ fn main() -> Result<()> {
         let peer = agreement::UnparsedPublicKey::new(&X25519, x_peers[i].as_ref());
         agreement::agree(&x_keys[i], peer, (), |shared| Ok([shared[0]])).unwrap()
     };
-    if crrl == "x25519" {
-        let times = (0..TURNS).map(|_| turn(x_derive).0);
-        println!("{}", times.fold(f64::INFINITY, f64::min));
-        return Ok(());
-    }
     let ed_keys = each(|i| Ed25519KeyPair::from_seed_unchecked(&secret(i)))?;
     let ed_peers = each(|i| signature::ParsedPublicKey::new(&ED25519, ed_keys[i].public_key()))?;
     let ed_sign = |i: usize| ed_keys[i].sign(&messages[i]);
@@ -95,10 +99,45 @@ fn main() -> Result<()> {
         [1]
     };
 
+    if crrl == "25519" {
+        let turns: [Turn; 3] = [&|| turn(x_derive), &|| turn(ed_sign), &|| turn(ed_verify)];
+        for turn in turns {
+            println!(
+                "{}",
+                (0..TURNS / 2)
+                    .map(|_| turn().0)
+                    .fold(f64::INFINITY, f64::min)
+            );
+        }
+        return Ok(());
+    }
+
+    let public = each(|i| PublicKey::from_bytes(&encoded[i]))?;
+    let derive_many = || gls254::derive_many(&keys.iter().zip(&public).collect::<Vec<_>>());
+    let sign_many = || {
+        gls254::sign_many(
+            &keys
+                .iter()
+                .zip(messages.iter().map(Into::into))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let verify_many = || {
+        let item = |i: usize| {
+            (
+                keys[i].public_key(),
+                (&messages[i]).into(),
+                &signatures[i][..],
+            )
+        };
+        let verdicts = gls254::verify_many(&(0..INPUTS).map(item).collect::<Vec<_>>());
+        verdicts.iter().map(|v| [u8::from(v.is_ok())]).collect()
+    };
+
     println!("\nGLS254 on {}, in µs\n", bincurve::backend()?);
     println!("| | bincurve | crrl | Ratio | X25519, Ed25519 (AWS-LC) | Ratio |");
     println!("|---|--:|--:|--:|--:|--:|");
-    let rows: [(&str, Turn, Option<Turn>); 6] = [
+    let rows: [(&str, Turn, Option<Turn>); 9] = [
         (
             "kP",
             &|| turn(|i| (points[i] * keys[i].as_scalar()).to_bytes()),
@@ -116,6 +155,21 @@ fn main() -> Result<()> {
             "Hash",
             &|| turn(|i| Element::hash(&messages[i]).unwrap().to_bytes()),
             None,
+        ),
+        (
+            "ECDH, in a batch",
+            &|| batch_turn(derive_many),
+            Some(&|| turn(x_derive)),
+        ),
+        (
+            "Sign, in a batch",
+            &|| batch_turn(sign_many),
+            Some(&|| turn(ed_sign)),
+        ),
+        (
+            "Verify, in a batch",
+            &|| batch_turn(verify_many),
+            Some(&|| turn(ed_verify)),
         ),
     ];
     (rows.into_iter()).try_for_each(|(operation, ours, aws)| row(&crrl, operation, ours, aws))

@@ -5,10 +5,10 @@ use std::hint::black_box;
 #[path = "../../src/race.rs"]
 mod race;
 
-pub use race::INPUTS;
+pub use race::{INPUTS, race};
 
 /// The rounds of one turn.
-const ROUNDS: usize = 4;
+pub const ROUNDS: usize = 4;
 
 /// The bytes of secret key number `i`.
 pub fn secret(i: usize) -> [u8; 32] {
@@ -26,10 +26,15 @@ pub fn message(i: usize) -> [u8; 32] {
     secret(2 * INPUTS + i)
 }
 
-/// One turn: the best microseconds for a call, and a checksum of the results on every input.
-pub fn turn<T: AsRef<[u8]>>(operation: impl Fn(usize) -> T) -> (f64, u64) {
+/// A checksum of the results on every input.
+pub fn checksum<T: AsRef<[u8]>>(operation: impl Fn(usize) -> T) -> u64 {
     let fold = |sum: u64, &byte: &u8| sum.wrapping_mul(257).wrapping_add(byte.into());
-    let checksum = (0..INPUTS).fold(0, |sum, i| operation(i).as_ref().iter().fold(sum, fold));
-    let [time] = race::race(ROUNDS, [&mut |i| _ = black_box(operation(black_box(i)))]);
+    (0..INPUTS).fold(0, |sum, i| operation(i).as_ref().iter().fold(sum, fold))
+}
+
+/// One turn: the best microseconds for a call, and the checksum.
+pub fn turn<T: AsRef<[u8]>>(operation: impl Fn(usize) -> T) -> (f64, u64) {
+    let checksum = checksum(&operation);
+    let [time] = race(ROUNDS, [&mut |i| _ = black_box(operation(black_box(i)))]);
     (time, checksum)
 }

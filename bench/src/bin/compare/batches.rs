@@ -3,77 +3,62 @@
 
 use std::hint::black_box;
 
-use bincurve::{Curve, Hash, Point, Scalar, SecretScalar, derive_many, verify_many};
+use bincurve::{Curve, Point, Scalar, SecretKey, SecretScalar, SigningKey, VerifyingKey};
 use bincurve_bench::race;
 use bincurve_testkit::SeededRng;
 
-use crate::contestants::Inputs;
+use crate::work::batches::{Batches, LOOPS, work};
 use crate::{Result, heading};
 
-const BATCH: usize = 1024;
+/// The batches of this version.
+pub const TODAY: Batches = Batches {
+    generate: SecretKey::generate_many_with,
+    derive: bincurve::derive_many,
+    sign: SigningKey::sign_many_with,
+    verify: VerifyingKey::verify_many,
+};
+
+const CURVES: [&str; 5] = [
+    "K-233",
+    "K-283",
+    "B-283",
+    "dstu4145-m257-pb",
+    "dstu4145-m307-pb",
+];
+const SIZES: [usize; 5] = [1, 2, 8, 64, 512];
 
 pub fn batches(rounds: usize) -> Result<()> {
     heading(
-        "Microseconds for each of 1,024 items",
-        &[
-            "Curve",
-            "ECDH alone",
-            "In a batch",
-            "Share",
-            "Gain of two threads",
-            "Their gain on single calls",
-            "Verify alone",
-            "In a batch",
-            "Share",
-        ],
+        "Microseconds for each item, alone and in batches of each size",
+        &["Curve and operation", "Alone", "1", "2", "8", "64", "512"],
     );
-    let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
-    for name in ["K-233", "K-283", "B-283"] {
-        let inputs = Inputs::new(&name.parse()?, BATCH)?;
-        let pairs: Vec<_> = (0..BATCH)
-            .map(|i| (&inputs.keys[i], inputs.peer(i)))
-            .collect();
-        let signed: Vec<_> = (0..BATCH)
-            .map(|i| {
-                (
-                    inputs.keys[i].public_key(),
-                    &inputs.messages[i][..],
-                    &inputs.signatures[i],
-                )
-            })
-            .collect();
-        for (secret, (key, peer)) in derive_many(&pairs).into_iter().zip(&pairs) {
-            if secret?.as_bytes() != key.derive(peer)?.as_bytes() {
-                return Err("a batch and a single call disagree".into());
+    for name in CURVES {
+        for op in ["keygen", "ecdh", "sign", "verify"] {
+            let curve: Curve = name.parse()?;
+            let alone = work(curve.clone(), op, 64, &LOOPS)?;
+            let mut works = Vec::new();
+            for size in SIZES {
+                let batch = work(curve.clone(), op, size, &TODAY)?;
+                if batch(0)? != work(curve.clone(), op, size, &LOOPS)?(0)? {
+                    return Err("a batch and single calls disagree".into());
+                }
+                works.push((size, batch));
             }
+            works.insert(0, (64, alone));
+            let mut calls: [_; 6] = std::array::from_fn(|i| {
+                let batch = &works[i].1;
+                move |input| assert!(black_box(batch(input)).is_ok())
+            });
+            let times = race(
+                rounds,
+                calls.each_mut().map(|call| call as &mut dyn FnMut(usize)),
+            );
+            print!("| {name} {op} |");
+            for (time, (size, _)) in times.iter().zip(&works) {
+                print!(" {:.2} |", time / *size as f64);
+            }
+            println!();
         }
-        // Two threads that share nothing show how much of its second core the machine is giving.
-        let half = |from| (from..from + BATCH / 2).for_each(|i| inputs.derive(i));
-        let [alone, batch, threaded, halves, verify_alone, verify_batch] = race(
-            rounds,
-            [
-                &mut |_| (0..BATCH).for_each(|i| inputs.derive(i)),
-                &mut |_| _ = black_box(derive_many(&pairs)),
-                &mut |_| _ = black_box(two_threads.install(|| derive_many(&pairs))),
-                &mut |_| _ = two_threads.join(|| half(0), || half(BATCH / 2)),
-                &mut |_| (0..BATCH).for_each(|i| inputs.verify(i)),
-                &mut |_| {
-                    assert!(
-                        verify_many(Hash::Sha256, &signed)
-                            .iter()
-                            .all(|result| result.is_ok())
-                    )
-                },
-            ],
-        )
-        .map(|time| time / BATCH as f64);
-        println!(
-            "| {name} | {alone:.1} | {batch:.1} | {:.2} | {:.2}× | {:.2}× | {verify_alone:.1} | {verify_batch:.1} | {:.2} |",
-            batch / alone,
-            batch / threaded,
-            alone / halves,
-            verify_batch / verify_alone,
-        );
     }
     Ok(())
 }

@@ -6,9 +6,13 @@ use std::process::Command;
 use bincurve::Curve;
 use bincurve_bench::{INPUTS, openssl_keys, race};
 use openssl::ec::EcGroup;
+use openssl::ecdsa::EcdsaSig;
 use openssl::nid::Nid;
+use openssl::sha::sha256;
 
+use crate::batches::TODAY;
 use crate::contestants::{Inputs, openssl_derive};
+use crate::work::{BATCH, work};
 use crate::{Result, heading};
 
 const NIST: [&str; 10] = [
@@ -65,34 +69,67 @@ pub fn nist(rounds: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-pub fn marks(rounds: usize, aws_lc: &Path) -> Result<()> {
-    let p256 = openssl_keys(Nid::X9_62_PRIME256V1)?;
-    let (k283, curve2251) = (
-        Inputs::new(&Curve::K283, INPUTS)?,
-        Inputs::new(&Curve::CURVE2251, INPUTS)?,
-    );
-    let mut times = [f64::INFINITY; 4];
-    for _ in 0..SWEEPS {
-        let output = Command::new(aws_lc).arg("x25519").output()?;
-        let x25519 = String::from_utf8(output.stdout)?.trim().parse()?;
-        let [p256, k283, curve2251] = race(
-            rounds,
-            [
-                &mut openssl_derive(&p256)?,
-                &mut |i| k283.derive(i),
-                &mut |i| curve2251.derive(i),
-            ],
-        );
-        let found = [x25519, p256, k283, curve2251];
-        times = std::array::from_fn(|i| times[i].min(found[i]));
+/// OpenSSL's key agreement, signing and verification on P-256.
+fn p256(rounds: usize) -> Result<[f64; 3]> {
+    let keys = openssl_keys(Nid::X9_62_PRIME256V1)?;
+    let digest = |i: usize| sha256(&[i as u8; 32]);
+    let mut signed = Vec::new();
+    for (i, key) in keys.iter().enumerate() {
+        let key = key.ec_key()?;
+        signed.push((EcdsaSig::sign(&digest(i), &key)?, key));
     }
-    let names = ["X25519 (AWS-LC)", "P-256 (OpenSSL)", "K-283", "CURVE2251"];
+    Ok(race(
+        rounds,
+        [
+            &mut openssl_derive(&keys)?,
+            &mut |i| assert!(EcdsaSig::sign(&digest(i), &signed[i].1).is_ok()),
+            &mut |i| {
+                assert!(matches!(
+                    signed[i].0.verify(&digest(i), &signed[i].1),
+                    Ok(true)
+                ))
+            },
+        ],
+    ))
+}
+
+pub fn marks(rounds: usize, aws_lc: &Path) -> Result<()> {
+    let mut ours = Vec::new();
+    for curve in ["K-283", "CURVE2251"] {
+        for (name, suffix, items) in [("", "", 1), (", in a batch", "-batch", BATCH)] {
+            let work = |op: &str| work(curve, &format!("{op}{suffix}"), Some(&TODAY));
+            let works = [work("ecdh")?, work("sign")?, work("verify")?];
+            ours.push((format!("{curve}{name}"), items as f64, works));
+        }
+    }
+    let mut best = vec![[f64::INFINITY; 3]; 2 + ours.len()];
+    for _ in 0..SWEEPS {
+        let output = String::from_utf8(Command::new(aws_lc).arg("25519").output()?.stdout)?;
+        let times: Vec<f64> = output.split_whitespace().flat_map(str::parse).collect();
+        let theirs = times.try_into().map_err(|_| "AWS-LC gave no times")?;
+        let mut found = vec![theirs, p256(rounds)?];
+        for (_, items, works) in &ours {
+            let mut calls = works
+                .each_ref()
+                .map(|work| move |i| assert!(work(i).is_ok()));
+            let calls = calls.each_mut().map(|call| call as &mut dyn FnMut(usize));
+            found.push(race(rounds, calls).map(|time| time / items));
+        }
+        for (best, found) in best.iter_mut().zip(found) {
+            *best = std::array::from_fn(|i| best[i].min(found[i]));
+        }
+    }
     heading(
-        "Key agreement near 128 bits of strength",
-        &["Curve", "µs", "Speed, X25519 = 1"],
+        "Near 128 bits of strength: microseconds, and how many times as fast as AWS-LC",
+        &["Curve", "Agree", "Sign", "Verify"],
     );
-    for (name, time) in names.into_iter().zip(times) {
-        println!("| {name} | {time:.1} | {:.2} |", times[0] / time);
+    let peers = ["X25519 and Ed25519 (AWS-LC)", "P-256 (OpenSSL)"].into_iter();
+    for (name, times) in peers.chain(ours.iter().map(|row| &row.0[..])).zip(&best) {
+        print!("| {name} |");
+        for (time, theirs) in times.iter().zip(best[0]) {
+            print!(" {time:.2} ({:.1}×) |", theirs / time);
+        }
+        println!();
     }
     Ok(())
 }

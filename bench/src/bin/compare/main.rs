@@ -21,13 +21,13 @@ enum Part {
     Nist,
     /// The tuned curves beside release 0.1.0
     Release,
-    /// Key agreement beside X25519 and P-256
+    /// Single calls and batches beside X25519, Ed25519 and P-256
     Marks,
     /// GLS254 beside crrl's, X25519 and Ed25519
     Gls254,
     /// ECDH on the curves without tuned code
     General,
-    /// Batches of 1,024, on one thread and on two
+    /// Batches of each size beside single calls
     Batches,
     /// Multi-scalar multiplication
     Msm,
@@ -104,7 +104,7 @@ fn main() -> Result<()> {
                 }
             }
             Part::General => curves::general(rounds.div_ceil(3))?,
-            Part::Batches => batches::batches(rounds)?,
+            Part::Batches => batches::batches(rounds.div_ceil(2))?,
             Part::Msm => batches::msm(rounds.div_ceil(5))?,
             Part::Fields => fields::fields(rounds),
         }

@@ -1,12 +1,13 @@
-//! Today's code beside the first release, which takes its turns in a process of its own.
+//! Today's code beside the last release, which takes its turns in a process of its own.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use bincurve::{Curve, PublicKey, dstu};
+use bincurve::Curve;
 
-use crate::work::{Prepare, Work, turn, work};
+use crate::batches::TODAY;
+use crate::work::{BATCH, Work, turn, work};
 use crate::{Result, heading};
 
 /// The length of one turn, in microseconds.
@@ -21,6 +22,8 @@ const SINGLE: [&str; 7] = [
     "decode",
     "decode-compressed",
 ];
+const BATCHES: [&str; 4] = ["keygen-batch", "ecdh-batch", "sign-batch", "verify-batch"];
+const GLS254: [&str; 6] = ["mul", "mul-base", "ecdh", "sign", "verify", "mul-batch"];
 const SUMS: [&str; 7] = ["2", "4", "16", "64", "128", "256", "1024"];
 
 /// One operation on one curve.
@@ -35,10 +38,6 @@ struct Cell {
 /// The best times of each operation on each curve. A noisy spell lasts seconds, so every round
 /// visits them all.
 fn measure(program: &Path, curves: &[&str], ops: &[&str], rounds: usize) -> Result<Vec<[f64; 2]>> {
-    let prepare = Prepare {
-        ecdsa: PublicKey::prepare,
-        dstu: dstu::PublicKey::prepare,
-    };
     let mut cells = Vec::new();
     for (curve, op) in curves
         .iter()
@@ -46,7 +45,7 @@ fn measure(program: &Path, curves: &[&str], ops: &[&str], rounds: usize) -> Resu
     {
         cells.push(Cell {
             request: format!("{curve} {op}"),
-            work: work(curve, op, &prepare)?,
+            work: work(curve, op, Some(&TODAY))?,
             calls: 0,
             best: [f64::INFINITY; 2],
         });
@@ -74,15 +73,17 @@ fn measure(program: &Path, curves: &[&str], ops: &[&str], rounds: usize) -> Resu
     Ok(cells.iter().map(|cell| cell.best).collect())
 }
 
-/// An operation that is a number is a sum of so many points, and is shown for each point.
+/// An operation that is a number is a sum of so many points, and is shown for each point. A batch
+/// is shown for each item.
 fn table(title: &str, program: &Path, curves: &[&str], ops: &[&str], rounds: usize) -> Result<()> {
     let times = measure(program, curves, ops, rounds)?;
     heading(title, &[&["Curve"], ops].concat());
     for (curve, times) in curves.iter().zip(times.chunks(ops.len())) {
         print!("| {curve} |");
         for (op, [ours, theirs]) in ops.iter().zip(times) {
-            let each = ours / op.parse().unwrap_or(1.0);
-            let digits = if each < 3.0 { 2 } else { 1 };
+            let items = if op.ends_with("batch") { BATCH } else { 1 };
+            let each = ours / op.parse().unwrap_or(items) as f64;
+            let digits = if each < 10.0 { 2 } else { 1 };
             print!(" {each:.digits$} ({:.2}×) |", theirs / ours);
         }
         println!();
@@ -102,6 +103,9 @@ pub fn race(program: &Path, rounds: usize) -> Result<()> {
         .collect();
     let title = "Microseconds, and how many times as fast as release 0.1.0";
     table(title, program, &names, &SINGLE, rounds)?;
+    let title = "The same for each item of a batch of 512, beside the release's single calls";
+    table(title, program, &names, &BATCHES, rounds.div_ceil(3))?;
+    table("The same on GLS254", program, &["GLS254"], &GLS254, rounds)?;
     let (title, names) = (
         "The same for each point of a sum",
         ["K-233", "B-233", "K-283"],

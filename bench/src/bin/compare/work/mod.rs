@@ -1,5 +1,8 @@
-//! The operations that race the first release. `bench/run` compiles this file against that release
+//! The operations that race the last release. `bench/run` compiles this module against that release
 //! too, so it uses only what that offers.
+
+pub mod batches;
+mod gls254;
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -14,18 +17,35 @@ const INPUTS: usize = 64;
 /// Runs an operation on one input, and gives a byte of its result.
 pub type Work = Box<dyn Fn(usize) -> Result<u8>>;
 
-/// How a version prepares public keys. The first release can only clone them.
-pub struct Prepare {
-    pub ecdsa: fn(&PublicKey) -> PublicKey,
-    pub dstu: fn(&dstu::PublicKey) -> dstu::PublicKey,
-}
+/// The items of a batch.
+pub const BATCH: usize = 512;
 
 fn last(bytes: &[u8]) -> u8 {
     bytes[bytes.len() - 1]
 }
 
 fn message(i: usize) -> [u8; 32] {
-    [i as u8; 32]
+    let mut message = [i as u8; 32];
+    message[0] = (i >> 8) as u8;
+    message
+}
+
+/// The same bytes in every process.
+fn stream(len: usize) -> Vec<u8> {
+    let block = |i: usize| {
+        Hash::Sha512
+            .digest(&i.to_le_bytes())
+            .expect("it is short")
+            .to_vec()
+    };
+    (0..len.div_ceil(64)).flat_map(block).collect()
+}
+
+/// A byte that depends on every result.
+fn checksum<T>(results: &[Result<T>], byte: impl Fn(&T) -> u8) -> Result<u8> {
+    (results.iter()).try_fold(0, |sum, result| {
+        Ok(sum ^ byte(result.as_ref().map_err(Clone::clone)?))
+    })
 }
 
 fn each<T>(make: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
@@ -39,7 +59,7 @@ fn scalar(curve: &Curve, i: usize) -> Result<Scalar> {
 }
 
 /// DSTU 4145 with GOST 34.311. Its generator is stuck, so that signatures can be compared.
-fn dstu_work(curve: &Curve, op: &str, prepare: &Prepare) -> Result<Work> {
+fn dstu_work(curve: &Curve, op: &str) -> Result<Work> {
     let keys = each(|i| dstu::SecretKey::from_bytes(curve, &scalar(curve, i)?.to_bytes()))?;
     let sign = |key: &dstu::SecretKey, i| {
         key.sign_with(Hash::Gost34311, &message(i), &mut |_: &mut [u8]| Ok(()))
@@ -50,7 +70,7 @@ fn dstu_work(curve: &Curve, op: &str, prepare: &Prepare) -> Result<Work> {
             Ok(last(&sign(&keys[i], i)?.to_raw(keys[i].curve(), order)?))
         }));
     }
-    let one = (op == "verify-prepared").then(|| (prepare.dstu)(keys[0].public_key()));
+    let one = (op == "verify-prepared").then(|| keys[0].public_key().prepare());
     let signed = each(|i| match &one {
         Some(key) => Ok((key.clone(), sign(&keys[0], i)?)),
         None => Ok((keys[i].public_key().clone(), sign(&keys[i], i)?)),
@@ -63,13 +83,20 @@ fn dstu_work(curve: &Curve, op: &str, prepare: &Prepare) -> Result<Work> {
 }
 
 /// The operation that `bincurve speed --op` has under this name, or a sum of that number of points.
-pub fn work(curve: &str, op: &str, prepare: &Prepare) -> Result<Work> {
+/// Without `batches`, a batch is so many single calls.
+pub fn work(curve: &str, op: &str, batches: Option<&'static batches::Batches>) -> Result<Work> {
+    if curve == "GLS254" {
+        return gls254::work(op, batches.is_some());
+    }
     let curve: Curve = curve.parse()?;
+    if let Some(op) = op.strip_suffix("-batch") {
+        return batches::work(curve, op, BATCH, batches.unwrap_or(&batches::LOOPS));
+    }
     if curve.standing() == Standing::Dstu && (op == "sign" || op.starts_with("verify")) {
-        return dstu_work(&curve, op, prepare);
+        return dstu_work(&curve, op);
     }
     let keys = each(|i| SecretKey::from_bytes(&curve, &scalar(&curve, i)?.to_bytes()))?;
-    let one = (op.ends_with("prepared")).then(|| (prepare.ecdsa)(keys[0].public_key()));
+    let one = (op.ends_with("prepared")).then(|| keys[0].public_key().prepare());
     // The number of a key pair, and its public key.
     let public = |i: usize| match &one {
         Some(key) => (0, key.clone()),
