@@ -3,6 +3,7 @@
 use core::ops::{BitAnd, BitOr, Not};
 
 use crate::cpu::hints;
+pub use crate::cpu::hints::{MAKE_DEFINED, MAKE_UNDEFINED};
 
 /// A value that its maker declares public. Batches that run in variable time take only these, so a
 /// secret cannot reach one by a slip.

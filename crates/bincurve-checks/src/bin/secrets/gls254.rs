@@ -7,6 +7,7 @@ use crate::memcheck::{Marked, marked, open};
 
 pub fn check(rng: &mut Marked) -> Result<()> {
     keys(rng)?;
+    key_batches(rng)?;
     elements(rng)
 }
 
@@ -18,6 +19,16 @@ fn keys(rng: &mut Marked) -> Result<()> {
     ours.public_key().verify("message", &signature)?;
     let shared = open(&ours.derive(theirs.public_key()));
     assert_eq!(shared, open(&theirs.derive(ours.public_key())));
+    Ok(())
+}
+
+fn key_batches(rng: &mut Marked) -> Result<()> {
+    let keys = SecretKey::generate_many_with(9, rng)?;
+    let items: Vec<_> = keys.iter().map(|key| (key, "message".into())).collect();
+    assert_eq!(gls254::sign_many(&items)[7], keys[7].sign("message"));
+    let pairs: Vec<_> = keys.iter().map(|key| (key, keys[0].public_key())).collect();
+    let expected = open(&keys[0].derive(keys[7].public_key()));
+    assert_eq!(open(&gls254::derive_many(&pairs)[7]), expected);
     Ok(())
 }
 

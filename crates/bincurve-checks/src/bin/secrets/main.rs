@@ -2,16 +2,23 @@
 //! branch or address that depends on one.
 //!
 //! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
+//!
+//! `BINCURVE_BACKEND=NAME secrets trace [--thorough] [CASE]...` finds the same without Valgrind.
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod cases;
 mod envelopes;
 mod files;
 mod gls254;
 mod memcheck;
 mod operations;
 mod stores;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod trace;
 
 use std::env;
 use std::hint::black_box;
+use std::process::ExitCode;
 
 use bincurve::{Curve, Result, SecretKey, Standing};
 use bincurve_checks::Seeded;
@@ -28,15 +35,29 @@ const GENERAL: [&str; 5] = [
     "dstu4145-m173-pb",
 ];
 
-fn main() -> Result<()> {
+/// Runs work on public values, which the trace need not follow.
+fn public<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    let work = || trace::untraced(work);
+    work()
+}
+
+fn main() -> Result<ExitCode> {
+    // Valgrind hides some of the CPU's features, so the best back end is not to be guessed.
+    let backend = &env::var("BINCURVE_BACKEND").expect("BINCURVE_BACKEND names the back end");
+    assert!(backend.starts_with(bincurve::backend()?));
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    if env::args().nth(1).as_deref() == Some("trace") {
+        return Ok(trace::main(
+            backend,
+            &env::args().skip(2).collect::<Vec<_>>(),
+        ));
+    }
     assert_eq!(
         memcheck::marked_bytes(&[0]),
         Some(0),
         "run this under Valgrind, on x86-64"
     );
-    // Valgrind hides some of the CPU's features, so the best back end is not to be guessed.
-    let backend = &env::var("BINCURVE_BACKEND").expect("BINCURVE_BACKEND names the back end");
-    assert!(backend.starts_with(bincurve::backend()?));
     let rng = &mut Marked(Seeded::new(9));
     match env::args().nth(1).as_deref() {
         None if backend.starts_with("pclmul-") => check_variant(backend, rng),
@@ -44,6 +65,7 @@ fn main() -> Result<()> {
         Some("stores") => stores::check(backend == "portable", rng),
         Some(leak) => plant(leak, rng),
     }
+    .map(|()| ExitCode::SUCCESS)
 }
 
 fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {

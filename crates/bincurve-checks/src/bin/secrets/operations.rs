@@ -1,12 +1,13 @@
 //! The protocols and the arithmetic. Each result is checked too, so nothing is optimised away.
 
 use bincurve::{
-    Curve, Hash, Point, PointForm, Result, SecretKey, SecretScalar, derive_many,
-    derive_many_cofactor, dstu, ecqv, mqv, zigbee,
+    Curve, Hash, Point, PointForm, Result, Scheme, SecretKey, SecretScalar, SignOptions,
+    SigningKey, derive_many, derive_many_cofactor, dstu, ecqv, mqv, zigbee,
 };
 use bincurve_arith::ct;
 
 use crate::memcheck::{Marked, marked, open};
+use crate::public;
 
 const MESSAGE: &[u8] = b"message";
 
@@ -25,12 +26,12 @@ pub fn ecdsa_and_ecdh(curve: &Curve, rng: &mut Marked) -> Result<()> {
         &[Hash::Sha256]
     };
     for &hash in hashes {
-        ours.public_key()
-            .verify(hash, MESSAGE, &ours.sign(hash, MESSAGE)?)?;
+        let signature = ours.sign(hash, MESSAGE)?;
+        public(|| ours.public_key().verify(hash, MESSAGE, &signature))?;
     }
     let shared = ours.derive(theirs.public_key())?;
     assert!(shared == theirs.derive(ours.public_key())?);
-    assert!(shared == ours.derive(&theirs.public_key().prepare())?);
+    assert!(shared == ours.derive(&public(|| theirs.public_key().prepare()))?);
     let cofactor = ours.derive_cofactor(theirs.public_key())?;
     assert_ne!(open(shared.as_bytes()), open(cofactor.as_bytes()));
     Ok(())
@@ -61,22 +62,58 @@ pub fn arithmetic(curve: &Curve, rng: &mut Marked) -> Result<()> {
     Ok(())
 }
 
-/// One batch that goes item by item, and one that is large enough to run in lockstep.
 pub fn batches(curve: &Curve, rng: &mut Marked) -> Result<()> {
-    let keys = [key(curve, rng)?, key(curve, rng)?, key(curve, rng)?];
-    let peer = keys[0].public_key();
-    let count = if curve.is_koblitz() { 49 } else { 129 };
-    let pairs: Vec<_> = keys
-        .iter()
-        .cycle()
-        .take(count)
-        .map(|key| (key, peer))
+    short_batches(curve, rng)?;
+    long_batches(curve, rng)
+}
+
+/// Makes keys, and signs with each. Then agrees on `agreements` secrets, with a peer that may be prepared.
+fn batches_of(
+    curve: &Curve,
+    [count, agreements]: [usize; 2],
+    prepare: bool,
+    rng: &mut Marked,
+) -> Result<()> {
+    let keys = SecretKey::generate_many_with(curve, count, rng)?;
+    open(&keys[count - 1].to_bytes());
+    let signers = match Scheme::for_curve(curve) {
+        Scheme::Ecdsa => keys.iter().cloned().map(SigningKey::from).collect(),
+        scheme => SigningKey::generate_many_with(scheme, curve, 2, rng)?,
+    };
+    let items: Vec<_> = (signers.iter().cycle().take(count))
+        .map(|key| (key, MESSAGE))
         .collect();
-    let few = derive_many(&pairs[..keys.len()]);
-    for (many, few) in derive_many(&pairs).into_iter().zip(few.into_iter().cycle()) {
-        assert_eq!(open(many?.as_bytes()), open(few?.as_bytes()));
+    let options = SignOptions::new();
+    let signatures = SigningKey::sign_many_with(&items, &options, rng);
+    for ((key, _), signature) in items.iter().zip(signatures) {
+        public(|| key.verifying_key().verify(MESSAGE, &signature?, &options))?;
     }
-    assert!(derive_many_cofactor(&pairs[..1]) == [keys[0].derive_cofactor(peer)]);
+
+    let peer = keys[0].public_key();
+    let prepared = public(|| prepare.then(|| peer.prepare()));
+    let expected = open(keys[0].derive(keys[1].public_key())?.as_bytes());
+    for peer in [peer].into_iter().chain(&prepared) {
+        let pairs: Vec<_> = (keys.iter().cycle().take(agreements))
+            .map(|key| (key, peer))
+            .collect();
+        assert_eq!(open(derive_many(&pairs)[1].clone()?.as_bytes()), expected);
+    }
+    Ok(())
+}
+
+/// Enough items for the lanes of the hash and of the scalars, and for one round of the points'.
+pub fn short_batches(curve: &Curve, rng: &mut Marked) -> Result<()> {
+    batches_of(curve, [16, 8], curve.degree() <= 233, rng)
+}
+
+/// Enough items to run in lockstep, and a few that go one by one.
+pub fn long_batches(curve: &Curve, rng: &mut Marked) -> Result<()> {
+    let count = if curve.is_koblitz() { 49 } else { 129 };
+    batches_of(curve, [count; 2], false, rng)?;
+    batches_of(curve, [3; 2], false, rng)?;
+    let key = key(curve, rng)?;
+    let pairs = [(&key, key.public_key()); 2];
+    assert!(derive_many_cofactor(&pairs)[1] == key.derive_cofactor(key.public_key()));
     Ok(())
 }
 
@@ -99,7 +136,7 @@ pub fn dstu(curve: &Curve, rng: &mut Marked) -> Result<()> {
     open(&key.to_bytes());
     for hash in [Hash::Gost34311, Hash::Kupyna256] {
         let signature = key.sign_with(hash, MESSAGE, rng)?;
-        key.public_key().verify(hash, MESSAGE, &signature)?;
+        public(|| key.public_key().verify(hash, MESSAGE, &signature))?;
     }
     Ok(())
 }

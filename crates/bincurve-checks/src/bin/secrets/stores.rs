@@ -12,7 +12,7 @@ pub fn check(portable: bool, rng: &mut Marked) -> Result<()> {
     real(portable)
 }
 
-fn written(rng: &mut Marked) -> Result<()> {
+pub fn written(rng: &mut Marked) -> Result<()> {
     let key = SigningKey::generate_with(Scheme::Dstu4145, &"dstu4145-m257-pb".parse()?, rng)?;
     let (password, wrong) = (marked("Пароль-1".as_bytes()), marked("Пароль-2".as_bytes()));
     for &cipher in Cipher::ALL {
