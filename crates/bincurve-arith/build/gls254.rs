@@ -135,7 +135,13 @@ fn matrix(map: impl Fn(u128) -> u128) -> String {
         });
         format!("[Block({low:?}), Block({high:?})],")
     };
-    format!("[{}]", (0..32).map(row).collect::<String>())
+    let block = |from: usize, to: usize| {
+        let bit = |i: usize| (images[8 * from + i % 8] >> (8 * to + 7 - i / 8)) as u64 & 1;
+        (0..64).fold(0, |block, i| block | bit(i) << i)
+    };
+    let blocks: [[u64; 16]; 16] = array::from_fn(|from| array::from_fn(|to| block(from, to)));
+    let rows: String = (0..32).map(row).collect();
+    format!("Matrix {{ rows: [{rows}], #[cfg(x86_backends)] blocks: {blocks:?} }}")
 }
 
 fn conjugates(x: u128) -> impl Iterator<Item = u128> {
@@ -182,7 +188,7 @@ pub fn source(tables: bool, roomy: bool) -> String {
     let wide_table = optional(tables && roomy, "WIDE_TABLE", "WideTable", &|| {
         rows(2, WIDE_PLACES * WIDE_WIDTH, WIDE_WIDTH)
     });
-    let [frobenius_21, frobenius_63] = [21, 63].map(|count| {
+    let [frobenius_9, frobenius_21, frobenius_63] = [9, 21, 63].map(|count| {
         let power = |x| (0..count).fold(x, |x, _| times(x, x));
         optional(tables, &format!("FROBENIUS_{count}"), "Matrix", &|| {
             matrix(power)
@@ -208,6 +214,6 @@ pub fn source(tables: bool, roomy: bool) -> String {
         pub const WIDE_WIDTH: usize = {WIDE_WIDTH};
         pub const WIDE_PLACES: usize = {WIDE_PLACES};
         pub static HALF_TRACE: Aligned<Matrix> = Aligned({half_trace});
-        {frobenius_21}{frobenius_63}{base_table}{wide_table}"
+        {frobenius_9}{frobenius_21}{frobenius_63}{base_table}{wide_table}"
     )
 }

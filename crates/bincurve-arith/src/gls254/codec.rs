@@ -29,6 +29,11 @@ impl Gls254 {
     /// Encodes each point. Infinity has w = 0.
     pub fn encode(&self, points: &[Point], out: &mut [Encoding]) {
         let f = self.kernels();
+        // The inverse of 0 is 0, so infinity needs care only where it would spoil other points.
+        if let ([p], [out]) = (points, &mut *out) {
+            *out = f.mul(&p.r, &f.invert(&p.t)).sqrt().to_bytes();
+            return;
+        }
         for (points, out) in points.chunks(CHUNK).zip(out.chunks_mut(CHUNK)) {
             let inverses = &mut [Block::ZERO; CHUNK][..points.len()];
             for (p, inverse) in points.iter().zip(inverses.iter_mut()) {

@@ -9,12 +9,19 @@
 //! ab = a·b + (a + ā)·(b + b̄),    where · works lane by lane.
 //! ```
 
-use super::constants::{FROBENIUS_21, FROBENIUS_63};
+use super::constants::{FROBENIUS_9, FROBENIUS_21, FROBENIUS_63};
 use crate::cpu::tower::{Block, Factors, Lanes, Method, Quad};
 
-/// A linear map of the small field. Word i of both blocks of row j belongs to the input bit
-/// j + [0, 64, 32, 96]\[i\]; the first block has the low words of the images.
-pub type Matrix = [[Block; 2]; 32];
+/// A linear map of the small field.
+#[repr(C)]
+pub struct Matrix {
+    /// Word i of both blocks of row j belongs to the input bit j + [0, 64, 32, 96]\[i\]; the first
+    /// block has the low words of the images.
+    pub rows: [[Block; 2]; 32],
+    /// For each byte of the input, its map to each byte of the image, as GFNI takes it.
+    #[cfg(x86_backends)]
+    pub blocks: [[u64; 16]; 16],
+}
 
 /// The field on the registers of one back end.
 #[derive(Clone, Copy)]
@@ -98,7 +105,7 @@ impl<L: Lanes> Tower<L> {
     fn lane_square(self, a: L::V) -> L::V {
         let l = self.0;
         let (low, high) = (l.clsqr::<false>(a), l.clsqr::<true>(a));
-        if let Some(square) = l.fold([low, l.shl(high, 1)], high) {
+        if let Some(square) = l.fold::<false>([low, high, high]) {
             return square;
         }
         let folded = l.xor(high, self.down(high));
@@ -140,8 +147,7 @@ impl<L: Lanes> Tower<L> {
     #[inline(always)]
     pub fn reduce(self, a: Wide<L::V>) -> L::V {
         let l = self.0;
-        let doubled = l.xor(l.shl(a.high, 1), self.up(l.shr(a.high, 63)));
-        if let Some(reduced) = l.fold([a.low, doubled], a.middle) {
+        if let Some(reduced) = l.fold::<true>([a.low, a.high, a.middle]) {
             return reduced;
         }
         let top = self.down(a.middle);
@@ -167,19 +173,24 @@ impl<L: Lanes> Tower<L> {
 
     /// The image of an element of the small field, reading every row.
     #[inline(always)]
-    pub fn apply(self, matrix: &Matrix, [low, high]: [u64; 2]) -> [u64; 2] {
-        let r = self.0.reader();
+    pub fn apply(self, matrix: &Matrix, a: L::V) -> L::V {
+        #[cfg(x86_backends)]
+        if let Some(image) = self.0.transform(&matrix.blocks, a) {
+            return image;
+        }
+        let (r, [low, high]) = (self.0.reader(), self.0.store(a).0[0]);
         let clear = r.load(&Block([[!low, !high], [!low >> 32, !high >> 32]]));
         let zero = r.repeat(0);
         let (mut bit, mut sums) = (r.repeat(1), [zero; 2]);
-        for row in matrix {
+        for row in &matrix.rows {
             let mask = r.eq(r.and(clear, bit), zero);
             sums[0] = r.xor(sums[0], r.and(mask, r.load(&row[0])));
             sums[1] = r.xor(sums[1], r.and(mask, r.load(&row[1])));
             bit = r.shl(bit, 1);
         }
         let fold = |Block([a, b])| a[0] ^ a[1] ^ b[0] ^ b[1];
-        [fold(r.store(sums[0])), fold(r.store(sums[1]))]
+        let image = [fold(r.store(sums[0])), fold(r.store(sums[1]))];
+        self.0.load(&Block([image; 2]))
     }
 
     /// a^(2^count)·b in the small field, whose elements are the values with equal lanes.
@@ -187,14 +198,13 @@ impl<L: Lanes> Tower<L> {
     fn raise_and_mul(self, mut a: L::V, count: usize, b: L::V) -> L::V {
         let matrix = match count {
             _ if L::SEVERAL => None,
+            9 => FROBENIUS_9,
             21 => FROBENIUS_21,
             63 => FROBENIUS_63,
             _ => None,
         };
         if let Some(matrix) = matrix {
-            a = self
-                .0
-                .load(&Block([self.apply(matrix, self.0.store(a).0[0]); 2]));
+            a = self.apply(matrix, a);
         } else {
             for _ in 0..count {
                 a = self.lane_square(a);

@@ -95,7 +95,9 @@ impl<L: Lanes> Kernels for Tower<L> {
     }
 
     fn apply(&self, matrix: &Matrix, x: [u64; 2]) -> [u64; 2] {
-        kernel!(self, |f, _| f.apply(matrix, x))
+        kernel!(self, |f, l| l
+            .store(f.apply(matrix, l.load(&Block([x; 2]))))
+            .0[0])
     }
 
     fn add(&self, p: &Point, q: &Point) -> Point {

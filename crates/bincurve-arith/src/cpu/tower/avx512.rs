@@ -67,11 +67,8 @@ impl Four {
     /// The quarters of these numbers, where those of `b` count from 4.
     #[inline(always)]
     fn quarters(self, a: Z, b: Z, [p, q, r, s]: [u64; 4]) -> Z {
-        let (low, high) = ([2 * p, 2 * q, 2 * r, 2 * s], [1; 4]);
-        let mut places = [0; 8];
-        for i in 0..4 {
-            (places[2 * i], places[2 * i + 1]) = (low[i], low[i] + high[i]);
-        }
+        let [p, q, r, s] = [2 * p, 2 * q, 2 * r, 2 * s];
+        let places = [p, p + 1, q, q + 1, r, r + 1, s, s + 1];
         proven!(_mm512_permutex2var_epi64(a, self.vector(places), b))
     }
 
@@ -176,12 +173,16 @@ impl Half for Four {
         self.clmul(if HIGH { Factors::High } else { Factors::Low }, a, a)
     }
     #[inline(always)]
-    fn fold(self, [a, b]: [Z; 2], n: Z) -> Option<Z> {
+    fn fold<const CARRY: bool>(self, [low, high, n]: [Z; 3]) -> Option<Z> {
         let (counts, upper) = (self.splat([1, 0]), self.splat([0, !0]));
         Some(proven!({
             let turned = _mm512_sllv_epi64(self.middle(n, n), opaque(counts));
-            let kept = _mm512_ternarylogic_epi64::<0x78>(a, n, opaque(upper));
-            _mm512_ternarylogic_epi64::<0x96>(opaque(kept), b, turned)
+            let kept = _mm512_ternarylogic_epi64::<0x78>(low, n, opaque(upper));
+            let doubled = match CARRY {
+                true => _mm512_shldi_epi64::<1>(high, self.middle(self.splat([0; 2]), high)),
+                false => self.shl(high, 1),
+            };
+            _mm512_ternarylogic_epi64::<0x96>(opaque(kept), doubled, turned)
         }))
     }
 }
@@ -408,9 +409,12 @@ impl Lanes for Two {
     as_four! {
         shr(a: Z, count: usize) -> Z;
         middle(low: Z, high: Z) -> Z;
-        fold(base: [Z; 2], n: Z) -> Option<Z>;
     }
 
+    #[inline(always)]
+    fn fold<const CARRY: bool>(self, parts: [Z; 3]) -> Option<Z> {
+        Four(self.0).fold::<CARRY>(parts)
+    }
     #[inline(always)]
     fn reader(self) -> Reader {
         Reader(self.0.vpclmul().avx2())
@@ -418,6 +422,27 @@ impl Lanes for Two {
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
         self.0.kernel(body)
+    }
+    #[inline(always)]
+    fn transform(self, blocks: &[[u64; 16]; 16], a: Z) -> Option<Z> {
+        let z = Four(self.0);
+        // Word i of the two registers gathers byte i of the image, in four sums.
+        let mut sums = [[self.repeat(0); 4]; 2];
+        for (i, row) in blocks.iter().enumerate() {
+            let byte = proven!(_mm512_shuffle_epi8(a, opaque(_mm512_set1_epi8(i as i8))));
+            for (sums, &blocks) in sums.iter_mut().zip(row.as_chunks().0) {
+                let image = proven!(_mm512_gf2p8affine_epi64_epi8::<0>(byte, z.vector(blocks)));
+                sums[i % 4] = z.xor(sums[i % 4], image);
+            }
+        }
+        let mut totals = [a; 2];
+        for (total, [p, q, r, s]) in totals.iter_mut().zip(sums) {
+            *total = proven!(z.xor(z.xor(opaque(p), opaque(q)), z.xor(opaque(r), opaque(s))));
+        }
+        let places = z.splat([0x3830_2820_1810_0800, 0x7870_6860_5850_4840]);
+        Some(proven!(_mm512_permutex2var_epi8(
+            totals[0], places, totals[1]
+        )))
     }
     #[inline(always)]
     fn swap(self, a: Z) -> Z {

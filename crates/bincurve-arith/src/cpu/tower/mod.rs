@@ -82,10 +82,17 @@ pub trait Lanes: Quad {
     /// The square of the high or the low word of each lane.
     fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V;
 
-    /// `base` plus (2N₁, N₀ + N₁), for the words of each lane of `n`, if the registers have a shorter
-    /// way to it than the operations above.
+    /// The image of a value with equal lanes under a matrix of bytes, if the registers have those.
+    #[cfg(x86_backends)]
     #[inline(always)]
-    fn fold(self, _base: [Self::V; 2], _n: Self::V) -> Option<Self::V> {
+    fn transform(self, _blocks: &[[u64; 16]; 16], _a: Self::V) -> Option<Self::V> {
+        None
+    }
+
+    /// L + Hz + (2N₁, N₀ + N₁) in each lane, given L, H and N, if the registers have a shorter way to
+    /// it than the operations above. Without `CARRY`, bit 63 of H is clear.
+    #[inline(always)]
+    fn fold<const CARRY: bool>(self, _parts: [Self::V; 3]) -> Option<Self::V> {
         None
     }
 }
@@ -108,7 +115,7 @@ pub trait Half: Copy {
     fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V;
 
     #[inline(always)]
-    fn fold(self, _base: [Self::V; 2], _n: Self::V) -> Option<Self::V> {
+    fn fold<const CARRY: bool>(self, _parts: [Self::V; 3]) -> Option<Self::V> {
         None
     }
 }
@@ -276,8 +283,11 @@ impl<N: Narrow> Lanes for Pair<N> {
         [s.clsqr::<HIGH>(a[0]), s.clsqr::<HIGH>(a[1])]
     }
     #[inline(always)]
-    fn fold(self, [a, b]: [Self::V; 2], n: Self::V) -> Option<Self::V> {
+    fn fold<const CARRY: bool>(self, [l, h, n]: [Self::V; 3]) -> Option<Self::V> {
         let s = self.0.simd();
-        Some([s.fold([a[0], b[0]], n[0])?, s.fold([a[1], b[1]], n[1])?])
+        Some([
+            s.fold::<CARRY>([l[0], h[0], n[0]])?,
+            s.fold::<CARRY>([l[1], h[1], n[1]])?,
+        ])
     }
 }
