@@ -169,6 +169,41 @@ typedef struct {
 typedef int (*bincurve_random)(void *context, uint8_t *out, size_t len);
 
 /**
+ * An item of bincurve_sign_many. The caller sets the first three fields, and the call the rest.
+ */
+typedef struct {
+  const bincurve_secret_key *key;
+  const uint8_t *message;
+  size_t message_len;
+  uint8_t signature[BINCURVE_MAX_SIGNATURE_LEN];
+  size_t signature_len;
+  bincurve_status status;
+} bincurve_sign_item;
+
+/**
+ * An item of bincurve_verify_many. The call sets the status, and the caller the rest.
+ */
+typedef struct {
+  const bincurve_public_key *key;
+  const uint8_t *message;
+  size_t message_len;
+  const uint8_t *signature;
+  size_t signature_len;
+  bincurve_status status;
+} bincurve_verify_item;
+
+/**
+ * An item of bincurve_derive_many. The caller sets the keys, and wipes the secret after use.
+ */
+typedef struct {
+  const bincurve_secret_key *key;
+  const bincurve_public_key *peer;
+  uint8_t secret[BINCURVE_MAX_SECRET_LEN];
+  size_t secret_len;
+  bincurve_status status;
+} bincurve_derive_item;
+
+/**
  * A private key on GLS254. Clear it, and each copy of it, after use.
  */
 typedef struct {
@@ -176,11 +211,44 @@ typedef struct {
 } bincurve_gls254_secret_key;
 
 /**
+ * An item of bincurve_gls254_sign_many. The caller sets the first three fields.
+ */
+typedef struct {
+  const bincurve_gls254_secret_key *key;
+  const uint8_t *data;
+  size_t data_len;
+  uint8_t signature[BINCURVE_GLS254_SIGNATURE_LEN];
+  bincurve_status status;
+} bincurve_gls254_sign_item;
+
+/**
  * A public key on GLS254, which has passed every check. Its bytes are no file format.
  */
 typedef struct {
   uint64_t opaque[32];
 } bincurve_gls254_public_key;
+
+/**
+ * An item of bincurve_gls254_verify_many. The call sets the status, and the caller the rest.
+ */
+typedef struct {
+  const bincurve_gls254_public_key *key;
+  const uint8_t *data;
+  size_t data_len;
+  const uint8_t *signature;
+  size_t signature_len;
+  bincurve_status status;
+} bincurve_gls254_verify_item;
+
+/**
+ * An item of bincurve_gls254_derive_many. The caller sets the keys, and wipes the secret after use.
+ */
+typedef struct {
+  const bincurve_gls254_secret_key *key;
+  const bincurve_gls254_public_key *peer;
+  uint8_t secret[BINCURVE_GLS254_LEN];
+  bincurve_status status;
+} bincurve_gls254_derive_item;
 
 /**
  * A link key that waits for the peer's confirmation. Clear it after use.
@@ -363,6 +431,65 @@ bincurve_status bincurve_derive_mqv(const bincurve_secret_key *key,
                                     uint8_t *out,
                                     size_t out_size,
                                     size_t *out_len);
+
+/**
+ * As bincurve_secret_key_generate, for an array of `count` keys. Not in firmware builds.
+ */
+bincurve_status bincurve_secret_key_generate_many(bincurve_secret_key *keys,
+                                                  size_t count,
+                                                  const char *curve,
+                                                  bincurve_random random,
+                                                  void *random_context);
+
+/**
+ * As bincurve_sign for each of `count` items, and faster. The keys may differ, and be on different
+ * curves. If `prehashed` is not 0, the messages are digests.
+ *
+ * Like every batch of items, it sets the status of each, and returns the first that is not
+ * BINCURVE_OK. A bad item spoils no other. Not in firmware builds.
+ */
+bincurve_status bincurve_sign_many(bincurve_sign_item *items,
+                                   size_t count,
+                                   const char *hash,
+                                   int prehashed,
+                                   int format);
+
+/**
+ * As bincurve_verify for each item. See bincurve_sign_many. Only BINCURVE_OK means that all are right.
+ */
+bincurve_status bincurve_verify_many(bincurve_verify_item *items,
+                                     size_t count,
+                                     const char *hash,
+                                     int prehashed,
+                                     int format);
+
+/**
+ * As bincurve_dstu_sign for each item. See bincurve_sign_many.
+ */
+bincurve_status bincurve_dstu_sign_many(bincurve_sign_item *items,
+                                        size_t count,
+                                        const char *hash,
+                                        int prehashed,
+                                        int format,
+                                        int byte_order,
+                                        bincurve_random random,
+                                        void *random_context);
+
+/**
+ * As bincurve_dstu_verify for each item. See bincurve_sign_many.
+ */
+bincurve_status bincurve_dstu_verify_many(bincurve_verify_item *items,
+                                          size_t count,
+                                          const char *hash,
+                                          int prehashed,
+                                          int format,
+                                          int byte_order);
+
+/**
+ * As bincurve_derive for each item or, if `cofactor` is not 0, as bincurve_derive_cofactor. See
+ * bincurve_sign_many.
+ */
+bincurve_status bincurve_derive_many(bincurve_derive_item *items, size_t count, int cofactor);
 
 /**
  * Signs a document as CAdES-BES, in DER. Not in firmware.
@@ -756,6 +883,33 @@ bincurve_status bincurve_gls254_scalar_invert(const uint8_t *scalar,
                                               uint8_t *out,
                                               size_t out_size,
                                               size_t *out_len);
+
+/**
+ * As bincurve_gls254_secret_key_generate, for an array of `count` keys. Not in firmware builds.
+ */
+bincurve_status bincurve_gls254_secret_key_generate_many(bincurve_gls254_secret_key *keys,
+                                                         size_t count,
+                                                         bincurve_random random,
+                                                         void *random_context);
+
+/**
+ * As bincurve_gls254_sign with no seed, for each item. See bincurve_sign_many.
+ */
+bincurve_status bincurve_gls254_sign_many(bincurve_gls254_sign_item *items,
+                                          size_t count,
+                                          const char *hash_name);
+
+/**
+ * As bincurve_gls254_verify for each item. See bincurve_sign_many.
+ */
+bincurve_status bincurve_gls254_verify_many(bincurve_gls254_verify_item *items,
+                                            size_t count,
+                                            const char *hash_name);
+
+/**
+ * As bincurve_gls254_derive for each item. See bincurve_sign_many.
+ */
+bincurve_status bincurve_gls254_derive_many(bincurve_gls254_derive_item *items, size_t count);
 
 /**
  * Makes a random GLS254 key.

@@ -195,7 +195,8 @@ fn inspect_tells_the_kind_and_shows_no_secret() {
 
 #[test]
 fn speed_times_the_chosen_operations_in_order() {
-    let ops = "mul-base,verify-prepared,ecdh-prepared,decode,decode-compressed,mul";
+    let ops = "mul-base,verify-prepared,ecdh-prepared,decode,decode-compressed,mul,\
+        keygen-batch,ecdh-batch,sign-batch,verify-batch";
     let line = format!("speed --curve dstu4145-m163-pb --op {ops} --op sign --seconds 0.001");
     let table = Scratch::new().text(&line);
     let rows: Vec<Vec<_>> = (table.lines().skip(2))
@@ -203,7 +204,7 @@ fn speed_times_the_chosen_operations_in_order() {
         .collect();
     assert_eq!(rows[0].join(","), format!("{ops},sign"));
     let times = rows.last().unwrap().iter();
-    assert_eq!(times.filter(|time| time.parse::<f64>().is_ok()).count(), 7);
+    assert_eq!(times.filter(|time| time.parse::<f64>().is_ok()).count(), 11);
 }
 
 #[test]

@@ -30,6 +30,9 @@ fn speed_times_gls254_beside_a_curve() {
         times("--curve gls254 --op decode,decode-compressed,mul-base").len(),
         3
     );
+    let batches = "keygen-batch,ecdh-batch,sign-batch,verify-batch,mul-batch";
+    assert_eq!(times(&format!("--curve gls254 --op {batches}")).len(), 5);
+    dir.refused("speed --curve K-163 --op mul-batch", "is for gls254");
     dir.refused(
         "speed --curve gls254 --op ecdh-prepared",
         "no prepared keys",

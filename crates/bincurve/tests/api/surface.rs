@@ -198,6 +198,11 @@ items! {
     derive_many: fn(&[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>>;
     derive_many_cofactor: fn(&[(&SecretKey, &PublicKey)]) -> Vec<Result<SharedSecret>>;
     inspect: fn(&[u8], &LoadOptions) -> Result<Inspection>;
+    sign_many: fn(Hash, &[(&SecretKey, &[u8])]) -> Vec<Result<Signature>>;
+    sign_many_prehashed: fn(Hash, &[(&SecretKey, &[u8])]) -> Vec<Result<Signature>>;
+    SecretKey::generate_many: fn(&Curve, usize) -> Result<Vec<SecretKey>>;
+    SigningKey::generate_many: fn(Scheme, &Curve, usize) -> Result<Vec<SigningKey>>;
+    SigningKey::sign_many: fn(&[(&SigningKey, &[u8])], &SignOptions) -> Vec<Result<Bytes>>;
     verify_many: fn(Hash, &[(&PublicKey, &[u8], &Signature)]) -> Vec<Result<()>>;
     verify_many_prehashed: fn(Hash, &[(&PublicKey, &[u8], &Signature)]) -> Vec<Result<()>>;
     cms::SignedData::load: fn(&[u8]) -> Result<cms::SignedData>;
