@@ -34,7 +34,7 @@ pub fn traced(thorough: bool) -> Vec<Case> {
             with_tiny_keys,
         });
     };
-    for curve in Curve::all().filter(|c| c.is_tuned() || GENERAL.contains(&c.name())) {
+    for curve in crate::curves(|c| c.is_tuned() || GENERAL.contains(&c.name())) {
         let mut on_curve = |name: &str, run: fn(&Curve, &mut Marked) -> Result<()>| {
             let (name, curve) = (format!("{curve} {name}"), curve.clone());
             add(
@@ -59,9 +59,9 @@ pub fn traced(thorough: bool) -> Vec<Case> {
     }
     add("Zigbee".into(), true, Box::new(operations::zigbee));
     add("GLS254".into(), true, Box::new(gls254::check));
-    add("DSTU key files".into(), true, Box::new(files::dstu));
-    add("text".into(), true, Box::new(files::text));
-    add("stores".into(), true, Box::new(stores::written));
+    add("DSTU key files".into(), false, Box::new(files::dstu));
+    add("text".into(), false, Box::new(files::text));
+    add("stores".into(), false, Box::new(stores::written));
     add("envelopes".into(), true, Box::new(envelopes::check));
     cases
 }

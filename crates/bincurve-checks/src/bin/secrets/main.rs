@@ -68,15 +68,20 @@ fn main() -> Result<ExitCode> {
     .map(|()| ExitCode::SUCCESS)
 }
 
-fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
-    let portable = backend == "portable";
-    let mut curves: Vec<Curve> = Vec::new();
-    for curve in Curve::all() {
-        let wanted = !portable || curve.is_tuned() || GENERAL.contains(&curve.name());
-        if wanted && !curves.contains(&curve) {
+/// The wanted curves, each under one of its names.
+fn curves(wanted: impl Fn(&Curve) -> bool) -> Vec<Curve> {
+    let mut curves = Vec::new();
+    for curve in Curve::all().filter(wanted) {
+        if !curves.contains(&curve) {
             curves.push(curve);
         }
     }
+    curves
+}
+
+fn check_all(backend: &str, rng: &mut Marked) -> Result<()> {
+    let portable = backend == "portable";
+    let curves = curves(|c| !portable || c.is_tuned() || GENERAL.contains(&c.name()));
     let mut batches = 0;
     for curve in &curves {
         operations::ecdsa_and_ecdh(curve, rng)?;
