@@ -2,6 +2,8 @@
 
 pub(crate) mod backend;
 pub(crate) mod bytes;
+#[cfg(feature = "alloc")]
+pub(crate) mod chunks;
 mod code;
 pub(crate) mod error;
 pub(crate) mod kind;

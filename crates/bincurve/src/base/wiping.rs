@@ -48,6 +48,8 @@ impl Depth {
     pub const CALLER: Self = depth!(768 + 256 * MAX_WORDS, 2);
     /// Key files, stores, password hashes, ciphers and batches, beside which wiping costs nothing.
     pub const LONG: Self = depth!(24 << 10, 96);
+    /// Scalars in lanes, and the batches of GLS254.
+    pub const LANES: Self = depth!(12 << 10, 32);
     /// One multiplication in GLS254, with its nonce.
     pub const GLS254: Self = depth!(6 << 10, 8);
 

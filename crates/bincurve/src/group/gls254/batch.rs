@@ -6,6 +6,7 @@ use bincurve_arith::gls254::{CHUNK, Encoding, Gls254, Point, Terms};
 use bincurve_arith::{Words, ct};
 
 use super::{ELEMENT_LEN, Element, Message, Scalar, SecretScalar, arithmetic};
+use crate::base::wiping::Depth;
 use crate::{Error, Result};
 
 /// Up to this many items stay on the calling thread.
@@ -44,13 +45,15 @@ fn encode_part(group: Gls254, source: Source, start: usize, out: &mut [Encoding]
         );
         return left.and(right);
     }
-    let mut points = [Point::IDENTITY; CHUNK];
-    for (i, out) in out.chunks_mut(CHUNK).enumerate() {
-        let points = &mut points[..out.len()];
-        source(start + i * CHUNK, points)?;
-        group.encode(points, out);
-    }
-    Ok(())
+    Depth::LANES.run(|| {
+        let mut points = [Point::IDENTITY; CHUNK];
+        for (i, out) in out.chunks_mut(CHUNK).enumerate() {
+            let points = &mut points[..out.len()];
+            source(start + i * CHUNK, points)?;
+            group.encode(points, out);
+        }
+        Ok(())
+    })
 }
 
 /// Fills `out` with the encodings of `count` items, or with bytes that are no element if one fails.
@@ -122,7 +125,7 @@ pub fn mul_many(k: &SecretScalar, elements: &[u8], out: &mut [u8]) -> Result<()>
     let (group, elements) = (arithmetic()?, split(elements)?);
     let multiply = |start: usize, points: &mut [Point]| {
         decode(group, elements, start, points)?;
-        group.mul_all(&k.0, points);
+        group.mul_each(&|_| &k.0, points);
         Ok(())
     };
     encode_all(group, elements.len(), &multiply, out)
@@ -156,7 +159,7 @@ fn combine<S: Sync>(
     total(0..elements.len(), elements.len(), &|items| {
         let (scalars, elements) = (&scalars[items.clone()], &elements[items]);
         let term = |i: usize| (value(&scalars[i]), &elements[i].point);
-        Ok(zero.with(method(&zero.group, elements.len(), &term)))
+        Ok(zero.with(Depth::LANES.run(|| method(&zero.group, elements.len(), &term))))
     })
 }
 
