@@ -72,6 +72,9 @@ pub const MAX_TIME_STAMPS: usize = 16;
 /// The bytes of an attached document that are kept, in case a time-stamp over it has its own hash.
 pub const MAX_REHASHED_LEN: usize = 16 << 20;
 
+/// Signed messages and envelopes inside one another.
+pub const MAX_NESTED_MESSAGES: u64 = 8;
+
 /// The requests of one validation.
 pub const MAX_FETCHES: usize = 32;
 
@@ -80,6 +83,9 @@ pub const MAX_ISSUER_FETCHES: usize = 4;
 
 /// The length of a CRL that is fetched, in bytes.
 pub const MAX_FETCHED_CRL_LEN: usize = 64 << 20;
+
+/// The bytes of fetched CRLs, OCSP answers and certificates that one `Trust` keeps.
+pub const MAX_CACHE_LEN: usize = 256 << 20;
 
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";
