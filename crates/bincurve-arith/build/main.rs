@@ -4,6 +4,8 @@ extern crate alloc;
 
 #[cfg(feature = "gls254")]
 mod gls254;
+#[path = "../src/inverses.rs"]
+mod inverses;
 #[path = "../src/multiples.rs"]
 mod multiples;
 #[allow(dead_code, reason = "most constants are only printed here")]
@@ -13,7 +15,10 @@ mod tables;
 
 use std::{collections::BTreeMap, env, fs, path::PathBuf};
 
-use params::{Affine, Group, Modulus, Order, Tier, WIDE_WINDOW, WINDOW, int, tuned_exponents};
+use params::{
+    Affine, BATCH_WINDOW, Group, LARGEST_SMALL_DEGREE, Modulus, Order, Tier, WIDE_WINDOW, WINDOW,
+    int, tuned_exponents,
+};
 
 /// One block of `curves.txt`.
 struct Named {
@@ -70,6 +75,7 @@ fn choose_backends() {
         target("POINTER_WIDTH") != "64" && !enabled("tables"),
     );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
+    set_cfg("eight_lanes", has_eight_lanes());
     set_cfg(
         "arm_backend",
         target("ARCH") == "aarch64" && little && has("neon"),
@@ -111,6 +117,12 @@ fn is_roomy() -> bool {
     matches!(&*target("ARCH"), "x86_64" | "aarch64") && target("OS") != "none"
 }
 
+/// Whether the curves have code for `avx512`, which needs tables.
+fn has_eight_lanes() -> bool {
+    let has_sse2 = target("FEATURE").split(',').any(|found| found == "sse2");
+    target("ARCH") == "x86_64" && has_sse2 && is_roomy() && enabled("tables")
+}
+
 fn field_source(field: &Modulus) -> String {
     let degree = field.degree;
     let wanted = enabled("tables") || enabled("dstu_tables") && matches!(degree, 257 | 431);
@@ -121,6 +133,17 @@ fn field_source(field: &Modulus) -> String {
             &tables::matrix(field, count),
         );
         matrices += &format!("({count}, {matrix}),");
+    }
+    let mut byte_matrices = String::new();
+    for count in tables::byte_matrix_counts(field)
+        .into_iter()
+        .filter(|_| has_eight_lanes())
+    {
+        let matrix = embed(
+            &format!("f{degree}-{count}-bytes.bin"),
+            &tables::byte_matrix(field, count),
+        );
+        byte_matrices += &format!("({count}, {matrix}),");
     }
     if degree == 571 && enabled("tables") {
         let [up, down] = tables::cover(field);
@@ -135,26 +158,35 @@ fn field_source(field: &Modulus) -> String {
     });
     format!(
         "pub static F{degree}: Tables = Tables {{
-            modulus: {field:?}, matrices: &[{matrices}], half_traces: {half_traces} }};\n"
+            modulus: {field:?}, matrices: &[{matrices}], byte_matrices: &[{byte_matrices}],
+            half_traces: {half_traces} }};\n"
     )
 }
 
-/// Above this degree, a wide table would fill the second-level cache, and the conjugates the stack.
-const LARGEST_SMALL_DEGREE: usize = 283;
-
 fn tables_source(name: &str, group: &Group) -> String {
     let small = group.field.degree <= LARGEST_SMALL_DEGREE;
-    let multiples = |width| tables::base_table(group, width);
-    let base = embed(&format!("{name}.bin"), &multiples(WINDOW));
+    let multiples = |width, sliced| tables::base_table(group, width, sliced);
+    let base = embed(&format!("{name}.bin"), &multiples(WINDOW, false));
     let wide = embed_if(small && is_roomy(), &format!("{name}-wide.bin"), || {
-        multiples(WIDE_WINDOW)
+        multiples(WIDE_WINDOW, false)
     });
+    let sliced = embed_if(has_eight_lanes(), &format!("{name}-sliced.bin"), || {
+        multiples(WINDOW, true)
+    });
+    let batch = embed_if(
+        small && has_eight_lanes() && enabled("alloc"),
+        &format!("{name}-batch.bin"),
+        || multiples(BATCH_WINDOW, true),
+    );
     let conjugates = embed_if(
-        small && group.tau.is_none(),
+        (small || has_eight_lanes()) && group.tau.is_none(),
         &format!("{name}-conjugates.bin"),
         || tables::conjugates(group),
     );
-    format!("Some(&Tables {{ base: {base}, wide: {wide}, conjugates: {conjugates} }})")
+    format!(
+        "Some(&Tables {{ base: {base}, wide: {wide}, sliced: {sliced}, batch: {batch},
+            conjugates: {conjugates} }})"
+    )
 }
 
 fn group_source(curve: &Named, field: &Modulus) -> String {

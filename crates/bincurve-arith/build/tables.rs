@@ -1,11 +1,11 @@
 //! The matrices of a field and the tables of a curve, by plain arithmetic.
 
-use std::iter::successors;
+use std::{collections::BTreeSet, iter::successors};
 
 use crate::{
     multiples::{self, Arithmetic},
     params::{
-        COVER_EXPONENT, Group, Modulus,
+        COVER_EXPONENT, Group, LARGEST_SMALL_DEGREE, Modulus,
         int::{self, ONE, Words, ZERO, xor},
     },
 };
@@ -49,6 +49,37 @@ fn lay_out(field: &Modulus, rows: &[Words]) -> Vec<u64> {
 /// The matrix of x ↦ x^(2^count).
 pub fn matrix(field: &Modulus, count: usize) -> Vec<u64> {
     lay_out(field, &squaring_rows(field, count))
+}
+
+/// The runs of squarings that eight lanes do by a matrix: those between lanes, and those of inversion.
+pub fn byte_matrix_counts(field: &Modulus) -> BTreeSet<usize> {
+    let small = field.degree <= LARGEST_SMALL_DEGREE;
+    let inversion = (4..)
+        .map(|i| 1 << i)
+        .take_while(|&count| small && count < field.degree - 1);
+    (0..3)
+        .map(|level| field.stride() << level)
+        .chain(inversion)
+        .collect()
+}
+
+/// The matrix of x ↦ x^(2^count), in the blocks that `field::octet` reads.
+pub fn byte_matrix(field: &Modulus, count: usize) -> Vec<u64> {
+    let mut rows = squaring_rows(field, count);
+    if field.degree % 64 == 1 {
+        rows.truncate(field.degree.next_multiple_of(16));
+    }
+    let block = |rows: &[Words], byte: usize| {
+        // Byte 7 − i of a block chooses the bits whose sum is bit i.
+        let column = |i| {
+            (0..8).fold(0, |bits, j| {
+                bits | (int::bit(&rows[j], 8 * byte + i) as u8) << j
+            })
+        };
+        u64::from_be_bytes(std::array::from_fn(column))
+    };
+    let blocks = |rows| (0..8 * field.words()).map(move |byte| block(rows, byte));
+    rows.chunks(8).flat_map(blocks).collect()
 }
 
 /// The matrix of the half-trace, for odd m: the chain of `field::power::half_trace`, on every row.
@@ -133,9 +164,15 @@ impl Arithmetic for Modulus {
     }
 }
 
-/// The generator's table for `mul::base`.
-pub fn base_table(group: &Group, width: usize) -> Vec<u64> {
-    multiples::table(&group.field, group, &group.generator, width)
+/// The generator's table for `mul::base`, or if `sliced` for `wide::base`.
+pub fn base_table(group: &Group, width: usize, sliced: bool) -> Vec<u64> {
+    multiples::table(&group.field, group, &group.generator, width, sliced)
+}
+
+/// Two elements of `words` words, taking turns to give 16 bytes.
+fn interleave(words: usize, pair: [Words; 2]) -> impl Iterator<Item = u64> {
+    let word = move |i: usize| int::window(&pair[i / 2 % 2], 64 * (2 * (i / 4) + i % 2));
+    (0..4 * words.div_ceil(2)).map(word)
 }
 
 /// The table of `mul::conjugate`: c^(2ⁱ) for i from 0 to the bits of n, and then 1/c.
@@ -147,6 +184,6 @@ pub fn conjugates(group: &Group) -> Vec<u64> {
     values.extend([invert(field, &group.c), ZERO]);
     let pairs = values.as_chunks().0.iter();
     pairs
-        .flat_map(|&pair| multiples::interleave(field.words(), pair))
+        .flat_map(|&pair| interleave(field.words(), pair))
         .collect()
 }

@@ -1,7 +1,7 @@
 //! The one choice of code for each operation: by back end, then by field.
 
 #[cfg(feature = "alloc")]
-use crate::batch::{Products, Terms};
+use crate::batch::{Batch, Sink, Terms};
 use crate::{
     Affine, Group, Words,
     cpu::Backend,
@@ -31,7 +31,7 @@ pub trait Engine {
     /// Whether nP is infinity, for any point of the curve with x ≠ 0.
     fn has_order_n(&self, x: &Words) -> Mask;
     #[cfg(feature = "alloc")]
-    fn batch(&self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words));
+    fn batch(&self, batch: Batch, sink: &mut Sink);
     #[cfg(feature = "alloc")]
     fn msm_vartime(&self, terms: Terms) -> Affine;
 }
@@ -86,8 +86,12 @@ impl<F: Paired> Engine for Curve<'_, F> {
     }
 
     #[cfg(feature = "alloc")]
-    fn batch(&self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words)) {
-        self.batch_x(us, terms, out);
+    fn batch(&self, batch: Batch, sink: &mut Sink) {
+        if batch.len() == 1 {
+            batch.one_by_one(self, sink);
+        } else {
+            self.run_batch(batch, sink);
+        }
     }
 
     #[cfg(feature = "alloc")]
@@ -133,7 +137,11 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
         Backend::Avx(token) => on!(token, []),
         #[cfg(x86_backends)]
         Backend::Vpclmul(token) => on!(token),
-        #[cfg(x86_backends)]
+        #[cfg(eight_lanes)]
+        Backend::Avx512(token) => visit(group, Backend::Vpclmul(token.vpclmul()), &mut |narrow| {
+            crate::wide::visit(token, group, narrow, body)
+        }),
+        #[cfg(all(x86_backends, not(eight_lanes)))]
         Backend::Avx512(token) => visit(group, Backend::Vpclmul(token.vpclmul()), body),
         #[cfg(arm_backend)]
         Backend::Pmull(token) => on!(token),

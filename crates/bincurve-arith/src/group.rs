@@ -4,7 +4,8 @@
 //! those bounds results are meaningless.
 
 #[cfg(feature = "alloc")]
-use crate::ct::Public;
+use alloc::vec::Vec;
+
 use crate::{
     Affine, Fraction, Group, MAX_WORDS, Modulus, Order, ParamError, Tables, Words,
     cpu::Backend,
@@ -14,6 +15,11 @@ use crate::{
     mul::{Base, Secrecy},
     params::int,
     words::{self, ZERO},
+};
+#[cfg(feature = "alloc")]
+use crate::{
+    batch::{Bases, Batch, Sink},
+    ct::{Public, wipe},
 };
 
 impl Affine {
@@ -204,13 +210,13 @@ impl Group {
 
     /// kG.
     pub fn mul_base(&self, backend: Backend, k: &Words) -> Affine {
-        let g = self.base(Secrecy::Secret);
+        let g = self.base(backend, Secrecy::Secret);
         engine::run(self, backend, |engine| engine.mul((k, g)))
     }
 
     /// The abscissa of kG, or 0 if k is 0.
     pub fn mul_base_x(&self, backend: Backend, k: &Words) -> Words {
-        let g = self.base(Secrecy::Secret);
+        let g = self.base(backend, Secrecy::Secret);
         engine::run(self, backend, |engine| engine.mul_x((k, g)))
     }
 
@@ -227,7 +233,10 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Affine {
-        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        let terms = [
+            (u, self.base(backend, Secrecy::Public)),
+            (v, Base::Point(q)),
+        ];
         engine::run(self, backend, |engine| engine.mul_add_vartime(terms))
     }
 
@@ -239,7 +248,10 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Fraction<'_> {
-        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        let terms = [
+            (u, self.base(backend, Secrecy::Public)),
+            (v, Base::Point(q)),
+        ];
         Fraction::of_sum(self, backend, terms)
     }
 
@@ -259,26 +271,42 @@ impl Group {
 
 #[cfg(feature = "alloc")]
 impl Group {
-    /// Gives `out` the [`shared_x`](Self::shared_x) of each (k, P), in order.
+    pub(crate) fn batch(&self, backend: Backend, batch: Batch, mut sink: Sink) {
+        engine::run(self, backend, |engine| engine.batch(batch, &mut sink));
+    }
+
+    /// Gives `out` the [`shared_x`](Self::shared_x) of each secret k and its P, in order.
     pub fn shared_x_batch<'a>(
         &self,
         backend: Backend,
-        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
         mut out: impl FnMut(&Words),
     ) {
-        engine::run(self, backend, |engine| {
-            engine.batch(None, &mut terms, &mut out)
-        });
+        // Growing would leave copies of the scalars behind.
+        let mut columns = (
+            Vec::with_capacity(terms.len()),
+            Vec::with_capacity(terms.len()),
+        );
+        columns.extend(terms);
+        let (mut ks, points) = columns;
+        self.batch(
+            backend,
+            Batch::Secret(&ks, Bases::Each(&points)),
+            Sink::Abscissas(&mut out),
+        );
+        wipe(&mut ks, ZERO);
     }
 
     /// Gives `out` the [`mul_base_x`](Self::mul_base_x) of each secret k, in order.
     pub fn mul_base_x_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Words)) {
-        ks.iter().for_each(|k| out(&self.mul_base_x(backend, k)));
+        let g = Bases::Same(self.base(backend, Secrecy::Secret));
+        self.batch(backend, Batch::Secret(ks, g), Sink::Abscissas(&mut out));
     }
 
     /// Gives `out` the [`mul_base`](Self::mul_base) of each secret k, in order.
     pub fn mul_base_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Affine)) {
-        ks.iter().for_each(|k| out(&self.mul_base(backend, k)));
+        let g = Bases::Same(self.base(backend, Secrecy::Secret));
+        self.batch(backend, Batch::Secret(ks, g), Sink::Points(&mut out));
     }
 
     /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each [u, v] and its finite Q.
@@ -290,11 +318,12 @@ impl Group {
         mut out: impl FnMut(&Words),
     ) {
         assert_eq!(scalars.len(), points.len());
-        let us: alloc::vec::Vec<Words> = scalars.iter().map(|pair| pair.0[0]).collect();
-        let mut terms = scalars.iter().map(|pair| pair.0[1]).zip(points);
-        engine::run(self, backend, |engine| {
-            engine.batch(Some(&us), &mut terms, &mut out)
-        });
+        let (g, points): (_, Vec<_>) = (self.base(backend, Secrecy::Public), points.collect());
+        self.batch(
+            backend,
+            Batch::Public(scalars, g, Bases::Each(&points)),
+            Sink::Abscissas(&mut out),
+        );
     }
 
     /// The sum of all kP.

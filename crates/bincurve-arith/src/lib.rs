@@ -26,11 +26,14 @@ pub mod cpu;
 pub mod ct;
 mod engine;
 mod error;
+#[macro_use]
 pub mod field;
 mod fraction;
 #[cfg(feature = "gls254")]
 pub mod gls254;
 mod group;
+#[cfg(any(feature = "alloc", feature = "gls254"))]
+mod inverses;
 mod mul;
 #[cfg(all(feature = "alloc", feature = "table-code"))]
 mod multiples;
@@ -39,6 +42,8 @@ mod point;
 #[cfg(feature = "alloc")]
 mod prepared;
 mod scalar;
+#[cfg(eight_lanes)]
+mod wide;
 pub mod words;
 
 pub use error::ParamError;

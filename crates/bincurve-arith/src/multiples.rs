@@ -1,12 +1,15 @@
-//! Makes the table of a public point that `mul::base` reads.
+//! Makes the table of a public point that `mul::base` or `wide::base` reads.
 //!
 //! The build script compiles this module too, for the generators. Prepared points run it on a back end.
 
 use alloc::vec::Vec;
 
-use crate::params::{
-    Affine, Group,
-    int::{self, ONE, Words, xor},
+use crate::{
+    inverses,
+    params::{
+        Affine, Group,
+        int::{ONE, Words, xor},
+    },
 };
 
 /// A field whose values need not be reduced.
@@ -18,16 +21,13 @@ pub trait Arithmetic {
 
 /// The inverses of values that are not zero, with one inversion.
 fn invert_all(f: &impl Arithmetic, values: &mut [Words]) {
-    let mut running = ONE;
-    let mut before = Vec::with_capacity(values.len());
-    for value in values.iter() {
-        before.push(running);
-        running = f.product(value, &running);
-    }
-    running = f.inverse(&running);
-    for (value, before) in values.iter_mut().zip(&before).rev() {
-        (*value, running) = (f.product(before, &running), f.product(value, &running));
-    }
+    let mut scratch = values.to_vec();
+    inverses::invert_all(
+        values,
+        &mut scratch,
+        |a, b| f.product(a, b),
+        |a| f.inverse(a),
+    );
 }
 
 /// Doubles (X : L : Z), which stands for x = X/Z and x + y/x = L/Z (Oliveira and others 2014).
@@ -43,7 +43,7 @@ fn double(f: &impl Arithmetic, a: &Words, [x, l, z]: &[Words; 3]) -> [Words; 3] 
 fn bases(f: &impl Arithmetic, group: &Group, p: &Affine, width: usize) -> [Vec<Affine>; 2] {
     let square = f.product(&p.x, &p.x);
     let (mut point, mut kept) = ([square, xor(&square, &p.y), p.x], Vec::new());
-    for i in 0..width * (group.order.base_windows(width) - 1) + 2 {
+    for i in 0..width * (group.order.base_windows(width, false) - 1) + 2 {
         if i % width < 2 {
             kept.push(point);
         }
@@ -75,33 +75,43 @@ fn add_all(f: &impl Arithmetic, a: &Words, ps: &mut [Affine], qs: &[Affine]) {
     }
 }
 
-/// Two elements of `words` words, taking turns to give 16 bytes.
-pub fn interleave(words: usize, pair: [Words; 2]) -> impl Iterator<Item = u64> {
-    let word = move |i: usize| int::window(&pair[i / 2 % 2], 64 * (2 * (i / 4) + i % 2));
-    (0..4 * words.div_ceil(2)).map(word)
-}
-
 /// The table of a finite point of the subgroup, in windows of `width` bits. No addition is
 /// exceptional if n is above 2^`width` + 1.
-pub fn table(f: &impl Arithmetic, group: &Group, p: &Affine, width: usize) -> Vec<u64> {
+pub fn table(
+    f: &impl Arithmetic,
+    group: &Group,
+    p: &Affine,
+    width: usize,
+    sliced: bool,
+) -> Vec<u64> {
     let [mut points, steps] = bases(f, group, p, width);
     let (words, digits) = (group.field.words(), 1 << (width - 1));
-    let entry = 8 * words.div_ceil(2);
-    let mut out = alloc::vec![0; points.len() / 2 * digits * entry];
+    let windows = group.order.base_windows(width, sliced);
+    let room = if sliced {
+        words
+    } else {
+        words.next_multiple_of(2)
+    };
+    let place = |window: usize, digit: usize, coordinate: usize, word: usize| {
+        if sliced {
+            (((window * digits + digit) / 16 * 2 + coordinate) * words + word) * 16 + digit % 16
+        } else {
+            let start = ((window / 2 * digits + digit) * 2 + coordinate) * 2 * room;
+            start + word / 2 * 4 + window % 2 * 2 + word % 2
+        }
+    };
+    let mut out = alloc::vec![0; windows * digits * 2 * room];
     let a1 = xor(&group.a, &ONE);
     for digit in 0..digits {
         if digit > 0 {
             add_all(f, &group.a, &mut points, &steps);
         }
-        for (row, pair) in out
-            .chunks_mut(digits * entry)
-            .zip(points.as_chunks::<2>().0)
-        {
-            let x = pair.map(|p| f.reduced(&p.x));
-            let s = pair.map(|p| f.reduced(&xor(&p.y, &f.product(&p.x, &xor(&p.x, &a1)))));
-            let values = interleave(words, x).chain(interleave(words, s));
-            for (place, value) in row[digit * entry..].iter_mut().zip(values) {
-                *place = value;
+        for (window, p) in points[..windows].iter().enumerate() {
+            let s = xor(&p.y, &f.product(&p.x, &xor(&p.x, &a1)));
+            for (coordinate, value) in [f.reduced(&p.x), f.reduced(&s)].iter().enumerate() {
+                for (word, &value) in value[..words].iter().enumerate() {
+                    out[place(window, digit, coordinate, word)] = value;
+                }
             }
         }
     }

@@ -17,7 +17,7 @@
 
 use crate::{
     Affine, Group,
-    field::{Field, Lanes, Paired, Ring},
+    field::{Field, Lanes, Paired, Ring, TwoLanes},
     params::Coefficient,
 };
 
@@ -42,7 +42,7 @@ pub struct Addend<E> {
 /// A finite point as x and s = y + (a + 1)x + x². The negative has s + x.
 pub type Entry<E> = [E; 2];
 
-/// The formulas of a curve over one or two lanes.
+/// The formulas of a curve over any number of lanes.
 #[derive(Clone, Copy)]
 pub struct Curve<'a, R> {
     pub f: R,
@@ -93,10 +93,10 @@ impl<R: Ring> Curve<'_, R> {
         }
     }
 
-    /// A product of [`add`](Self::add), which only the two-lane algorithms have in an inner loop.
+    /// A product of [`add`](Self::add), which only the algorithms with free lanes have in an inner loop.
     #[inline(always)]
     fn mul(self, a: R::El, b: R::El) -> R::El {
-        if const { R::TWO_LANES } {
+        if const { R::FREE_LANES } {
             self.f.mul(a, b)
         } else {
             self.f.mul_cold(a, b)
@@ -123,7 +123,7 @@ impl<R: Ring> Curve<'_, R> {
                     (ss, d) = (f.add(ss, e), f.add(d, e));
                 }
                 p.z = self.times_c(f.add(xx, zz));
-                p.s = self.times_c(if const { R::TWO_LANES } {
+                p.s = self.times_c(if const { R::FREE_LANES } {
                     f.dot([zz, xx], [ss, d])
                 } else {
                     f.add(f.mul_cold(zz, ss), f.mul_cold(xx, d))
@@ -193,6 +193,37 @@ impl<R: Ring> Curve<'_, R> {
             s: self.times_c(p.s),
             z: self.times_c(p.z),
         }
+    }
+
+    #[inline(always)]
+    pub fn select(self, mask: crate::ct::Mask, p: Point<R::El>, q: Point<R::El>) -> Point<R::El> {
+        let f = self.f;
+        Point {
+            x: f.select(mask, p.x, q.x),
+            s: f.select(mask, p.s, q.s),
+            z: f.select(mask, p.z, q.z),
+        }
+    }
+
+    /// An entry as a point, on a Koblitz curve.
+    #[inline(always)]
+    pub fn unit_entry(self, [x, s]: Entry<R::El>) -> Point<R::El> {
+        Point {
+            x: self.f.one(),
+            s,
+            z: x,
+        }
+    }
+
+    /// (x, y), from 1/X. With 0 for that, infinity gives (0, 0).
+    #[inline(always)]
+    pub fn affine(self, p: &Point<R::El>, inverse: R::El) -> [R::El; 2] {
+        let (f, scaled) = (self.f, self.times_c(inverse));
+        let x = f.mul_cold(p.z, scaled);
+        [
+            x,
+            f.add(f.mul_cold(f.mul_cold(p.s, inverse), scaled), self.offset(x)),
+        ]
     }
 
     /// Squares each coordinate `count` times: τ to that power, on a Koblitz curve.
@@ -300,7 +331,7 @@ impl<'a, F: Paired> Curve<'a, F> {
     /// P + Q.
     #[inline(always)]
     pub fn sum(self, p: Point<F::El>, q: Point<F::El>) -> Point<F::El> {
-        if const { F::TWO_LANES } {
+        if const { F::FREE_LANES } {
             self.sum_lanes(&self.join([p, q]))
         } else {
             self.f.kernel(
@@ -340,16 +371,6 @@ impl<'a, F: Paired> Curve<'a, F> {
 
 impl<F: Field> Curve<'_, F> {
     #[inline(always)]
-    pub fn select(self, mask: crate::ct::Mask, p: Point<F::El>, q: Point<F::El>) -> Point<F::El> {
-        let f = self.f;
-        Point {
-            x: f.select(mask, p.x, q.x),
-            s: f.select(mask, p.s, q.s),
-            z: f.select(mask, p.z, q.z),
-        }
-    }
-
-    #[inline(always)]
     pub fn load(self, p: &Affine) -> Point<F::El> {
         self.f.kernel(
             #[inline(always)]
@@ -360,17 +381,14 @@ impl<F: Field> Curve<'_, F> {
         )
     }
 
-    /// The affine form. Infinity has X = 0, whose "inverse" 0 makes it (0, 0).
+    /// The affine form.
     #[inline(always)]
     pub fn store(self, p: &Point<F::El>) -> Affine {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                let inverse = f.invert(p.x);
-                let scaled = self.times_c(inverse);
-                let x = f.mul_cold(p.z, scaled);
-                let y = f.add(f.mul_cold(f.mul_cold(p.s, inverse), scaled), self.offset(x));
+                let [x, y] = self.affine(p, f.invert(p.x));
                 Affine {
                     x: f.store(x),
                     y: f.store(y),

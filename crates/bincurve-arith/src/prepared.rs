@@ -2,6 +2,7 @@
 
 use crate::{
     Affine, Fraction, Group, Words,
+    batch::{Bases, Batch, Sink},
     cpu::Backend,
     ct::Public,
     engine,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// A finite public point of the subgroup, made ready to be multiplied. Its methods must be given the
-/// group that made it.
+/// group and the back end that made it.
 pub struct Prepared {
     point: Multiples,
     /// Those of G, where the group has no table of its own.
@@ -45,11 +46,16 @@ impl Multiples {
 impl Prepared {
     /// Prepares a point. Without the feature `tables` this gains nothing.
     pub fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
-        let bare = matches!(group.base(Secrecy::Public), Base::Point(_));
+        let bare = matches!(group.base(backend, Secrecy::Public), Base::Point(_));
         Self {
             point: Multiples::new(group, backend, point),
             generator: bare.then(|| Multiples::new(group, backend, &group.generator)),
         }
+    }
+
+    fn generator<'a>(&'a self, group: &'a Group, backend: Backend) -> Base<'a> {
+        (self.generator.as_ref())
+            .map_or_else(|| group.base(backend, Secrecy::Public), Multiples::base)
     }
 
     /// The abscissa of kP, or 0 if k is 0.
@@ -66,8 +72,8 @@ impl Prepared {
         ks: &[Words],
         mut out: impl FnMut(&Words),
     ) {
-        ks.iter()
-            .for_each(|k| out(&self.shared_x(group, backend, k)));
+        let batch = Batch::Secret(ks, Bases::Same(self.point.base()));
+        group.batch(backend, batch, Sink::Abscissas(&mut out));
     }
 
     /// Gives `out` the abscissa of uG + vP, or 0 for infinity, for each [u, v].
@@ -78,13 +84,9 @@ impl Prepared {
         scalars: &[Public<[Words; 2]>],
         mut out: impl FnMut(&Words),
     ) {
-        let g = (self.generator.as_ref()).map_or(group.base(Secrecy::Public), Multiples::base);
-        for Public([u, v]) in scalars {
-            out(&engine::run(group, backend, |engine| {
-                engine.mul_add_vartime([(u, g), (v, self.point.base())])
-            })
-            .x);
-        }
+        let g = self.generator(group, backend);
+        let batch = Batch::Public(scalars, g, Bases::Same(self.point.base()));
+        group.batch(backend, batch, Sink::Abscissas(&mut out));
     }
 
     /// The abscissa of uG + vP.
@@ -95,7 +97,7 @@ impl Prepared {
         u: &Words,
         v: &Words,
     ) -> Fraction<'a> {
-        let g = (self.generator.as_ref()).map_or(group.base(Secrecy::Public), Multiples::base);
+        let g = self.generator(group, backend);
         Fraction::of_sum(group, backend, [(u, g), (v, self.point.base())])
     }
 }
@@ -133,6 +135,7 @@ mod table {
     pub struct Owned {
         bytes: Vec<u8>,
         start: usize,
+        sliced: bool,
     }
 
     impl Owned {
@@ -141,19 +144,21 @@ mod table {
                 return None;
             }
             let f = Dynamic::new(backend, &group.field);
-            let words = multiples::table(&f, group, point, WINDOW);
+            let sliced = group.is_sliced(backend);
+            let words = multiples::table(&f, group, point, WINDOW, sliced);
             let mut bytes = Vec::<u8>::with_capacity(8 * words.len() + CACHE_LINE);
             let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
             bytes.resize(start, 0);
             bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-            Some(Self { bytes, start })
+            Some(Self {
+                bytes,
+                start,
+                sliced,
+            })
         }
 
         pub fn borrow(&self) -> Table<'_> {
-            Table {
-                width: WINDOW,
-                bytes: &self.bytes[self.start..],
-            }
+            Table::new(WINDOW, &self.bytes[self.start..], self.sliced)
         }
     }
 }

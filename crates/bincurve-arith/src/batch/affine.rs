@@ -10,7 +10,7 @@ use core::ops::Range;
 
 use crate::{
     Words,
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     point::{Curve, Two},
 };
 
@@ -128,7 +128,7 @@ impl<F: Paired> Curve<'_, F> {
     }
 }
 
-impl<L: Lanes> Curve<'_, L> {
+impl<L: TwoLanes> Curve<'_, L> {
     /// Starts to add Q in the lanes where `idle` is 0. There, the two abscissas must differ. The other
     /// lanes add (0, 0) and discard the sum, which keeps zero operands away from the multiplier.
     #[inline(always)]

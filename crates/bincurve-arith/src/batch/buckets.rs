@@ -11,7 +11,7 @@ use alloc::{vec, vec::Vec};
 use crate::{
     Affine,
     cpu::hints::prefetch,
-    field::{Lanes, Paired, Ring},
+    field::{Lanes, Paired, Ring, TwoLanes},
     point::{Curve, Two},
 };
 
@@ -98,7 +98,7 @@ pub struct Buckets<'a, F: Paired> {
 
 /// Lane `LANE` of `a` beside the same lane of `b`.
 #[inline(always)]
-fn gather<L: Lanes, const LANE: usize>(f: L, a: &L::El, b: &L::El) -> L::El {
+fn gather<L: TwoLanes, const LANE: usize>(f: L, a: &L::El, b: &L::El) -> L::El {
     f.join([f.lane(a, LANE), f.lane(b, LANE)])
 }
 

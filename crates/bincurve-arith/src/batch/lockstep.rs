@@ -20,7 +20,7 @@ use super::{
 use crate::{
     Words,
     ct::{Mask, wipe},
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     mul::DigitPair,
     point::{Curve, Point, Two},
     scalar::recode::{Digits, TAU_POINTS, TAU_WINDOW},
@@ -44,7 +44,7 @@ pub(super) struct Inputs<'a, E> {
     started: [u64; 2],
 }
 
-impl<L: Lanes> Curve<'_, L> {
+impl<L: TwoLanes> Curve<'_, L> {
     /// Digit `i` of both scalars, and those multiples of the points.
     #[inline(always)]
     fn pick(self, inputs: &Inputs<L::El>, i: usize) -> (DigitPair, [L::El; 2]) {
@@ -311,7 +311,7 @@ impl<'a, F: Paired> Curve<'a, F> {
                     let (digits, last) = pair.pick(inputs, 0);
                     let mut sum = pair.lift([item.x, item.y], pair.f.matches(inputs.started, 0));
                     let last = pair.lift(last, digits.zero(pair.f));
-                    if const { F::TWO_LANES } {
+                    if const { F::FREE_LANES } {
                         pair.add(&mut sum, &pair.addend(last));
                         self.split(sum)
                     } else {

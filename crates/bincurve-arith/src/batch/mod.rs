@@ -2,12 +2,14 @@
 
 mod affine;
 mod buckets;
+mod job;
 mod lockstep;
 mod pippenger;
 mod straus;
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
+pub use job::{Bases, Batch, Sink};
 use lockstep::Memory;
 pub use pippenger::Terms;
 
@@ -15,11 +17,12 @@ use crate::{
     Affine, Words,
     ct::wipe,
     field::Paired,
+    inverses::invert_all,
     mul::{Base, Secrecy},
     point::{Curve, Point},
 };
 
-/// The scalars and finite points of a batch. Scalars come by value, so that they can be computed.
+/// The scalars and finite points of a batch.
 pub type Products<'a, 'b> = &'a mut dyn ExactSizeIterator<Item = (Words, &'b Affine)>;
 
 impl<F: Paired> Curve<'_, F> {
@@ -35,65 +38,82 @@ impl<F: Paired> Curve<'_, F> {
         }
     }
 
-    /// The abscissas of `points`, with 0 for infinity.
+    /// Gives `sink` the points, with one inversion.
     #[inline(always)]
-    fn abscissas(self, points: &[Point<F::El>], out: &mut dyn FnMut(&Words)) {
+    fn finish(self, points: &[Point<F::El>], sink: &mut Sink) {
         let f = self.f;
         f.kernel(
             #[inline(always)]
             move || {
-                // x = cZ/X. Infinity takes part as 0/1, so that it does not spoil the product.
-                let mut fractions = vec![[f.zero(); 2]; points.len()];
-                let mut running = f.one();
-                for (p, fraction) in points.iter().zip(&mut fractions) {
-                    let infinite = f.is_zero(p.x);
-                    let denominator = f.select(infinite, f.one(), p.x);
-                    *fraction = [
-                        f.mul_cold(f.select(infinite, f.zero(), p.z), running),
-                        denominator,
-                    ];
-                    running = f.mul_cold(running, denominator);
+                // Infinity takes part as 1, so that it does not spoil the others.
+                let mut inverses = Vec::with_capacity(points.len());
+                for p in points {
+                    inverses.push(f.select(f.is_zero(p.x), f.one(), p.x));
                 }
-                running = self.times_c(f.invert(running));
-                for fraction in fractions.iter_mut().rev() {
-                    fraction[0] = f.mul_cold(fraction[0], running);
-                    running = f.mul_cold(running, fraction[1]);
+                let mut scratch = inverses.clone();
+                let alone = matches!(sink, Sink::Abscissas(_));
+                invert_all(
+                    &mut inverses,
+                    &mut scratch,
+                    |a, b| f.mul_cold(*a, *b),
+                    |a| {
+                        let inverse = f.invert(*a);
+                        if alone {
+                            self.times_c(inverse)
+                        } else {
+                            inverse
+                        }
+                    },
+                );
+                for (p, &inverse) in points.iter().zip(&inverses) {
+                    let inverse = f.select(f.is_zero(p.x), f.zero(), inverse);
+                    match sink {
+                        Sink::Abscissas(out) => out(&f.store(f.mul_cold(p.z, inverse))),
+                        Sink::Points(out) => {
+                            let [x, y] = self.affine(p, inverse);
+                            out(&Affine {
+                                x: f.store(x),
+                                y: f.store(y),
+                            });
+                        }
+                    }
                 }
-                for fraction in &fractions {
-                    out(&f.store(fraction[0]));
-                }
-                wipe(fractions.as_flattened_mut(), f.zero());
+                wipe(&mut inverses, f.zero());
+                wipe(&mut scratch, f.zero());
             },
         );
     }
 
-    /// Gives `out` the abscissa of each kP, for secret k; or, with public `us`, of each uG + kP.
-    pub fn batch_x(self, us: Option<&[Words]>, terms: Products, out: &mut dyn FnMut(&Words)) {
-        let secrecy = us.map_or(Secrecy::Secret, |_| Secrecy::Public);
-        let mut us = us.unwrap_or_default().iter();
-
+    pub fn run_batch(self, batch: Batch, sink: &mut Sink) {
         // Chunks are equal, and as small as the cost of their inversions allows: they reuse one
         // memory, because touching fresh pages would cost a tenth of the time.
-        let chunks = terms.len().div_ceil(4 * self.fewest_in_lockstep()).max(1);
-        let size = terms.len().div_ceil(chunks).next_multiple_of(2);
-        let (mut memory, mut products) = (Memory::default(), Vec::with_capacity(size));
-        while terms.len() > 0 {
-            let count = size.min(terms.len());
-            if count >= self.fewest_in_lockstep() && self.group.order.bits > 7 {
-                self.lockstep(&mut terms.take(count), &mut memory, &mut products);
-            } else {
-                products.extend(
-                    terms
-                        .take(count)
-                        .map(|(k, p)| self.product(&k, Base::Point(p), secrecy)),
-                );
+        let chunks = batch.len().div_ceil(4 * self.fewest_in_lockstep()).max(1);
+        let size = batch.len().div_ceil(chunks).next_multiple_of(2).max(2);
+        let (mut memory, mut sums) = (Memory::default(), Vec::with_capacity(size));
+        for start in (0..batch.len()).step_by(size) {
+            let chunk = batch.part(start..batch.len().min(start + size));
+            let (count, secrecy) = (chunk.len(), chunk.secrecy());
+            let product = |column, i| {
+                let (k, base) = chunk.term(column, i);
+                self.product(k, base, secrecy)
+            };
+            match chunk.bases(0) {
+                Bases::Each(points)
+                    if count >= self.fewest_in_lockstep() && self.group.order.bits > 7 =>
+                {
+                    let mut terms = (0..count).map(|i| (*chunk.scalar(0, i), points[i]));
+                    self.lockstep(&mut terms, &mut memory, &mut sums);
+                }
+                _ => sums.extend((0..count).map(|i| product(0, i))),
             }
-            for (product, u) in products[..count].iter_mut().zip(&mut us) {
-                *product = self.sum(*product, self.product(u, self.group.base(secrecy), secrecy));
+            for column in 1..chunk.columns() {
+                for (i, sum) in sums[..count].iter_mut().enumerate() {
+                    *sum = self.sum(*sum, product(column, i));
+                }
             }
-            self.abscissas(&products[..count], out);
-            wipe(&mut products, self.neutral());
-            products.clear();
+            self.finish(&sums[..count], sink);
+            wipe(&mut sums, self.neutral());
+            sums.clear();
         }
     }
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::buckets::{Aligned, Buckets};
 use crate::{
     Affine, Words,
-    field::{Lanes, Paired},
+    field::{Paired, TwoLanes},
     point::{Curve, Point},
     scalar::recode::booth,
 };

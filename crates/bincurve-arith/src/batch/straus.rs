@@ -8,7 +8,7 @@ use super::{
     lockstep::{Inputs, Memory, WINDOW},
 };
 use crate::{
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     mul::DigitPair,
     point::{Curve, Point, Two},
     scalar::recode::TAU_WINDOW,
@@ -33,7 +33,7 @@ impl<R: Ring> Curve<'_, R> {
 impl<F: Paired> Curve<'_, F> {
     /// Below this many points, separate multiplications are faster.
     pub(super) fn fewest_sharing_doublings(self) -> usize {
-        match (self.group.tau.is_some(), F::TWO_LANES) {
+        match (self.group.tau.is_some(), F::FREE_LANES) {
             (true, false) => 3,
             (false, false) => 5,
             (true, true) => 4,
@@ -87,7 +87,7 @@ impl<F: Paired> Curve<'_, F> {
                     count += usize::from(size != 0);
                 }
             }
-            if const { F::TWO_LANES } {
+            if const { F::FREE_LANES } {
                 pair.shift_window(&mut two);
                 let (pairs, odd) = entries[..count].as_chunks();
                 for &entries in pairs {
@@ -105,7 +105,7 @@ impl<F: Paired> Curve<'_, F> {
                 }
             }
         }
-        if const { F::TWO_LANES } {
+        if const { F::FREE_LANES } {
             self.sum_lanes(&pair.unscale(two))
         } else {
             self.unscale(one)

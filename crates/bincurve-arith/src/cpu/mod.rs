@@ -20,6 +20,8 @@ pub mod sha256;
 pub(crate) mod tower;
 #[cfg(x86_backends)]
 mod x86;
+#[cfg(x86_backends)]
+mod zmm;
 
 #[cfg(arm_backend)]
 pub use arm::Pmull;
@@ -34,8 +36,10 @@ pub use features::{Sha, Ternary};
 pub use portable::Portable;
 #[cfg(x86_backends)]
 pub use x86::{Avx2, HasYmm, Pclmul, Twins, Vpclmul, Ymm};
+#[cfg(x86_backends)]
+pub use zmm::Zmm;
 
-/// Vectors of one or two 128-bit lanes, each of two words. No operation crosses lanes.
+/// Vectors of 128-bit lanes, each of two words. No operation crosses lanes.
 pub trait Simd: Copy {
     /// A register.
     type V: Copy;
@@ -97,6 +101,12 @@ pub trait Simd: Copy {
     #[inline(always)]
     fn clsqr<const HIGH: bool>(self, a: Self::V) -> Self::V {
         self.clmul::<HIGH>(a, a)
+    }
+
+    /// The low word twice.
+    #[inline(always)]
+    fn low_twice(self, a: Self::V) -> Self::V {
+        self.middle(self.middle(a, a), a)
     }
 
     /// All zeros.

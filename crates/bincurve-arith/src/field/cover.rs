@@ -22,21 +22,14 @@ struct Cover;
 
 impl Shape for Cover {
     const WORDS: usize = F571::WORDS;
-    const TUNED: bool = true;
+    const DEGREE: usize = F571::DEGREE;
     type El<V: Copy> = <F571 as Shape>::El<V>;
     type Wide<V: Copy> = <F571 as Shape>::Wide<V>;
+    type Sliced<V: Copy> = <F571 as Shape>::Sliced<V>;
 
     #[inline(always)]
     fn modulus(&self) -> &Modulus {
         F571.modulus()
-    }
-    #[inline(always)]
-    fn matrices(self) -> &'static [(usize, &'static [u8])] {
-        &[]
-    }
-    #[inline(always)]
-    fn half_traces(self) -> &'static [u8] {
-        &[]
     }
     /// Folds from the top, as `tuned` does.
     #[inline(always)]

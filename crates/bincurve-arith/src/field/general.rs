@@ -30,21 +30,14 @@ impl<const W: usize, const N: usize> Shape for Barrett<'_, W, N> {
         assert!(W >= 2 && N == W.div_ceil(2));
         W
     };
-    const TUNED: bool = false;
+    const DEGREE: usize = 0;
     type El<V: Copy> = [V; N];
     type Wide<V: Copy> = [[V; 2]; W];
+    type Sliced<V: Copy> = [V; W];
 
     #[inline(always)]
     fn modulus(&self) -> &Modulus {
         self.0
-    }
-    #[inline(always)]
-    fn matrices(self) -> &'static [(usize, &'static [u8])] {
-        &[]
-    }
-    #[inline(always)]
-    fn half_traces(self) -> &'static [u8] {
-        &[]
     }
     /// Without carries, the estimate of the quotient is exact.
     #[inline(always)]

@@ -7,9 +7,12 @@ use crate::{Words, ct::Mask};
 /// A field that can also work on two elements at once.
 pub trait Paired: Field {
     /// The two-lane arithmetic.
-    type Pair: Lanes<Single = Self>;
+    type Pair: TwoLanes<Single = Self>;
     /// Two lanes for scanning tables, which may have wider registers than products do.
-    type Mover: Lanes<Single = Self>;
+    type Mover: TwoLanes<Single = Self>;
+
+    /// The words whose products a multiplication takes, at most.
+    const PRODUCT_WORDS: usize = size_of::<Self::El>() / 8;
 
     /// The size of two elements in a table, where they take turns to give 16 bytes.
     fn entry_bytes(self) -> usize;
@@ -34,12 +37,25 @@ pub trait RingJob {
     fn run<F: Paired>(self, f: F, inputs: [F::El; 2]) -> [[F::El; 2]; 2];
 }
 
-/// A [`Ring`] whose values hold two elements.
+/// A [`Ring`] whose values hold independent elements.
 pub trait Lanes: Ring {
-    /// The one-lane field.
-    type Single: Paired;
     /// A secret condition for each lane.
     type Choice: Copy;
+
+    /// `a` in the chosen lanes, and zero in the others.
+    fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El;
+
+    /// `if_set` in the chosen lanes, and `if_clear` in the others.
+    #[inline(always)]
+    fn choose(self, choice: Self::Choice, if_set: Self::El, if_clear: Self::El) -> Self::El {
+        self.add(if_clear, self.keep(choice, self.add(if_set, if_clear)))
+    }
+}
+
+/// Two lanes, which can be exchanged.
+pub trait TwoLanes: Lanes {
+    /// The one-lane field.
+    type Single: Paired;
 
     /// The two-lane form of a field.
     fn new(single: Self::Single) -> Self;
@@ -55,18 +71,11 @@ pub trait Lanes: Ring {
     fn read(self, entry: &[u8]) -> Self::El;
     /// In which lanes `values` equals `wanted`.
     fn matches(self, values: [u64; 2], wanted: u64) -> Self::Choice;
-    /// `a` in the chosen lanes, and zero in the others.
-    fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El;
 
     /// One of the two elements.
     #[inline(always)]
     fn lane(self, a: &Self::El, lane: usize) -> <Self::Single as Ring>::El {
         self.split(*a)[lane]
-    }
-    /// `if_set` in the chosen lanes, and `if_clear` in the others.
-    #[inline(always)]
-    fn choose(self, choice: Self::Choice, if_set: Self::El, if_clear: Self::El) -> Self::El {
-        self.add(if_clear, self.keep(choice, self.add(if_set, if_clear)))
     }
 }
 
@@ -77,7 +86,7 @@ pub struct Twin<F>(F);
 impl<F: Ring> Ring for Twin<F> {
     type El = [F::El; 2];
     type Wide = [F::Wide; 2];
-    const TWO_LANES: bool = F::TWO_LANES;
+    const FREE_LANES: bool = F::FREE_LANES;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -147,9 +156,8 @@ impl<F: Ring> Ring for Twin<F> {
     }
 }
 
-impl<F: Paired> Lanes for Twin<F> {
+impl<F: Paired> TwoLanes for Twin<F> {
     type Single = F;
-    type Choice = [Mask; 2];
 
     #[inline(always)]
     fn new(single: F) -> Self {
@@ -182,6 +190,11 @@ impl<F: Paired> Lanes for Twin<F> {
             Mask::is_zero(values[1] ^ wanted),
         ]
     }
+}
+
+impl<F: Ring> Lanes for Twin<F> {
+    type Choice = [Mask; 2];
+
     #[inline(always)]
     fn keep(self, choice: [Mask; 2], a: Self::El) -> Self::El {
         let f = self.0;
@@ -194,15 +207,14 @@ impl<F: Paired> Lanes for Twin<F> {
 
 #[cfg(x86_backends)]
 mod ymm {
-    use super::{Lanes, Ring};
+    use super::{Lanes, Ring, TwoLanes};
     use crate::{
         cpu::{HasYmm, Simd, Ymm},
         field::packed::{El, Limbs, Packed, Shape, Token},
     };
 
-    impl<B: HasYmm + Token, M: Shape> Lanes for Packed<Ymm<B>, M> {
+    impl<B: HasYmm + Token, M: Shape> TwoLanes for Packed<Ymm<B>, M> {
         type Single = Packed<B, M>;
-        type Choice = <Ymm<B> as Simd>::V;
 
         #[inline(always)]
         fn new(single: Self::Single) -> Self {
@@ -248,6 +260,11 @@ mod ymm {
                 s.splat([wanted; 2]),
             )
         }
+    }
+
+    impl<B: HasYmm, M: Shape> Lanes for Packed<Ymm<B>, M> {
+        type Choice = <Ymm<B> as Simd>::V;
+
         #[inline(always)]
         fn keep(self, choice: Self::Choice, a: Self::El) -> Self::El {
             self.and(choice, a)

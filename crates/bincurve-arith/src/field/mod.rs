@@ -1,6 +1,6 @@
 //! Arithmetic in GF(2ᵐ).
 //!
-//! Formulas are written once over [`Ring`], whose values hold one element or, as [`Lanes`], two.
+//! Formulas are written once over [`Ring`], whose values hold one element or, as [`Lanes`], several.
 //!
 //! The portable back end has its fields in `flat`. On the others an element fills W whole words in
 //! vector registers, and is reduced only modulo F = f·z^(64W − m), which needs no shift to find the
@@ -33,6 +33,8 @@ mod general;
 mod lanes;
 mod matrix;
 mod modulus;
+#[cfg(eight_lanes)]
+pub(crate) mod octet;
 mod packed;
 mod power;
 mod product;
@@ -42,8 +44,8 @@ pub use dynamic::Dynamic;
 #[cfg(any(x86_backends, arm_backend))]
 pub(crate) use dynamic::with_shape;
 pub use general::{Barrett, General};
-pub use lanes::{Lanes, Paired, RingJob, Twin};
-pub use packed::{Packed, Shape, Token};
+pub use lanes::{Lanes, Paired, RingJob, Twin, TwoLanes};
+pub use packed::{Limbs, Packed, Shape, Token};
 pub use tuned::*;
 
 use crate::{Words, ct::Mask};
@@ -54,9 +56,9 @@ pub trait Ring: Copy {
     type El: Copy;
     /// A product before reduction.
     type Wide: Copy;
-    /// Whether the back end takes the algorithms that fill two lanes. Without it, a second lane
-    /// costs as much as the first.
-    const TWO_LANES: bool = false;
+    /// Whether the back end multiplies several lanes for the price of one, and so takes the
+    /// algorithms that fill them.
+    const FREE_LANES: bool = false;
 
     /// Runs `body`, an `#[inline(always)]` closure, as a function of its own that may use the back
     /// end's instructions.

@@ -3,18 +3,13 @@
 use core::ops::IndexMut;
 
 use super::{
-    Field, Lanes, Paired, Ring, Twin, matrix, power,
+    Field, Paired, Ring, TwoLanes, matrix, power,
     product::{product, square},
 };
-use crate::{
-    Modulus, Words,
-    cpu::{self, Simd},
-    ct::Mask,
-    words,
-};
+use crate::{Modulus, Words, cpu::Simd, ct::Mask, words};
 
 /// An array of any length.
-pub trait Limbs<T>: Copy + IndexMut<usize, Output = T> {
+pub trait Limbs<T>: Copy + IndexMut<usize, Output = T> + AsMut<[T]> {
     /// Every item the same.
     fn filled(item: T) -> Self;
 }
@@ -35,20 +30,41 @@ pub trait Shape: Copy {
     const WORDS: usize;
     /// The registers of an element.
     const VECTORS: usize = Self::WORDS.div_ceil(2);
+    /// m, if the modulus is a constant, or else 0.
+    const DEGREE: usize;
     /// Whether the modulus is a constant.
-    const TUNED: bool;
+    const TUNED: bool = Self::DEGREE > 0;
+    /// Whether the last word holds just one bit. Products then handle it by masks, and elements are
+    /// fully reduced.
+    const TOP_BIT: bool = Self::DEGREE % 64 == 1;
+    /// The words that go through the multiplier.
+    const FACTOR_WORDS: usize = Self::WORDS - Self::TOP_BIT as usize;
     /// Two words to a register. When W is odd, the last high word is unspecified and never used.
     type El<V: Copy>: Limbs<V>;
     /// A product as overlapping terms: `[i][j]` is to be added at words 2i + j and 2i + j + 1.
     /// Aligning them once, during reduction, saves shuffles.
     type Wide<V: Copy>: Limbs<[V; 2]>;
 
+    /// One item for each word.
+    type Sliced<V: Copy>: Limbs<V>;
+
     /// The field's constants.
     fn modulus(&self) -> &Modulus;
     /// The multi-squaring matrices with their counts, longest first.
-    fn matrices(self) -> &'static [(usize, &'static [u8])];
+    #[inline(always)]
+    fn matrices(self) -> &'static [(usize, &'static [u8])] {
+        &[]
+    }
+    /// The same for eight lanes.
+    #[inline(always)]
+    fn byte_matrices(self) -> &'static [(usize, &'static [u8])] {
+        &[]
+    }
     /// The matrix of the half-trace, or nothing.
-    fn half_traces(self) -> &'static [u8];
+    #[inline(always)]
+    fn half_traces(self) -> &'static [u8] {
+        &[]
+    }
     /// Reduces modulo F. A `SQUARE` has left the multiplier busy and the shifters idle.
     fn reduce<S: Simd, const SQUARE: bool>(self, s: S, wide: Wide<S, Self>) -> El<S, Self>;
     /// Reduces modulo f.
@@ -60,19 +76,20 @@ pub trait Token: Simd {
     /// Its widest registers.
     type Widest: Simd;
     /// Its two-lane arithmetic.
-    type Pair<M: Shape>: Lanes<Single = Packed<Self, M>>;
+    type Pair<M: Shape>: TwoLanes<Single = Packed<Self, M>>;
     /// Its two lanes in the widest registers.
-    type Mover<M: Shape>: Lanes<Single = Packed<Self, M>>;
+    type Mover<M: Shape>: TwoLanes<Single = Packed<Self, M>>;
     /// The same proof, for the widest registers.
     fn widest(self) -> Self::Widest;
 }
 
+#[cfg(any(x86_backends, arm_backend))]
 macro_rules! one_lane {
     ($token:ty) => {
         impl Token for $token {
             type Widest = Self;
-            type Pair<M: Shape> = Twin<Packed<Self, M>>;
-            type Mover<M: Shape> = Twin<Packed<Self, M>>;
+            type Pair<M: Shape> = super::Twin<Packed<Self, M>>;
+            type Mover<M: Shape> = super::Twin<Packed<Self, M>>;
             #[inline(always)]
             fn widest(self) -> Self {
                 self
@@ -81,32 +98,31 @@ macro_rules! one_lane {
     };
 }
 
-one_lane!(cpu::Portable);
 #[cfg(x86_backends)]
-one_lane!(cpu::Pclmul);
+one_lane!(crate::cpu::Pclmul);
 #[cfg(x86_backends)]
-one_lane!(cpu::Twins);
+one_lane!(crate::cpu::Twins);
 #[cfg(arm_backend)]
-one_lane!(cpu::Pmull);
+one_lane!(crate::cpu::Pmull);
 
 #[cfg(x86_backends)]
-impl Token for cpu::Avx2 {
-    type Widest = cpu::Ymm<Self>;
-    type Pair<M: Shape> = Twin<Packed<Self, M>>;
-    type Mover<M: Shape> = Packed<cpu::Ymm<Self>, M>;
+impl Token for crate::cpu::Avx2 {
+    type Widest = crate::cpu::Ymm<Self>;
+    type Pair<M: Shape> = super::Twin<Packed<Self, M>>;
+    type Mover<M: Shape> = Packed<crate::cpu::Ymm<Self>, M>;
     #[inline(always)]
-    fn widest(self) -> cpu::Ymm<Self> {
+    fn widest(self) -> crate::cpu::Ymm<Self> {
         self.wide()
     }
 }
 
 #[cfg(x86_backends)]
-impl Token for cpu::Vpclmul {
-    type Widest = cpu::Ymm;
-    type Pair<M: Shape> = Packed<cpu::Ymm, M>;
-    type Mover<M: Shape> = Packed<cpu::Ymm, M>;
+impl Token for crate::cpu::Vpclmul {
+    type Widest = crate::cpu::Ymm;
+    type Pair<M: Shape> = Packed<crate::cpu::Ymm, M>;
+    type Mover<M: Shape> = Packed<crate::cpu::Ymm, M>;
     #[inline(always)]
-    fn widest(self) -> cpu::Ymm {
+    fn widest(self) -> crate::cpu::Ymm {
         self.wide()
     }
 }
@@ -120,7 +136,6 @@ pub struct Packed<S, M> {
 
 impl<S: Simd, M: Shape> Packed<S, M> {
     const INLINE: bool = M::TUNED && M::WORDS <= S::INLINE_WORDS;
-    const INLINE_SQUARES: bool = M::TUNED && S::INLINE_WORDS > 0;
 
     /// The W words of a one-lane value as they are.
     #[inline(always)]
@@ -163,7 +178,7 @@ impl<S: Simd, M: Shape> Packed<S, M> {
 impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     type El = El<S, M>;
     type Wide = Wide<S, M>;
-    const TWO_LANES: bool = S::TWO_LANES;
+    const FREE_LANES: bool = S::TWO_LANES;
 
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
@@ -236,7 +251,7 @@ impl<S: Simd, M: Shape> Ring for Packed<S, M> {
     }
     #[inline(always)]
     fn sqr(self, a: Self::El) -> Self::El {
-        if const { Self::INLINE_SQUARES } {
+        if const { M::TUNED } {
             self.shape.reduce::<S, true>(self.simd, self.sqr_wide(a))
         } else {
             self.kernel(
@@ -338,6 +353,7 @@ impl<B: Token, M: Shape> Packed<B, M> {
 impl<B: Token, M: Shape> Paired for Packed<B, M> {
     type Pair = B::Pair<M>;
     type Mover = B::Mover<M>;
+    const PRODUCT_WORDS: usize = M::FACTOR_WORDS;
 
     #[inline(always)]
     fn entry_bytes(self) -> usize {

@@ -7,7 +7,7 @@
 //! 27 and 36 carry-less multiplications.
 
 use super::packed::{El, Limbs, Shape, Wide};
-use crate::cpu::Simd;
+use crate::{cpu::Simd, params::tuned_exponents};
 
 #[inline(always)]
 fn xor3<S: Simd>(s: S, a: S::V, b: S::V, c: S::V) -> S::V {
@@ -21,13 +21,13 @@ fn cross<S: Simd, const HIGH: bool>(s: S, a: [S::V; 2], b: [S::V; 2]) -> S::V {
 }
 
 #[inline(always)]
-fn two<S: Simd, const HIGH: bool>(s: S, a: [S::V; 2], b: [S::V; 2]) -> [S::V; 3] {
+pub(super) fn two<S: Simd, const HIGH: bool>(s: S, a: [S::V; 2], b: [S::V; 2]) -> [S::V; 3] {
     let (low, high) = (s.clmul::<HIGH>(a[0], b[0]), s.clmul::<HIGH>(a[1], b[1]));
     [low, xor3(s, cross::<S, HIGH>(s, a, b), low, high), high]
 }
 
 #[inline(always)]
-fn three<S: Simd, const HIGH: bool>(s: S, a: [S::V; 3], b: [S::V; 3]) -> [S::V; 5] {
+pub(super) fn three<S: Simd, const HIGH: bool>(s: S, a: [S::V; 3], b: [S::V; 3]) -> [S::V; 5] {
     let d0 = s.clmul::<HIGH>(a[0], b[0]);
     let d1 = s.clmul::<HIGH>(a[1], b[1]);
     let d2 = s.clmul::<HIGH>(a[2], b[2]);
@@ -42,7 +42,7 @@ fn three<S: Simd, const HIGH: bool>(s: S, a: [S::V; 3], b: [S::V; 3]) -> [S::V; 
 }
 
 #[inline(always)]
-fn four<S: Simd, const HIGH: bool>(s: S, a: [S::V; 4], b: [S::V; 4]) -> [S::V; 7] {
+pub(super) fn four<S: Simd, const HIGH: bool>(s: S, a: [S::V; 4], b: [S::V; 4]) -> [S::V; 7] {
     let low = two::<S, HIGH>(s, [a[0], a[1]], [b[0], b[1]]);
     let high = two::<S, HIGH>(s, [a[2], a[3]], [b[2], b[3]]);
     let mid = two::<S, HIGH>(
@@ -64,7 +64,7 @@ fn four<S: Simd, const HIGH: bool>(s: S, a: [S::V; 4], b: [S::V; 4]) -> [S::V; 7
 
 /// Splits as 2 + 3. The product of the top terms is in both `high` and `mid`, and is made once.
 #[inline(always)]
-fn five<S: Simd, const HIGH: bool>(s: S, a: [S::V; 5], b: [S::V; 5]) -> [S::V; 9] {
+pub(super) fn five<S: Simd, const HIGH: bool>(s: S, a: [S::V; 5], b: [S::V; 5]) -> [S::V; 9] {
     let low = two::<S, HIGH>(s, [a[0], a[1]], [b[0], b[1]]);
     let high = three::<S, HIGH>(s, [a[2], a[3], a[4]], [b[2], b[3], b[4]]);
     let mid = three::<S, HIGH>(
@@ -92,7 +92,11 @@ fn terms<S: Simd, M: Shape, const HIGH: bool>(s: S, a: El<S, M>, b: El<S, M>) ->
     // With an odd number of words, the last register has no high word.
     macro_rules! count {
         () => {
-            if HIGH { M::WORDS / 2 } else { M::VECTORS }
+            if HIGH {
+                M::FACTOR_WORDS / 2
+            } else {
+                M::FACTOR_WORDS.div_ceil(2)
+            }
         };
     }
     let o = s.zero();
@@ -137,23 +141,49 @@ fn two_registers<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M
     let (low, high) = (schoolbook(s, a[0], b[0]), schoolbook(s, a[1], b[1]));
     let mid = schoolbook(s, s.xor(a[0], a[1]), s.xor(b[0], b[1]));
     let overlap = s.xor(low[2], high[0]);
-    let mut out = Wide::<S, M>::filled([high[2], s.zero()]);
+    let mut out = Wide::<S, M>::filled([s.zero(); 2]);
     out[0] = [low[0], low[1]];
     out[1] = [
         xor3(s, mid[0], low[0], overlap),
         xor3(s, mid[1], low[1], high[1]),
     ];
     out[2] = [xor3(s, mid[2], high[2], overlap), high[1]];
+    out[3][0] = high[2];
     out
 }
 
 #[inline(always)]
 pub fn product<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M> {
-    if const { S::CHEAP_CLMUL && M::WORDS == 4 } {
+    let mut out = if const { S::CHEAP_CLMUL && M::FACTOR_WORDS == 4 } {
         two_registers::<S, M>(s, a, b)
     } else {
         karatsuba::<S, M>(s, a, b)
+    };
+    if const { M::TOP_BIT } {
+        let (p, q) = (top_mask::<S, M>(s, a), top_mask::<S, M>(s, b));
+        unroll!(i < 2 => out[2 + i][0] = xor3(s, out[2 + i][0], s.and(p, b[i]), s.and(q, a[i])));
+        add_top_square::<S, M>(s, &mut out, s.and(p, q));
     }
+    out
+}
+
+/// All ones if the bit at z²⁵⁶ is set.
+#[inline(always)]
+fn top_mask<S: Simd, M: Shape>(s: S, a: El<S, M>) -> S::V {
+    s.eq(s.low_twice(a[2]), s.splat([1; 2]))
+}
+
+/// Adds z⁵¹² under a mask. Modulo z²⁵⁷ + zᵉ + 1 it is z²⁵⁵ + z^(255 + e).
+#[inline(always)]
+fn add_top_square<S: Simd, M: Shape>(s: S, wide: &mut Wide<S, M>, mask: S::V) {
+    let words = const {
+        if M::TOP_BIT {
+            [1 << 63, 1 << (tuned_exponents(M::DEGREE)[0] - 1)]
+        } else {
+            [0; 2]
+        }
+    };
+    add_at::<S, M>(s, wide, 3, s.and(mask, s.splat(words)));
 }
 
 #[inline(always)]
@@ -173,8 +203,11 @@ fn karatsuba<S: Simd, M: Shape>(s: S, a: El<S, M>, b: El<S, M>) -> Wide<S, M> {
 #[inline(always)]
 pub fn square<S: Simd, M: Shape>(s: S, a: El<S, M>) -> Wide<S, M> {
     let mut out = Wide::<S, M>::filled([s.zero(); 2]);
-    unroll!(i < M::VECTORS => out[2 * i][0] = s.clsqr::<false>(a[i]));
+    unroll!(i < M::FACTOR_WORDS.div_ceil(2) => out[2 * i][0] = s.clsqr::<false>(a[i]));
     unroll!(i < M::WORDS / 2 => out[2 * i + 1][0] = s.clsqr::<true>(a[i]));
+    if const { M::TOP_BIT } {
+        add_top_square::<S, M>(s, &mut out, top_mask::<S, M>(s, a));
+    }
     out
 }
 

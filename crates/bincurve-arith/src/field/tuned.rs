@@ -3,7 +3,7 @@
 //! Modulo F, z^(64W) equals the short polynomial r = (f − zᵐ)·z^(64W − m). The high words of a product
 //! are folded down two at a time from the top, so what one fold spills is taken by a later one. A
 //! trinomial's r needs only shifts. A pentanomial's fits a word and goes through the multiplier, except
-//! where that is the scarcer unit: on the portable back end, and in part of a large square.
+//! in part of a large square, where that is the scarcer unit.
 
 use super::{
     packed::{El, Packed, Shape, Token, Wide},
@@ -28,6 +28,7 @@ impl<B: Token, M: Shape + Default> Tuned<B, M> {
 struct Tables {
     modulus: Modulus,
     matrices: &'static [(usize, &'static [u8])],
+    byte_matrices: &'static [(usize, &'static [u8])],
     half_traces: &'static [u8],
 }
 
@@ -37,7 +38,7 @@ mod generated {
 }
 
 /// The exponent of a term of r, or 0 past the last term.
-const fn raised(degree: usize, term: usize) -> usize {
+pub(super) const fn raised(degree: usize, term: usize) -> usize {
     let exponents = tuned_exponents(degree);
     if term < exponents.len() {
         exponents[term] + degree.next_multiple_of(64) - degree
@@ -57,9 +58,9 @@ const fn word_of_r(degree: usize) -> u64 {
 }
 
 /// Whether fold number `k` from the top goes by shifts.
-const fn by_shifts<S: Simd>(degree: usize, square: bool, k: usize) -> bool {
+const fn by_shifts(degree: usize, square: bool, k: usize) -> bool {
     let shares_load = square && k % 2 == 1 && degree > 256;
-    tuned_exponents(degree).len() == 2 || S::INLINE_WORDS == 0 || shares_load
+    tuned_exponents(degree).len() == 2 || shares_load
 }
 
 #[inline(always)]
@@ -67,10 +68,13 @@ fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(
     s: S,
     mut wide: Wide<S, M>,
 ) -> El<S, M> {
+    if const { M::TOP_BIT } {
+        return reduce_to_top_bit::<S, M>(s, wide);
+    }
     unroll!(k < M::VECTORS => {
         let to = 2 * (M::VECTORS - 1 - k);
         let high = words_at::<S, M>(s, &wide, M::WORDS + to);
-        if const { by_shifts::<S>(DEGREE, SQUARE, k) } {
+        if const { by_shifts(DEGREE, SQUARE, k) } {
             shift_down::<S, M, DEGREE>(s, &mut wide, to, high);
         } else {
             let r = s.splat([const { word_of_r(DEGREE) }; 2]);
@@ -81,6 +85,31 @@ fn reduce<S: Simd, M: Shape, const DEGREE: usize, const SQUARE: bool>(
         }
     });
     half::<S, M>(s, &wide, 0)
+}
+
+/// Reduces fully modulo z²⁵⁷ + zᵉ + 1. The words H from z²⁵⁶ up, less their lowest bit, come down as
+/// H/z + H·zᵉ⁻¹.
+#[inline(always)]
+fn reduce_to_top_bit<S: Simd, M: Shape>(s: S, mut wide: Wide<S, M>) -> El<S, M> {
+    let up = const {
+        if M::TOP_BIT {
+            tuned_exponents(M::DEGREE)[0] - 1
+        } else {
+            0
+        }
+    };
+    let high = words_at::<S, M>(s, &wide, 6);
+    add_at::<S, M>(s, &mut wide, 1, s.shl(high, 63));
+    add_at::<S, M>(s, &mut wide, 2, s.xor(s.shr(high, 1), s.shl(high, up)));
+    add_at::<S, M>(s, &mut wide, 3, s.shr(high, 64 - up));
+    let top = words_at::<S, M>(s, &wide, 4);
+    let rest = s.and(top, s.splat([!1, !0]));
+    add_at::<S, M>(s, &mut wide, 0, s.xor(s.shr(top, 1), s.shl(rest, up)));
+    add_at::<S, M>(s, &mut wide, 1, s.shr(top, 64 - up));
+    let mut out = half::<S, M>(s, &wide, 0);
+    out[0] = s.xor(wide[0][0], s.middle(s.shl(top, 63), wide[0][1]));
+    out[2] = s.xor(top, rest);
+    out
 }
 
 /// Adds r times the two words `high` at word `to`.
@@ -121,9 +150,10 @@ macro_rules! tuned {
         #[cfg($built)]
         impl Shape for $name {
             const WORDS: usize = usize::div_ceil($degree, 64);
-            const TUNED: bool = true;
+            const DEGREE: usize = $degree;
             type El<V: Copy> = [V; usize::div_ceil($degree, 128)];
             type Wide<V: Copy> = [[V; 2]; usize::div_ceil($degree, 64)];
+            type Sliced<V: Copy> = [V; usize::div_ceil($degree, 64)];
 
             #[inline(always)]
             fn modulus(&self) -> &Modulus {
@@ -132,6 +162,10 @@ macro_rules! tuned {
             #[inline(always)]
             fn matrices(self) -> &'static [(usize, &'static [u8])] {
                 generated::$name.matrices
+            }
+            #[inline(always)]
+            fn byte_matrices(self) -> &'static [(usize, &'static [u8])] {
+                generated::$name.byte_matrices
             }
             #[inline(always)]
             fn half_traces(self) -> &'static [u8] {

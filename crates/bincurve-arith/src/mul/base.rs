@@ -9,7 +9,7 @@ use super::{DigitPair, Secrecy, Table};
 use crate::{
     Words,
     cpu::hints::prefetch,
-    field::{Lanes, Paired, Ring},
+    field::{Lanes, Paired, Ring, TwoLanes},
     point::{Curve, Entry, Point},
 };
 
@@ -53,10 +53,11 @@ impl<F: Paired> Curve<'_, F> {
         self.f.kernel(
             #[inline(always)]
             move || {
-                let (pair, entry_bytes) = (self.pair(), self.f.entry_bytes());
+                let (pair, order, entry_bytes) =
+                    (self.pair(), &self.group.order, self.f.entry_bytes());
                 let (mut one, mut two, mut started) = (self.neutral(), pair.neutral(), false);
                 for &(k, table) in terms {
-                    let digits = self.group.order.odd_digits(k, table.width);
+                    let digits = order.odd_digits(k, table.width, table.windows(order));
                     let row_bytes = entry_bytes << table.width;
                     let mut next = digits.pair(0);
                     for (i, row) in table.bytes.chunks_exact(row_bytes).enumerate() {
@@ -65,7 +66,7 @@ impl<F: Paired> Curve<'_, F> {
                         if secrecy == Secrecy::Public {
                             fetch(row, next, 2 * entry_bytes);
                         }
-                        if const { F::TWO_LANES } {
+                        if const { F::FREE_LANES } {
                             let entry = self.join_entries(entries);
                             if started {
                                 pair.add_entry(&mut two, &entry);
@@ -83,7 +84,7 @@ impl<F: Paired> Curve<'_, F> {
                         started = true;
                     }
                 }
-                if const { F::TWO_LANES } {
+                if const { F::FREE_LANES } {
                     self.sum_lanes(&pair.unscale(two))
                 } else {
                     self.unscale(one)

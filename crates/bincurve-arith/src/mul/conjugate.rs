@@ -17,7 +17,7 @@ use super::ladder::select_x;
 use crate::{
     Words,
     ct::{Mask, wipe},
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     point::Curve,
     words,
 };
@@ -30,15 +30,15 @@ impl<F: Paired> Curve<'_, F> {
     /// faster. With two lanes that is only where latency is the limit: up to four words.
     #[inline(always)]
     pub(super) fn climb_conjugates(self, k: &Words, x: &Words) -> Option<Abscissas<F>> {
-        if const {
-            cfg!(feature = "table-code") && size_of::<F::El>() <= if F::TWO_LANES { 32 } else { 48 }
-        } {
+        if const { cfg!(feature = "table-code") && F::PRODUCT_WORDS <= if F::FREE_LANES { 4 } else { 6 } }
+        {
             let table = self.group.tables?.conjugates;
             match self.group.order.bits {
                 _ if table.is_empty() => None,
                 ..168 => Some(self.climb_with::<168>(k, x, table)),
                 168..240 => Some(self.climb_with::<240>(k, x, table)),
-                _ => Some(self.climb_with::<288>(k, x, table)),
+                240..288 => Some(self.climb_with::<288>(k, x, table)),
+                _ => None,
             }
         } else {
             None
@@ -102,7 +102,7 @@ impl<F: Paired> Curve<'_, F> {
                 let top = f.sqr_n(f.add(d, f.one()), 2);
                 let mut doubled = [f.mul_cold(self.constant(table, steps), top), f.sqr_n(d, 1)];
                 let (mut sum, mut previous) = ([d, f.one()], 1);
-                if const { F::TWO_LANES } {
+                if const { F::FREE_LANES } {
                     let (mut p, mut q) = (pair.join(doubled), pair.join([sum[1], sum[0]]));
                     for (i, &d) in ds[..steps].iter().enumerate().rev() {
                         let bit = words::bit(k, i);
@@ -138,7 +138,7 @@ impl<F: Paired> Curve<'_, F> {
 /// The double of P, or of Q if `turn` is set, and P + Q. P is (X, Z) and Q is (Z, X), so that their
 /// product has both cross terms. The constants are cᵢ and dᵢ.
 #[inline(always)]
-fn step_in_lanes<L: Lanes>(
+fn step_in_lanes<L: TwoLanes>(
     f: L,
     turn: Mask,
     p: L::El,

@@ -12,7 +12,7 @@ use super::{DigitPair, Secrecy};
 use crate::{
     Affine, Words,
     ct::Mask,
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     params::tau::Tau,
     point::{Addend, Curve, Point, Two},
     scalar::recode::{TAU_POINTS, TAU_WINDOW},
@@ -41,7 +41,7 @@ fn entry<E: Copy>(q: Addend<E>) -> [E; 4] {
     [q.point.x, q.point.z, q.point.s, q.st]
 }
 
-impl<L: Lanes> Curve<'_, L> {
+impl<L: TwoLanes> Curve<'_, L> {
     #[inline(always)]
     fn sigma(self, tau: &Tau, q: &Addend<L::El>) -> Addend<L::El> {
         let f = self.f;

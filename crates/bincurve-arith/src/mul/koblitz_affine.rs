@@ -8,16 +8,16 @@ use super::{DigitPair, Secrecy, koblitz::Started};
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     params::tau::Tau,
     point::{Curve, Entry, Point},
     scalar::recode::{TAU_POINTS, TAU_WINDOW},
 };
 
-impl<F: Paired> Curve<'_, F> {
+impl<F: Ring> Curve<'_, F> {
     /// σ of a point, given as (x, y) or as an entry.
     #[inline(always)]
-    fn affine_image(self, tau: &Tau, p: &[F::El; 2]) -> [F::El; 2] {
+    pub(crate) fn affine_image(self, tau: &Tau, p: &[F::El; 2]) -> [F::El; 2] {
         let f = self.f;
         f.apart(
             #[inline(always)]
@@ -49,7 +49,12 @@ impl<F: Paired> Curve<'_, F> {
     /// The multiples of `scalar::recode::ALPHA`, from (x, y) and 1/(x⁴ + x). That is finite for a
     /// finite point of the subgroup: m is odd, and the points over GF(2) have even order.
     #[inline(always)]
-    fn tau_entries(self, tau: &Tau, p: &[F::El; 2], inverse: &F::El) -> [Entry<F::El>; TAU_POINTS] {
+    pub(crate) fn tau_entries(
+        self,
+        tau: &Tau,
+        p: &[F::El; 2],
+        inverse: &F::El,
+    ) -> [Entry<F::El>; TAU_POINTS] {
         let f = self.f;
         f.kernel(
             #[inline(always)]
@@ -77,7 +82,9 @@ impl<F: Paired> Curve<'_, F> {
             },
         )
     }
+}
 
+impl<F: Paired> Curve<'_, F> {
     /// The tables of P and of τ^`shift` P, side by side.
     #[inline(always)]
     fn tau_tables(
@@ -140,11 +147,7 @@ impl<F: Paired> Curve<'_, F> {
                     }
                     for (lane, entry) in entries.iter().enumerate() {
                         let (undo, replace) = started.step(next.sizes[lane]);
-                        let alone = Point {
-                            x: f.one(),
-                            s: entry[1],
-                            z: entry[0],
-                        };
+                        let alone = self.unit_entry(*entry);
                         if secrecy == Secrecy::Public {
                             if next.sizes[lane] != 0 {
                                 self.add_entry(&mut sum, entry);

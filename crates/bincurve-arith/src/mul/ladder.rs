@@ -13,7 +13,7 @@ use super::Secrecy;
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
-    field::{Field, Lanes, Paired, Ring, RingJob},
+    field::{Field, Paired, Ring, RingJob, TwoLanes},
     params::Coefficient,
     point::{Curve, Point},
     words,
@@ -26,6 +26,26 @@ pub fn select_x<R: Ring>(f: R, mask: Mask, if_set: [R::El; 2], if_clear: [R::El;
         f.select(mask, if_set[0], if_clear[0]),
         f.select(mask, if_set[1], if_clear[1]),
     ]
+}
+
+/// The double of `chosen` and the sum of the other two, in 5M + 4S, and 1M more for a c other than 1.
+#[inline(always)]
+pub fn ladder_step<R: Ring>(
+    f: R,
+    [p, q, chosen]: [[R::El; 2]; 3],
+    x: R::El,
+    c: Option<R::El>,
+) -> ([R::El; 2], [R::El; 2]) {
+    // Each operation comes well after those that it waits for.
+    let (u, v) = (f.mul(p[0], q[1]), f.mul(p[1], q[0]));
+    let scaled = match c {
+        Some(c) => f.mul(chosen[1], c),
+        None => chosen[1],
+    };
+    let own = f.mul(chosen[0], chosen[1]);
+    let (z, half) = (f.sqr(f.add(u, v)), f.sqr(f.add(chosen[0], scaled)));
+    let sum = [f.dot([u, x], [v, z]), z];
+    ([f.sqr(half), f.sqr(own)], sum)
 }
 
 /// The steps, from x and c. A sum does not care about order, so the two points are never swapped: the
@@ -42,7 +62,7 @@ impl RingJob for Climb<'_> {
         f.kernel(
             #[inline(always)]
             move || {
-                if const { F::TWO_LANES } {
+                if const { F::FREE_LANES } {
                     let pair = f.pair();
                     self.in_lanes(pair, pair.join([x; 2]), pair.join([c; 2]))
                 } else {
@@ -54,22 +74,16 @@ impl RingJob for Climb<'_> {
 }
 
 impl Climb<'_> {
-    /// A bit takes 5M + 4S, and 1M more for b ≠ 1.
     #[inline(always)]
     fn in_one_lane<F: Field>(self, f: F, x: F::El, c: F::El) -> [[F::El; 2]; 2] {
         let mut doubled = [f.sqr_n(f.add(x, c), 2), f.sqr_n(x, 1)];
         let (mut sum, mut previous) = ([x, f.one()], 1);
         for i in (0..self.steps).rev() {
             let bit = words::bit(self.k, i);
-            let [cx, cz] = select_x(f, Mask::from_bit(bit ^ previous), sum, doubled);
+            let chosen = select_x(f, Mask::from_bit(bit ^ previous), sum, doubled);
             previous = bit;
-            // Each operation comes well after those that it waits for.
-            let (u, v) = (f.mul(doubled[0], sum[1]), f.mul(doubled[1], sum[0]));
-            let scaled = if self.c_is_one { cz } else { f.mul(cz, c) };
-            let own = f.mul(cx, cz);
-            let (z, half) = (f.sqr(f.add(u, v)), f.sqr(f.add(cx, scaled)));
-            sum = [f.dot([u, x], [v, z]), z];
-            doubled = [f.sqr(half), f.sqr(own)];
+            (doubled, sum) =
+                ladder_step(f, [doubled, sum, chosen], x, (!self.c_is_one).then_some(c));
         }
         let odd = Mask::from_bit(previous);
         [
@@ -80,7 +94,7 @@ impl Climb<'_> {
 
     /// A bit takes 3M + 2S, each in both lanes. Each value is (Z, X).
     #[inline(always)]
-    fn in_lanes<L: Lanes>(self, f: L, x: L::El, c: L::El) -> [[<L::Single as Ring>::El; 2]; 2] {
+    fn in_lanes<L: TwoLanes>(self, f: L, x: L::El, c: L::El) -> [[<L::Single as Ring>::El; 2]; 2] {
         let squares = f.sqr(f.blend(x, f.add(x, c)));
         let mut doubled = f.blend(squares, f.sqr(squares));
         let (mut sum, mut previous) = (f.blend(f.one(), x), 1);
@@ -104,6 +118,32 @@ impl Climb<'_> {
         let [z1, x1] = f.split(f.select(odd, sum, doubled));
         let [z2, x2] = f.split(f.select(odd, doubled, sum));
         [[x1, z1], [x2, z2]]
+    }
+}
+
+impl<R: Ring> Curve<'_, R> {
+    /// kP, from [X, Z] of kP and of (k + 1)P, and P = (x, y). All three must be finite.
+    #[inline(always)]
+    pub(crate) fn recover(self, multiples: &[[R::El; 2]; 2], x: R::El, y: R::El) -> Point<R::El> {
+        let (f, [[x1, z1], [x2, z2]]) = (self.f, *multiples);
+        // y₁ = (x₁ + x)((x₁ + x)(x₂ + x) + x² + y)/x + y. Scaling the point by l = xZ₁Z₂ clears
+        // every denominator.
+        let w = f.mul_cold(x, z2);
+        let (l, z) = (f.mul_cold(w, z1), f.mul_cold(w, x1));
+        let gap = f.add(x1, f.mul_cold(x, z1));
+        let tilt = f.mul_cold(f.add(f.mul_cold(x, x), y), f.mul_cold(z1, z2));
+        let inner = f.add(f.mul_cold(gap, f.add(x2, w)), tilt);
+        let y1 = f.add(
+            f.mul_cold(f.mul_cold(w, gap), inner),
+            f.mul_cold(f.mul_cold(y, l), l),
+        );
+        let a1 = f.add(f.load(&self.group.a), f.one());
+        let s = f.add(y1, f.mul_cold(z, f.add(z, f.mul_cold(a1, l))));
+        Point {
+            x: self.times_c(l),
+            s: self.times_c(s),
+            z,
+        }
     }
 }
 
@@ -154,29 +194,10 @@ impl<F: Paired> Curve<'_, F> {
         f.kernel(
             #[inline(always)]
             move || {
-                let [[x1, z1], [x2, z2]] = self.ladder(k, &p.x, secrecy);
+                let multiples @ [[_, z1], [_, z2]] = self.ladder(k, &p.x, secrecy);
                 let (x, y) = (f.load(&p.x), f.load(&p.y));
 
-                // y₁ = (x₁ + x)((x₁ + x)(x₂ + x) + x² + y)/x + y. Scaling the point by l = xZ₁Z₂ clears
-                // every denominator.
-                let w = f.mul_cold(x, z2);
-                let (l, z) = (f.mul_cold(w, z1), f.mul_cold(w, x1));
-                let gap = f.add(x1, f.mul_cold(x, z1));
-                let tilt = f.mul_cold(f.add(f.mul_cold(x, x), y), f.mul_cold(z1, z2));
-                let inner = f.add(f.mul_cold(gap, f.add(x2, w)), tilt);
-                let y1 = f.add(
-                    f.mul_cold(f.mul_cold(w, gap), inner),
-                    f.mul_cold(f.mul_cold(y, l), l),
-                );
-                let a1 = f.add(f.load(&self.group.a), f.one());
-                let s = f.add(y1, f.mul_cold(z, f.add(z, f.mul_cold(a1, l))));
-                let product = Point {
-                    x: self.times_c(l),
-                    s: self.times_c(s),
-                    z,
-                };
-
-                // l is zero for k = n − 1, for k = 0 and for an infinite P.
+                let product = self.recover(&multiples, x, y);
                 let product = self.select(f.is_zero(z2), self.load(&p.neg()), product);
                 self.select(f.is_zero(z1) | p.is_infinity(), self.neutral(), product)
             },

@@ -7,10 +7,14 @@ mod koblitz;
 mod koblitz_affine;
 mod ladder;
 
+#[cfg(all(eight_lanes, feature = "alloc"))]
+pub use ladder::ladder_step;
+
 use crate::{
     Affine, Group, Words,
+    cpu::Backend,
     ct::Mask,
-    field::{Lanes, Paired, Ring},
+    field::{Paired, Ring, TwoLanes},
     params::tau::Tau,
     point::{Curve, Entry, Point},
     scalar::recode::Digit,
@@ -30,6 +34,38 @@ pub struct Table<'a> {
     /// The bits of a window.
     pub width: usize,
     pub bytes: &'a [u8],
+    /// Whether the layout is instead that of `wide::base`, which only eight lanes can read.
+    pub sliced: bool,
+    /// A sliced table in windows of `BATCH_WINDOW` bits, or nothing.
+    #[cfg_attr(not(all(eight_lanes, feature = "alloc")), allow(dead_code))]
+    pub longer: &'a [u8],
+}
+
+#[cfg(feature = "table-code")]
+impl<'a> Table<'a> {
+    pub fn new(width: usize, bytes: &'a [u8], sliced: bool) -> Self {
+        Self {
+            width,
+            bytes,
+            sliced,
+            longer: &[],
+        }
+    }
+
+    /// How many windows it has.
+    #[inline]
+    pub fn windows(self, order: &crate::Order) -> usize {
+        order.base_windows(self.width, self.sliced)
+    }
+
+    /// The table that suits a scalar in each lane.
+    #[cfg(all(eight_lanes, feature = "alloc"))]
+    pub fn for_many(self) -> Self {
+        match self.longer {
+            [] => self,
+            longer => Self::new(crate::params::BATCH_WINDOW, longer, true),
+        }
+    }
 }
 
 /// What a scalar multiplies.
@@ -41,19 +77,32 @@ pub enum Base<'a> {
 }
 
 impl Group {
-    /// G, as the table that suits the scalar if there is one.
+    /// Whether single multiplications run in eight lanes, and so want sliced tables.
+    #[cfg(all(feature = "table-code", not(eight_lanes)))]
+    #[inline]
+    pub(crate) fn is_sliced(&self, _: Backend) -> bool {
+        false
+    }
+
+    /// G, as the table that suits the scalars and the back end if there is one.
     #[inline]
     #[cfg_attr(not(feature = "table-code"), allow(unused_variables))]
-    pub(crate) fn base(&self, secrecy: Secrecy) -> Base<'_> {
+    pub(crate) fn base(&self, backend: Backend, secrecy: Secrecy) -> Base<'_> {
         #[cfg(feature = "table-code")]
         if let Some(tables) = self.tables {
             use crate::params::{WIDE_WINDOW, WINDOW};
-            let (width, bytes) = match secrecy {
-                Secrecy::Public if !tables.wide.is_empty() => (WIDE_WINDOW, tables.wide),
-                _ => (WINDOW, tables.base),
+            let table = match secrecy {
+                Secrecy::Public if !tables.wide.is_empty() => {
+                    Table::new(WIDE_WINDOW, tables.wide, false)
+                }
+                Secrecy::Secret if self.is_sliced(backend) => Table {
+                    longer: tables.batch,
+                    ..Table::new(WINDOW, tables.sliced, true)
+                },
+                _ => Table::new(WINDOW, tables.base, false),
             };
-            if !bytes.is_empty() {
-                return Base::Table(Table { width, bytes });
+            if !table.bytes.is_empty() {
+                return Base::Table(table);
             }
         }
         Base::Point(&self.generator)
@@ -92,7 +141,7 @@ impl DigitPair {
 
     /// The entry of each lane, negated where its digit is negative.
     #[inline(always)]
-    pub fn signed<L: Lanes>(
+    pub fn signed<L: TwoLanes>(
         self,
         pair: L,
         [x, s]: Entry<L::El>,
@@ -105,19 +154,19 @@ impl DigitPair {
     /// The lanes whose digit is zero.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub fn zero<L: Lanes>(self, pair: L) -> L::Choice {
+    pub fn zero<L: TwoLanes>(self, pair: L) -> L::Choice {
         pair.matches(self.sizes, 0)
     }
 
     /// The lanes whose digit is negative.
     #[inline(always)]
-    pub fn negative<L: Lanes>(self, pair: L) -> L::Choice {
+    pub fn negative<L: TwoLanes>(self, pair: L) -> L::Choice {
         pair.matches(self.negatives, 1)
     }
 
     /// Reads all of `table` and keeps, in each lane, entry `size − 1`; or zeros for size 0.
     #[inline(always)]
-    pub fn scan<L: Lanes, const K: usize>(self, pair: L, table: &[[L::El; K]]) -> [L::El; K] {
+    pub fn scan<L: TwoLanes, const K: usize>(self, pair: L, table: &[[L::El; K]]) -> [L::El; K] {
         let mut found = [pair.zero(); K];
         for (size, entry) in (1..).zip(table) {
             let here = pair.matches(self.sizes, size);
@@ -137,7 +186,7 @@ impl<F: Paired> Curve<'_, F> {
         let tau: &Tau = self.group.tau.as_ref()?;
         if const { !cfg!(feature = "table-code") } {
             None
-        } else if const { F::TWO_LANES } {
+        } else if const { F::FREE_LANES } {
             Some(self.mul_koblitz(tau, k, p, secrecy))
         } else {
             Some(self.mul_koblitz_affine(tau, k, p, secrecy))

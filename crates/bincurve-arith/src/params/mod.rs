@@ -15,6 +15,12 @@ use tau::Tau;
 pub const WINDOW: usize = 5;
 /// The width of those of the generator's table for public scalars, which is never scanned.
 pub const WIDE_WINDOW: usize = 8;
+/// The width of those of the generator's table for a secret scalar in each of eight lanes.
+#[allow(dead_code, reason = "a build may lack batches or eight lanes")]
+pub const BATCH_WINDOW: usize = 7;
+/// Above this degree, a table with wider windows would fill the second-level cache.
+#[allow(dead_code, reason = "a build may lack eight lanes")]
+pub const LARGEST_SMALL_DEGREE: usize = 283;
 
 /// The middle exponent of the trinomial of `field::cover`.
 #[allow(dead_code, reason = "a build may lack that field")]
@@ -57,9 +63,15 @@ impl Order {
         }
     }
 
-    /// The windows of a fixed-base table: the same number for each lane.
-    pub(crate) fn base_windows(&self, width: usize) -> usize {
-        self.bits.div_ceil(width).next_multiple_of(2)
+    /// The windows of a fixed-base table. Unless it is `sliced`, it holds them in pairs.
+    #[inline]
+    pub(crate) fn base_windows(&self, width: usize, sliced: bool) -> usize {
+        let count = self.bits.div_ceil(width);
+        if sliced {
+            count
+        } else {
+            count.next_multiple_of(2)
+        }
     }
 }
 
@@ -87,6 +99,11 @@ pub struct Tables {
     pub base: &'static [u8],
     /// The same in windows of `WIDE_WINDOW` bits.
     pub wide: &'static [u8],
+    /// `base`, laid out as `wide::base` describes. With it come the `conjugates`, unless the curve is
+    /// a Koblitz curve.
+    pub sliced: &'static [u8],
+    /// The same in windows of `BATCH_WINDOW` bits.
+    pub batch: &'static [u8],
     /// The constants of `mul::conjugate`.
     pub conjugates: &'static [u8],
 }

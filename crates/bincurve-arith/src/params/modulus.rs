@@ -98,6 +98,14 @@ impl Modulus {
         self.degree.div_ceil(64).max(2)
     }
 
+    /// The squarings between neighbouring lanes, when eight share a τ-adic scalar or the conjugates of
+    /// an element. It is a multiple of 4, and eight times it is at least m + 5.
+    #[allow(dead_code, reason = "a build may lack eight lanes")]
+    #[inline(always)]
+    pub(crate) fn stride(&self) -> usize {
+        4 * (self.degree + 5).div_ceil(32)
+    }
+
     /// Replaces a by z·a + `bit`·b. The loop is bare because Cargo does not optimise the build
     /// scripts of dependencies, where iterators would make this ten times slower.
     fn shift_and_add(&self, a: &mut Words, bit: u64, b: &Words) {

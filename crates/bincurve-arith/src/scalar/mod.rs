@@ -4,7 +4,7 @@
 mod batch;
 mod halving;
 mod invert;
-mod limbs;
+pub(crate) mod limbs;
 pub mod recode;
 
 use crate::{

@@ -66,17 +66,21 @@ const SIGMA_MOD_16: i64 = 6;
 /// The digits that one limb determines.
 const PER_LIMB: usize = LIMB_BITS / TAU_WINDOW;
 
-/// One coordinate of each of the 16 digits over σ⁴, rounded down, plus 8, in four bits each. Shifting
-/// a word is a look-up that touches no memory.
+/// One coordinate of the digit of a class over σ⁴, rounded down.
+pub const fn quotient(class: usize, coordinate: usize) -> i64 {
+    let value = match class {
+        0 => 0,
+        1..=8 => times_conjugate(ALPHA[class - 1])[coordinate],
+        _ => -times_conjugate(ALPHA[15 - class])[coordinate],
+    };
+    value >> TAU_WINDOW
+}
+
+/// Each [`quotient`] plus 8, in four bits. Shifting a word is a look-up that touches no memory.
 const fn packed_quotients(coordinate: usize) -> u64 {
-    let (mut packed, mut class) = (8, 1);
+    let (mut packed, mut class) = (0, 0);
     while class < 16 {
-        let value = if class <= 8 {
-            times_conjugate(ALPHA[class - 1])[coordinate]
-        } else {
-            -times_conjugate(ALPHA[15 - class])[coordinate]
-        };
-        packed |= (((value >> TAU_WINDOW) + 8) as u64) << (4 * class);
+        packed |= ((quotient(class, coordinate) + 8) as u64) << (4 * class);
         class += 1;
     }
     packed
@@ -88,18 +92,21 @@ const fn times_conjugate([r0, r1]: [i64; 2]) -> [i64; 2] {
     [-r0 - 6 * r1, 3 * r0 + 2 * r1]
 }
 
-/// 2⁵⁶/σ⁵⁶.
-const LIMB_CONJUGATE: [i64; 2] = {
+/// 16/σ⁴ to the power `count`.
+pub const fn conjugate_power(count: usize) -> [i64; 2] {
     let (mut power, mut i) = ([1, 0], 0);
-    while i < PER_LIMB {
+    while i < count {
         power = times_conjugate(power);
         i += 1;
     }
     power
-};
+}
+
+/// Room for the digits of any scalar, in eight equal parts.
+pub const MOST_DIGITS: usize = (limbs::MAX_LIMBS * PER_LIMB).next_multiple_of(8);
 
 /// The digits of a scalar, lowest first, with zeros after them. Wiped on drop.
-pub struct Digits(pub [i8; limbs::MAX_LIMBS * PER_LIMB]);
+pub struct Digits(pub [i8; MOST_DIGITS]);
 
 impl Drop for Digits {
     fn drop(&mut self) {
@@ -144,16 +151,17 @@ impl Order {
         digits
     }
 
-    /// `k` in base 2^`width`, which is at most 8, with odd digits (Joye and Tunstall 2009).
+    /// `k` as `count` odd digits of `width` bits, which is at most 8 (Joye and Tunstall 2009).
     #[cfg(feature = "table-code")]
-    pub(crate) fn odd_digits(&self, k: &Words, width: usize) -> OddDigits {
+    #[inline]
+    pub(crate) fn odd_digits(&self, k: &Words, width: usize, count: usize) -> OddDigits {
         let even = !Mask::from_bit(k[0]);
-        OddDigits {
-            odd: words::select(even, &int::sub(&self.n, k).0, k),
-            even,
-            width,
-            pairs: self.base_windows(width) / 2,
-        }
+        let odd = words::select(even, &int::sub(&self.n, k).0, k);
+        let mut bits: [u64; MAX_WORDS + 1] =
+            core::array::from_fn(|i| int::window(&odd, 64 * i + 1) ^ even.word());
+        let top = width * count - 1;
+        bits[top / 64] ^= 1 << (top % 64);
+        OddDigits { bits, width }
     }
 }
 
@@ -163,31 +171,33 @@ impl Order {
 /// even k, the digits are those of n − k, negated.
 #[cfg(feature = "table-code")]
 pub struct OddDigits {
-    odd: Words,
-    even: Mask,
+    bits: [u64; MAX_WORDS + 1],
     width: usize,
-    pairs: usize,
 }
 
 #[cfg(feature = "table-code")]
 impl OddDigits {
+    /// The 64 bᵢ from `first` up.
+    #[inline(always)]
+    pub fn bits(&self, first: usize) -> u64 {
+        int::window(&self.bits, first)
+    }
+
     /// Digits 2i and 2i + 1. A digit 2j + 1 is given as j, so that a negative one is the complement
     /// of its place in a table.
     #[inline(always)]
     pub fn pair(&self, i: usize) -> [i64; 2] {
-        let (width, half) = (self.width, 1 << (self.width - 1));
-        let top = u64::from(i + 1 == self.pairs) << (2 * width - 1);
-        let bits = (int::window(&self.odd, 2 * width * i + 1) | top) ^ self.even.word();
+        let (bits, half) = (self.bits(2 * self.width * i), 1 << (self.width - 1));
         let digit = |bits: u64| (bits & (2 * half - 1)).wrapping_sub(half) as i64;
-        [digit(bits), digit(bits >> width)]
+        [digit(bits), digit(bits >> self.width)]
     }
 }
 
 #[cfg(feature = "table-code")]
 impl Drop for OddDigits {
+    #[inline]
     fn drop(&mut self) {
-        crate::ct::wipe(&mut self.odd, 0);
-        crate::ct::wipe(core::slice::from_mut(&mut self.even), Mask::from_bit(0));
+        crate::ct::wipe(&mut self.bits, 0);
     }
 }
 
@@ -225,19 +235,25 @@ impl Tau {
         })
     }
 
-    /// Digits whose sum in base σ⁴ acts on the subgroup as `k` does.
+    /// The coordinates of a short ρ that acts on the subgroup as `k` does, and their number of limbs.
     ///
     /// If `padded`, ρ is moved by ±δ, so that a short k has as many digits as any other.
-    pub(crate) fn digits(&self, order: &Order, k: &Words, padded: bool) -> Digits {
+    pub(crate) fn remainder(&self, order: &Order, k: &Words, padded: bool) -> ([Limbs; 2], usize) {
         let half_bits = order.bits / 2 + GUARD_BITS + 3;
         let count = half_bits.div_ceil(LIMB_BITS);
-        let [mut r0, mut r1] = match half_bits.div_ceil(64) {
+        let rho = match half_bits.div_ceil(64) {
             ..=2 if const { HALF_WORDS > 2 && cfg!(any(feature = "general", f163, f233)) } => {
                 self.reduce::<2>(order.bits, k, count, padded)
             }
             3 if const { HALF_WORDS > 3 } => self.reduce::<3>(order.bits, k, count, padded),
             _ => self.reduce::<HALF_WORDS>(order.bits, k, count, padded),
         };
+        (rho, count)
+    }
+
+    /// The digits of the [`remainder`](Self::remainder) in base σ⁴.
+    pub(crate) fn digits(&self, order: &Order, k: &Words, padded: bool) -> Digits {
+        let ([mut r0, mut r1], count) = self.remainder(order, k, padded);
 
         // Write ρ = low + 2⁵⁶·high. Since σ⁵⁶ divides 2⁵⁶, the next 14 digits come from `low` alone.
         let mut digits = Digits([0; _]);
@@ -254,7 +270,7 @@ impl Tau {
                 ];
                 *digit = (((class + 7) & 15) - 7) as i8;
             }
-            let [e0, e1] = LIMB_CONJUGATE;
+            let [e0, e1] = const { conjugate_power(PER_LIMB) };
             let mut sums = low.map(i128::from);
             for i in 1..count {
                 sums[0] += times(e0, r0[i]) + times(-2 * e1, r1[i]);

@@ -1,6 +1,8 @@
 //! Batches give what single calls give.
 
-use bincurve_arith::{Affine, Group, Words, cpu::Backend, ct::Public, curves, words as w};
+use bincurve_arith::{
+    Affine, Group, Prepared, Words, cpu::Backend, ct::Public, curves, words as w,
+};
 use bincurve_testkit::SeededRng;
 
 use crate::reference::{big, random_below, words};
@@ -17,11 +19,64 @@ pub fn shared_xs(group: &Group, backend: Backend, ks: &[Words], ps: &[Affine]) -
     xs
 }
 
+pub fn sum_xs(
+    group: &Group,
+    backend: Backend,
+    pairs: &[Public<[Words; 2]>],
+    ps: &[Affine],
+) -> Vec<Words> {
+    let mut xs = Vec::new();
+    group.mul_base_add_x_batch_vartime(backend, pairs, ps.iter(), |x| xs.push(*x));
+    xs
+}
+
+/// Checks both batches of kG.
+pub fn check_base(group: &Group, backend: Backend, ks: &[Words], expected: &[Affine]) {
+    let (mut xs, mut points) = (Vec::new(), Vec::new());
+    group.mul_base_x_batch(backend, ks, |x| xs.push(*x));
+    group.mul_base_batch(backend, ks, |p| points.push(*p));
+    assert_eq!(points, expected, "{backend:?}");
+    assert!(xs.iter().eq(expected.iter().map(|p| &p.x)), "{backend:?}");
+}
+
+/// Checks both batches of the prepared point `log`·G. `x_of` gives the abscissa of kG.
+pub fn check_prepared(
+    group: &Group,
+    backend: Backend,
+    prepared: &Prepared,
+    log: &Words,
+    ks: &[Words],
+    x_of: impl Fn(&Words) -> Words,
+) {
+    let (order, mut found) = (group.order(), Vec::new());
+    let pairs: Vec<_> = ks
+        .iter()
+        .rev()
+        .zip(ks)
+        .map(|(&u, &v)| Public([u, v]))
+        .collect();
+    prepared.shared_x_batch(group, backend, ks, |x| found.push(*x));
+    prepared.mul_base_add_x_batch_vartime(group, backend, &pairs, |x| found.push(*x));
+    let products = ks.iter().map(|k| order.mul(k, log));
+    let sums = pairs
+        .iter()
+        .map(|Public([u, v])| order.add(u, &order.mul(v, log)));
+    let expected: Vec<_> = products.chain(sums).map(|k| x_of(&k)).collect();
+    assert_eq!(found, expected, "{backend:?}");
+}
+
 fn check(group: &Group, backend: Backend, count: usize) {
     let (order, mut rng) = (group.order(), SeededRng::new(count as u64));
     let [mut us, ks, logs] = [(); 3].map(|()| scalars(group, count, &mut rng));
     let base = |k: &Words| group.mul_base(Backend::best(), k);
     let ps: Vec<Affine> = logs.iter().map(base).collect();
+    check_base(group, backend, &logs, &ps);
+    if let (Some(log), Some(p)) = (logs.first(), ps.first()) {
+        let prepared = Prepared::new(group, backend, p);
+        check_prepared(group, backend, &prepared, log, &ks[..count.min(23)], |k| {
+            base(k).x
+        });
+    }
     let products: Vec<Words> = ks
         .iter()
         .zip(&logs)
@@ -39,10 +94,8 @@ fn check(group: &Group, backend: Backend, count: usize) {
         .zip(&us)
         .map(|(k, u)| base(&order.add(k, u)).x)
         .collect();
-    let mut found = Vec::new();
     let pairs: Vec<_> = us.iter().zip(&ks).map(|(&u, &v)| Public([u, v])).collect();
-    group.mul_base_add_x_batch_vartime(backend, &pairs, ps.iter(), |x| found.push(*x));
-    assert_eq!(found, xs);
+    assert_eq!(sum_xs(group, backend, &pairs, &ps), xs);
     let total = products
         .iter()
         .fold(w::ZERO, |total, k| order.add(&total, k));
@@ -70,9 +123,13 @@ fn on_every_curve() {
 fn of_every_kind_of_length() {
     for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
         for count in [
-            0, 1, 2, 3, 4, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513, 1025, 3001,
+            0, 1, 2, 3, 4, 5, 8, 9, 15, 64, 65, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513,
+            1025, 3001,
         ] {
             check(group, Backend::best(), count);
+            if let Ok(two_lanes) = Backend::named("vpclmul") {
+                check(group, two_lanes, count);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bincurve_arith::{
     Modulus, ParamError,
-    cpu::{Backend, Portable},
+    cpu::Backend,
     curves,
     field::{Dynamic, F251, Field as _, Ring, Tuned},
     words::{ONE, ZERO},
@@ -126,9 +126,14 @@ fn powers_roots_and_traces_match_the_reference() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
 fn paired_and_short_products_match_the_reference() {
+    use bincurve_arith::field::{F251, Field as _, Ring, Tuned};
+    let Some(token) = Backend::best().pclmul() else {
+        return;
+    };
     let (f, field) = (
-        Tuned::<_, F251>::new(Portable),
+        Tuned::<_, F251>::new(token),
         curves::CURVE2251.unwrap().field(),
     );
     let (plain, samples) = (Field::of(field), samples(field, &mut SeededRng::new(3)));

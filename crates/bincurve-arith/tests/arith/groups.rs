@@ -3,7 +3,7 @@
 use bincurve_arith::{Affine, Group, ParamError, cpu::Backend, curves, words as w};
 use bincurve_testkit::{SeededRng, json};
 
-use crate::batches::shared_xs;
+use crate::batches::{check_base, shared_xs};
 use crate::reference::{Big, Curve, big, power, random_below, words};
 
 #[test]
@@ -122,6 +122,8 @@ fn the_methods_agree_on_hard_scalars() {
         let (r_inverse, rg) = (order.invert(&r), group.mul_base(backend, &r));
         let ks: Vec<_> = hard_scalars(group).iter().map(words).collect();
         let batch = shared_xs(group, backend, &ks, &vec![*g; ks.len()]);
+        let singles: Vec<_> = ks.iter().map(|k| group.mul_base(backend, k)).collect();
+        check_base(group, backend, &ks, &singles);
         for (k, x) in ks.iter().zip(batch) {
             let expected = group.mul(backend, &order.mul(k, &r_inverse), &rg);
             assert_eq!(group.mul(backend, k, g), expected, "{name} {k:x?}");

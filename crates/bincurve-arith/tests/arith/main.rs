@@ -10,6 +10,8 @@ mod scalars;
 mod tiny;
 
 // The build script's own code, which makes fixed-base tables for the tiny curves too.
+#[path = "../../src/inverses.rs"]
+mod inverses;
 #[path = "../../src/multiples.rs"]
 mod multiples;
 #[allow(dead_code, unused_imports)]

@@ -1,9 +1,9 @@
 //! The production code on curves small enough to try every point and every scalar.
 
-use bincurve_arith::{Affine, Group, Modulus, Prepared, Tables, Words, cpu::Backend};
+use bincurve_arith::{Affine, Group, Modulus, Prepared, Tables, Words, cpu::Backend, ct::Public};
 
 use crate::{
-    batches::shared_xs,
+    batches::{check_base, check_prepared, shared_xs, sum_xs},
     params,
     reference::{Big, Curve, Field, words},
     tables,
@@ -79,13 +79,15 @@ impl Tiny {
         let bytes = |words: Vec<u64>| -> &'static [u8] {
             Vec::leak(words.iter().flat_map(|word| word.to_le_bytes()).collect())
         };
-        let base = |width: usize| match n > (1 << width) + 1 {
-            true => bytes(tables::base_table(&twin, width)),
+        let base = |width: usize, sliced| match n > (1 << width) + 1 {
+            true => bytes(tables::base_table(&twin, width, sliced)),
             false => &[],
         };
         let tables = Box::leak(Box::new(Tables {
-            base: base(params::WINDOW),
-            wide: base(params::WIDE_WINDOW),
+            base: base(params::WINDOW, false),
+            wide: base(params::WIDE_WINDOW, false),
+            sliced: base(params::WINDOW, true),
+            batch: base(params::BATCH_WINDOW, true),
             conjugates: bytes(tables::conjugates(&twin)),
         }));
         let group =
@@ -116,6 +118,8 @@ impl Tiny {
             let public = group.mul_base_add_vartime(backend, k, &ks[0], &multiples[1]);
             assert_eq!(public, *expected);
         }
+        check_base(group, backend, &ks, multiples);
+        check_base(&self.bare, backend, &ks, multiples);
         for (j, p) in multiples.iter().enumerate().step_by(stride) {
             for (i, k) in ks.iter().enumerate() {
                 let context = (n, i, j, backend);
@@ -144,6 +148,15 @@ impl Tiny {
                     "n = {n}, j = {j}"
                 );
                 self.check_prepared(backend, j);
+                let pairs: Vec<_> = ks.iter().map(|&k| Public([ks[j], k])).collect();
+                let xs: Vec<Words> = (0..n).map(|i| multiples[(j + i * j) % n].x).collect();
+                for group in [group, &self.bare] {
+                    assert_eq!(
+                        sum_xs(group, backend, &pairs, &vec![*p; n]),
+                        xs,
+                        "n = {n}, j = {j}"
+                    );
+                }
             }
         }
     }
@@ -157,6 +170,10 @@ impl Tiny {
             &self.bare
         };
         let prepared = Prepared::new(group, backend, &multiples[j]);
+        let ks: Vec<Words> = (0..n).map(small).collect();
+        check_prepared(group, backend, &prepared, &small(j), &ks, |k| {
+            multiples[k[0] as usize].x
+        });
         let low = group.order().bits() - 1;
         for i in 0..n {
             let (k, context) = (small(i), (n, i, j, backend));

@@ -1,0 +1,161 @@
+//! Batches, with an item in each lane. Sums are projective and complete, so eight items are enough.
+
+use alloc::{vec, vec::Vec};
+
+use super::{Eight, Points};
+use crate::{
+    Affine, Words,
+    batch::{Bases, Batch, Sink},
+    ct::wipe,
+    field::{Lanes, Ring, Shape, octet::El},
+    inverses::invert_all,
+    mul::{Base, Secrecy},
+};
+
+/// The items that share an inversion.
+const CHUNK: usize = 64;
+
+/// Whether eight lanes can read the tables of a batch. Secret digits need sliced ones.
+pub fn reads_tables_of(batch: Batch) -> bool {
+    batch.secrecy() == Secrecy::Public
+        || !matches!(batch.bases(0), Bases::Same(Base::Table(table)) if !table.sliced)
+}
+
+impl<M: Shape> Eight<'_, M> {
+    /// How many of the items are faster in lanes than one by one.
+    pub(super) fn worth_lanes(self, batch: Batch) -> usize {
+        let climbs =
+            self.group.tau.is_none() && !matches!(batch.bases(0), Bases::Same(Base::Table(_)));
+        let fewest = match (climbs, M::WORDS) {
+            (true, ..=5) => 4,
+            (true, _) | (false, ..=4) => 5,
+            (false, _) => 6,
+        };
+        match batch.len() % 8 {
+            rest if rest < fewest => batch.len() - rest,
+            _ => batch.len(),
+        }
+    }
+
+    /// Inverts every lane of every value. None is zero.
+    #[inline(always)]
+    fn invert_each(self, values: &mut [El<M>]) {
+        let (f, mut scratch) = (self.f, values.to_vec());
+        invert_all(
+            values,
+            &mut scratch,
+            |a, b| f.mul_cold(*a, *b),
+            |a| f.invert(a),
+        );
+        wipe(&mut scratch, f.zero());
+    }
+
+    /// Appends each kP, for as many groups of eight as `count` says.
+    #[inline(always)]
+    fn products<'k>(
+        self,
+        count: usize,
+        scalar: &dyn Fn(usize) -> &'k Words,
+        point: &dyn Fn(usize) -> &'k Affine,
+    ) -> Vec<Points<M>> {
+        let f = self.f;
+        f.apart(
+            #[inline(always)]
+            move || {
+                let (mut points, mut inverses) =
+                    (Vec::with_capacity(count), Vec::with_capacity(count));
+                for i in 0..count {
+                    let x = f.gather(|lane| &point(8 * i + lane).x);
+                    points.push([x, f.gather(|lane| &point(8 * i + lane).y)]);
+                    inverses.push(f.add(f.sqr_n(&x, 2), x));
+                }
+                if self.group.tau.is_some() {
+                    self.invert_each(&mut inverses);
+                }
+                let mut products = Vec::with_capacity(count);
+                for (i, (p, inverse)) in points.iter().zip(&inverses).enumerate() {
+                    let ks = core::array::from_fn(|lane| scalar(8 * i + lane));
+                    products.push(match &self.group.tau {
+                        Some(tau) => self.koblitz_each(tau, ks, p, inverse),
+                        None => self.ladder_each(ks, p),
+                    });
+                }
+                products
+            },
+        )
+    }
+
+    /// Gives `sink` the first `count` lanes.
+    #[inline(always)]
+    fn finish(self, sums: &[Points<M>], count: usize, sink: &mut Sink) {
+        let f = self.f;
+        // Infinity takes part as 1, so that it does not spoil the others.
+        let (mut inverses, mut finite) =
+            (Vec::with_capacity(sums.len()), [f.simd.all(0); CHUNK / 8]);
+        for (sum, finite) in sums.iter().zip(&mut finite) {
+            *finite = !f.is_zero(sum.x);
+            inverses.push(f.choose(*finite, sum.x, f.one()));
+        }
+        self.invert_each(&mut inverses);
+        for (i, sum) in sums.iter().enumerate() {
+            let (inverse, lanes) = (f.keep(finite[i], inverses[i]), 0..(count - 8 * i).min(8));
+            let [x, y] = match sink {
+                Sink::Abscissas(_) => [self.times_c(f.mul_cold(sum.z, inverse)); 2],
+                Sink::Points(_) => self.affine(sum, inverse),
+            };
+            for lane in lanes {
+                let x = f.store(&x, lane);
+                match sink {
+                    Sink::Abscissas(out) => out(&x),
+                    Sink::Points(out) => out(&Affine {
+                        x,
+                        y: f.store(&y, lane),
+                    }),
+                }
+            }
+        }
+        wipe(&mut inverses, f.zero());
+    }
+
+    /// Does at most [`CHUNK`] items. Spare lanes repeat the last.
+    #[inline(always)]
+    fn chunk(self, batch: Batch, sink: &mut Sink) {
+        let (last, count) = (batch.len() - 1, batch.len().div_ceil(8));
+        let mut sums = vec![self.neutral(); count];
+        for column in 0..batch.columns() {
+            let (bases, scalar) = (batch.bases(column), |i: usize| {
+                batch.scalar(column, i.min(last))
+            });
+            if let Bases::Same(Base::Table(table)) = bases {
+                self.add_products(&mut sums, column == 0, &scalar, table.for_many());
+                continue;
+            }
+            let point = |i: usize| match bases.get(i.min(last)) {
+                Base::Point(p) => p,
+                Base::Table(_) => unreachable!("a table serves a whole column"),
+            };
+            let mut products = self.products(count, &scalar, &point);
+            for (sum, product) in sums.iter_mut().zip(&mut products) {
+                if column > 0 {
+                    self.add(product, &self.addend(self.unscale(*sum)));
+                }
+                *sum = self.scale(*product);
+            }
+            wipe(&mut products, self.neutral());
+        }
+        for sum in &mut sums {
+            *sum = self.unscale(*sum);
+        }
+        self.finish(&sums, batch.len(), sink);
+        wipe(&mut sums, self.neutral());
+    }
+
+    pub(super) fn batch_in_lanes(self, batch: Batch, sink: &mut Sink) {
+        for start in (0..batch.len()).step_by(CHUNK) {
+            self.f.kernel(
+                #[inline(always)]
+                || self.chunk(batch.part(start..batch.len().min(start + CHUNK)), sink),
+            );
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! kP on any curve in eight lanes.
+//!
+//! One multiplication takes the ladder of `mul::conjugate`, with four products of a step side by side
+//! and then two. A batch takes that of `mul::ladder` in each lane.
+
+use super::{Eight, Points};
+use crate::{
+    Affine, Words,
+    ct::{Mask, wipe},
+    field::{Limbs, Ring, Shape, octet::El},
+    words,
+};
+
+/// [X, Z] of kP and of (k + 1)P.
+type Abscissas<M> = [[El<M>; 2]; 2];
+
+impl<M: Shape> Eight<'_, M> {
+    /// Entry `i` of the table of `mul::conjugate`, in every lane.
+    #[inline(always)]
+    fn conjugate(self, table: &[u8], i: usize) -> El<M> {
+        let (f, mut out) = (self.f, self.f.zero());
+        let entry = &table[i / 2 * 32 * M::VECTORS + i % 2 * 16..][..32 * M::VECTORS - 16];
+        let entry = entry.as_chunks().0;
+        unroll!(j < M::WORDS => out[j] = f.simd.all(u64::from_le_bytes(entry[j / 2 * 4 + j % 2])));
+        out
+    }
+
+    /// The abscissas over c, in every lane, for a finite point of the subgroup.
+    #[inline(always)]
+    pub(super) fn ladder_first(self, k: &Words, x: &Words) -> Abscissas<M> {
+        let (f, s, half) = (self.f, self.f.simd, self.f.half());
+        f.apart(
+            #[inline(always)]
+            move || {
+                let (order, stride) = (&self.group.order, f.shape.modulus().stride());
+                let table = self
+                    .group
+                    .tables
+                    .map_or(&[][..], |tables| tables.conjugates);
+
+                // Lane j of row i is d^(2^(j·stride + i)).
+                let mut d = f.mul_cold(f.load(x), self.conjugate(table, order.bits + 1));
+                for (level, lanes) in [0xaa, 0xcc, 0xf0].into_iter().enumerate() {
+                    d = f.with(d, lanes, f.sqr_n(&d, stride << level));
+                }
+                let mut room = M::Sliced::<[El<M>; 8]>::filled([f.zero(); 8]);
+                let rows = &mut room.as_mut().as_flattened_mut()[..stride];
+                for row in &mut *rows {
+                    (*row, d) = (d, f.sqr(d));
+                }
+
+                // The double is X₁/Z₁ and the sum X₂/Z₂. `late` has Z₂ and X₁ in lanes 0 and 2, from
+                // the second product of a step. `early` has X₂ and Z₁ in lanes 4 and 6.
+                let (mut lane, mut row) = (order.bits / stride, order.bits % stride);
+                let d = f.spread(lane, rows[row]);
+                let top = f.sqr_n(&f.add(d, f.one()), 2);
+                let top = half.mul_cold(self.conjugate(table, order.bits), top);
+                let (mut late, mut early) =
+                    (f.with(top, 1, f.one()), f.with(f.sqr_n(&d, 1), 1 << 4, d));
+                let (x1, z1, x2, z2) = (2, 8 + 6, 8 + 4, 0);
+                let (mut padded, mut previous) = (order.padded(k), 1);
+                for i in (0..order.bits).rev() {
+                    (lane, row) = if row == 0 {
+                        (lane - 1, stride - 1)
+                    } else {
+                        (lane, row - 1)
+                    };
+                    let bit = words::bit(&padded, i);
+                    let turn = s.all(Mask::from_bit(bit ^ previous).word());
+                    previous = bit;
+                    let factors = f.with(self.conjugate(table, i), 1, f.spread(lane, rows[row]));
+
+                    // X₁Z₂, Z₁X₂, (X₁ + Z₁)(X₂ + Z₂), and XZ of the point to double.
+                    let left = turn.select(
+                        s.lanes([x1, 0, z1, 0, x1, 0, x2, 0]),
+                        s.lanes([x1, 0, z1, 0, x1, 0, x1, 0]),
+                    );
+                    let right = turn.select(
+                        s.lanes([z2, 0, x2, 0, z2, 0, z2, 0]),
+                        s.lanes([z2, 0, x2, 0, z2, 0, z1, 0]),
+                    );
+                    let (a, b) = (
+                        f.pick_of_two(left, late, early),
+                        f.pick_of_two(right, late, early),
+                    );
+                    let a = f.with(a, 1 << 4, f.add(a, f.spread(6, early)));
+                    let b = f.with(b, 1 << 4, f.add(b, early));
+                    let products = half.mul(a, b);
+                    let square = f.sqr(f.spread(6, f.add(a, b)));
+                    let second = f.add(products, f.spread(2, products));
+                    late = half.mul(f.with(square, 1, second), factors);
+                    early = f.with(products, 1 << 4, f.add(second, f.spread(0, products)));
+                }
+                wipe(&mut padded, 0);
+
+                let odd = s.all(Mask::from_bit(previous).word());
+                let mut out = [[late; 2]; 2];
+                let places = [[x2, x1], [z2, z1], [x1, x2], [z1, z2]];
+                for (value, [if_odd, if_even]) in out.as_flattened_mut().iter_mut().zip(places) {
+                    *value = f.pick_of_two(odd.select(s.all(if_odd), s.all(if_even)), late, early);
+                }
+                out
+            },
+        )
+    }
+
+    /// kP, from the ladder's result and the finite (x, y).
+    #[inline(always)]
+    fn complete(self, multiples: &Abscissas<M>, &[x, y]: &[El<M>; 2]) -> Points<M> {
+        let f = self.f;
+        f.apart(
+            #[inline(always)]
+            move || {
+                let [[_, z1], [_, z2]] = *multiples;
+                let product = self.recover(multiples, x, y);
+                let product = self.choose(f.is_zero(z2), self.finite(x, f.add(x, y)), product);
+                self.choose(f.is_zero(z1), self.neutral(), product)
+            },
+        )
+    }
+
+    /// kP, in every lane.
+    #[inline(always)]
+    pub(super) fn whole_ladder_first(self, k: &Words, p: &Affine) -> Points<M> {
+        let f = self.f;
+        f.apart(
+            #[inline(always)]
+            move || {
+                let [[x1, z1], [x2, z2]] = self.ladder_first(k, &p.x);
+                let multiples = [[self.times_c(x1), z1], [self.times_c(x2), z2]];
+                let product = self.complete(&multiples, &[f.load(&p.x), f.load(&p.y)]);
+                self.select(p.is_infinity(), self.neutral(), product)
+            },
+        )
+    }
+
+    /// kP in each lane, for finite (x, y).
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(super) fn ladder_each(self, ks: [&Words; 8], p: &[El<M>; 2]) -> Points<M> {
+        use crate::{field::Lanes, mul::ladder_step};
+        let (f, order) = (self.f, &self.group.order);
+        let mut padded = ks.map(|k| order.padded(k));
+        let scalars = &padded;
+        let product = f.apart(
+            #[inline(always)]
+            move || {
+                let (k, x, c) = (f.gather(|lane| &scalars[lane]), p[0], f.load(&self.group.c));
+                let mut doubled = [f.sqr_n(&f.add(x, c), 2), f.sqr_n(&x, 1)];
+                let (mut sum, mut previous) = ([x, f.one()], !f.simd.all(0));
+                macro_rules! choose {
+                    ($mask:expr, $a:expr, $b:expr) => {
+                        [f.choose($mask, $a[0], $b[0]), f.choose($mask, $a[1], $b[1])]
+                    };
+                }
+                for i in (0..order.bits).rev() {
+                    let bit = k[i / 64].has_bit(i % 64);
+                    let chosen = choose!(bit ^ previous, sum, doubled);
+                    (doubled, sum) = ladder_step(f, [doubled, sum, chosen], x, Some(c));
+                    previous = bit;
+                }
+                self.complete(
+                    &[
+                        choose!(previous, sum, doubled),
+                        choose!(previous, doubled, sum),
+                    ],
+                    p,
+                )
+            },
+        );
+        wipe(&mut padded, words::ZERO);
+        product
+    }
+}
