@@ -217,13 +217,14 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
         b_kind,
         a_squared,
         c,
+        c_squared,
         tau,
         ..
     } = group;
     format!(
         "Group {{ field: {field:?}, order: {order:?}, a: {a:?}, b: {b:?}, generator: {generator:?},
             cofactor: {cofactor}, a_kind: {a_kind:?}, b_kind: {b_kind:?}, a_squared: {a_squared:?},
-            c: {c:?}, tau: {tau:?}, tables: {tables} }}"
+            c: {c:?}, c_squared: {c_squared:?}, tau: {tau:?}, tables: {tables} }}"
     )
 }
 

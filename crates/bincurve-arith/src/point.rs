@@ -95,7 +95,7 @@ impl<R: Ring> Curve<'_, R> {
 
     /// A product of [`add`](Self::add), which only the algorithms with free lanes have in an inner loop.
     #[inline(always)]
-    fn mul(self, a: R::El, b: R::El) -> R::El {
+    pub fn mul(self, a: R::El, b: R::El) -> R::El {
         if const { R::FREE_LANES } {
             self.f.mul(a, b)
         } else {
@@ -107,6 +107,12 @@ impl<R: Ring> Curve<'_, R> {
     /// adds 2M.
     #[inline(always)]
     pub fn add(self, p: &mut Point<R::El>, q: &Addend<R::El>) {
+        self.add_on::<false>(p, q);
+    }
+
+    /// [`add`](Self::add), with no code for other curves if `KOBLITZ` promises such a curve.
+    #[inline(always)]
+    pub fn add_on<const KOBLITZ: bool>(self, p: &mut Point<R::El>, q: &Addend<R::El>) {
         let Self { f, group } = self;
         f.kernel(
             #[inline(always)]
@@ -119,24 +125,29 @@ impl<R: Ring> Curve<'_, R> {
                 let mut d = self.mul(f.add(p.s, t), q.st);
                 p.x = f.add(d, ss);
                 if group.a_kind != Coefficient::Zero {
-                    let e = self.times_a_squared(f.mul_cold(t, f.add(q.point.s, q.st)));
+                    let e = self.times_a_squared::<KOBLITZ>(f.mul_cold(t, f.add(q.point.s, q.st)));
                     (ss, d) = (f.add(ss, e), f.add(d, e));
                 }
-                p.z = self.times_c(f.add(xx, zz));
-                p.s = self.times_c(if const { R::FREE_LANES } {
+                p.z = f.add(xx, zz);
+                p.s = if const { R::FREE_LANES } {
                     f.dot([zz, xx], [ss, d])
                 } else {
                     f.add(f.mul_cold(zz, ss), f.mul_cold(xx, d))
-                });
+                };
+                if !KOBLITZ {
+                    (p.z, p.s) = (self.times_c(p.z), self.times_c(p.s));
+                }
             },
         );
     }
 
     /// The product by a², for a ≠ 0.
     #[inline(always)]
-    fn times_a_squared(self, e: R::El) -> R::El {
+    fn times_a_squared<const KOBLITZ: bool>(self, e: R::El) -> R::El {
         match self.group.a_kind {
-            Coefficient::Other => self.f.mul_cold(e, self.f.load(&self.group.a_squared)),
+            Coefficient::Other if !KOBLITZ => {
+                self.f.mul_cold(e, self.f.load(&self.group.a_squared))
+            }
             _ => e,
         }
     }
@@ -144,6 +155,12 @@ impl<R: Ring> Curve<'_, R> {
     /// Adds an entry to a scaled sum, in 6M + 2S. Each of a ≠ 0 and a ≠ 1 adds 1M.
     #[inline(always)]
     pub fn add_entry(self, p: &mut Point<R::El>, q: &Entry<R::El>) {
+        self.add_entry_on::<false>(p, q);
+    }
+
+    /// [`add_entry`](Self::add_entry), with `KOBLITZ` as in [`add_on`](Self::add_on).
+    #[inline(always)]
+    pub fn add_entry_on<const KOBLITZ: bool>(self, p: &mut Point<R::El>, q: &Entry<R::El>) {
         let Self { f, group } = self;
         f.kernel(
             #[inline(always)]
@@ -157,7 +174,7 @@ impl<R: Ring> Curve<'_, R> {
                 p.x = f.add(d, ss);
                 p.z = f.add(xx, zz);
                 if group.a_kind != Coefficient::Zero {
-                    let e = self.times_a_squared(f.mul(t, q[0]));
+                    let e = self.times_a_squared::<KOBLITZ>(f.mul(t, q[0]));
                     (ss, d) = (f.add(ss, e), f.add(d, e));
                 }
                 p.s = f.dot([zz, xx], [ss, d]);
@@ -178,11 +195,15 @@ impl<R: Ring> Curve<'_, R> {
     /// The scaled form of an entry.
     #[inline(always)]
     pub fn scale_entry(self, [x, s]: Entry<R::El>) -> Point<R::El> {
-        self.scale(Point {
-            x: self.f.load(&self.group.c),
-            s: self.times_c(s),
+        let square = self.f.load(&self.group.c_squared);
+        Point {
+            x: square,
+            s: match self.group.b_kind {
+                Coefficient::One => s,
+                _ => self.f.mul_cold(s, square),
+            },
             z: x,
-        })
+        }
     }
 
     /// The point that has this scaled form.

@@ -15,6 +15,7 @@ pub(crate) mod hints;
 pub(crate) mod ifma;
 pub(crate) mod limb;
 mod portable;
+mod registers;
 pub mod sha256;
 #[cfg(feature = "gls254")]
 pub(crate) mod tower;

@@ -9,8 +9,11 @@ macro_rules! for_each {
         // SAFETY: the CPU has the instruction, which writes only registers that a call may change.
         unsafe {
             core::arch::asm!(
-                concat!(".irp r,", $registers), $instruction, ".endr",
-                clobber_abi("C"), options(nomem, nostack),
+                concat!(".irp r,", $registers),
+                $instruction,
+                ".endr",
+                clobber_abi("C"),
+                options(nomem, nostack),
             )
         }
     };
@@ -32,8 +35,14 @@ impl Backend {
             }
             // Windows has a callee keep the low halves of the registers from 6 up.
             match (has::avx2(), cfg!(windows)) {
-                (true, false) => for_each!("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "vpxor xmm\\r, xmm\\r, xmm\\r"),
-                (false, false) => for_each!("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "pxor xmm\\r, xmm\\r"),
+                (true, false) => for_each!(
+                    "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+                    "vpxor xmm\\r, xmm\\r, xmm\\r"
+                ),
+                (false, false) => for_each!(
+                    "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+                    "pxor xmm\\r, xmm\\r"
+                ),
                 (_, true) => for_each!("0,1,2,3,4,5", "pxor xmm\\r, xmm\\r"),
             }
             if !cfg!(windows) {
@@ -49,7 +58,10 @@ impl Backend {
             );
             // A callee keeps only the low halves of these.
             for_each!("8,9,10,11,12,13,14,15", "fmov d\\r, d\\r");
-            for_each!("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", "mov x\\r, xzr");
+            for_each!(
+                "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17",
+                "mov x\\r, xzr"
+            );
         }
     }
 }

@@ -122,6 +122,7 @@ pub struct Group {
     pub(crate) a_squared: Words,
     /// The fourth root of b.
     pub(crate) c: Words,
+    pub(crate) c_squared: Words,
     /// Present on Koblitz curves.
     pub(crate) tau: Option<Tau>,
     /// Absent on the general tier.
@@ -148,6 +149,7 @@ impl Group {
             b_kind,
             a_squared: field.plain_mul(a, a),
             c: field.plain_sqrt(&field.plain_sqrt(b)),
+            c_squared: field.plain_sqrt(b),
             tau: koblitz
                 .then(|| Tau::derive(field.degree, *a == ZERO, &order.n))
                 .flatten(),

@@ -3,6 +3,7 @@
 use super::limbs::{self, LIMB_BITS, Limbs, take, times};
 use crate::{
     MAX_WORDS, Order, Words,
+    cpu::hints::opaque,
     ct::Mask,
     params::{
         int,
@@ -66,21 +67,26 @@ const SIGMA_MOD_16: i64 = 6;
 /// The digits that one limb determines.
 const PER_LIMB: usize = LIMB_BITS / TAU_WINDOW;
 
-/// One coordinate of the digit of a class over σ⁴, rounded down.
-pub const fn quotient(class: usize, coordinate: usize) -> i64 {
-    let value = match class {
-        0 => 0,
-        1..=8 => times_conjugate(ALPHA[class - 1])[coordinate],
-        _ => -times_conjugate(ALPHA[15 - class])[coordinate],
+/// Takes a digit off a + bσ, which is held as t = a + 6b and b. With t = 16h + `class`, that leaves
+/// t + h − 6b and 3h − b, plus these two numbers.
+pub const fn correction(class: usize) -> [i64; 2] {
+    let [d0, d1] = match class {
+        0 => [0; 2],
+        1..=8 => ALPHA[class - 1],
+        _ => [-ALPHA[15 - class][0], -ALPHA[15 - class][1]],
     };
-    value >> TAU_WINDOW
+    let [a, b] = times_conjugate([class as i64 - d0, -d1]);
+    [(a + SIGMA_MOD_16 * b) / 16 - class as i64, b / 16]
 }
 
-/// Each [`quotient`] plus 8, in four bits. Shifting a word is a look-up that touches no memory.
-const fn packed_quotients(coordinate: usize) -> u64 {
+/// One of each class's [`correction`], plus 8, in four bits. Shifting a word is a look-up that
+/// touches no memory.
+const fn packed_corrections(which: usize) -> u64 {
     let (mut packed, mut class) = (0, 0);
     while class < 16 {
-        packed |= ((quotient(class, coordinate) + 8) as u64) << (4 * class);
+        let value = correction(class)[which] + 8;
+        assert!(0 <= value && value < 16);
+        packed |= (value as u64) << (4 * class);
         class += 1;
     }
     packed
@@ -258,18 +264,17 @@ impl Tau {
         // Write ρ = low + 2⁵⁶·high. Since σ⁵⁶ divides 2⁵⁶, the next 14 digits come from `low` alone.
         let mut digits = Digits([0; _]);
         for block in digits.0[..order.tau_digits(padded)].chunks_mut(PER_LIMB) {
-            let mut low = [r0[0], r1[0]];
+            let (mut t, mut b) = (r0[0] + SIGMA_MOD_16 * r1[0], r1[0]);
             for digit in block {
-                let class = (low[0] + SIGMA_MOD_16 * low[1]) & 15;
-                // ρ and its digit leave the same remainder, so each is divided by itself.
-                let [first, second] = times_conjugate(low).map(|r| (r >> TAU_WINDOW) + 8);
-                let of_digit = |packed: u64| (packed >> (4 * class) & 15) as i64;
-                low = [
-                    first - of_digit(const { packed_quotients(0) }),
-                    second - of_digit(const { packed_quotients(1) }),
-                ];
-                *digit = (((class + 7) & 15) - 7) as i8;
+                *digit = (((t + 7) & 15) - 7) as i8;
+                let (place, h) = ((t << 2) as u32, t >> TAU_WINDOW);
+                let of_class = |packed: u64| (packed.wrapping_shr(place) & 15) as i64;
+                // The look-up is the longest wait, so the rest is summed before it.
+                let early = opaque((t - SIGMA_MOD_16 * b - 8) as u64) as i64 + h;
+                t = opaque(early as u64) as i64 + of_class(const { packed_corrections(0) });
+                b = 3 * h - b - 8 + of_class(const { packed_corrections(1) });
             }
+            let low = [t - SIGMA_MOD_16 * b, b];
             let [e0, e1] = const { conjugate_power(PER_LIMB) };
             let mut sums = low.map(i128::from);
             for i in 1..count {

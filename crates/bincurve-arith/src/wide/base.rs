@@ -129,21 +129,22 @@ impl<M: Shape> Eight<'_, M> {
             }
         }
         // The last row goes first, since it may be short and leave some lanes as they are.
+        let (last, used) = (rows - 1, count - 8 * (rows - 1));
         for row in (0..rows).rev() {
             let (windows, digits) = row!(row);
             let entry = self.look_up(table, windows, digits);
-            let used = count - 8 * row;
-            if row + 1 < rows {
-                self.add_entry(sum, &entry);
-            } else {
-                let mut next = *sum;
+            if row == last {
+                let mut next;
                 if used <= free {
                     next = self.scale_entry(entry);
                 } else {
-                    self.add_entry(&mut next, &entry);
+                    next = *sum;
+                    self.add_entry_apart(&mut next, &entry);
                 }
-                *sum = self.with(sum, u8::MAX >> (8 - used), &next);
+                *sum = self.choose((f.numbers() - s.all(used as u64)).has_bit(63), next, *sum);
+                continue;
             }
+            self.add_entry_apart(sum, &entry);
         }
     }
 
@@ -158,18 +159,20 @@ impl<M: Shape> Eight<'_, M> {
         f.apart(
             #[inline(always)]
             move || {
+                // The neutral point, scaled.
                 let (mut sum, mut free) = (self.neutral(), 8);
+                sum.s = f.load(&self.group.c_squared);
                 if let Some(start) = start {
-                    (sum, free) = (self.with(&sum, 1 << 7, &self.pick(f.simd.all(0), start)), 7);
+                    (sum, free) = (
+                        self.with(&sum, 1 << 7, &self.scale(self.pick(f.simd.all(0), start))),
+                        7,
+                    );
                 }
-                sum = self.scale(sum);
                 for &(k, table) in terms {
                     self.add_windows(&mut sum, free, k, table);
                     free = 0;
                 }
-                sum = self.unscale(sum);
-                self.sum_eight(&mut sum, 0);
-                sum
+                self.sum_eight(self.unscale(sum), 0)
             },
         )
     }
@@ -225,7 +228,7 @@ impl<M: Shape> Eight<'_, M> {
                         if fresh && window == 0 {
                             *sum = self.scale_entry(entry);
                         } else {
-                            self.add_entry(sum, &entry);
+                            self.add_entry_apart(sum, &entry);
                         }
                     }
                 }

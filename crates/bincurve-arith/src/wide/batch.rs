@@ -85,6 +85,16 @@ impl<M: Shape> Eight<'_, M> {
         )
     }
 
+    /// P += Q, as the even lanes and then the odd ones. It is rare, and so has no code of its own.
+    #[inline(always)]
+    fn add_all(self, p: &mut Points<M>, q: &Points<M>) {
+        let partners = self.f.numbers() ^ self.f.simd.all(1);
+        let mut odd = self.pick(partners, p);
+        self.add_even(&mut odd, &self.pick(partners, q));
+        self.add_even(p, q);
+        *p = self.with(p, 0xaa, &self.pick(partners, &odd));
+    }
+
     /// Gives `sink` the first `count` lanes.
     #[inline(always)]
     fn finish(self, sums: &[Points<M>], count: usize, sink: &mut Sink) {
@@ -137,7 +147,7 @@ impl<M: Shape> Eight<'_, M> {
             let mut products = self.products(count, &scalar, &point);
             for (sum, product) in sums.iter_mut().zip(&mut products) {
                 if column > 0 {
-                    self.add(product, &self.addend(self.unscale(*sum)));
+                    self.add_all(product, &self.unscale(*sum));
                 }
                 *sum = self.scale(*product);
             }
@@ -152,7 +162,7 @@ impl<M: Shape> Eight<'_, M> {
 
     pub(super) fn batch_in_lanes(self, batch: Batch, sink: &mut Sink) {
         for start in (0..batch.len()).step_by(CHUNK) {
-            self.f.kernel(
+            self.f.apart(
                 #[inline(always)]
                 || self.chunk(batch.part(start..batch.len().min(start + CHUNK)), sink),
             );

@@ -6,19 +6,25 @@ use crate::{
     params::tau::{HALF_WORDS, Tau},
     scalar::{
         limbs::LIMB_BITS,
-        recode::{TAU_WINDOW, conjugate_power, quotient},
+        recode::{TAU_WINDOW, conjugate_power, correction},
     },
 };
+
+/// The product by σ modulo σ⁴.
+#[inline(always)]
+fn six_times(a: Zmm) -> Zmm {
+    a.left(1) + a.left(2)
+}
 
 const BITS: usize = LIMB_BITS / 2;
 const PER_LIMB: usize = BITS / TAU_WINDOW;
 const MOST_LIMBS: usize = 2 * (64 * HALF_WORDS).div_ceil(LIMB_BITS);
 
-/// One coordinate of each of the 16 digits over σ⁴, rounded down.
-const fn quotients(coordinate: usize) -> [[u64; 8]; 2] {
+/// One of each class's `correction`.
+const fn corrections(which: usize) -> [[u64; 8]; 2] {
     let (mut table, mut class) = ([[0; 8]; 2], 0);
     while class < 16 {
-        table[class / 8][class % 8] = quotient(class, coordinate) as u64;
+        table[class / 8][class % 8] = correction(class)[which] as u64;
         class += 1;
     }
     table
@@ -55,16 +61,16 @@ pub fn recode(s: Avx512, tau: &Tau, order: &Order, ks: [&Words; 8], digits: &mut
             let [e0, e1] = const { conjugate_power(PER_LIMB) };
             let (e0, e1) = (s.all(e0 as u64), s.all(e1 as u64));
             for block in digits.chunks_mut(PER_LIMB) {
-                let [mut a, mut b] = rho[0];
+                let (mut t, mut b) = (rho[0][0] + six_times(rho[0][1]), rho[0][1]);
                 for digit in block {
-                    // The product by 3σ − 1 is −(a + 6b) + (3a + 2b)σ.
-                    let class = a + b.left(1) + b.left(2);
-                    b = (a + (a + b).left(1)).right_signed(TAU_WINDOW)
-                        - look_up(s, class, const { quotients(1) });
-                    a = (s.all(0) - class).right_signed(TAU_WINDOW)
-                        - look_up(s, class, const { quotients(0) });
-                    *digit = (((class + s.all(7)) & s.all(15)) - s.all(7)).narrow();
+                    *digit = (((t + s.all(7)) & s.all(15)) - s.all(7)).narrow();
+                    let h = t.right_signed(TAU_WINDOW);
+                    (t, b) = (
+                        t + h - six_times(b) + look_up(s, t, const { corrections(0) }),
+                        h + h + h - b + look_up(s, t, const { corrections(1) }),
+                    );
                 }
+                let mut a = t - six_times(b);
                 for i in 1..rho.len() {
                     let [r0, r1] = rho[i];
                     a = a + e0 * r0 - e1.left(1) * r1;

@@ -63,7 +63,7 @@ impl<M: Shape> Eight<'_, M> {
         let second: Entry<_> = [x, f.with(one[1], 0b0001_0100, f.add(one[1], x))];
         let first = self.unit_entry(first);
         let mut sums = first;
-        self.add_entry(&mut sums, &second);
+        self.add_entry_apart(&mut sums, &second);
         self.addend(self.with(&first, 0b0101_0110, &sums))
     }
 
@@ -106,14 +106,13 @@ impl<M: Shape> Eight<'_, M> {
                     self.frobenius(&mut sum, TAU_WINDOW);
                     let (first, idle) = digits.step(&mut started);
                     let other = self.choose(first, addend.point, sum);
-                    self.add(&mut sum, &addend);
+                    self.add_on::<true>(&mut sum, &addend);
                     sum = self.choose(idle, other, sum);
                 }
                 wipe(rows, [0; 8]);
                 let finite = s.all((!p.is_infinity()).word());
-                sum = self.choose(started & finite, sum, self.neutral());
-                self.sum_eight(&mut sum, stride);
-                sum
+                let sum = self.choose(started & finite, sum, self.neutral());
+                self.sum_eight(sum, stride)
             },
         )
     }
@@ -132,6 +131,19 @@ mod many {
     };
 
     impl<M: Shape> Eight<'_, M> {
+        #[inline(always)]
+        fn tau_entries_apart(
+            self,
+            tau: &Tau,
+            p: &[El<M>; 2],
+            inverse: &El<M>,
+        ) -> [Entry<El<M>>; TAU_POINTS] {
+            self.f.apart(
+                #[inline(always)]
+                move || self.tau_entries(tau, p, inverse),
+            )
+        }
+
         /// Reads all of `table`, and keeps each lane's multiple.
         #[inline(always)]
         fn entry(self, table: &[Entry<El<M>>; TAU_POINTS], digits: Digits) -> Entry<El<M>> {
@@ -165,8 +177,8 @@ mod many {
                     let shift = TAU_WINDOW * half;
                     let image = [f.sqr_n(&p[0], shift), f.sqr_n(&p[1], shift)];
                     let tables = [
-                        self.tau_entries(tau, p, inverse),
-                        self.tau_entries(tau, &image, &f.sqr_n(inverse, shift)),
+                        self.tau_entries_apart(tau, p, inverse),
+                        self.tau_entries_apart(tau, &image, &f.sqr_n(inverse, shift)),
                     ];
 
                     let (mut sum, mut started) = (self.unit_entry(tables[0][0]), s.all(0));
@@ -176,7 +188,7 @@ mod many {
                             let entry = self.entry(table, digits);
                             let (first, idle) = digits.step(&mut started);
                             let other = self.choose(first, self.unit_entry(entry), sum);
-                            self.add_entry(&mut sum, &entry);
+                            self.add_entry_on::<true>(&mut sum, &entry);
                             sum = self.choose(idle, other, sum);
                         }
                         if i > 0 {

@@ -7,7 +7,7 @@ use super::{Eight, Points};
 use crate::{
     Affine, Words,
     ct::{Mask, wipe},
-    field::{Limbs, Ring, Shape, octet::El},
+    field::{Lanes, Limbs, Ring, Shape, octet::El},
     words,
 };
 
@@ -41,7 +41,7 @@ impl<M: Shape> Eight<'_, M> {
                 // Lane j of row i is d^(2^(j·stride + i)).
                 let mut d = f.mul_cold(f.load(x), self.conjugate(table, order.bits + 1));
                 for (level, lanes) in [0xaa, 0xcc, 0xf0].into_iter().enumerate() {
-                    d = f.with(d, lanes, f.sqr_n(&d, stride << level));
+                    d = f.with(d, lanes, f.sqr_n(&{ d }, stride << level));
                 }
                 let mut room = M::Sliced::<[El<M>; 8]>::filled([f.zero(); 8]);
                 let rows = &mut room.as_mut().as_flattened_mut()[..stride];
@@ -49,15 +49,16 @@ impl<M: Shape> Eight<'_, M> {
                     (*row, d) = (d, f.sqr(d));
                 }
 
-                // The double is X₁/Z₁ and the sum X₂/Z₂. `late` has Z₂ and X₁ in lanes 0 and 2, from
-                // the second product of a step. `early` has X₂ and Z₁ in lanes 4 and 6.
+                // The double is X₁/Z₁ and the sum X₂/Z₂. `late`, from the second product of a step, has
+                // two parts of Z₂ in lanes 0 and 2, and X₁ in lane 6. `early` has X₂ and Z₁ in lanes
+                // 4 and 6, and zeros in the rest.
                 let (mut lane, mut row) = (order.bits / stride, order.bits % stride);
                 let d = f.spread(lane, rows[row]);
                 let top = f.sqr_n(&f.add(d, f.one()), 2);
                 let top = half.mul_cold(self.conjugate(table, order.bits), top);
-                let (mut late, mut early) =
-                    (f.with(top, 1, f.one()), f.with(f.sqr_n(&d, 1), 1 << 4, d));
-                let (x1, z1, x2, z2) = (2, 8 + 6, 8 + 4, 0);
+                let mut late = f.with(f.with(f.zero(), 1, f.one()), 1 << 6, top);
+                let mut early = f.with(f.with(f.zero(), 1 << 4, d), 1 << 6, f.sqr_n(&{ d }, 1));
+                let (x1, z1, x2, z2, rest, none) = (6, 8 + 6, 8 + 4, 0, 2, 8);
                 let (mut padded, mut previous) = (order.padded(k), 1);
                 for i in (0..order.bits).rev() {
                     (lane, row) = if row == 0 {
@@ -68,29 +69,29 @@ impl<M: Shape> Eight<'_, M> {
                     let bit = words::bit(&padded, i);
                     let turn = s.all(Mask::from_bit(bit ^ previous).word());
                     previous = bit;
-                    let factors = f.with(self.conjugate(table, i), 1, f.spread(lane, rows[row]));
+                    let factors = f.with(f.spread(lane, rows[row]), 1 << 6, self.conjugate(table, i));
+                    // The same three values at every step, and one of the point to double.
+                    macro_rules! pick {
+                        ($first:expr, $second:expr, $third:expr; $of_double:expr, $of_sum:expr) => {{
+                            let places = turn.select(
+                                s.lanes([$first, 0, $second, 0, $third, 0, $of_sum, 0]),
+                                s.lanes([$first, 0, $second, 0, $third, 0, $of_double, 0]),
+                            );
+                            f.pick_of_two(places, late, early)
+                        }};
+                    }
 
-                    // X₁Z₂, Z₁X₂, (X₁ + Z₁)(X₂ + Z₂), and XZ of the point to double.
-                    let left = turn.select(
-                        s.lanes([x1, 0, z1, 0, x1, 0, x2, 0]),
-                        s.lanes([x1, 0, z1, 0, x1, 0, x1, 0]),
-                    );
-                    let right = turn.select(
-                        s.lanes([z2, 0, x2, 0, z2, 0, z2, 0]),
-                        s.lanes([z2, 0, x2, 0, z2, 0, z1, 0]),
-                    );
-                    let (a, b) = (
-                        f.pick_of_two(left, late, early),
-                        f.pick_of_two(right, late, early),
-                    );
-                    let a = f.with(a, 1 << 4, f.add(a, f.spread(6, early)));
-                    let b = f.with(b, 1 << 4, f.add(b, early));
+                    // X₁Z₂, Z₁X₂, (X₁ + Z₁)(X₂ + Z₂) and XZ.
+                    let a = pick!(x1, z1, x1; x1, x2);
+                    let a = f.add(a, f.pick(s.lanes([0, 0, 0, 0, 6, 0, 0, 0]), early));
+                    let b = f.add(pick!(z2, x2, z2; z1, z2), pick!(rest, none, rest; none, rest));
+                    let b = f.add(b, f.keep(s.lanes([0, 0, 0, 0, !0, 0, 0, 0]).opaque(), early));
                     let products = half.mul(a, b);
-                    let square = f.sqr(f.spread(6, f.add(a, b)));
-                    let second = f.add(products, f.spread(2, products));
-                    late = half.mul(f.with(square, 1, second), factors);
-                    early = f.with(products, 1 << 4, f.add(second, f.spread(0, products)));
+                    late = half.mul(f.with(products, 1 << 6, f.sqr(f.add(a, b))), factors);
+                    let cross = f.add(f.spread(0, products), f.spread(2, products));
+                    early = f.with(f.with(f.zero(), 0x50, products), 1 << 4, f.add(products, cross));
                 }
+                late = f.with(late, 1, f.add(late, f.spread(2, late)));
                 wipe(&mut padded, 0);
 
                 let odd = s.all(Mask::from_bit(previous).word());
@@ -138,7 +139,7 @@ impl<M: Shape> Eight<'_, M> {
     #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(super) fn ladder_each(self, ks: [&Words; 8], p: &[El<M>; 2]) -> Points<M> {
-        use crate::{field::Lanes, mul::ladder_step};
+        use crate::mul::ladder_step;
         let (f, order) = (self.f, &self.group.order);
         let mut padded = ks.map(|k| order.padded(k));
         let scalars = &padded;

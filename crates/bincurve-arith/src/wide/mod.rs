@@ -25,7 +25,7 @@ use crate::{
     },
     mul::Base,
     params::Tier,
-    point::{Curve, Point},
+    point::{Addend, Curve, Entry, Point},
     words,
 };
 
@@ -83,7 +83,7 @@ impl<M: Shape> Engine for Wide<'_, M> {
             return self.narrow.mul_x(term);
         }
         let (curve, f) = (self.curve, self.curve.f);
-        f.kernel(
+        f.apart(
             #[inline(always)]
             move || {
                 let [numerator, denominator] = match base {
@@ -122,7 +122,7 @@ impl<M: Shape> Engine for Wide<'_, M> {
             return self.narrow.mul_add_x_vartime(terms);
         }
         let (curve, f) = (self.curve, self.curve.f);
-        f.kernel(
+        f.apart(
             #[inline(always)]
             move || {
                 let sum = curve.sum_first(terms);
@@ -187,6 +187,28 @@ impl<'a, M: Shape> Eight<'a, M> {
         }
     }
 
+    /// P += Q in the even lanes.
+    #[inline(always)]
+    fn add_even(self, p: &mut Points<M>, q: &Points<M>) {
+        let (f, half) = (self.f, self.half());
+        f.apart(
+            #[inline(always)]
+            move || {
+                let st = f.add(q.s, half.mul(q.x, q.z));
+                half.add(p, &Addend { point: *q, st });
+            },
+        );
+    }
+
+    /// [`add_entry`](Curve::add_entry) as a call.
+    #[inline(always)]
+    fn add_entry_apart(self, p: &mut Points<M>, q: &Entry<El<M>>) {
+        self.f.apart(
+            #[inline(always)]
+            move || self.add_entry(p, q),
+        );
+    }
+
     /// kP, in lane 0.
     #[inline(always)]
     fn product_first(self, (k, base): Term) -> Points<M> {
@@ -208,18 +230,18 @@ impl<'a, M: Shape> Eight<'a, M> {
                     self.tables_first(Some(&self.product_first((v, q))), &[(u, p)])
                 }
                 _ => {
-                    let (half, mut sum) = (self.half(), self.product_first((u, p)));
-                    half.add(&mut sum, &half.addend(self.product_first((v, q))));
+                    let mut sum = self.product_first((u, p));
+                    self.add_even(&mut sum, &self.product_first((v, q)));
                     sum
                 }
             },
         )
     }
 
-    /// Replaces lane 0 by the sum of τ^(j·`stride`) of each lane j.
+    /// The sum of τ^(j·`stride`) of each lane j, in lane 0.
     #[inline(always)]
-    fn sum_eight(self, p: &mut Points<M>, stride: usize) {
-        let (f, half) = (self.f, self.half());
+    fn sum_eight(self, mut sum: Points<M>, stride: usize) -> Points<M> {
+        let (f, p) = (self.f, &mut sum);
         f.apart(
             #[inline(always)]
             move || {
@@ -241,10 +263,11 @@ impl<'a, M: Shape> Eight<'a, M> {
                         };
                         (q.x, q.z) = (both, f.pick(f.numbers() | f.simd.all(1), both));
                     }
-                    half.add(p, &half.addend(q));
+                    self.add_even(p, &q);
                 }
             },
         );
+        sum
     }
 
     /// The affine form of lane 0.

@@ -4,7 +4,7 @@ use bincurve_arith::{
     Modulus, ParamError,
     cpu::Backend,
     curves,
-    field::{Dynamic, F251, Field as _, Ring, Tuned},
+    field::{Dynamic, Field as _, Ring},
     words::{ONE, ZERO},
 };
 use bincurve_testkit::SeededRng;
@@ -128,7 +128,7 @@ fn powers_roots_and_traces_match_the_reference() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn paired_and_short_products_match_the_reference() {
-    use bincurve_arith::field::{F251, Field as _, Ring, Tuned};
+    use bincurve_arith::field::{F251, Tuned};
     let Some(token) = Backend::best().pclmul() else {
         return;
     };

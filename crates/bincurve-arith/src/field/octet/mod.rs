@@ -30,11 +30,12 @@ impl<M: Shape, const HALF: bool> Octet<M, HALF> {
 impl<M: Shape, const HALF: bool> Ring for Octet<M, HALF> {
     type El = El<M>;
     type Wide = product::Double<M>;
-    const FREE_LANES: bool = !HALF;
+    const FREE_LANES: bool = !HALF || M::WORDS <= Avx512::INLINE_WORDS;
 
+    /// Points are too large to pass through memory, so the caller chooses what is a call, by `apart`.
     #[inline(always)]
     fn kernel<T>(self, body: impl FnOnce() -> T) -> T {
-        self.simd.kernel(body)
+        body()
     }
     #[inline(always)]
     fn apart<T>(self, body: impl FnOnce() -> T) -> T {
@@ -142,6 +143,8 @@ impl<M: Shape> Octet<M> {
     /// The lanes of `a` at these places, which may be secret.
     #[inline(always)]
     pub fn pick(self, places: Zmm, mut a: El<M>) -> El<M> {
+        // The compiler would turn some constant places into two slower shuffles.
+        let places = places.opaque();
         unroll!(i < M::WORDS => a[i] = places.pick(a[i]));
         a
     }
@@ -149,6 +152,7 @@ impl<M: Shape> Octet<M> {
     /// The same, where `b` has the places from 8 up.
     #[inline(always)]
     pub fn pick_of_two(self, places: Zmm, mut a: El<M>, b: El<M>) -> El<M> {
+        let places = places.opaque();
         unroll!(i < M::WORDS => a[i] = places.pick_of_two([a[i], b[i]]));
         a
     }

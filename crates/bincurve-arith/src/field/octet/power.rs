@@ -5,7 +5,7 @@
 
 use super::{El, Octet};
 use crate::{
-    cpu::{Backend, Simd},
+    cpu::{Backend, Simd, hints::prefetch},
     field::{Dynamic, Field, Ring, Shape, packed::Limbs},
     params::LARGEST_SMALL_DEGREE,
 };
@@ -30,16 +30,28 @@ impl<M: Shape> Octet<M> {
         sum
     }
 
+    #[inline(always)]
+    fn matrix(self, count: usize) -> Option<&'static [u8]> {
+        let mut matrices = self.shape.byte_matrices().iter();
+        Some(matrices.find(|&&(step, _)| step == count)?.1)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, count: usize) {
+        let lines = self.matrix(count).unwrap_or_default().as_chunks::<512>().0;
+        for i in 0..lines.len() {
+            prefetch(lines, i);
+        }
+    }
+
     /// Each lane squared `count` times.
     #[inline(always)]
     pub fn sqr_n(self, a: &El<M>, count: usize) -> El<M> {
         self.apart(
             #[inline(always)]
             move || {
-                for &(step, matrix) in self.shape.byte_matrices() {
-                    if step == count {
-                        return self.transform(matrix, a);
-                    }
+                if let Some(matrix) = self.matrix(count) {
+                    return self.transform(matrix, a);
                 }
                 let mut a = *a;
                 for _ in 0..count {
@@ -73,13 +85,22 @@ impl<M: Shape> Octet<M> {
     #[inline(always)]
     fn itoh_tsujii(self, a: &El<M>) -> El<M> {
         let (f, last) = (self.half(), M::DEGREE - 1);
-        let mut powers = self.with(self.spread(0, self.sqr_n(a, 1)), 1 << 2, self.one());
+        let mut powers = self.with(self.spread(0, self.sqr(*a)), 1 << 2, self.one());
         for j in 0..=last.ilog2() {
             let first = self.spread(0, powers);
             if last == 1 << j {
                 return first;
             }
-            let raised = self.sqr_n(&powers, 1 << j);
+            // The first steps leave the cache idle, and a table has often just pushed the matrices out.
+            let mut raised = powers;
+            if j < 4 {
+                for _ in 0..1 << j {
+                    raised = self.sqr(raised);
+                }
+                self.prefetch(16 << j);
+            } else {
+                raised = self.sqr_n(&{ powers }, 1 << j);
+            }
             let product = f.mul(raised, first);
             powers = self.with(product, (!(last >> j) as u8 & 1) << 2, powers);
         }
