@@ -8,7 +8,11 @@ mod gls254;
 mod inverses;
 #[path = "../src/multiples.rs"]
 mod multiples;
-#[allow(dead_code, reason = "most constants are only printed here")]
+#[allow(
+    dead_code,
+    unexpected_cfgs,
+    reason = "most constants are only printed here"
+)]
 #[path = "../src/params/mod.rs"]
 mod params;
 mod tables;
@@ -75,6 +79,7 @@ fn choose_backends() {
         target("POINTER_WIDTH") != "64" && !enabled("tables"),
     );
     set_cfg("x86_backends", target("ARCH") == "x86_64" && has("sse2"));
+    set_cfg("kept_tables", keeps_tables());
     set_cfg("eight_lanes", has_eight_lanes());
     set_cfg(
         "arm_backend",
@@ -121,6 +126,12 @@ fn is_roomy() -> bool {
 fn has_eight_lanes() -> bool {
     let has_sse2 = target("FEATURE").split(',').any(|found| found == "sse2");
     target("ARCH") == "x86_64" && has_sse2 && is_roomy() && enabled("tables")
+}
+
+/// Whether the general tier makes its generators' tables at run time.
+fn keeps_tables() -> bool {
+    let has_atomics = target("HAS_ATOMIC").split(',').any(|size| size == "ptr");
+    has_atomics && enabled("general") && enabled("alloc") && enabled("table_code")
 }
 
 fn field_source(field: &Modulus) -> String {
@@ -224,7 +235,9 @@ fn group_source(curve: &Named, field: &Modulus) -> String {
     format!(
         "Group {{ field: {field:?}, order: {order:?}, a: {a:?}, b: {b:?}, generator: {generator:?},
             cofactor: {cofactor}, a_kind: {a_kind:?}, b_kind: {b_kind:?}, a_squared: {a_squared:?},
-            c: {c:?}, c_squared: {c_squared:?}, tau: {tau:?}, tables: {tables} }}"
+            c: {c:?}, c_squared: {c_squared:?}, tau: {tau:?}, tables: {tables},
+            #[cfg(kept_tables)] kept: crate::kept::Home::Named(|| {{
+                static KEPT: crate::kept::Kept = crate::kept::Kept::new(); &KEPT }}) }}"
     )
 }
 

@@ -130,7 +130,7 @@ fn visit(group: &Group, backend: Backend, body: &mut dyn FnMut(&dyn Engine)) {
         #[cfg(x86_backends)]
         #[allow(unused_variables, reason = "a build may have neither shape")]
         Backend::Twins(token) => crate::field::with_shape!(@arms token, &group.field, f,
-            body(&Curve { f, group }), [f233 F233 233], [2 1]),
+            body(&Curve { f, group }), [2 1] f233 F233 233 []),
         #[cfg(x86_backends)]
         Backend::Pclmul(token) => on!(token),
         #[cfg(x86_backends)]

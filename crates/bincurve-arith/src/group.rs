@@ -299,13 +299,13 @@ impl Group {
 
     /// Gives `out` the [`mul_base_x`](Self::mul_base_x) of each secret k, in order.
     pub fn mul_base_x_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Words)) {
-        let g = Bases::Same(self.base(backend, Secrecy::Secret));
+        let g = Bases::Same(self.base_for(backend, Secrecy::Secret, ks.len()));
         self.batch(backend, Batch::Secret(ks, g), Sink::Abscissas(&mut out));
     }
 
     /// Gives `out` the [`mul_base`](Self::mul_base) of each secret k, in order.
     pub fn mul_base_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Affine)) {
-        let g = Bases::Same(self.base(backend, Secrecy::Secret));
+        let g = Bases::Same(self.base_for(backend, Secrecy::Secret, ks.len()));
         self.batch(backend, Batch::Secret(ks, g), Sink::Points(&mut out));
     }
 
@@ -318,7 +318,10 @@ impl Group {
         mut out: impl FnMut(&Words),
     ) {
         assert_eq!(scalars.len(), points.len());
-        let (g, points): (_, Vec<_>) = (self.base(backend, Secrecy::Public), points.collect());
+        let (g, points): (_, Vec<_>) = (
+            self.base_for(backend, Secrecy::Public, scalars.len()),
+            points.collect(),
+        );
         self.batch(
             backend,
             Batch::Public(scalars, g, Bases::Each(&points)),

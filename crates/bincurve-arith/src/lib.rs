@@ -34,6 +34,8 @@ pub mod gls254;
 mod group;
 #[cfg(any(feature = "alloc", feature = "gls254"))]
 mod inverses;
+#[cfg(kept_tables)]
+mod kept;
 mod mul;
 #[cfg(all(feature = "alloc", feature = "table-code"))]
 mod multiples;

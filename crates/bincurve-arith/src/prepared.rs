@@ -46,7 +46,11 @@ impl Multiples {
 impl Prepared {
     /// Prepares a point. Without the feature `tables` this gains nothing.
     pub fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
-        let bare = matches!(group.base(backend, Secrecy::Public), Base::Point(_));
+        // Preparing a point says that many multiplications will follow.
+        let bare = matches!(
+            group.base_for(backend, Secrecy::Public, 1 << 16),
+            Base::Point(_)
+        );
         Self {
             point: Multiples::new(group, backend, point),
             generator: bare.then(|| Multiples::new(group, backend, &group.generator)),
@@ -103,7 +107,7 @@ impl Prepared {
 }
 
 #[cfg(feature = "table-code")]
-mod table {
+pub(crate) mod table {
     use alloc::vec::Vec;
 
     use crate::{

@@ -149,11 +149,11 @@ impl Backend {
 }
 
 impl Backend {
-    /// NEON, unless the back end is the portable one.
+    /// NEON, unless the portable back end was chosen over a faster one.
     #[cfg(arm_backend)]
     #[inline]
     pub fn neon(self) -> Option<Neon> {
-        matches!(self, Self::Pmull(_)).then_some(Neon(()))
+        (matches!(self, Self::Pmull(_)) || !has::pmull()).then_some(Neon(()))
     }
 
     /// WebAssembly's SIMD, in a build that has it.

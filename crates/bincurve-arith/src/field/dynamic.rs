@@ -19,13 +19,11 @@ macro_rules! with_shape {
             |$f| $body)
     };
     ($token:expr, $modulus:expr, [$($sizes:tt)*], |$f:ident| $body:expr) => {
-        $crate::field::with_shape!(@arms $token, $modulus, $f, $body,
-            [f163 F163 163, f233 F233 233, f251 F251 251, f257 F257 257,
-             f283 F283 283, f409 F409 409, f431 F431 431, f571 F571 571],
-            [$($sizes)*])
+        $crate::params::tuned_fields!([$crate::field::with_shape]
+            @arms $token, $modulus, $f, $body, [$($sizes)*])
     };
-    (@arms $token:expr, $modulus:expr, $f:ident, $body:expr,
-        [$($built:ident $tuned:ident $degree:literal),*], [$($w:literal $n:literal),*]) => {
+    (@arms $token:expr, $modulus:expr, $f:ident, $body:expr, [$($w:literal $n:literal),*]
+        $($built:ident $tuned:ident $degree:literal $lower:tt),*) => {
         match ($modulus.tier, $modulus.degree, $modulus.words()) {
             $(#[cfg($built)]
             ($crate::params::Tier::Tuned, $degree, _) => {

@@ -141,7 +141,7 @@ fn canonical<const DEGREE: usize>(mut a: Words) -> Words {
 }
 
 macro_rules! tuned {
-    ($($built:ident $name:ident $degree:literal)*) => {$(
+    ($($built:ident $name:ident $degree:literal $lower:tt),*) => {$(
         #[doc = concat!("The tuned field of degree ", $degree, ".")]
         #[cfg($built)]
         #[derive(Clone, Copy, Default)]
@@ -183,13 +183,4 @@ macro_rules! tuned {
     )*};
 }
 
-tuned! {
-    f163 F163 163
-    f233 F233 233
-    f251 F251 251
-    f257 F257 257
-    f283 F283 283
-    f409 F409 409
-    f431 F431 431
-    f571 F571 571
-}
+crate::params::tuned_fields!([tuned]);

@@ -86,8 +86,14 @@ impl Group {
 
     /// G, as the table that suits the scalars and the back end if there is one.
     #[inline]
-    #[cfg_attr(not(feature = "table-code"), allow(unused_variables))]
     pub(crate) fn base(&self, backend: Backend, secrecy: Secrecy) -> Base<'_> {
+        self.base_for(backend, secrecy, 1)
+    }
+
+    /// The same for so many multiplications.
+    #[inline]
+    #[cfg_attr(not(kept_tables), allow(unused_variables))]
+    pub(crate) fn base_for(&self, backend: Backend, secrecy: Secrecy, uses: usize) -> Base<'_> {
         #[cfg(feature = "table-code")]
         if let Some(tables) = self.tables {
             use crate::params::{WIDE_WINDOW, WINDOW};
@@ -104,6 +110,12 @@ impl Group {
             if !table.bytes.is_empty() {
                 return Base::Table(table);
             }
+        }
+        #[cfg(kept_tables)]
+        if self.tables.is_none()
+            && let Some(table) = self.kept_table(backend, uses)
+        {
+            return Base::Table(table);
         }
         Base::Point(&self.generator)
     }

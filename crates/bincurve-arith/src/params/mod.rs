@@ -8,6 +8,8 @@ mod modulus;
 pub mod tau;
 
 use int::{ONE, Words, ZERO};
+#[allow(unused_imports, reason = "the build script has no use for it")]
+pub(crate) use modulus::tuned_fields;
 pub use modulus::{Modulus, Tier, tuned_exponents};
 use tau::Tau;
 
@@ -127,6 +129,8 @@ pub struct Group {
     pub(crate) tau: Option<Tau>,
     /// Absent on the general tier.
     pub(crate) tables: Option<&'static Tables>,
+    #[cfg(kept_tables)]
+    pub(crate) kept: crate::kept::Home,
 }
 
 impl Group {
@@ -154,6 +158,8 @@ impl Group {
                 .then(|| Tau::derive(field.degree, *a == ZERO, &order.n))
                 .flatten(),
             tables: None,
+            #[cfg(kept_tables)]
+            kept: Default::default(),
             field,
             order,
         }

@@ -11,19 +11,36 @@ pub enum Tier {
     General,
 }
 
+/// The one list of the tuned fields. Expands a macro with its arguments and then each field's `cfg`,
+/// shape, degree and lower exponents.
+macro_rules! tuned_fields {
+    ([$($then:tt)*] $($arguments:tt)*) => {
+        $($then)*! {
+            $($arguments)*
+            f163 F163 163 [7, 6, 3, 0],
+            f233 F233 233 [74, 0],
+            f251 F251 251 [7, 4, 2, 0],
+            f257 F257 257 [12, 0],
+            f283 F283 283 [12, 7, 5, 0],
+            f409 F409 409 [87, 0],
+            f431 F431 431 [5, 3, 1, 0],
+            f571 F571 571 [10, 5, 2, 0]
+        }
+    };
+}
+pub(crate) use tuned_fields;
+
 /// The exponents below `degree` of the tuned field of that degree. Empty if there is none.
 pub const fn tuned_exponents(degree: usize) -> &'static [usize] {
-    match degree {
-        163 => &[7, 6, 3, 0],
-        233 => &[74, 0],
-        251 => &[7, 4, 2, 0],
-        257 => &[12, 0],
-        283 => &[12, 7, 5, 0],
-        409 => &[87, 0],
-        431 => &[5, 3, 1, 0],
-        571 => &[10, 5, 2, 0],
-        _ => &[],
+    macro_rules! arms {
+        ($($built:ident $shape:ident $m:literal $lower:tt),*) => {
+            match degree {
+                $($m => &$lower,)*
+                _ => &[],
+            }
+        };
     }
+    tuned_fields!([arms])
 }
 
 /// GF(2ᵐ) in a polynomial basis: GF(2)\[z\] modulo an irreducible f.

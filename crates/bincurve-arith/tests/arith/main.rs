@@ -10,6 +10,9 @@ mod scalars;
 mod tiny;
 
 // The build script's own code, which makes fixed-base tables for the tiny curves too.
+mod kept {
+    pub type Home = ();
+}
 #[path = "../../src/inverses.rs"]
 mod inverses;
 #[path = "../../src/multiples.rs"]

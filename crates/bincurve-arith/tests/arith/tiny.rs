@@ -24,6 +24,8 @@ struct Tiny {
     group: Group,
     /// The same without tables, which takes the plain ladder.
     bare: Group,
+    /// The same as a custom curve, which soon makes a table.
+    general: Group,
     points: Vec<Affine>,
     multiples: Vec<Affine>,
 }
@@ -93,7 +95,14 @@ impl Tiny {
         let group =
             Group::new(field, &small(a), &small(b), &g, &small(n), cofactor as u64).unwrap();
         Some(Self {
-            bare: group.clone(),
+            bare: group.clone().with_tables(&Tables {
+                base: &[],
+                wide: &[],
+                sliced: &[],
+                batch: &[],
+                conjugates: &[],
+            }),
+            general: group.clone(),
             group: group.with_tables(tables),
             points,
             multiples,
@@ -115,6 +124,7 @@ impl Tiny {
             assert_eq!(group.mul_base(backend, k), *expected);
             assert_eq!(group.mul_base_x(backend, k), expected.x);
             assert_eq!(self.bare.mul_base(backend, k), *expected);
+            assert_eq!(self.general.mul_base(backend, k), *expected);
             let public = group.mul_base_add_vartime(backend, k, &ks[0], &multiples[1]);
             assert_eq!(public, *expected);
         }
@@ -150,7 +160,7 @@ impl Tiny {
                 self.check_prepared(backend, j);
                 let pairs: Vec<_> = ks.iter().map(|&k| Public([ks[j], k])).collect();
                 let xs: Vec<Words> = (0..n).map(|i| multiples[(j + i * j) % n].x).collect();
-                for group in [group, &self.bare] {
+                for group in [group, &self.bare, &self.general] {
                     assert_eq!(
                         sum_xs(group, backend, &pairs, &vec![*p; n]),
                         xs,

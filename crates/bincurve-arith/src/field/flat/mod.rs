@@ -11,7 +11,11 @@ mod polynomial;
 mod tuned;
 
 use super::{Field, Paired, Ring, Twin, power};
-use crate::{MAX_WORDS, Modulus, Words, ct::Mask, params::Tier};
+use crate::{
+    MAX_WORDS, Modulus, Words,
+    ct::Mask,
+    params::{Tier, tuned_fields},
+};
 
 /// The routines of one field, on elements of `W` words. Words beyond the field's own are zero.
 pub struct Code<const W: usize> {
@@ -41,16 +45,6 @@ pub trait Visitor {
     fn visit<const W: usize>(self, f: Flat<'_, W>) -> Self::Output;
 }
 
-/// Expands `$then` with each tuned field's `cfg` and degree.
-macro_rules! tuned_fields {
-    ($then:ident) => {
-        $then! {
-            f163 163, f233 233, f251 251, f257 257,
-            f283 283, f409 409, f431 431, f571 571
-        }
-    };
-}
-
 /// The code of a tuned field.
 macro_rules! tuned_code {
     ($m:literal, $width:expr) => {
@@ -65,7 +59,7 @@ macro_rules! tuned_code {
 #[inline(always)]
 pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
     macro_rules! arms {
-        ($($built:ident $m:literal),*) => {
+        ($($built:ident $shape:ident $m:literal $lower:tt),*) => {
             arms!($($built $m),*; 2 3 4 5 6 7 8 9)
         };
         ($($built:ident $m:literal),*; $($words:literal)*) => {
@@ -84,7 +78,7 @@ pub fn visit<V: Visitor>(modulus: &Modulus, visitor: V) -> V::Output {
             }
         };
     }
-    tuned_fields!(arms)
+    tuned_fields!([arms])
 }
 
 impl<const W: usize> Flat<'_, W> {
@@ -94,12 +88,12 @@ impl<const W: usize> Flat<'_, W> {
     #[allow(unreachable_code)]
     fn code(self) -> &'static Code<W> {
         macro_rules! only {
-            ($($built:ident $m:literal),*) => {$(
+            ($($built:ident $shape:ident $m:literal $lower:tt),*) => {$(
                 #[cfg(all(one_field, $built))]
                 return tuned_code!($m, W);
             )*};
         }
-        tuned_fields!(only);
+        tuned_fields!([only]);
         self.code
     }
 }
