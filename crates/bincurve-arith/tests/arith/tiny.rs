@@ -1,9 +1,9 @@
 //! The production code on curves small enough to try every point and every scalar.
 
-use bincurve_arith::{Affine, Group, Modulus, Prepared, Tables, Words, cpu::Backend};
+use bincurve_arith::{Affine, Group, Modulus, Prepared, Tables, Words, cpu::Backend, ct::Public};
 
 use crate::{
-    batches::shared_xs,
+    batches::{check_base, check_prepared, shared_xs, sum_xs},
     params,
     reference::{Big, Curve, Field, words},
     tables,
@@ -24,6 +24,8 @@ struct Tiny {
     group: Group,
     /// The same without tables, which takes the plain ladder.
     bare: Group,
+    /// The same as a custom curve, which soon makes a table.
+    general: Group,
     points: Vec<Affine>,
     multiples: Vec<Affine>,
 }
@@ -79,19 +81,28 @@ impl Tiny {
         let bytes = |words: Vec<u64>| -> &'static [u8] {
             Vec::leak(words.iter().flat_map(|word| word.to_le_bytes()).collect())
         };
-        let base = |width: usize| match n > (1 << width) + 1 {
-            true => bytes(tables::base_table(&twin, width)),
+        let base = |width: usize, sliced| match n > (1 << width) + 1 {
+            true => bytes(tables::base_table(&twin, width, sliced)),
             false => &[],
         };
         let tables = Box::leak(Box::new(Tables {
-            base: base(params::WINDOW),
-            wide: base(params::WIDE_WINDOW),
+            base: base(params::WINDOW, false),
+            wide: base(params::WIDE_WINDOW, false),
+            sliced: base(params::WINDOW, true),
+            batch: base(params::BATCH_WINDOW, true),
             conjugates: bytes(tables::conjugates(&twin)),
         }));
         let group =
             Group::new(field, &small(a), &small(b), &g, &small(n), cofactor as u64).unwrap();
         Some(Self {
-            bare: group.clone(),
+            bare: group.clone().with_tables(&Tables {
+                base: &[],
+                wide: &[],
+                sliced: &[],
+                batch: &[],
+                conjugates: &[],
+            }),
+            general: group.clone(),
             group: group.with_tables(tables),
             points,
             multiples,
@@ -113,9 +124,12 @@ impl Tiny {
             assert_eq!(group.mul_base(backend, k), *expected);
             assert_eq!(group.mul_base_x(backend, k), expected.x);
             assert_eq!(self.bare.mul_base(backend, k), *expected);
+            assert_eq!(self.general.mul_base(backend, k), *expected);
             let public = group.mul_base_add_vartime(backend, k, &ks[0], &multiples[1]);
             assert_eq!(public, *expected);
         }
+        check_base(group, backend, &ks, multiples);
+        check_base(&self.bare, backend, &ks, multiples);
         for (j, p) in multiples.iter().enumerate().step_by(stride) {
             for (i, k) in ks.iter().enumerate() {
                 let context = (n, i, j, backend);
@@ -144,6 +158,15 @@ impl Tiny {
                     "n = {n}, j = {j}"
                 );
                 self.check_prepared(backend, j);
+                let pairs: Vec<_> = ks.iter().map(|&k| Public([ks[j], k])).collect();
+                let xs: Vec<Words> = (0..n).map(|i| multiples[(j + i * j) % n].x).collect();
+                for group in [group, &self.bare, &self.general] {
+                    assert_eq!(
+                        sum_xs(group, backend, &pairs, &vec![*p; n]),
+                        xs,
+                        "n = {n}, j = {j}"
+                    );
+                }
             }
         }
     }
@@ -157,6 +180,10 @@ impl Tiny {
             &self.bare
         };
         let prepared = Prepared::new(group, backend, &multiples[j]);
+        let ks: Vec<Words> = (0..n).map(small).collect();
+        check_prepared(group, backend, &prepared, &small(j), &ks, |k| {
+            multiples[k[0] as usize].x
+        });
         let low = group.order().bits() - 1;
         for i in 0..n {
             let (k, context) = (small(i), (n, i, j, backend));
