@@ -3,6 +3,9 @@
 //! Except where a function checks them, points are in the subgroup and scalars are below n. Outside
 //! those bounds results are meaningless.
 
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
 use crate::{
     Affine, Fraction, Group, MAX_WORDS, Modulus, Order, ParamError, Tables, Words,
     cpu::Backend,
@@ -12,6 +15,11 @@ use crate::{
     mul::{Base, Secrecy},
     params::int,
     words::{self, ZERO},
+};
+#[cfg(feature = "alloc")]
+use crate::{
+    batch::{Bases, Batch, Sink},
+    ct::{Public, wipe},
 };
 
 impl Affine {
@@ -202,13 +210,13 @@ impl Group {
 
     /// kG.
     pub fn mul_base(&self, backend: Backend, k: &Words) -> Affine {
-        let g = self.base(Secrecy::Secret);
+        let g = self.base(backend, Secrecy::Secret);
         engine::run(self, backend, |engine| engine.mul((k, g)))
     }
 
     /// The abscissa of kG, or 0 if k is 0.
     pub fn mul_base_x(&self, backend: Backend, k: &Words) -> Words {
-        let g = self.base(Secrecy::Secret);
+        let g = self.base(backend, Secrecy::Secret);
         engine::run(self, backend, |engine| engine.mul_x((k, g)))
     }
 
@@ -225,7 +233,10 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Affine {
-        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        let terms = [
+            (u, self.base(backend, Secrecy::Public)),
+            (v, Base::Point(q)),
+        ];
         engine::run(self, backend, |engine| engine.mul_add_vartime(terms))
     }
 
@@ -237,7 +248,10 @@ impl Group {
         v: &Words,
         q: &Affine,
     ) -> Fraction<'_> {
-        let terms = [(u, self.base(Secrecy::Public)), (v, Base::Point(q))];
+        let terms = [
+            (u, self.base(backend, Secrecy::Public)),
+            (v, Base::Point(q)),
+        ];
         Fraction::of_sum(self, backend, terms)
     }
 
@@ -257,30 +271,62 @@ impl Group {
 
 #[cfg(feature = "alloc")]
 impl Group {
-    /// Gives `out` the [`shared_x`](Self::shared_x) of each (k, P), in order.
+    pub(crate) fn batch(&self, backend: Backend, batch: Batch, mut sink: Sink) {
+        engine::run(self, backend, |engine| engine.batch(batch, &mut sink));
+    }
+
+    /// Gives `out` the [`shared_x`](Self::shared_x) of each secret k and its P, in order.
     pub fn shared_x_batch<'a>(
         &self,
         backend: Backend,
-        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
         mut out: impl FnMut(&Words),
     ) {
-        engine::run(self, backend, |engine| {
-            engine.batch(None, &mut terms, &mut out)
-        });
+        // Growing would leave copies of the scalars behind.
+        let mut columns = (
+            Vec::with_capacity(terms.len()),
+            Vec::with_capacity(terms.len()),
+        );
+        columns.extend(terms);
+        let (mut ks, points) = columns;
+        self.batch(
+            backend,
+            Batch::Secret(&ks, Bases::Each(&points)),
+            Sink::Abscissas(&mut out),
+        );
+        wipe(&mut ks, ZERO);
     }
 
-    /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each u and (v, Q). Each Q is finite.
+    /// Gives `out` the [`mul_base_x`](Self::mul_base_x) of each secret k, in order.
+    pub fn mul_base_x_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Words)) {
+        let g = Bases::Same(self.base_for(backend, Secrecy::Secret, ks.len()));
+        self.batch(backend, Batch::Secret(ks, g), Sink::Abscissas(&mut out));
+    }
+
+    /// Gives `out` the [`mul_base`](Self::mul_base) of each secret k, in order.
+    pub fn mul_base_batch(&self, backend: Backend, ks: &[Words], mut out: impl FnMut(&Affine)) {
+        let g = Bases::Same(self.base_for(backend, Secrecy::Secret, ks.len()));
+        self.batch(backend, Batch::Secret(ks, g), Sink::Points(&mut out));
+    }
+
+    /// Gives `out` the abscissa of uG + vQ, or 0 for infinity, for each [u, v] and its finite Q.
     pub fn mul_base_add_x_batch_vartime<'a>(
         &self,
         backend: Backend,
-        us: &[Words],
-        mut terms: impl ExactSizeIterator<Item = (Words, &'a Affine)>,
+        scalars: &[Public<[Words; 2]>],
+        points: impl ExactSizeIterator<Item = &'a Affine>,
         mut out: impl FnMut(&Words),
     ) {
-        assert_eq!(us.len(), terms.len());
-        engine::run(self, backend, |engine| {
-            engine.batch(Some(us), &mut terms, &mut out)
-        });
+        assert_eq!(scalars.len(), points.len());
+        let (g, points): (_, Vec<_>) = (
+            self.base_for(backend, Secrecy::Public, scalars.len()),
+            points.collect(),
+        );
+        self.batch(
+            backend,
+            Batch::Public(scalars, g, Bases::Each(&points)),
+            Sink::Abscissas(&mut out),
+        );
     }
 
     /// The sum of all kP.

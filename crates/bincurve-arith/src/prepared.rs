@@ -2,13 +2,15 @@
 
 use crate::{
     Affine, Fraction, Group, Words,
+    batch::{Bases, Batch, Sink},
     cpu::Backend,
+    ct::Public,
     engine,
     mul::{Base, Secrecy},
 };
 
 /// A finite public point of the subgroup, made ready to be multiplied. Its methods must be given the
-/// group that made it.
+/// group and the back end that made it.
 pub struct Prepared {
     point: Multiples,
     /// Those of G, where the group has no table of its own.
@@ -44,17 +46,51 @@ impl Multiples {
 impl Prepared {
     /// Prepares a point. Without the feature `tables` this gains nothing.
     pub fn new(group: &Group, backend: Backend, point: &Affine) -> Self {
-        let bare = matches!(group.base(Secrecy::Public), Base::Point(_));
+        // Preparing a point says that many multiplications will follow.
+        let bare = matches!(
+            group.base_for(backend, Secrecy::Public, 1 << 16),
+            Base::Point(_)
+        );
         Self {
             point: Multiples::new(group, backend, point),
             generator: bare.then(|| Multiples::new(group, backend, &group.generator)),
         }
     }
 
+    fn generator<'a>(&'a self, group: &'a Group, backend: Backend) -> Base<'a> {
+        (self.generator.as_ref())
+            .map_or_else(|| group.base(backend, Secrecy::Public), Multiples::base)
+    }
+
     /// The abscissa of kP, or 0 if k is 0.
     pub fn shared_x(&self, group: &Group, backend: Backend, k: &Words) -> Words {
         let term = (k, self.point.base());
         engine::run(group, backend, |engine| engine.mul_x(term))
+    }
+
+    /// Gives `out` the [`shared_x`](Self::shared_x) of each secret k, in order.
+    pub fn shared_x_batch(
+        &self,
+        group: &Group,
+        backend: Backend,
+        ks: &[Words],
+        mut out: impl FnMut(&Words),
+    ) {
+        let batch = Batch::Secret(ks, Bases::Same(self.point.base()));
+        group.batch(backend, batch, Sink::Abscissas(&mut out));
+    }
+
+    /// Gives `out` the abscissa of uG + vP, or 0 for infinity, for each [u, v].
+    pub fn mul_base_add_x_batch_vartime(
+        &self,
+        group: &Group,
+        backend: Backend,
+        scalars: &[Public<[Words; 2]>],
+        mut out: impl FnMut(&Words),
+    ) {
+        let g = self.generator(group, backend);
+        let batch = Batch::Public(scalars, g, Bases::Same(self.point.base()));
+        group.batch(backend, batch, Sink::Abscissas(&mut out));
     }
 
     /// The abscissa of uG + vP.
@@ -65,13 +101,13 @@ impl Prepared {
         u: &Words,
         v: &Words,
     ) -> Fraction<'a> {
-        let g = (self.generator.as_ref()).map_or(group.base(Secrecy::Public), Multiples::base);
+        let g = self.generator(group, backend);
         Fraction::of_sum(group, backend, [(u, g), (v, self.point.base())])
     }
 }
 
 #[cfg(feature = "table-code")]
-mod table {
+pub(crate) mod table {
     use alloc::vec::Vec;
 
     use crate::{
@@ -103,6 +139,7 @@ mod table {
     pub struct Owned {
         bytes: Vec<u8>,
         start: usize,
+        sliced: bool,
     }
 
     impl Owned {
@@ -111,19 +148,21 @@ mod table {
                 return None;
             }
             let f = Dynamic::new(backend, &group.field);
-            let words = multiples::table(&f, group, point, WINDOW);
+            let sliced = group.is_sliced(backend);
+            let words = multiples::table(&f, group, point, WINDOW, sliced);
             let mut bytes = Vec::<u8>::with_capacity(8 * words.len() + CACHE_LINE);
             let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
             bytes.resize(start, 0);
             bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-            Some(Self { bytes, start })
+            Some(Self {
+                bytes,
+                start,
+                sliced,
+            })
         }
 
         pub fn borrow(&self) -> Table<'_> {
-            Table {
-                width: WINDOW,
-                bytes: &self.bytes[self.start..],
-            }
+            Table::new(WINDOW, &self.bytes[self.start..], self.sliced)
         }
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! With `planted-stack`, `planted-heap` or `planted-derived`, it leaves a copy, and must fail.
 
+mod batches;
 mod curves;
 mod files;
 mod memory;
@@ -92,6 +93,7 @@ fn run() -> Result<Check> {
         Some(kind) => check.planted(&kind)?,
         None => {
             curves::check(&mut check)?;
+            batches::check(&mut check)?;
             files::check(&mut check)?;
         }
     }
