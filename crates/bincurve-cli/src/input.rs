@@ -22,6 +22,11 @@ const CHUNK_LEN: usize = 64 << 10;
 static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
 static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+pub enum Held {
+    Whole(Zeroizing<Vec<u8>>),
+    Message(Box<dyn Read>),
+}
+
 /// A file named on the command line. `-` is standard input.
 #[derive(Clone, Debug)]
 pub struct Input(PathBuf);
@@ -115,7 +120,15 @@ impl Input {
     /// Reads a file of at most `limit` bytes.
     pub fn read_up_to(&self, limit: usize) -> Result<Zeroizing<Vec<u8>>> {
         let (reader, len) = self.open()?;
-        let data = read_limited(reader, len, limit).about(self)?;
+        self.within(limit, read_limited(reader, len, limit))
+    }
+
+    fn within(
+        &self,
+        limit: usize,
+        read: io::Result<Zeroizing<Vec<u8>>>,
+    ) -> Result<Zeroizing<Vec<u8>>> {
+        let data = read.about(self)?;
         if data.len() > limit {
             let message = format!("the file's size in bytes is over the limit of {limit}");
             return Err(Failure::unusable(message).about(self));
@@ -123,10 +136,21 @@ impl Input {
         Ok(data)
     }
 
-    /// Lets `parse` read a file of any length.
-    pub fn consume<T>(&self, parse: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
-        let (reader, len) = self.open()?;
-        parse(&mut Counted(reader, Progress::bytes(len))).about(self)
+    /// Reads a file of at most `limit` bytes. A long CMS message is left to be streamed.
+    pub fn read_or_stream(&self, limit: usize) -> Result<Held> {
+        let (mut reader, len) = self.open()?;
+        let head = read_limited(&mut reader, len, MAX_FILE_LEN).about(self)?;
+        if head.len() <= MAX_FILE_LEN {
+            return Ok(Held::Whole(head));
+        }
+        let is_message = bincurve::is_streamed_message(&head);
+        let all = Box::new(io::Cursor::new(head).chain(reader));
+        match is_message {
+            true => Ok(Held::Message(Box::new(Counted(all, Progress::bytes(len))))),
+            false => self
+                .within(limit, read_limited(all, len, limit))
+                .map(Held::Whole),
+        }
     }
 
     /// The file as a job's document.

@@ -179,6 +179,16 @@ impl TrustOptions {
         };
         let reason = report.findings().find(|finding| finding.effect() == effect);
         let reason = reason.map(Finding::to_string).unwrap_or_default();
+        let mut signers = report
+            .signers()
+            .iter()
+            .zip(1..)
+            .filter(|_| report.signers().len() > 1);
+        let whose =
+            signers.find(|(each, _)| each.findings().iter().any(|own| own.effect() == effect));
+        let reason = whose.map_or(reason.clone(), |(_, number)| {
+            format!("signer {number}: {reason}")
+        });
         let message = format!("{file}: the verdict is {verdict}: {reason}");
         Err(match verdict {
             Verdict::Failed => Failure::invalid(message),

@@ -146,6 +146,8 @@ pub use self::text::value::Value;
 pub use self::tools::explain::{Explainer, Explanation};
 #[cfg(feature = "key-files")]
 pub use self::tools::inspect::{Inspection, inspect};
+#[cfg(all(feature = "std", feature = "key-files"))]
+pub use self::tools::messages::{inspect_message, is_streamed_message};
 #[cfg(feature = "key-files")]
 pub use self::x509::certificate::Certificate;
 

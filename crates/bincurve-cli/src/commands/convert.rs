@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use crate::byte_order::ByteOrderOption;
 use crate::choices;
 use crate::failure::{About, Failure, Result, warn};
-use crate::input::Input;
+use crate::input::{Held, Input};
 use crate::keys::KeyOptions;
 use crate::output::{self, Content, Output};
 use crate::password::{Reencrypt, protect};
@@ -159,11 +159,19 @@ impl Convert {
     }
 
     fn certificates(&self) -> Result {
-        let data = self.key.read_up_to(bincurve::limits::MAX_BUNDLE_LEN)?;
-        let parse = |options: &bincurve::LoadOptions| KeyStore::load_certificates(&data, options);
-        let found = self
-            .keys
-            .open(&self.key, &data, parse, |found| found.as_ref().err())?;
+        let found = match self.key.read_or_stream(bincurve::limits::MAX_BUNDLE_LEN)? {
+            Held::Message(mut file) => {
+                let message = bincurve::cms::SignedData::read(&mut file, &mut std::io::sink());
+                message
+                    .about(&self.key)?
+                    .map(|message| message.certificates().to_vec())
+            }
+            Held::Whole(data) => {
+                let parse =
+                    |options: &bincurve::LoadOptions| KeyStore::load_certificates(&data, options);
+                (self.keys).open(&self.key, &data, parse, |found| found.as_ref().err())?
+            }
+        };
         let found = found.about(&self.key)?;
         if found.is_empty() {
             let failure = Failure::unusable("the file holds no certificate").about(&self.key);

@@ -2,7 +2,7 @@ use bincurve::{Error, Inspection, Value};
 use clap::Args;
 
 use crate::failure::{About, Result};
-use crate::input::Input;
+use crate::input::{Held, Input};
 use crate::keys::KeyOptions;
 use crate::output;
 use crate::report::{self, Record};
@@ -27,11 +27,17 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result {
-        let data = self.file.read_up_to(bincurve::limits::MAX_CRL_LEN)?;
-        let inspect = |options: &bincurve::LoadOptions| bincurve::inspect(&data, options);
-        let found = (self.keys).open(&self.file, &data, inspect, |found| {
-            found.as_ref().ok()?.problem()
-        })?;
+        let found = match self.file.read_or_stream(bincurve::limits::MAX_CRL_LEN)? {
+            Held::Message(mut file) => {
+                bincurve::inspect_message(&mut file, &self.keys.load_options()).about(&self.file)?
+            }
+            Held::Whole(data) => {
+                let inspect = |options: &bincurve::LoadOptions| bincurve::inspect(&data, options);
+                (self.keys).open(&self.file, &data, inspect, |found| {
+                    found.as_ref().ok()?.problem()
+                })?
+            }
+        };
         let found = found.about(&self.file)?;
         let fields = describe(&found);
         match self.json {

@@ -202,7 +202,9 @@ impl<'a> Checker<'a> {
             let is_text = !is_exact && verdicts.contains(&true);
             out.as_text |= is_text;
             let may_be_text = self.message.allow_text || content.is_mail();
-            out.require(is_exact || is_text && may_be_text, fault)?;
+            let as_text = "the content is not what was signed, though it would match as text";
+            out.require(is_exact || is_text, fault)?;
+            out.require(is_exact || may_be_text, as_text)?;
         }
         Ok(())
     }

@@ -107,10 +107,6 @@ impl Frame {
     pub fn content_info(self, kind: &ObjectIdentifier) -> Self {
         (self.within(context(0), &[], &[])).within(SEQUENCE, &[&write::oid(kind)], &[])
     }
-
-    pub fn fill(&self, content: &[u8]) -> Vec<u8> {
-        [&self.before, content, &self.after].concat()
-    }
 }
 
 /// A message in DER as PEM, with the label `CMS`.

@@ -35,7 +35,11 @@ pub(super) fn read(file: &[u8]) -> Option<Result<Mail<'_>>> {
 
 struct Entity<'a> {
     content_type: ContentType<'a>,
+    /// The `Content-Type` headers, as they are written.
+    written: Vec<&'a [u8]>,
     is_addressed: bool,
+    /// Whether its transfer encoding leaves the body as it is.
+    is_binary: bool,
     body: &'a [u8],
 }
 
@@ -50,6 +54,13 @@ impl<'a> Entity<'a> {
         }
         let is_addressed = (headers.iter())
             .any(|header| matches!(header.name, HeaderName::From | HeaderName::Subject));
+        let written = |name| {
+            let named = headers.iter().filter(move |header| header.name == name);
+            named.map(|header| &text[header.offset_start as usize..header.offset_end as usize])
+        };
+        let is_binary = written(HeaderName::ContentTransferEncoding)
+            .any(|value| value.trim_ascii().eq_ignore_ascii_case(b"binary"));
+        let written = written(HeaderName::ContentType).collect();
         let mut types = headers.into_iter().filter_map(|header| match header.value {
             HeaderValue::ContentType(content_type) => Some(content_type),
             _ => None,
@@ -63,7 +74,9 @@ impl<'a> Entity<'a> {
             )),
             false => Ok(Self {
                 content_type,
+                written,
                 is_addressed,
+                is_binary,
                 body: &text[stream.offset()..],
             }),
         })
@@ -82,6 +95,15 @@ impl<'a> Entity<'a> {
         }
         let two_parts = || Error::malformed(WHAT, "it must have the content, then the signature");
         let boundary = (self.content_type.attribute("boundary")).ok_or_else(two_parts)?;
+        if !self
+            .written
+            .iter()
+            .all(|header| states_plainly(header, boundary.as_bytes()))
+        {
+            let reason =
+                "its boundary is encoded or given twice, so mail readers differ on its parts";
+            return Err(Error::malformed(WHAT, reason));
+        }
         let ([content, signature], epilogue) =
             parts(self.body, boundary.as_bytes()).ok_or_else(two_parts)?;
         warnings.extend((!epilogue.trim_ascii().is_empty()).then_some(TEXT_FOLLOWS));
@@ -105,9 +127,37 @@ impl<'a> Entity<'a> {
                 "it has no CMS signature or envelope",
             ));
         }
+        if self.is_binary {
+            return Ok(Buffer::new(self.body.to_vec()));
+        }
         let reason = "its CMS is not in base64, or other text follows it";
         base64::decode(self.body).map_err(|_| Error::malformed(WHAT, reason))
     }
+}
+
+/// Whether a header has one `boundary`, which is this one byte for byte and with no encoding of
+/// RFC 2047 or 2231. A mail reader that took it otherwise could show text that was not checked.
+fn states_plainly(header: &[u8], boundary: &[u8]) -> bool {
+    const NAME: &[u8] = b"boundary";
+    let mut values = (0..header.len()).filter_map(|place| {
+        let (name, rest) = header[place..].split_at_checked(NAME.len())?;
+        let rest = rest.trim_ascii_start();
+        let is_parameter = name.eq_ignore_ascii_case(NAME) && matches!(rest, [b'=' | b'*', ..]);
+        // A boundary may have that word in it, but not where a parameter could start.
+        let follows_text = place > 0 && !b"; \t\r\n)".contains(&header[place - 1]);
+        (is_parameter && !follows_text).then_some(rest)
+    });
+    let (Some([b'=', value @ ..]), None) = (values.next(), values.next()) else {
+        return false;
+    };
+    let is_whole = match value.trim_ascii_start() {
+        [b'"', quoted @ ..] => quoted
+            .strip_prefix(boundary)
+            .is_some_and(|rest| rest.starts_with(b"\"")),
+        bare => (bare.strip_prefix(boundary))
+            .is_some_and(|rest| matches!(rest.trim_ascii(), [] | [b';', ..])),
+    };
+    is_whole && !boundary.windows(2).any(|pair| pair == b"=?")
 }
 
 /// The parts of a multipart body that has exactly two, and what follows its closing boundary.

@@ -2,16 +2,16 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use std::io;
+use std::io::{self, BufRead, Read};
 
 use super::certificates::certificate;
 use crate::asn1::{ber, string};
 use crate::cms::transport::{self, Section};
-use crate::cms::{Attributes, Identifier, Index, SignedData, SignerInfo};
+use crate::cms::{Attributes, Identifier, Index, SignedData, SignerInfo, starts_as_ber};
 use crate::load::item::items;
 use crate::x509::Name;
 use crate::x509::algorithm::{SignatureAlgorithm, digest_hash};
-use crate::{Certificate, Error, Inspection, LoadOptions, Result, Value, load};
+use crate::{Certificate, Error, FileKind, Inspection, LoadOptions, Result, Value, load};
 
 /// A document in the clear is shown if it is text, and no longer than this.
 const MAX_SHOWN_LEN: u64 = 256;
@@ -26,15 +26,54 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
     let bytes = load::message::bytes(data).ok()?;
     if transport::starts(&bytes) {
         return Some(Ok(Inspection::of("transport", |out| {
-            wrapper(out, &bytes, options)
+            ber::in_memory(wrapper(out, &mut &*bytes, options))
         })));
     }
     match SignedData::load(data) {
         Ok(message) => Some(Ok(signed(&message, options))),
-        Err(Error::WrongKind { .. }) => enveloped(&bytes, options),
+        Err(Error::WrongKind { .. }) => {
+            ber::in_memory(enveloped(&mut &*bytes, options)).transpose()
+        }
         Err(Error::UnknownOid { .. }) => None,
         Err(error) => Some(Err(error)),
     }
+}
+
+/// Whether a file that starts with these bytes is an envelope, a transport wrapper, or a signed
+/// message with its document inside. Those may be too long for memory.
+pub fn is_streamed_message(mut head: &[u8]) -> bool {
+    let mut content = Vec::new();
+    let is_envelope = |read| matches!(read, Err(ber::Fault::Format(error)) if Error::found(&error) == Some(FileKind::Envelope));
+    transport::starts(head)
+        || starts_as_ber(head)
+            && (is_envelope(SignedData::read_ber(&mut head, &mut content)) || !content.is_empty())
+}
+
+/// As [`inspect`](crate::inspect), in constant memory, for a file that [`is_streamed_message`]. The
+/// outer error is that of the stream, and the inner one is that of the message.
+pub fn inspect_message(
+    file: &mut dyn Read,
+    options: &LoadOptions,
+) -> io::Result<Result<Inspection>> {
+    let mut head = Vec::new();
+    file.take(64).read_to_end(&mut head)?;
+    let input = &mut io::BufReader::with_capacity(64 << 10, head.chain(file));
+    if transport::starts(&head) {
+        let mut failed = Ok(());
+        let found = Inspection::of("transport", |out| {
+            ber::split_fault(wrapper(out, input, options)).unwrap_or_else(|error| {
+                failed = Err(error);
+                Ok(())
+            })
+        });
+        return failed.map(|()| Ok(found));
+    }
+    ber::split_fault(match SignedData::read_ber(&mut &*head, &mut io::sink()) {
+        Err(ber::Fault::Format(error)) if error.found() == Some(FileKind::Envelope) => {
+            enveloped(input, options).and_then(|found| Ok(found.ok_or(error)?))
+        }
+        _ => SignedData::read_ber(input, &mut io::sink()).map(|message| signed(&message, options)),
+    })
 }
 
 fn certificates(list: &[Certificate], options: &LoadOptions) -> Value {
@@ -119,13 +158,12 @@ fn signer<'a>(info: &SignerInfo<'a>, index: &Index<'a>) -> Vec<(&'static str, Va
 }
 
 #[cfg(feature = "ciphers")]
-fn enveloped(der: &[u8], options: &LoadOptions) -> Option<Result<Inspection>> {
+fn enveloped(input: &mut dyn BufRead, options: &LoadOptions) -> ber::Result<Option<Inspection>> {
     use crate::cms::{Envelope, Originator};
 
-    let message = match ber::in_memory(Envelope::read_ber(&mut &*der, &mut |_, _| Ok(()))) {
-        Err(Error::WrongKind { .. }) => return None,
-        Err(error) => return Some(Err(error)),
-        Ok(message) => message,
+    let message = match Envelope::read_ber(input, &mut |_, _| Ok(())) {
+        Err(ber::Fault::Format(Error::WrongKind { .. })) => return Ok(None),
+        message => message?,
     };
     let mut recipients = Vec::new();
     for recipient in message.recipients() {
@@ -143,7 +181,7 @@ fn enveloped(der: &[u8], options: &LoadOptions) -> Option<Result<Inspection>> {
             ])
         })));
     }
-    Some(Ok(Inspection::of("enveloped message", |out| {
+    Ok(Some(Inspection::of("enveloped message", |out| {
         out.push("content_length", Value::Number(message.len));
         out.push("recipients", Value::List(recipients));
         if !message.certificates.is_empty() {
@@ -156,13 +194,17 @@ fn enveloped(der: &[u8], options: &LoadOptions) -> Option<Result<Inspection>> {
 }
 
 #[cfg(not(feature = "ciphers"))]
-fn enveloped(_: &[u8], _: &LoadOptions) -> Option<Result<Inspection>> {
-    None
+fn enveloped(_: &mut dyn BufRead, _: &LoadOptions) -> ber::Result<Option<Inspection>> {
+    Ok(None)
 }
 
-fn wrapper(out: &mut Inspection, mut bytes: &[u8], options: &LoadOptions) -> Result<()> {
+fn wrapper(
+    out: &mut Inspection,
+    input: &mut dyn BufRead,
+    options: &LoadOptions,
+) -> ber::Result<()> {
     let (mut header, mut sections) = (Vec::new(), Vec::new());
-    let walked = transport::walk(&mut bytes, &mut |mut section| {
+    let walked = transport::walk(input, &mut |mut section| {
         if transport::HEADERS.contains(&section.label) {
             let text = |text: String| Value::Text(string::escape(&text));
             let field = |(name, value)| [("name", text(name)), ("value", text(value))].into();
@@ -179,7 +221,7 @@ fn wrapper(out: &mut Inspection, mut bytes: &[u8], options: &LoadOptions) -> Res
     });
     out.push("header", Value::List(header));
     out.push("sections", Value::List(sections));
-    ber::in_memory(walked)
+    walked
 }
 
 /// What a section holds, if that can be shown.
@@ -190,7 +232,7 @@ fn holds(mut section: Section, options: &LoadOptions) -> ber::Result<Vec<(&'stat
             &SignedData::read_ber(section.bytes, &mut io::sink())?,
             options,
         )),
-        transport::ENVELOPED => enveloped(&section.all()?, options).transpose()?,
+        transport::ENVELOPED => enveloped(section.bytes, options)?,
         transport::CLEAR if section.len <= MAX_SHOWN_LEN => {
             let text = String::from_utf8(section.all()?).ok();
             let field = |text: String| ("text", Value::Text(string::escape(&text)));

@@ -8,7 +8,7 @@ mod evidence;
 pub(crate) mod explain;
 pub(crate) mod inspect;
 #[cfg(feature = "std")]
-mod messages;
+pub(crate) mod messages;
 #[cfg(feature = "ciphers")]
 mod stores;
 #[cfg(feature = "zigbee")]
