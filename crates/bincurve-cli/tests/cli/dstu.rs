@@ -109,22 +109,34 @@ fn published_messages() {
     let detached = fetch(&dir, "cms/message_detached.p7", "detached").unwrap();
     fetch(&dir, "cms/SELF_SIGNED_ENC_40A0.cer", "other");
     dir.write("content", "123");
-    assert!(dir.text("verify-cms attached").contains("not checked"));
-    assert_eq!(dir.ok("verify-cms attached -o -"), b"123");
-    let shown = dir.json("verify-cms detached --content content --json");
+    assert!(
+        dir.text("verify-cms --signatures-only attached")
+            .contains("not checked")
+    );
+    assert_eq!(dir.ok("verify-cms --signatures-only attached -o -"), b"123");
+    let shown = dir.json("verify-cms --signatures-only detached --content content --json");
     assert_eq!(shown["signers"][0]["hash"], "gost34311");
 
-    dir.refused("verify-cms detached", "--content");
-    dir.refused("verify-cms other", "a certificate");
+    dir.refused("verify-cms --signatures-only detached", "--content");
+    dir.refused("verify-cms --signatures-only other", "a certificate");
     dir.invalid("verify-cms attached --cert other", "no signer");
-    dir.invalid("verify-cms attached --content other", "digest differs");
+    dir.invalid(
+        "verify-cms --signatures-only attached --content other",
+        "digest differs",
+    );
     spoil(&dir, &attached, b"123");
-    dir.invalid("verify-cms bad -o out", "digest differs");
+    dir.invalid("verify-cms --signatures-only bad -o out", "digest differs");
     assert!(!dir.path("out").exists());
     spoil(&dir, &attached, b"170714");
-    dir.invalid("verify-cms bad", "certificate is not the one");
+    dir.invalid(
+        "verify-cms --signatures-only bad",
+        "certificate is not the one",
+    );
     spoil(&dir, &detached, &detached[detached.len() - 40..]);
-    dir.invalid("verify-cms bad --content content", "signed attributes");
+    dir.invalid(
+        "verify-cms --signatures-only bad --content content",
+        "signed attributes",
+    );
 }
 
 fn with_signers() -> Option<Scratch> {
@@ -156,10 +168,13 @@ fn what_openssl_signs() {
             ));
             // With -stream, OpenSSL attaches the content to DER and PEM unasked.
             match form != "SMIME" && flags & 3 == 0 {
-                true => dir.ok("verify-cms cms --content doc"),
-                false => dir.ok("verify-cms cms"),
+                true => dir.ok("verify-cms --signatures-only cms --content doc --text"),
+                false => dir.ok("verify-cms --signatures-only cms"),
             };
-            dir.invalid("verify-cms cms --content changed", "invalid");
+            dir.invalid(
+                "verify-cms --signatures-only cms --content changed",
+                "invalid",
+            );
         }
     }
     for flags in [
@@ -171,9 +186,9 @@ fn what_openssl_signs() {
         "-text",
     ] {
         dir.openssl(&format!("{SIGN} -in doc {flags}"));
-        dir.ok("verify-cms cms");
+        dir.ok("verify-cms --signatures-only cms");
         spoil(&dir, &dir.read("cms"), b"a line");
-        dir.invalid("verify-cms bad", "digest differs");
+        dir.invalid("verify-cms --signatures-only bad", "digest differs");
     }
 }
 
@@ -181,12 +196,20 @@ fn what_openssl_signs() {
 fn only_text_may_differ_in_its_line_ends() {
     let Some(dir) = with_signers() else { return };
     dir.openssl(&format!("{SIGN} -in msg -outform DER"));
-    dir.run("verify-cms cms --content msg").warns("CRLF");
-    dir.invalid("verify-cms cms --content msg --binary", "digest differs");
+    dir.run("verify-cms --signatures-only cms --content msg --text")
+        .warns("CRLF");
+    dir.invalid(
+        "verify-cms --signatures-only cms --content msg --text --binary",
+        "match as text",
+    );
+    dir.invalid("verify-cms --signatures-only cms --content msg", "--text");
     dir.write("crlf", b"\0\r\n");
     dir.write("lf", b"\0\n");
     dir.openssl(&format!("{SIGN} -in crlf -binary -outform DER"));
-    dir.invalid("verify-cms cms --content lf", "digest differs");
+    dir.invalid(
+        "verify-cms --signatures-only cms --content lf --text",
+        "digest differs",
+    );
 }
 
 #[test]
@@ -197,17 +220,17 @@ fn every_signer_counts_and_other_messages_are_named() {
     assert!(dir.text("verify-cms cms --cert cert2").contains("all 2"));
     let der = dir.read("cms");
     spoil(&dir, &der, &der[der.len() - 8..]);
-    dir.invalid("verify-cms bad", "signer 2");
+    dir.invalid("verify-cms --signatures-only bad", "signer 2");
 
     dir.openssl(&format!("{sign} -nocerts"));
-    dir.refused("verify-cms cms", "--cert");
+    dir.refused("verify-cms --signatures-only cms", "--cert");
     dir.ok("verify-cms cms --cert cert");
 
     dir.openssl("cms -encrypt -in msg -out cms cert");
-    dir.refused("verify-cms cms", "enveloped");
+    dir.refused("verify-cms --signatures-only cms", "enveloped");
     dir.openssl("pkcs12 -export -inkey key -in cert -passout pass:x -out cms");
-    dir.refused("verify-cms cms", "PKCS#12");
-    dir.refused("verify-cms msg", "not a CMS message");
+    dir.refused("verify-cms --signatures-only cms", "PKCS#12");
+    dir.refused("verify-cms --signatures-only msg", "not a CMS message");
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn json_of_certificates_and_messages() {
              subject_key_identifier public_key",
         ),
         (
-            "verify-cms cms",
+            "verify-cms --signatures-only cms",
             "bool: valid signers[].valid; null: signers[].problem; text: signers[].subject
              signers[].issuer signers[].serial_number signers[].hash",
         ),

@@ -72,12 +72,12 @@ fn signing_refuses_and_warns() {
     dir.refused("sign-cms --key a.key -o sig doc", "--cert");
     dir.refused(
         "sign-cms --key a.key --cert b.crt -o sig doc",
-        "not that of the key",
+        "not for this key",
     );
     dir.ok("make-cert --key a.key --subject CN=a --usage key-agreement -o agree.crt");
     dir.refused(
         "sign-cms --key a.key --cert agree.crt -o sig doc",
-        "key usage",
+        "does not allow signing",
     );
     dir.refused(&format!("{SIGN_A} --hash sha256 -o sig doc"), "DSTU");
     dir.refused(&format!("{SIGN_A} -o sig missing"), "missing");
@@ -94,7 +94,11 @@ fn signing_refuses_and_warns() {
     dir.ok(&format!(
         "make-cert --key a.key --subject CN=a {dates} -o old.crt"
     ));
-    dir.run("sign-cms --key a.key --cert old.crt -o sig doc")
+    dir.refused(
+        "sign-cms --key a.key --cert old.crt -o sig doc",
+        "--allow-expired",
+    );
+    dir.run("sign-cms --key a.key --cert old.crt --allow-expired -o sig doc")
         .warns("expired at 2021-01-01");
     assert_eq!(dir.run(&format!("{SIGN_A} -o sig doc")).stderr(), "");
 }
@@ -107,12 +111,12 @@ fn a_signer_is_added_only_to_the_same_document() {
         dir.ok(&format!("{SIGN_A} {form} -o first doc"));
         dir.invalid(
             &format!("{SIGN_B} --add-to first -o sig other"),
-            "this very document",
+            "not the one",
         );
         dir.ok(&format!(
             "{SIGN_B} --hash kupyna256 --add-to first -o sig doc"
         ));
-        let report = dir.json("verify-cms sig --content doc --json");
+        let report = dir.json("verify-cms --signatures-only sig --content doc --json");
         assert_eq!(report["signers"][0]["subject"], "CN=a");
         assert_eq!(report["signers"][1]["hash"], "kupyna256");
         assert_eq!(dir.json("inspect sig --json")["detached"], !form.is_empty());
@@ -125,7 +129,7 @@ fn a_document_too_long_for_the_spools_memory_comes_back_whole() {
     let document = bincurve_testkit::SeededRng::new(1).bytes(9 << 20);
     dir.feed(&format!("{SIGN_A} --transport -o sig"), &document)
         .ok();
-    assert!(dir.ok("verify-cms sig -o -") == document);
+    assert!(dir.ok("verify-cms --signatures-only sig -o -") == document);
     let no_room = dir.shell(&format!("TMPDIR=missing $B {SIGN_A} -o out sig"));
     no_room.fails(2, "TMPDIR");
     assert!(!dir.path("out").exists());
@@ -147,8 +151,11 @@ fn a_report_goes_to_the_tax_service_and_is_opened() {
     assert_eq!(shown["sections"][1]["recipients"][0]["agreement"], "static");
 
     let signed = dir.ok("decrypt --key b.key sealed");
-    assert_eq!(dir.feed("verify-cms -o -", &signed).ok(), DOCUMENT);
-    dir.refused("verify-cms sealed", "`bincurve decrypt");
+    assert_eq!(
+        dir.feed("verify-cms --signatures-only -o -", &signed).ok(),
+        DOCUMENT
+    );
+    dir.refused("verify-cms --signatures-only sealed", "`bincurve decrypt");
     dir.refused("decrypt --key b.key signed", "`bincurve verify-cms");
 }
 
@@ -168,9 +175,87 @@ fn the_certificates_choose_among_the_keys_of_a_store() {
     dir.write("password", "testpassword");
     dir.write("doc", DOCUMENT);
     let own = "--key store --password-file password --cert agree.crt --cert sign.crt";
-    dir.run(&format!("sign-cms {own} -o sig doc"))
+    dir.run(&format!("sign-cms {own} --allow-expired -o sig doc"))
         .warns("expired");
     assert_eq!(dir.ok("verify-cms sig --cert sign.crt -o -"), DOCUMENT);
     dir.ok(&format!("encrypt --to agree.crt {own} -o sealed doc"));
     assert_eq!(dir.ok(&format!("decrypt {own} sealed")), DOCUMENT);
+}
+
+#[test]
+fn a_message_passes_only_for_one_who_says_whom_they_trust() {
+    let dir = with_parties(DSTU);
+    dir.ok(&format!("{SIGN_A} -o sig doc"));
+    let shown = dir
+        .run("verify-cms sig --json -o out")
+        .fails(2, "--signatures-only");
+    let shown: serde_json::Value = serde_json::from_slice(&shown).unwrap();
+    assert!(
+        shown["verdict"] == "indeterminate" && shown["valid"] == false && !dir.path("out").exists()
+    );
+    for option in ["--signatures-only", "--cert a.crt", "--trust a.crt"] {
+        assert_eq!(dir.ok(&format!("verify-cms sig {option} -o -")), DOCUMENT);
+    }
+    dir.run("verify-cms sig --content a.crt")
+        .fails(1, "digest differs");
+    let shown = dir
+        .run("verify-cms doc --trust a.crt --json")
+        .fails(2, "not a CMS message");
+    let shown: serde_json::Value = serde_json::from_slice(&shown).unwrap();
+    assert!(shown["verdict"] == "indeterminate" && shown["file"] == "doc");
+}
+
+#[test]
+fn a_forgotten_output_name_does_not_cost_the_document() {
+    let dir = with_parties(DSTU);
+    dir.feed(&format!("{SIGN_A} -o doc"), b"")
+        .fails(2, "no bytes");
+    assert_eq!(dir.read("doc"), DOCUMENT);
+    dir.write("empty", "");
+    dir.ok(&format!("{SIGN_A} -o sig empty"));
+    assert_eq!(dir.ok("verify-cms sig --cert a.crt -o -"), b"");
+}
+
+#[test]
+fn a_digest_stands_for_its_document() {
+    let dir = with_parties(DSTU);
+    let line = dir.text("digest --hash kupyna256 doc");
+    let digest = line.split(' ').next().unwrap();
+    dir.ok(&format!(
+        "{SIGN_A} --detached --hash kupyna256 --digest {digest} -o first"
+    ));
+    dir.feed(&format!("{SIGN_B} --add-to first -o sig"), DOCUMENT)
+        .ok();
+    dir.ok("verify-cms sig --cert a.crt --cert b.crt --content doc");
+    dir.ok(&format!("verify-cms first --cert a.crt --digest {digest}"));
+    dir.invalid(
+        &format!("verify-cms first --cert a.crt --digest {}", "0".repeat(64)),
+        "digest differs",
+    );
+    dir.refused(
+        &format!("verify-cms sig --cert a.crt --digest {digest}"),
+        "hash",
+    );
+    dir.refused(&format!("{SIGN_A} --digest {digest} -o sig"), "--detached");
+}
+
+#[test]
+fn a_long_message_is_inspected_as_a_short_one_is() {
+    let dir = with_parties("K-233");
+    dir.write("long", vec![7; 2 << 20]);
+    for (line, length) in [
+        (
+            format!("{SIGN_A} --transport"),
+            "/sections/0/content_length",
+        ),
+        ("encrypt --to a.crt".into(), "/content_length"),
+        (SIGN_A.into(), "/content_length"),
+    ] {
+        dir.ok(&format!("{line} -o out long"));
+        assert_eq!(
+            dir.json("inspect out --json").pointer(length).unwrap(),
+            2 << 20
+        );
+    }
+    assert_eq!(dir.ok("convert out --to certs"), dir.read("a.crt"));
 }

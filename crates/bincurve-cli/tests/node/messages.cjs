@@ -66,6 +66,6 @@ for (const degree of [257, 431]) {
 
   // With the registry's asn1.js, jkurwa cannot write an envelope. One of its own is in the vectors.
   const signed = new jk.models.Message({ type: "signedData", data: document, cert: alice.certificate, signer: alice.key, hash: algo.hash });
-  assert.deepEqual(run("verify-cms -o -", signed.as_transport({ EDRPOU: "1" })), document);
+  assert.deepEqual(run("verify-cms --signatures-only -o -", signed.as_transport({ EDRPOU: "1" })), document);
 }
 console.log("messages pass between the program and jkurwa");

@@ -6,6 +6,7 @@ mod batches;
 mod certificates;
 mod checked;
 mod curves;
+mod documents;
 mod dstu;
 mod dstu_documents;
 mod explain;

@@ -269,13 +269,18 @@ fn signing(pki: &Pki) {
     sign(&format!("{long} {ONLINE} -o none")).fails(1, "revoked");
     assert!(!pki.dir.path("none").exists());
 
-    // A reference whose digest is spoilt.
+    serve_answer(pki, "responder", None);
+    let extend = format!(
+        "extend t --level archive --tsa {}/tsa --trust root --certs ca",
+        pki.server.url()
+    );
+    run(&pki.dir, &format!("{extend} -o none")).fails(2, "revocation");
+    run(&pki.dir, &format!("{extend} {ONLINE} -o archive")).ok();
+    assert_eq!(later("archive", "passed")["signers"][0]["level"], "archive");
+
+    // A reference whose digest is spoilt. Only a DSTU 4145 signer has references.
     let message = pki.dir.read("lists");
-    let hash = if pki.maker == Maker::Dstu {
-        bincurve::Hash::Gost34311
-    } else {
-        bincurve::Hash::Sha256
-    };
+    let hash = bincurve::Hash::Gost34311;
     for (der, expected) in [
         (pki.certificate("ca").as_der(), "failed reference-mismatch"),
         (
@@ -283,6 +288,9 @@ fn signing(pki: &Pki) {
             "indeterminate reference-unmatched",
         ),
     ] {
+        if pki.maker != Maker::Dstu {
+            break;
+        }
         let (digest, mut spoilt) = (hash.digest(der).unwrap(), message.clone());
         spoilt[message
             .windows(32)
