@@ -10,6 +10,7 @@ A page's blocks run in order, in one empty directory. The fence's tag says how:
 
 Other tags are not run, nor is a block that builds the project. Before a fence,
 `<!-- setup: SHELL -->` prepares files unseen, and `<!-- not run: REASON -->` skips the block.
+Variables that a setup writes to the file .env are set for later scripts.
 
 With `--release`, the pages are those of the last release, from git, after the edits of
 upgrade.toml. Each edit must quote its upgrade step from the changelog.
@@ -43,6 +44,7 @@ class Failure(Exception):
 def shell(script: str, *, may_fail: bool = False) -> str:
     done = subprocess.run(
         ["bash", "-e", "-c", script],
+        env={**os.environ, "BASH_ENV": "./.env", "CI_SCRIPTS": str(ROOT / ".ci")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

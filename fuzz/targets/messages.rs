@@ -5,10 +5,12 @@
 
 #![no_main]
 
+use bincurve::document::{Source, Validate};
 use bincurve::dstu::{self, ByteOrder};
+use bincurve::pki::{Trust, Verdict};
 use bincurve::{
-    Curve, Explainer, Field, Hash, LoadOptions, Point, PointForm, PublicKey, Scalar, Scheme,
-    Signature, SignatureFile, SigningKey, cms, ecqv, hex, zigbee,
+    Curve, Explainer, Field, Hash, Point, PointForm, PublicKey, Scalar, Scheme, Signature,
+    SignatureFile, SigningKey, Time, cms, ecqv, hex, zigbee,
 };
 use bincurve_fuzz::{accepted, curve};
 
@@ -25,17 +27,23 @@ fn generator(curve: &Curve) -> PublicKey {
 }
 
 fn signed_data(_: &Curve, data: &[u8]) {
-    let Some(message) = accepted(cms::SignedData::load(data)) else {
+    let nobody = Trust::new().allow_custom_curve(true);
+    let mut validate = Validate::new(&nobody);
+    (validate.signatures_only, validate.cms_only, validate.text) = (true, true, true);
+    let content = accepted(cms::SignedData::load(data)).filter(cms::SignedData::is_detached);
+    let content = content.map(|_| Source::bytes(b"message\n"));
+    let Ok(validation) = validate.run(Source::bytes(data), content, Time::MIN, None) else {
         return;
     };
-    let mut message = message.allow_text(true);
-    if message.is_detached() {
-        message.update(b"message\n");
-    }
-    let signers = message.verify(&[], &LoadOptions::new().allow_custom_curve(true));
-    assert!(!signers.is_empty());
-    for signer in signers {
-        assert!(accepted(signer.result()).is_none() || signer.certificate().is_some());
+    let report = validation.report();
+    assert!(!report.signers().is_empty() && report.verdict().is_none());
+    if report.outcome() == Verdict::Passed {
+        assert!(
+            report
+                .signers()
+                .iter()
+                .all(|signer| signer.certificate().is_some())
+        );
     }
 }
 

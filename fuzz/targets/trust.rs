@@ -7,6 +7,7 @@
 
 use std::sync::LazyLock;
 
+use bincurve::document::{Source, Validate};
 use bincurve::pki::{Message, Network, OcspResponse, Report, Request, TimeStamp, Trust};
 use bincurve::x509::CertificateBuilder;
 use bincurve::{Certificate, Curve, Issued, LoadOptions, OsRandom, Scheme, SigningKey, Time};
@@ -41,11 +42,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Some(all) = accepted(Certificate::load_all(input)) {
         refused(&TRUST.verify_certificate(&all[0], &all, now, Some(network)));
     }
+    if let Ok(validation) = Validate::new(&TRUST).run(Source::bytes(input), None, now, None) {
+        refused(validation.report());
+    }
     if let Some((mut message, _)) = accepted(Message::load(input)) {
         if message.needs_content() {
             message.update(b"message\n");
         }
-        assert!(TRUST.verify_signatures(&message).verdict().is_none());
         refused(&TRUST.verify_cms(&message, now, Some(network)));
     }
 });

@@ -43,7 +43,10 @@ Example:
   bincurve sign --key key.pem -o file.sig file
   bincurve verify --key public.pem --sig file.sig file
 
-Exit status: 0 done, 1 the signature is invalid, 2 the input or the call cannot be used.";
+Exit status:
+  0  done, or the verdict is passed
+  1  the verdict is failed, or the signature is invalid
+  2  the verdict is indeterminate, or the input or the call cannot be used";
 
 /// Fast, constant-time elliptic-curve cryptography over binary fields
 #[derive(Parser)]

@@ -55,7 +55,12 @@ impl TrustOptions {
 
     /// clap does not insist on `--trust` beside an option that conflicts with it.
     pub fn refuse_without_anchors(&self) -> Result {
-        let flags = [self.no_revocation, self.allow_weak, self.online];
+        let flags = [
+            self.no_revocation,
+            self.allow_weak,
+            self.online,
+            self.allow_private_addresses,
+        ];
         let any =
             flags.contains(&true) || self.at.is_some() || self.crl.len() + self.ocsp.len() > 0;
         match any && !self.has_anchors() {
