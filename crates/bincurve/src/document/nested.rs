@@ -95,7 +95,8 @@ impl Validate<'_> {
         mut content: Option<Source>,
     ) -> Result<Opened, Failure> {
         let mut name = file.name().and_then(inner_name);
-        let (mut message, mut kept) = self.read_layer(&mut file, &mut 0)?;
+        let mut depth = 0;
+        let (mut message, mut kept) = self.read_layer(&mut file, &mut depth)?;
         if let (true, None, Some(beside), Some(name)) =
             (message.needs_content(), &content, self.beside, &name)
         {
@@ -111,10 +112,9 @@ impl Validate<'_> {
             findings: Vec::new(),
             content: None,
         };
-        let mut depth = 0;
         loop {
             let is_token = message.is_time_stamp();
-            let is_attached = !message.data.is_detached();
+            let is_attached = !message.data.is_detached() && !is_token;
             opened.layers.push((message, name.clone()));
             let is_message = kept.is_message();
             let inner = match &mut kept.spool {

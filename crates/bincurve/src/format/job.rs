@@ -99,6 +99,14 @@ impl Job<'_, '_> {
             .map_err(Refusal)?)
     }
 
+    /// Runs `step` with the data at hand alone.
+    pub fn offline<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let online = core::mem::replace(&mut self.online, false);
+        let result = step(self);
+        self.online = online;
+        result
+    }
+
     /// Refuses unless a new archive time-stamp of a document passes by itself.
     pub fn check_stamp<'c>(
         &mut self,

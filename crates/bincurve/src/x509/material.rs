@@ -38,6 +38,10 @@ impl Material {
         self.responses.extend(read);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.certificates.is_empty() && self.crls.is_empty() && self.responses.is_empty()
+    }
+
     pub fn append(&mut self, other: Self) {
         self.certificates.extend(other.certificates);
         self.crls.extend(other.crls);

@@ -340,7 +340,11 @@ fn published_messages_verify_and_changed_ones_do_not() {
             .step_by(7)
             .filter(|changed| changed[25] == 1 && changed[at..].starts_with(issuer))
         {
-            verify_message(&changed, content).unwrap_err();
+            let place = changed.iter().zip(&der).position(|(a, b)| a != b);
+            assert!(
+                verify_message(&changed, content).is_err(),
+                "{name}: byte {place:?}"
+            );
         }
         for len in 0..der.len() {
             assert!(SignedData::load(&der[..len]).is_err());

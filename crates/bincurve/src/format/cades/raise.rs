@@ -168,6 +168,14 @@ fn raise_signer(
     let (gathered, held, has_references) = {
         let claims = claims(data);
         let signer = &claims.signers[place];
+        // One that has the level, and passes with no more than it holds, stays as it is.
+        if job.level == Level::XLong
+            && signer.level >= Some(Level::XLong)
+            && let Ok(gathered) = job.offline(|job| job.gather(&claims, signer))
+            && (has_values || is_archived || lacking(&gathered, &claims.material).is_empty())
+        {
+            return Ok(());
+        }
         (
             job.gather(&claims, signer)?,
             claims.material.clone(),

@@ -40,7 +40,8 @@ fn nothing_that_is_covered_can_be_changed() {
         let mut covered = children(last(&long, 2)).split_off(3);
         covered.pop();
         covered = covered.into_iter().flat_map(children).collect();
-        covered.extend(&children(cades::signer_info(&long))[..6]);
+        let signed = children(cades::signer_info(&long))[..6].concat();
+        covered.push(&signed);
         covered.extend(
             attributes(&long, 0xa1)
                 .iter()

@@ -67,8 +67,14 @@ fn fields(message: &[u8]) -> Vec<String> {
         let about = certificates
             .iter()
             .find(|each| each.serial_number() == serial);
-        let digest = Hash::Gost34311.digest(answer).unwrap();
-        assert_eq!(count(attribute(message, 0xa1, 22).unwrap(), &digest), 1);
+        // The state's examples refer to the basic response, as we do, and UAPKI to the whole one.
+        let basic = b"\x06\x09\x2b\x06\x01\x05\x05\x07\x30\x01\x01";
+        let bytes = element(0x30, &[basic, &element(4, &[answer])]);
+        let whole = element(0x30, &[&[10, 1, 0], &element(0xa0, &[&bytes])]);
+        let references = attribute(message, 0xa1, 22).unwrap();
+        let found =
+            [answer, &whole].map(|der| count(references, &Hash::Gost34311.digest(der).unwrap()));
+        assert_eq!(found[0] + found[1], 1);
         fields.push(format!("an answer about {}", name(about.unwrap())));
     }
     fields
