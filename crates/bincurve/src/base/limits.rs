@@ -104,6 +104,39 @@ pub const MAX_PDF_OBJECT_LEN: usize = 64 << 20;
 /// The bytes that reading a PDF may parse and unpack, beyond eight times its length.
 pub const MAX_PDF_WORK: u64 = 2 << 30;
 
+/// An XML file that is parsed, and all the signatures and manifests of a container, in bytes.
+pub const MAX_XML_LEN: usize = 128 << 20;
+
+/// The tags and attributes of an XML file, counted as the characters `<` and `=`.
+pub const MAX_XML_MARKUP: u64 = 5_000_000;
+
+/// How deep the elements of XML may nest.
+pub const MAX_XML_DEPTH: u32 = 256;
+
+/// The references of one XML signature with its manifests, or of one manifest in a container.
+pub const MAX_XML_REFERENCES: u64 = 100_000;
+
+/// The transforms of one reference.
+pub const MAX_XML_TRANSFORMS: u64 = 8;
+
+/// How deep manifests, or countersignatures, may nest in XML.
+pub const MAX_XML_NESTING: u64 = 8;
+
+/// The work on one file's canonical XML: nodes visited, and one more for each four bytes written.
+pub const MAX_XML_WORK: u64 = 1 << 29;
+
+/// The entries of a container.
+pub const MAX_CONTAINER_ENTRIES: usize = 100_000;
+
+/// A container's unpacked size in bytes, unless [`MAX_CONTAINER_RATIO`] allows more.
+pub const MAX_UNPACKED_LEN: u64 = 4 << 30;
+
+/// How many times its own size a container may unpack to, if that is over [`MAX_UNPACKED_LEN`].
+pub const MAX_CONTAINER_RATIO: u64 = 100;
+
+/// How many times over one job reads a container's files.
+pub const MAX_CONTAINER_PASSES: u64 = 64;
+
 pub(crate) fn check_file_len(data: &[u8]) -> crate::Result<()> {
     let what = "the file's size in bytes";
     crate::Error::check_limit(what, MAX_FILE_LEN as u64, data.len() as u64)

@@ -84,6 +84,14 @@ impl Extend<'_> {
             Format::Cades => cms::extend(self, file, content, out, &mut job)?,
             #[cfg(feature = "pades")]
             Format::Pades => super::pdf::extend(file, content, out, &mut job)?,
+            #[cfg(feature = "xades")]
+            Format::Xades => super::xml::extend(file, content, out, &mut job)?,
+            #[cfg(feature = "asic")]
+            Format::AsicE => {
+                let kind = super::xml::extend_container(file, content, out, &mut job)?;
+                return Ok(Signed::of(kind, job));
+            }
+            #[allow(unreachable_patterns, reason = "a build may leave formats out")]
             _ => {
                 return Err(Error::Unsupported {
                     what: "this format in this build",

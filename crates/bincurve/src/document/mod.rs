@@ -13,6 +13,8 @@ mod pdf;
 mod sign;
 mod signer;
 mod validate;
+#[cfg(feature = "xades")]
+mod xml;
 
 pub use self::decrypt::{Decrypt, Decrypted};
 pub use self::encrypt::{Encrypt, Encrypted};

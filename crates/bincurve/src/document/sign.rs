@@ -35,6 +35,11 @@ pub struct Sign<'a> {
     pub format: Format,
     /// Leaves the document out. Adding to a detached signature always does.
     pub detached: bool,
+    /// The kind of signature in a container: XAdES by default, or CAdES.
+    pub signature: Option<Format>,
+    /// Lets others add their signatures to an XML document later. With a DSTU 4145 key the default
+    /// is the form of the state's examples, which allows only one.
+    pub more_signers: bool,
     /// By default, DSTU 4145 takes Kupyna-256 if the signer's certificate was signed with Kupyna and
     /// otherwise GOST 34.311, and ECDSA the SHA-2 that is as strong as the curve.
     pub hash: Option<Hash>,
@@ -106,6 +111,8 @@ impl<'a> Sign<'a> {
             signer,
             format: Format::Cades,
             detached: false,
+            signature: None,
+            more_signers: false,
             hash: None,
             allow_expired: false,
             level: None,
@@ -146,6 +153,15 @@ impl<'a> Sign<'a> {
             Format::Cades => cms::sign(self, &signatory, documents, add_to, out, &mut job)?,
             #[cfg(feature = "pades")]
             Format::Pades => super::pdf::sign(self, &signatory, documents, add_to, out, &mut job)?,
+            #[cfg(feature = "xades")]
+            Format::Xades => super::xml::sign(self, &signatory, documents, add_to, out, &mut job)?,
+            #[cfg(feature = "asic")]
+            Format::AsicS | Format::AsicE => {
+                let kind =
+                    super::xml::sign_container(self, &signatory, documents, add_to, out, &mut job)?;
+                return Ok(Signed::of(kind, job));
+            }
+            #[allow(unreachable_patterns, reason = "a build may leave formats out")]
             _ => {
                 return Err(Error::Unsupported {
                     what: "this format in this build",

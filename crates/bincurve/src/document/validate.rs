@@ -118,6 +118,11 @@ impl<'a> Validate<'a> {
             Format::Cades => Ok(self.judge(&self.open_cms(file, content)?, now, network)),
             #[cfg(feature = "pades")]
             Format::Pades => self.pdf(file, content, now, network),
+            #[cfg(feature = "xades")]
+            Format::Xades => self.xml(file, content, now, network),
+            #[cfg(feature = "asic")]
+            Format::AsicE => self.container(file, content, now, network),
+            #[allow(unreachable_patterns, reason = "a build may leave formats out")]
             _ => Err(Error::Unsupported {
                 what: "this format in this build",
             }

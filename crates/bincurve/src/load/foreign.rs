@@ -27,15 +27,15 @@ pub(crate) fn name(data: &[u8]) -> Option<&'static str> {
     Some(if starts(b"PK\x03\x04") {
         // Checking a signature from inside one would not do: in ASiC-E it covers only a manifest.
         match find(head, b"vnd.etsi.asic") {
-            Some(_) => "an ASiC container, which bincurve does not read yet",
-            None => "a ZIP archive; bincurve does not read ASiC containers yet",
+            Some(_) => "an ASiC container, which `validate` reads",
+            None => "a ZIP archive; `validate` reads ASiC containers",
         }
     } else if starts(b"%PDF-") {
-        "a PDF document; bincurve does not read PAdES signatures yet"
+        "a PDF document; `validate` reads PAdES signatures"
     } else if TRANSPORT_LABELS.into_iter().any(starts) {
         "a message in the tax service's transport wrapper"
     } else {
         narrow(head, is_xml)?;
-        "an XML document; bincurve does not read XAdES or other XML signatures yet"
+        "an XML document; `validate` reads XAdES and other XML signatures"
     })
 }

@@ -96,6 +96,11 @@ codes! {
         ImprintMismatch "imprint-mismatch" "the time-stamp is over other data";
         ReferenceMismatch "reference-mismatch"
             "the digest in a reference is not that of the certificate that it names";
+        DigestMismatch "digest-mismatch" "a document or a part was changed after it was signed";
+        FileNotSigned "file-not-signed" "the container has a file that nobody signed";
+        PropertiesNotSigned "properties-not-signed" "no reference covers the signed properties";
+        NothingSigned "nothing-signed" "the signature does not cover what it should";
+        Ambiguous "ambiguous" "it can be read in more than one way";
     }
     Indeterminate {
         ChangeUnclear "change-unclear"
@@ -103,6 +108,8 @@ codes! {
             => "ask the sender for the PDF as it was signed";
         PdfCertified "pdf-certified" "the PDF is certified, and its author allows no more signatures"
             => "sign it as a file, in a CAdES message or an ASiC container";
+        UnfitName "unfit-name" "a document cannot go into a container under its name";
+        SignedPartAbsent "signed-part-absent" "a file or a part that is referred to is absent";
         Unreadable "unreadable" "the file cannot be read as a signed document";
         NoSigner "no-signer" "nobody signed it";
         TimeStampAlone "time-stamp-alone"
@@ -175,6 +182,7 @@ codes! {
         DataUnusable "revocation-data-unusable" "a CRL or OCSP answer was set aside";
     }
     NotChecked {
+        PartNotSigned "part-not-signed" "what no signature covers";
         ArchiveTimeStampNotChecked "archive-time-stamp-not-checked" "the archive time-stamp";
         NestedNotChecked "nested-not-checked" "the signed message that is this one's document";
         PathNotChecked "path-not-checked"

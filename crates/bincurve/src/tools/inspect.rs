@@ -56,7 +56,17 @@ impl Inspection {
     pub fn is_valid(&self) -> Option<bool> {
         match self.problem {
             // Of these, "valid" would be read as a verdict on the signatures.
-            None if ["signed message", "transport"].contains(&self.kind) => None,
+            None if [
+                "signed message",
+                "transport",
+                "signed XML",
+                "container",
+                "pdf",
+            ]
+            .contains(&self.kind) =>
+            {
+                None
+            }
             None => Some(true),
             Some(
                 Error::PasswordRequired
@@ -226,6 +236,8 @@ type Describer = fn(&[u8], &LoadOptions) -> Option<Result<Inspection>>;
 
 /// The kinds of file that have a module of their own, in the order that they are tried.
 const DESCRIBERS: &[Describer] = &[
+    #[cfg(any(feature = "xades", feature = "pades"))]
+    super::containers::describe,
     #[cfg(feature = "ciphers")]
     super::stores::describe,
     #[cfg(feature = "zigbee")]

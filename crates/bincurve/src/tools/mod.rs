@@ -1,6 +1,8 @@
 //! Help for a person: what a file holds, and why a signature fails.
 
 pub(crate) mod certificates;
+#[cfg(any(feature = "xades", feature = "pades"))]
+mod containers;
 #[cfg(feature = "dstu")]
 mod dstu;
 #[cfg(feature = "pki")]

@@ -95,7 +95,7 @@ impl SignatureAlgorithm {
     }
 
     /// Checks a signature as XML has it: on a curve, r and then s, each of a fixed width.
-    #[allow(dead_code, reason = "only XAdES needs it")]
+    #[cfg(feature = "xades")]
     pub fn verify_raw(self, key: &AnyKey, digest: &[u8], signature: &[u8]) -> Result<()> {
         self.verify_in(SignatureFormat::Raw, key, digest, signature)
     }

@@ -5,6 +5,7 @@ mod bad_inputs;
 mod batches;
 mod certificates;
 mod checked;
+mod containers;
 mod curves;
 mod documents;
 mod dstu;

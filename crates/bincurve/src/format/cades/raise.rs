@@ -204,7 +204,7 @@ fn raise_signer(
 }
 
 /// What was gathered, and is not held already.
-fn lacking(gathered: &Gathered, held: &Material) -> Material {
+pub(crate) fn lacking(gathered: &Gathered, held: &Material) -> Material {
     let mut new = gathered.material();
     new.certificates
         .retain(|each| !held.certificates.contains(each));
@@ -217,7 +217,7 @@ fn lacking(gathered: &Gathered, held: &Material) -> Material {
     new
 }
 
-fn embed(data: &mut SignedData, material: &Material) {
+pub(crate) fn embed(data: &mut SignedData, material: &Material) {
     material
         .certificates
         .iter()

@@ -1,0 +1,250 @@
+//! Containers: what must never pass, and files as people have them.
+
+use std::io::{Cursor, Read};
+
+use bincurve::pki::{Code, Level, Verdict};
+use bincurve_testkit::SeededRng;
+
+use super::world::{KINDS, World};
+
+type Entries = Vec<(Vec<u8>, Vec<u8>)>;
+
+const NAME: &str = "Договір й 100%.txt";
+const TEXT: &[u8] = b"a contract";
+
+pub fn entries(container: &[u8]) -> Entries {
+    let mut zip = ::zip::ZipArchive::new(Cursor::new(container)).unwrap();
+    let read = |index| {
+        let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        (entry.name_raw().to_vec(), bytes)
+    };
+    let count = ::zip::ZipArchive::new(Cursor::new(container))
+        .unwrap()
+        .len();
+    (0..count).map(read).collect()
+}
+
+/// A ZIP archive of stored entries, with whatever names.
+fn pack(entries: &Entries) -> Vec<u8> {
+    let (mut local, mut central) = (Vec::new(), Vec::new());
+    for (name, bytes) in entries {
+        let mut crc = flate2::Crc::new();
+        crc.update(bytes);
+        let size = bytes.len() as u32;
+        let words = [20, 0, 0x21_0000, crc.sum(), size, size, name.len() as u32];
+        let mut shared = words.map(u32::to_le_bytes).concat();
+        shared.drain(6..8);
+        let offset = (local.len() as u32).to_le_bytes();
+        central.extend([b"PK\x01\x02\x14\0", &shared[..], &[0; 10], &offset, name].concat());
+        local.extend([b"PK\x03\x04", &shared[..], name, bytes].concat());
+    }
+    let count = entries.len() as u32 * 0x1_0001;
+    let end = [0, count, central.len() as u32, local.len() as u32].map(u32::to_le_bytes);
+    [&local[..], &central, b"PK\x05\x06", &end.concat(), &[0; 2]].concat()
+}
+
+/// The entries of a container of each kind, which holds `NAME`.
+fn each_kind(world: &World, level: Level) -> [Entries; 4] {
+    KINDS.map(|kind| entries(&world.sign_asic(kind, &[(NAME, TEXT)], level).unwrap()))
+}
+
+fn changed(entries: &Entries, change: impl FnOnce(&mut Entries)) -> Vec<u8> {
+    let mut entries = entries.clone();
+    change(&mut entries);
+    pack(&entries)
+}
+
+fn entry(name: &str, bytes: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    (name.into(), bytes.into())
+}
+
+#[test]
+fn mimetype_is_written_first_and_stored() {
+    let world = World::new();
+    let written = world
+        .sign_asic(KINDS[0], &[(NAME, TEXT)], Level::Bes)
+        .unwrap();
+    assert_eq!(written[6..10], [0; 4]);
+    assert!(written[30..].starts_with(b"mimetypeapplication/vnd.etsi.asic-e+zip"));
+}
+
+#[test]
+fn a_container_that_was_packed_again_passes() {
+    let world = World::new();
+    for entries in each_kind(&world, Level::Archive) {
+        assert_eq!(entries[1].0, NAME.as_bytes());
+        let changes: [fn(&mut Entries); 7] = [
+            |all| all.reverse(),
+            |all| drop(all.remove(0)),
+            |all| all[0].1.extend(b"\r\n"),
+            |all| all.insert(1, entry("META-INF/", b"")),
+            |all| all[1].0 = NAME.replace('й', "и\u{306}").into(),
+            |all| all[1].0 = encoding_rs::WINDOWS_1251.encode(NAME).0.into(),
+            |all| {
+                (all.iter_mut().flat_map(|each| &mut each.0)).for_each(|byte| {
+                    *byte = if *byte == b'/' { b'\\' } else { *byte };
+                })
+            },
+        ];
+        for change in changes {
+            let documents = world.extract(&changed(&entries, change));
+            assert!(matches!(&documents[..], [(Some(_), bytes)] if bytes == TEXT));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_nobody_signed_never_passes() {
+    let world = World::new();
+    for entries in each_kind(&world, Level::Bes) {
+        for name in [
+            "annex.txt",
+            "META-INF/annex.txt",
+            "META-INF/a/signatures.xml",
+            "folder/",
+        ] {
+            let more = changed(&entries, |all| all.push(entry(name, b"more")));
+            world.expect(more, Verdict::Failed, Code::FileNotSigned);
+        }
+        // Nor can one hide under a name that is meant for something else.
+        for name in [
+            "signatures9.xml",
+            "signature9.p7s",
+            "timestamp9.tst",
+            "ASiCManifest9.xml",
+        ] {
+            let more = changed(&entries, |all| {
+                all.push(entry(&format!("META-INF/{name}"), b"<a/>"))
+            });
+            assert!(!world.judge(&more, None).unwrap().is_valid(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_ambiguous_archive_never_passes() {
+    let world = World::new();
+    for entries in each_kind(&world, Level::Bes) {
+        for name in [
+            NAME,
+            &NAME.replace('й', "и\u{306}"),
+            "../up.txt",
+            "/root.txt",
+        ] {
+            for place in [1, entries.len()] {
+                let twice = changed(&entries, |all| all.insert(place, entry(name, TEXT)));
+                world.expect(twice, Verdict::Failed, Code::Ambiguous);
+            }
+        }
+        let mut differing = pack(&entries);
+        let local = differing
+            .windows(4)
+            .position(|name| name == b".txt")
+            .unwrap();
+        differing[local + 1..][..3].copy_from_slice(b"exe");
+        world.expect(differing, Verdict::Failed, Code::Ambiguous);
+    }
+}
+
+#[test]
+fn a_file_that_is_absent_never_passes() {
+    let world = World::new();
+    for kind in &KINDS[..2] {
+        let both = world
+            .sign_asic(*kind, &[(NAME, TEXT), ("b", b"")], Level::Bes)
+            .unwrap();
+        let less = changed(&entries(&both), |all| drop(all.remove(1)));
+        world.expect(less, Verdict::Indeterminate, Code::SignedPartAbsent);
+    }
+    let [xades, _, _, simple] = each_kind(&world, Level::Bes);
+    let listed = changed(&xades, |all| {
+        let listing = all
+            .iter_mut()
+            .find(|each| each.0 == b"META-INF/manifest.xml")
+            .unwrap();
+        listing.1 = str::from_utf8(&listing.1)
+            .unwrap()
+            .replace(NAME, "other")
+            .into();
+    });
+    world.expect(listed, Verdict::Indeterminate, Code::SignedPartAbsent);
+    let empty = changed(&simple, |all| drop(all.remove(1)));
+    assert!(!world.judge(&empty, None).unwrap().is_valid());
+    world.refuses(changed(&simple, |all| all.truncate(2)), "no signature");
+}
+
+#[test]
+fn no_signed_byte_can_be_altered() {
+    let (world, rng) = (World::new(), &mut SeededRng::new(30));
+    for entries in each_kind(&world, Level::Bes) {
+        let is_signed = |name: &[u8]| name == NAME.as_bytes() || name.starts_with(b"META-INF/ASiC");
+        for (index, (_, bytes)) in entries
+            .iter()
+            .enumerate()
+            .filter(|each| is_signed(&each.1.0))
+        {
+            for at in 0..bytes.len() {
+                let altered = changed(&entries, |all| all[index].1[at] ^= 1 << rng.below(8));
+                let verdict = world.judge(&altered, None).unwrap().verdict().unwrap();
+                assert!(verdict == Verdict::Failed || index != 1 && verdict != Verdict::Passed);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_archive_manifest_covers_the_signatures() {
+    let world = World::new();
+    let [_, archived, ..] = each_kind(&world, Level::Archive);
+    let [_, plain, ..] = each_kind(&world, Level::XLong);
+    let signature = |all: &Entries| {
+        all.iter()
+            .position(|each| each.0.ends_with(b".p7s"))
+            .unwrap()
+    };
+    let swapped = changed(&archived, |all| {
+        all[signature(&archived)] = plain[signature(&plain)].clone();
+    });
+    world.expect(swapped, Verdict::Failed, Code::DigestMismatch);
+}
+
+#[test]
+fn a_container_past_a_limit_is_refused() {
+    let world = World::new();
+    let [entries, ..] = each_kind(&world, Level::Bes);
+    let mut bomb = changed(&entries, |all| {
+        all.extend([entry("big1", b""), entry("big2", b"")])
+    });
+    let names = (0..bomb.len()).filter(|&at| bomb[at..].starts_with(b"big"));
+    for at in names.skip(2).collect::<Vec<_>>() {
+        bomb[at - 22..][..4].copy_from_slice(&[0xf0; 4]);
+    }
+    world.refuses(bomb, "unpacked size");
+    let whole = pack(&entries);
+    world.refuses(&whole[..whole.len() - 30], "cut short");
+}
+
+#[test]
+fn names_that_cannot_stand_in_a_container_are_refused() {
+    let world = World::new();
+    for names in [
+        ["a", "a"],
+        ["a", "mimetype"],
+        ["a", "META-INF/b"],
+        ["a", "../b"],
+        ["a", ""],
+    ] {
+        let documents = names.map(|name| (name, TEXT));
+        assert!(
+            world.sign_asic(KINDS[0], &documents, Level::Bes).is_err(),
+            "{names:?}"
+        );
+    }
+    assert!(world.sign_asic(KINDS[0], &[], Level::Bes).is_err());
+    assert!(
+        world
+            .sign_asic(KINDS[2], &[("a", TEXT), ("b", TEXT)], Level::Bes)
+            .is_err()
+    );
+}
