@@ -36,7 +36,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 
     let named = |name: &str| {
-        CertificateBuilder::new(&name.parse().unwrap(), &KEY.verifying_key(), Time::MIN..=Time::MAX)
+        CertificateBuilder::new(
+            &name.parse().unwrap(),
+            &KEY.verifying_key(),
+            Time::MIN..=Time::MAX,
+        )
     };
     let (mut ca, mut user) = (named("CN=ca").ca(None), named("CN=user"));
     let (mut list, mut rest) = (CrlBuilder::new(now, None), input);
@@ -52,7 +56,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
         rest = after;
     }
-    let root = named("CN=root").ca(None).self_signed(&KEY, &mut OsRandom).unwrap();
+    let root = named("CN=root")
+        .ca(None)
+        .self_signed(&KEY, &mut OsRandom)
+        .unwrap();
     trust.add_crl(CrlBuilder::new(now, None).issue(&root, &KEY).unwrap());
     let Ok(ca) = ca.issue(&root, &KEY, &mut OsRandom) else {
         return;
@@ -62,7 +69,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     trust.add_anchor(root);
     trust.add_certificate(ca.clone());
-    list.issue(&ca, &KEY).into_iter().for_each(|crl| trust.add_crl(crl));
+    list.issue(&ca, &KEY)
+        .into_iter()
+        .for_each(|crl| trust.add_crl(crl));
     drop(trust.verify_certificate(&user, &[], now, None).to_string());
 
     let revoking = CrlBuilder::new(now, None).revoke(user.serial_number(), now, None);

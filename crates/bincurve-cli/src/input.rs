@@ -54,6 +54,10 @@ impl fmt::Display for Input {
 }
 
 impl Input {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     pub fn is_stdin(&self) -> bool {
         ["-", "/dev/stdin", "/dev/fd/0"]
             .iter()

@@ -19,8 +19,10 @@ mod mqv;
 mod mul;
 mod pubkey;
 mod sign;
+mod sign_asic;
 mod sign_cms;
 mod sign_pdf;
+mod sign_xml;
 mod speed;
 mod validate;
 mod verify;
@@ -47,6 +49,8 @@ pub enum Command {
     Validate(validate::Validate),
     VerifyCms(verify_cms::VerifyCms),
     SignCms(sign_cms::SignCms),
+    SignAsic(sign_asic::SignAsic),
+    SignXml(sign_xml::SignXml),
     Extend(extend::Extend),
     SignPdf(sign_pdf::SignPdf),
     Encrypt(encrypt::Encrypt),
@@ -79,6 +83,8 @@ impl Command {
             Self::VerifyCert(command) => command.run(),
             Self::VerifyCms(command) => command.run(),
             Self::SignCms(command) => command.run(),
+            Self::SignAsic(command) => command.run(),
+            Self::SignXml(command) => command.run(),
             Self::Extend(command) => command.run(),
             Self::Encrypt(command) => command.run(),
             Self::Decrypt(command) => command.run(),

@@ -36,12 +36,14 @@ public class EuDss {
             dss = new Peer(authority);
             authority.issue("anna", "K-283", true);
             authority.issue("borys", "K-283", false);
+            Files.write(directory.resolve("ca.crl"), authority.crl());
             clara = authority.issue("clara", "K-283", false);
             for (Form form : Form.ALL) {
                 for (Level level : Level.values()) {
                     cases(form, level);
                 }
             }
+            Variants.run();
         }
         System.out.println(passed + " cases passed, " + failed + " failed");
         System.exit(failed == 0 && passed > 0 ? 0 : 1);
@@ -137,7 +139,7 @@ public class EuDss {
     }
 
     /** Throws unless the program passes the file, with that many signers at the level. */
-    static void validate(Path file, Form form, Level level, int signers) throws Exception {
+    static String validate(Path file, Form form, Level level, int signers) throws Exception {
         Files.write(directory.resolve("ca.crl"), authority.crl());
         String report = run("validate %s --json --trust ca.cer %s %s".formatted(
                 file.getFileName(), level.selfContained() ? "" : "--crl ca.crl", content(form)));
@@ -145,6 +147,7 @@ public class EuDss {
         if (atLevel.results().count() != signers) {
             throw new IllegalStateException("not " + signers + " at " + level + ": " + report);
         }
+        return report;
     }
 
     static String content(Form form) {
@@ -157,8 +160,12 @@ public class EuDss {
                 + (level.selfContained() ? " --trust ca.cer --online --allow-private-addresses" : "");
     }
 
-    /** What the program prints. It throws unless the status is 0. */
     static String run(String arguments) throws Exception {
+        return run(arguments, 0);
+    }
+
+    /** What the program prints. It throws unless the status is this one. */
+    static String run(String arguments, int status) throws Exception {
         List<String> command = new ArrayList<>(List.of(program));
         command.addAll(List.of(arguments.trim().split(" +")));
         var builder = new ProcessBuilder(command).directory(directory.toFile());
@@ -166,7 +173,7 @@ public class EuDss {
         Process process = builder.redirectErrorStream(true).start();
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), "UTF-8");
-        if (process.waitFor() != 0) {
+        if (process.waitFor() != status) {
             throw new IllegalStateException("bincurve " + arguments + "\n" + output);
         }
         return output;

@@ -40,6 +40,10 @@ record Form(String name, String family, String extension, String command, String
         return name.startsWith("asic");
     }
 
+    ASiCContainerType containerType() {
+        return extension.equals("asics") ? ASiCContainerType.ASiC_S : ASiCContainerType.ASiC_E;
+    }
+
     SignatureLevel level(Level level) {
         return SignatureLevel.valueOf(family + "_BASELINE_" + level);
     }
@@ -55,15 +59,14 @@ record Form(String name, String family, String extension, String command, String
     }
 
     AbstractSignatureParameters<?> parameters(Level level) {
-        var type = extension.equals("asics") ? ASiCContainerType.ASiC_S : ASiCContainerType.ASiC_E;
         AbstractSignatureParameters<?> parameters;
         if (container() && family.equals("CAdES")) {
             var asic = new ASiCWithCAdESSignatureParameters();
-            asic.aSiC().setContainerType(type);
+            asic.aSiC().setContainerType(containerType());
             parameters = asic;
         } else if (container()) {
             var asic = new ASiCWithXAdESSignatureParameters();
-            asic.aSiC().setContainerType(type);
+            asic.aSiC().setContainerType(containerType());
             parameters = asic;
         } else {
             parameters = switch (family) {
