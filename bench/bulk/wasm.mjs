@@ -40,7 +40,7 @@ for (const cipher of ["gost", "kalyna"]) {
   jobs[`Encrypt, ${cipher}`] = ({ api }) => api.encrypt(document, [cert], { cipher });
   jobs[`Decrypt, ${cipher}`] = ({ api, key }) => assert.ok(document.equals(api.decrypt(sealed, key, [cert])));
 }
-jobs["Open a Kalyna store"] = ({ api }) => api.SecretKey.load(store, { password: process.env.PASSWORD });
+jobs["Open a Kalyna store"] = ({ api }) => api.SecretKey.load(store, process.env.PASSWORD);
 
 console.log(`| ms, for ${MEGABYTES} MB | WebAssembly |`);
 for (const [name, job] of Object.entries(jobs)) {
