@@ -129,8 +129,12 @@ pub fn steps<V: Vector, const SECRET: bool>(
     let (zero, mut bytes) = (V::splat(0), [0; 32]);
     write_words(state, &mut bytes);
     let mut h = V::split(&bytes);
-    // The compiler would turn many a shuffle that it knew into several instructions.
-    let maps = black_box(MAPS);
+    // On x86 the compiler makes several instructions of many a shuffle that it knows.
+    let maps = if cfg!(target_arch = "x86_64") {
+        black_box(MAPS)
+    } else {
+        MAPS
+    };
     let mut subkeys = [[0; 16]; 32];
     for block in blocks {
         let m = V::split(block);
