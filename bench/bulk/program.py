@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-MEGABYTES = 32
+MEGABYTES = 20
 ROUNDS = 3
 # Version 0.1.0 runs `vpclmul` where this one runs `avx512`.
 OLD_NAMES = {"avx512": "vpclmul"}
@@ -36,7 +36,7 @@ def prepare(new: str, old: str) -> dict[str, str]:
     jobs = {}
     for name in ("gost34311", "kupyna256", "kupyna512"):
         run(old, "", f"sign --key key --hash {name} -o {name} document")
-        jobs[f"Hash, {name}"] = f"verify --key public --hash {name} --signature {name} document"
+        jobs[f"Hash, {name}"] = f"verify --key public --hash {name} --sig {name} document"
     for name in ("gost", "kalyna"):
         encrypt = f"encrypt --to cert --cipher {name} -o - document"
         decrypt = f"decrypt --key key {name}"

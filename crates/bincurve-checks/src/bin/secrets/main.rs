@@ -1,7 +1,7 @@
 //! Runs each operation on secrets that are marked as undefined memory, so that Valgrind reports any
 //! branch or address that depends on one.
 //!
-//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|planted-branch|planted-index]`
+//! Usage: `BINCURVE_BACKEND=NAME valgrind --error-exitcode=9 secrets [stores|envelopes|planted-branch|planted-index]`
 //!
 //! `BINCURVE_BACKEND=NAME secrets trace [--thorough] [CASE]...` finds the same without Valgrind.
 
@@ -63,6 +63,7 @@ fn main() -> Result<ExitCode> {
         None if backend.starts_with("pclmul-") => check_variant(backend, rng),
         None => check_all(backend, rng),
         Some("stores") => stores::check(backend == "portable", rng),
+        Some("envelopes") => envelopes::check(rng),
         Some(leak) => plant(leak, rng),
     }
     .map(|()| ExitCode::SUCCESS)
