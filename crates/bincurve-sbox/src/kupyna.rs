@@ -18,13 +18,8 @@ pub const fn start<const N: usize>() -> Block<N> {
     state
 }
 
-const LONG_STEPS: [usize; 8] = [0, 1, 2, 3, 4, 5, 6, 11];
-const SHIFTS: [&Shift; 2] = [
-    &Shift::new(8, [0, 1, 2, 3, 4, 5, 6, 7]),
-    &Shift::new(8, LONG_STEPS),
-];
-/// The bytes that the shift of a long state takes to its other sheet.
-const LEAVING: [u8; 64] = table![0; 64; |i| 0xff * ((i / 8 + LONG_STEPS[i % 8]) / 8 % 2) as u8];
+const SHORT: &Shift = &Shift::new(8, [0, 1, 2, 3, 4, 5, 6, 7]);
+const LONG: &Shift = &Shift::new(8, [0, 1, 2, 3, 4, 5, 6, 11]);
 
 /// What round 0 adds to each sheet, in T⊕ and in T+.
 const fn constants<const N: usize>() -> [Block<N>; 2] {
@@ -64,17 +59,10 @@ fn permute<S: Sheet, const N: usize, const STATES: usize>(
                 state[i] = state[i].add(S::load(&q[i]).xor(S::splat(round << 56)));
             }
         }
-        for state in &mut states {
-            if let [first, second] = &mut state[..] {
-                let change = first.xor(*second).and(S::load(&LEAVING));
-                (*first, *second) = (first.xor(change), second.xor(change));
-            }
+        match N {
+            1 => S::round(states.as_flattened_mut(), SHORT, keys.as_flattened()),
+            _ => S::long_round(states.as_flattened_mut(), LONG, keys.as_flattened()),
         }
-        S::round(
-            states.as_flattened_mut(),
-            SHIFTS[N - 1],
-            keys.as_flattened(),
-        );
     }
     states
 }

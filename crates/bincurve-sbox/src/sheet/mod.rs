@@ -44,6 +44,8 @@ pub struct Shift {
     pub sources: [u8; 64],
     /// The same, for bytes that are [sorted by S-box](shuffled::sorted).
     sorted: [u8; 16 * 4],
+    /// Ones in the bytes that go to the other sheet, where a state has two.
+    leaving: [u8; 64],
     width: usize,
     steps: [usize; 8],
 }
@@ -59,6 +61,7 @@ impl Shift {
         Self {
             sources,
             sorted: shuffled::sorted(&sources),
+            leaving: table![0; 64; |i| 0xff * ((i / 8 + steps[i % 8]) / 8 % 2) as u8],
             width,
             steps,
         }
@@ -70,6 +73,15 @@ pub const fn multiply(a: u8, b: u8) -> u8 {
     match b {
         0 => 0,
         _ => (a * (b & 1)) ^ multiply(a << 1 ^ ((a >> 7) * 0x1d), b >> 1),
+    }
+}
+
+/// Moves to the other sheet of its pair each byte that the shift takes there.
+#[inline(always)]
+fn exchange<S: Sheet>(sheets: &mut [S], shift: &Shift) {
+    for [first, second] in sheets.as_chunks_mut().0 {
+        let change = first.xor(*second).and(S::load(&shift.leaving));
+        (*first, *second) = (first.xor(change), second.xor(change));
     }
 }
 
@@ -97,6 +109,13 @@ pub trait Sheet: Copy {
         for i in 0..sheets.len() {
             sheets[i] = sheets[i].mix().xor(keys[i]);
         }
+    }
+
+    /// The same where each two sheets are one state, along which the rows shift.
+    #[inline(always)]
+    fn long_round(sheets: &mut [Self], shift: &Shift, keys: &[Self]) {
+        exchange(sheets, shift);
+        Self::round(sheets, shift, keys);
     }
 
     /// Multiplies each column by [`MIX`], by Horner's rule on the bits of its entries.

@@ -101,10 +101,25 @@ impl<const TABLES: bool> Sheet for Words<TABLES> {
         }
         eight_times!(|i| if let Some(sheet) = sheets.get_mut(i) {
             *sheet = match TABLES {
-                true => sheet.look_up(shift, keys[i]),
+                true => Self::look_up([*sheet; 2], false, shift, keys[i]),
                 false => sheet.mix().xor(keys[i]),
             };
         });
+    }
+
+    #[inline(always)]
+    fn long_round(sheets: &mut [Self], shift: &Shift, keys: &[Self]) {
+        if !TABLES {
+            super::exchange(sheets, shift);
+            return Self::round(sheets, shift, keys);
+        }
+        eight_times!(
+            |i| if let Some(pair) = sheets.as_chunks_mut().0.get_mut(i) {
+                let [first, second] = *pair;
+                pair[0] = Self::look_up([first, second], true, shift, keys[2 * i]);
+                pair[1] = Self::look_up([second, first], true, shift, keys[2 * i + 1]);
+            }
+        );
     }
 }
 
@@ -137,18 +152,22 @@ impl<const TABLES: bool> Words<TABLES> {
         }
     }
 
+    /// Adds to `sum` the round of the first sheet. In a long state, some bytes come from the second.
     #[inline(always)]
-    fn look_up(self, shift: &Shift, mut sum: Self) -> Self {
+    fn look_up(sheets: [Self; 2], is_long: bool, shift: &Shift, mut sum: Self) -> Self {
+        let width = shift.width;
         eight_times!(|column| {
-            let mut bytes = self.0[column];
+            let from = |row: usize| usize::from(is_long && shift.leaving[8 * column + row] != 0);
+            let mut bytes = 0;
             eight_times!(|row| {
-                let to =
-                    column / shift.width * shift.width + (column + shift.steps[row]) % shift.width;
                 // Two bytes can be read from a register before it must be shifted.
-                if matches!(row, 2 | 4 | 6) {
+                if row == 0 || from(row) != from(row.saturating_sub(1)) {
+                    bytes = sheets[from(row)].0[column] >> (row / 2 * 16);
+                } else if row.is_multiple_of(2) {
                     bytes = pin_wide(bytes >> 16);
                 }
                 let byte = (bytes >> (row % 2 * 8)) as u8;
+                let to = column / width * width + (column + shift.steps[row]) % width;
                 sum.0[to] = pin_wide(sum.0[to] ^ ROUND[row][usize::from(byte)]);
             });
         });
