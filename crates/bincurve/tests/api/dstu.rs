@@ -8,6 +8,7 @@ use bincurve::{
     Certificate, Curve, CurveParameters, Error, Hash, LoadOptions, Point, PointForm, Result,
     SaveOptions, Scalar, SignatureFile, SigningKey, Standing, VerifyingKey,
 };
+use bincurve_testkit::cades::{children, signer_info};
 use bincurve_testkit::{hex, json, on_each_backend, read_bytes};
 
 use crate::{assert_says, curve, field, one_bit_changed, rows, stuck};
@@ -334,8 +335,8 @@ fn published_messages_verify_and_changed_ones_do_not() {
         // Nothing signs SignedData's version, at byte 25, or how the signer spells its issuer.
         let message = SignedData::load(&der).unwrap();
         let issuer = message.certificates()[0].issuer_name().as_der();
-        let at = der.windows(issuer.len()).rposition(|each| each == issuer);
-        let at = at.unwrap();
+        let named = children(children(signer_info(&der))[1])[0];
+        let at = named.as_ptr().addr() - der.as_ptr().addr();
         for changed in one_bit_changed(&der)
             .step_by(7)
             .filter(|changed| changed[25] == 1 && changed[at..].starts_with(issuer))
