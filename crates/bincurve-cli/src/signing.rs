@@ -178,7 +178,7 @@ pub fn conclude(outcome: Outcome, file: Option<&Input>, trust: &TrustOptions) ->
         }
         Err(document::Failure::Input(error @ Error::InvalidOption { .. })) => {
             return Err(
-                Failure::from(error).hint("--level, --tsa and --trust go together as --help says")
+                Failure::from(error).hint("every --level above bes takes --tsa URL, and x-long and archive take --trust FILE too")
             );
         }
         Err(failure @ document::Failure::Io(_)) => return Err(failure.into()),

@@ -13,7 +13,7 @@ mod tls;
 use std::io;
 use std::time::{Duration, Instant};
 
-use bincurve::pki::{Fetch, Purpose, Request};
+use bincurve::pki::{Fetch, FetchPurpose, FetchRequest};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::config::Config;
 use ureq::http::{Response, Uri, header};
@@ -74,7 +74,7 @@ impl Client {
         self.refused
     }
 
-    fn follow(&self, request: &Request, deadline: Instant) -> Result<Vec<u8>, Error> {
+    fn follow(&self, request: &FetchRequest, deadline: Instant) -> Result<Vec<u8>, Error> {
         let mut uri = parse(request.url())?;
         for _ in 0..=MAX_REDIRECTS {
             let mut response = self.send(request, &uri, deadline)?;
@@ -96,7 +96,7 @@ impl Client {
     /// not past our check of addresses.
     fn send(
         &self,
-        request: &Request,
+        request: &FetchRequest,
         uri: &Uri,
         deadline: Instant,
     ) -> Result<Response<Body>, Error> {
@@ -139,9 +139,9 @@ impl Client {
 }
 
 impl Fetch for Client {
-    fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String> {
+    fn fetch(&mut self, request: &FetchRequest) -> Result<Vec<u8>, String> {
         let own = match request.purpose() {
-            Purpose::Crl => self.timeout * CRL_TIMEOUTS,
+            FetchPurpose::Crl => self.timeout * CRL_TIMEOUTS,
             _ => self.timeout,
         };
         let left = (self.timeout * TOTAL_TIMEOUTS).saturating_sub(self.waited);

@@ -1,7 +1,7 @@
 //! The library's requests, which JavaScript answers between runs of a job.
 
 use bincurve::OsRandom;
-use bincurve::pki::{Network, Replay, Request};
+use bincurve::pki::{FetchRequest, Network, Replay};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::error::Result;
 #[wasm_bindgen]
 pub struct Exchange {
     replay: Replay,
-    pending: Option<Request>,
+    pending: Option<FetchRequest>,
 }
 
 impl Exchange {

@@ -188,7 +188,7 @@ pub mod pki {
     pub use crate::cms::time_stamp::TimeStamp;
     pub use crate::format::cades::Message;
     pub use crate::path::{Cause, Code, Effect, Finding, Role, Trust, Verdict};
-    pub use crate::path::{Fetch, Network, Purpose, Replay, Request};
+    pub use crate::path::{Fetch, FetchPurpose, FetchRequest, Network, Replay};
     pub use crate::standing::{Document, Format, Level, Report, SignerReport};
     pub use crate::x509::ocsp::OcspResponse;
 }

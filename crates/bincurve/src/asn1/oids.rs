@@ -16,6 +16,11 @@ pub(crate) const NORMAL_BASIS: ObjectIdentifier = known("1.2.840.10045.1.2.3.1")
 pub(crate) const TRINOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.2");
 pub(crate) const PENTANOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.3");
 
+// The kinds of content of PKCS#7, which bundles and key stores have too.
+pub(crate) const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
+pub(crate) const SIGNED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.2");
+pub(crate) const ENCRYPTED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.6");
+
 /// Algorithms that are refused by name. A row covers the identifiers below it too.
 #[rustfmt::skip]
 const FOREIGN: &[(&str, &str)] = &[

@@ -1,9 +1,8 @@
 //! The identifiers of kinds of content and of attributes.
 
+pub(crate) use crate::asn1::oids::{DATA, ENCRYPTED_DATA, SIGNED_DATA};
 use crate::asn1::{ObjectIdentifier, known};
 
-pub(crate) const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
-pub(crate) const SIGNED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.2");
 pub(crate) const ENVELOPED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.3");
 pub(crate) const AUTH_ENVELOPED_DATA: ObjectIdentifier = known("1.2.840.113549.1.9.16.1.23");
 pub(crate) const TST_INFO: ObjectIdentifier = known("1.2.840.113549.1.9.16.1.4");
@@ -79,7 +78,7 @@ pub(super) const KINDS: &[(ObjectIdentifier, &str)] = &[
     (ENVELOPED_DATA, "an enveloped message, which is encrypted"),
     (known("1.2.840.113549.1.7.4"), "PKCS#7 signed and enveloped data"),
     (known("1.2.840.113549.1.7.5"), "CMS digested data, which has no signature"),
-    (known("1.2.840.113549.1.7.6"), "CMS encrypted data"),
+    (ENCRYPTED_DATA, "CMS encrypted data"),
     (known("1.2.840.113549.1.9.16.1.2"), "CMS authenticated data, which has a MAC and no signature"),
     (known("1.2.840.113549.1.9.16.1.9"), "CMS compressed data"),
     (AUTH_ENVELOPED_DATA, "an enveloped message, which is encrypted"),

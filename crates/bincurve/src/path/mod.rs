@@ -24,7 +24,7 @@ mod trust;
 pub use self::cause::Cause;
 pub use self::code::{Code, Effect};
 pub use self::finding::{Finding, Role, Verdict};
-pub use self::network::{Fetch, Network, Purpose, Replay, Request};
+pub use self::network::{Fetch, FetchPurpose, FetchRequest, Network, Replay};
 pub use self::trust::Trust;
 use crate::x509::ocsp::{self, OcspResponse};
 

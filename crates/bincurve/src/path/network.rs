@@ -6,10 +6,10 @@ use core::fmt;
 
 use crate::{Hash, Random, Result, limits};
 
-/// What a [`Request`] is for.
+/// What a [`FetchRequest`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Purpose {
+pub enum FetchPurpose {
     /// A time-stamp, from an address that the caller gave or that is in the signer's certificate.
     TimeStamp,
     /// An OCSP answer, from an address in a certificate.
@@ -20,7 +20,7 @@ pub enum Purpose {
     Issuer,
 }
 
-impl Purpose {
+impl FetchPurpose {
     /// `time-stamp`, `ocsp`, `crl` or `issuer`.
     pub fn name(self) -> &'static str {
         match self {
@@ -34,21 +34,21 @@ impl Purpose {
 
 /// One HTTP request.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Request {
-    purpose: Purpose,
+pub struct FetchRequest {
+    purpose: FetchPurpose,
     url: String,
     body: Option<Vec<u8>>,
     is_from_certificate: bool,
 }
 
-impl Request {
+impl FetchRequest {
     /// A POST if there is a body, and otherwise a GET.
-    pub fn new(purpose: Purpose, url: &str, body: Option<Vec<u8>>) -> Self {
+    pub fn new(purpose: FetchPurpose, url: &str, body: Option<Vec<u8>>) -> Self {
         Self {
             purpose,
             url: url.into(),
             body,
-            is_from_certificate: purpose != Purpose::TimeStamp,
+            is_from_certificate: purpose != FetchPurpose::TimeStamp,
         }
     }
 
@@ -64,7 +64,7 @@ impl Request {
     }
 
     /// What it is for.
-    pub fn purpose(&self) -> Purpose {
+    pub fn purpose(&self) -> FetchPurpose {
         self.purpose
     }
 
@@ -81,22 +81,24 @@ impl Request {
     /// The media type of the body.
     pub fn content_type(&self) -> Option<&'static str> {
         match self.purpose {
-            Purpose::TimeStamp => Some("application/timestamp-query"),
-            Purpose::Ocsp => Some("application/ocsp-request"),
-            Purpose::Crl | Purpose::Issuer => None,
+            FetchPurpose::TimeStamp => Some("application/timestamp-query"),
+            FetchPurpose::Ocsp => Some("application/ocsp-request"),
+            FetchPurpose::Crl | FetchPurpose::Issuer => None,
         }
     }
 
     /// The longest answer that will be accepted, in bytes. Stop reading there.
     pub fn max_len(&self) -> usize {
         match self.purpose {
-            Purpose::Crl => limits::MAX_FETCHED_CRL_LEN,
-            Purpose::TimeStamp | Purpose::Ocsp | Purpose::Issuer => limits::MAX_FILE_LEN,
+            FetchPurpose::Crl => limits::MAX_FETCHED_CRL_LEN,
+            FetchPurpose::TimeStamp | FetchPurpose::Ocsp | FetchPurpose::Issuer => {
+                limits::MAX_FILE_LEN
+            }
         }
     }
 }
 
-impl fmt::Debug for Request {
+impl fmt::Debug for FetchRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Request").field("purpose", &self.purpose))
             .field("url", &without_credentials(&self.url))
@@ -118,15 +120,15 @@ pub(crate) fn without_credentials(url: &str) -> String {
 /// An HTTP client. A closure is one.
 ///
 /// It must limit time, size and redirects. It should refuse private addresses, after redirects and
-/// name look-up too, in every request that [is from a certificate](Request::is_from_certificate).
+/// name look-up too, in every request that [is from a certificate](FetchRequest::is_from_certificate).
 /// The `bincurve-http` crate does all this.
 pub trait Fetch {
     /// The body of a successful response, or in a few words why there is none.
-    fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String>;
+    fn fetch(&mut self, request: &FetchRequest) -> Result<Vec<u8>, String>;
 }
 
-impl<F: FnMut(&Request) -> Result<Vec<u8>, String>> Fetch for F {
-    fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String> {
+impl<F: FnMut(&FetchRequest) -> Result<Vec<u8>, String>> Fetch for F {
+    fn fetch(&mut self, request: &FetchRequest) -> Result<Vec<u8>, String> {
         self(request)
     }
 }
@@ -159,7 +161,7 @@ impl<'a> Network<'a> {
         Ok(digest[..16].to_vec())
     }
 
-    pub(crate) fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, String> {
+    pub(crate) fn fetch(&mut self, request: &FetchRequest) -> Result<Vec<u8>, String> {
         if !is_http(&request.url) {
             return Err("the address is not an HTTP or HTTPS one".into());
         }
@@ -190,8 +192,8 @@ pub(crate) fn is_http(url: &str) -> bool {
 /// Lets a caller whose client is asynchronous do the fetching, between runs of the same job.
 ///
 /// ```
-/// # use bincurve::pki::{Message, Replay, Report, Request, Trust};
-/// # async fn get(_: &Request) -> Result<Vec<u8>, String> { Err("offline".into()) }
+/// # use bincurve::pki::{Message, Replay, Report, FetchRequest, Trust};
+/// # async fn get(_: &FetchRequest) -> Result<Vec<u8>, String> { Err("offline".into()) }
 /// # async fn check(trust: &Trust, message: &Message, now: bincurve::Time) -> bincurve::Result<Report> {
 /// let mut replay = Replay::new(&mut bincurve::OsRandom)?;
 /// loop {
@@ -207,7 +209,7 @@ pub(crate) fn is_http(url: &str) -> bool {
 /// ```
 pub struct Replay {
     seed: [u8; 32],
-    answers: Vec<(Request, Result<Vec<u8>, String>)>,
+    answers: Vec<(FetchRequest, Result<Vec<u8>, String>)>,
 }
 
 impl Replay {
@@ -219,9 +221,9 @@ impl Replay {
 
     /// Runs `job` with the answers so far. If it asked anything else, its result is dropped for the
     /// first such request. Each run must start from the same inputs, the time included.
-    pub fn run<T>(&mut self, job: impl FnOnce(&mut Network) -> T) -> Result<T, Request> {
+    pub fn run<T>(&mut self, job: impl FnOnce(&mut Network) -> T) -> Result<T, FetchRequest> {
         let mut pending = None;
-        let mut client = |request: &Request| {
+        let mut client = |request: &FetchRequest| {
             if let Some((_, answer)) = self.answers.iter().find(|(asked, _)| asked == request) {
                 return answer.clone();
             }
@@ -233,7 +235,7 @@ impl Replay {
     }
 
     /// Records the body of the response, or why there is none.
-    pub fn answer(&mut self, request: Request, answer: Result<Vec<u8>, String>) {
+    pub fn answer(&mut self, request: FetchRequest, answer: Result<Vec<u8>, String>) {
         self.answers.push((request, answer));
     }
 }

@@ -12,7 +12,7 @@ use super::network::is_http;
 use super::pool::{Nonce, Origin};
 use super::question::{Evidence, Question, Status, Subject};
 use super::run::{Item, Run};
-use super::{Code, Effect, Finding, OcspResponse, Purpose, Request, SKEW, crl, ocsp};
+use super::{Code, Effect, FetchPurpose, FetchRequest, Finding, OcspResponse, SKEW, crl, ocsp};
 use crate::asn1::write;
 use crate::x509::{Crl, bundle};
 use crate::{Certificate, Hash, Result, Time, limits};
@@ -239,7 +239,7 @@ impl Run<'_, '_> {
     ) -> Option<Crl> {
         let key = Key::List(url.into());
         let result = self.obtain(&key, url, question.moment.time, |run| {
-            let answer = run.fetch(&Request::new(Purpose::Crl, url, None))?;
+            let answer = run.fetch(&FetchRequest::new(FetchPurpose::Crl, url, None))?;
             let crl = decode(&answer, Crl::from_der).map_err(|error| failure(url, error))?;
             let until = crl
                 .next_update()
@@ -299,8 +299,8 @@ impl Run<'_, '_> {
         let nonce = write::octets(&Hash::Sha256.digest(&seed).map_err(failed)?[..16]);
         let mut ask = |nonce| {
             let body = ocsp::request(question.certificate, question.issuer(), nonce);
-            self.fetch(&Request::new(
-                Purpose::Ocsp,
+            self.fetch(&FetchRequest::new(
+                FetchPurpose::Ocsp,
                 url,
                 Some(body.map_err(failed)?),
             ))
@@ -340,7 +340,7 @@ impl Run<'_, '_> {
                 continue;
             }
             let result = self.obtain(&key, url, Time::MIN, |run| {
-                let answer = run.fetch(&Request::new(Purpose::Issuer, url, None))?;
+                let answer = run.fetch(&FetchRequest::new(FetchPurpose::Issuer, url, None))?;
                 let read = |der: &[u8]| {
                     (Certificate::from_der(der).map(|one| vec![one]))
                         .or_else(|_| bundle::certificates(der))
@@ -416,7 +416,7 @@ impl Run<'_, '_> {
         is_cached
     }
 
-    fn fetch(&mut self, request: &Request) -> Result<Vec<u8>, Finding> {
+    fn fetch(&mut self, request: &FetchRequest) -> Result<Vec<u8>, Finding> {
         let network = self
             .network
             .as_mut()

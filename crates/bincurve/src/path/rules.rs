@@ -131,7 +131,12 @@ impl Trust {
     }
 
     pub(crate) fn weak_hash(&self, hash: Hash) -> Option<Finding> {
-        (hash == Hash::Sha1).then(|| self.weak("SHA-1"))
+        let name = if hash == Hash::Sha1 {
+            "SHA-1"
+        } else {
+            hash.name()
+        };
+        hash.is_weak().then(|| self.weak(name))
     }
 
     /// A key that cannot be read cannot be called strong.

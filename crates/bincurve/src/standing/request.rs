@@ -7,7 +7,7 @@ use crate::asn1::{self, INTEGER, write};
 use crate::cms::time_stamp::{self, TimeStamp};
 use crate::path::online::failure;
 use crate::path::run::Run;
-use crate::path::{Code, Effect, Finding, Network, Purpose, Request, Role, Trust, rules};
+use crate::path::{Code, Effect, FetchPurpose, FetchRequest, Finding, Network, Role, Trust, rules};
 use crate::{Hash, Time};
 
 /// A time-stamp server.
@@ -35,7 +35,7 @@ impl Trust {
         let mut nonce = network.nonce().map_err(failed)?[..8].to_vec();
         nonce[0] = nonce[0] & 0x7f | 0x40;
         let body = time_stamp::request(hash, digest, &write::element(INTEGER, &[&nonce]));
-        let request = Request::new(Purpose::TimeStamp, url, Some(body.map_err(failed)?));
+        let request = FetchRequest::new(FetchPurpose::TimeStamp, url, Some(body.map_err(failed)?));
         let request = request.named_by_certificate(server.is_from_certificate);
         let reply = network.fetch(&request).map_err(|why| failure(url, why))?;
         let reply = asn1::to_der(&reply, "time-stamp").map_err(failed)?.0;

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use crate::asn1::{self, INTEGER, ObjectIdentifier, Reader, SEQUENCE, SET, context, known};
+use crate::asn1::oids::SIGNED_DATA;
+use crate::asn1::{self, INTEGER, Reader, SEQUENCE, SET, context};
 use crate::{Certificate, Error, Result, limits};
 
 const WHAT: &str = "certificate bundle";
-const SIGNED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.2");
 
 /// What a SignedData carries, each in DER.
 pub(crate) struct Bundle {

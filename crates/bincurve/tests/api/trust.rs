@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bincurve::document::{Sign, Signer, Source};
 use bincurve::dstu::ByteOrder;
-use bincurve::pki::{Code, Level, Message, Network, Purpose, Replay, Request, Trust, Verdict};
+use bincurve::pki::{
+    Code, FetchPurpose, FetchRequest, Level, Message, Network, Replay, Trust, Verdict,
+};
 use bincurve::x509::{CertificateBuilder, CrlBuilder, Usage};
 use bincurve::{Certificate, Hash, OsRandom, Scheme, SignatureFormat, SigningKey, Time};
 use bincurve_testkit::cades::{self, Party};
@@ -82,13 +84,15 @@ fn x_long() -> (Vec<u8>, Trust) {
         signed.map(|_| out)
     };
     let raised = loop {
-        let request: Request = match replay.run(raise) {
+        let request: FetchRequest = match replay.run(raise) {
             Ok(result) => break result.unwrap(),
             Err(request) => request,
         };
         let body = request.body().unwrap();
         let answer = match request.purpose() {
-            Purpose::TimeStamp => cades::stamp_reply(&tsa.party(|party| party.token(body, NOW))),
+            FetchPurpose::TimeStamp => {
+                cades::stamp_reply(&tsa.party(|party| party.token(body, NOW)))
+            }
             _ => root.party(|party| party.answer(body, [NOW, NOW], |_| None)),
         };
         asked.push(request.purpose());
@@ -97,7 +101,11 @@ fn x_long() -> (Vec<u8>, Trust) {
     };
     assert_eq!(
         asked,
-        [Purpose::TimeStamp, Purpose::TimeStamp, Purpose::Ocsp]
+        [
+            FetchPurpose::TimeStamp,
+            FetchPurpose::TimeStamp,
+            FetchPurpose::Ocsp
+        ]
     );
     (raised, trust)
 }
@@ -309,7 +317,7 @@ fn a_hundred_documents_download_a_list_once() {
     };
     let (trust, downloads) = (root.as_anchor(), AtomicUsize::new(0));
     let verdict = |day, served: Result<&[u8], &str>| {
-        let mut client = |_: &Request| {
+        let mut client = |_: &FetchRequest| {
             downloads.fetch_add(1, Ordering::SeqCst);
             served.map(Vec::from).map_err(String::from)
         };

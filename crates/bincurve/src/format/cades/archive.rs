@@ -152,7 +152,7 @@ fn expected<'a>(
         3 => Hash::Sha256,
         _ => digest_hash(&fields.algorithm()?.oid)?,
     };
-    if hash.output_len() < token.info.imprint.len().min(28) {
+    if hash.is_weak() && token.info.hash != Ok(hash) {
         let what = "an archive time-stamp whose index has a weaker hash than the token";
         return Err(Error::Unsupported { what });
     }

@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use self::bags::{Bag, Budget, Label};
 use self::integrity::Integrity;
 use super::{Alias, DAMAGED, KeyStore, check_end, key_info, wrong_key_password, wrong_password};
+use crate::asn1::oids::{DATA, ENCRYPTED_DATA};
 use crate::asn1::{self, INTEGER, OID, ObjectIdentifier, Reader, SEQUENCE, known};
 use crate::base::bytes::Buffer;
 use crate::keyfile::encryption::scheme::{Locked, Password};
@@ -20,8 +21,6 @@ use crate::{Certificate, Error, KeyFormat, LoadOptions, Result};
 
 const WHAT: &str = "PKCS#12 file";
 
-const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
-const ENCRYPTED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.6");
 const KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.1");
 const SHROUDED_KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.2");
 const CERTIFICATE_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.3");

@@ -1,7 +1,7 @@
 //! A CA with two signers and a time-stamp server, all by DSTU 4145, and the jobs on their behalf.
 
 use bincurve::document::{Extend, Failure, Sign, Signer, Source, Validate, Validation};
-use bincurve::pki::{Code, Format, Level, Network, Report, Request, Trust, Verdict};
+use bincurve::pki::{Code, FetchRequest, Format, Level, Network, Report, Trust, Verdict};
 use bincurve::x509::{CertificateBuilder, CrlBuilder, Usage};
 use bincurve::{
     Certificate, Hash, OsRandom, Scheme, SignOptions, SignatureFormat, SigningKey, Time,
@@ -95,7 +95,7 @@ impl World {
             digest: |data| Hash::Gost34311.digest(data).unwrap().to_vec(),
             sign: &|message| self.stamper.sign_raw(message),
         };
-        let mut server = |request: &Request| {
+        let mut server = |request: &FetchRequest| {
             Ok(stamp_reply(
                 &party.token(request.body().unwrap(), "20260601000000Z"),
             ))

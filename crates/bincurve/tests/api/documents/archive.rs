@@ -137,3 +137,34 @@ fn a_time_stamp_with_its_own_hash_is_checked_over_a_long_document() {
     let piped = Validate::new(&world.trust).run(Source::stream(&message[..]), None, day(60), None);
     assert!(has(piped.unwrap().report(), Code::SecondPassNeeded));
 }
+
+#[test]
+fn an_archive_time_stamp_with_no_index_survives_a_renewal() {
+    let Some(theirs) = read_bytes("ukraine/uapki/uapki-cades-a.p7s") else {
+        return;
+    };
+    let mut world = World::new();
+    world
+        .trust
+        .load_anchors(&read_bytes("ukraine/uapki/root.cer").unwrap())
+        .unwrap();
+    // The day after it was made. Nothing is fetched, as its servers are not ours.
+    world.today.set(946);
+    let (mut extend, mut renewed) = (Extend::new(Level::Archive), Vec::new());
+    (extend.tsa, extend.trust) = (Some(TSA), Some(&world.trust));
+    let file = Source::bytes(&theirs);
+    world
+        .connect(|network| extend.run(file, None, &mut renewed, day(946), network))
+        .unwrap();
+    assert_eq!(*world.asked.borrow(), [TSA]);
+    assert_eq!(
+        attributes(&renewed, 0xa1).len(),
+        attributes(&theirs, 0xa1).len() + 1
+    );
+    let [before, after] = [&theirs, &renewed].map(|file| world.report(file, None, 947));
+    assert!(after.is_valid(), "{after}");
+    assert_eq!(
+        after.signers()[0].archive_time_stamp(),
+        before.signers()[0].archive_time_stamp()
+    );
+}

@@ -59,6 +59,25 @@ fn a_wrappers_header_is_kept() {
     assert!(world.sign(&sign, DOCUMENT).starts_with(b"UA1_SIGN\0"));
 }
 
+#[test]
+fn nothing_is_written_that_could_not_be_read() {
+    let world = World::new();
+    let name = format!("{}CN=a", format!("OU={}, ", "x".repeat(60)).repeat(100));
+    let signer = world.signer(&name, "K-163");
+    let (mut sign, mut message) = (Sign::new(&signer), None::<Vec<u8>>);
+    sign.detached = true;
+    let failure = loop {
+        // Each signature differs from the last by its time.
+        let (add_to, mut out) = (message.as_deref().map(Source::bytes), Vec::new());
+        let now = day(0).plus_seconds(message.as_ref().map_or(0, Vec::len) as i64);
+        match sign.run(&mut [Source::bytes(DOCUMENT)], add_to, &mut out, now, None) {
+            Ok(_) => bincurve::cms::SignedData::load(message.insert(out)).unwrap(),
+            Err(failure) => break failure,
+        };
+    };
+    assert!(failure.to_string().contains("longest names"), "{failure}");
+}
+
 /// A mail whose header has `boundary`, and whose parts are marked by `b`.
 fn mail(boundary: &str, encoding: &str, signature: &[u8]) -> Vec<u8> {
     let head = format!(

@@ -9,7 +9,7 @@ mod nested;
 use std::cell::{Cell, RefCell};
 
 use bincurve::document::{Extend, Failure, Sign, Signed, Signer, Source, Validate, Validation};
-use bincurve::pki::{Code, Level, Network, Purpose, Report, Request, Trust};
+use bincurve::pki::{Code, FetchPurpose, FetchRequest, Level, Network, Report, Trust};
 use bincurve::x509::{CertificateBuilder, CrlBuilder, Usage};
 use bincurve::{Certificate, Hash, OsRandom, Scheme, SignatureFormat, SigningKey, Time};
 use bincurve_testkit::cades::{self, Party, children, element, last};
@@ -57,8 +57,8 @@ struct World {
     root: Holder,
     ca: Holder,
     responders: [Holder; 2],
-    /// They expire on the days 100, 200 and 300.
-    servers: [Holder; 3],
+    /// They expire on the days 100, 200, 300 and 999.
+    servers: [Holder; 4],
     trust: Trust,
     today: Cell<i64>,
     asked: RefCell<Vec<String>>,
@@ -76,7 +76,7 @@ impl World {
                 builder.usage(Usage::Ocsp)
             })
         });
-        let servers = [100, 200, 300].map(|end| {
+        let servers = [100, 200, 300, 999].map(|end| {
             let as_server = |builder| below_root(builder).usage(Usage::TimeStamping);
             Holder::new(
                 (&format!("CN=tsa {end}"), DSTU, end),
@@ -129,13 +129,13 @@ impl World {
         trust
     }
 
-    fn answer(&self, request: &Request) -> Result<Vec<u8>, String> {
+    fn answer(&self, request: &FetchRequest) -> Result<Vec<u8>, String> {
         self.asked.borrow_mut().push(request.url().into());
         let text = |time: Time| time.to_string().replace(['-', ':', 'T'], "");
         let (body, now) = (request.body().ok_or("not found")?, text(self.now()));
-        if request.purpose() != Purpose::Ocsp {
+        if request.purpose() != FetchPurpose::Ocsp {
             // Each server gives way to the next some time before it expires.
-            let server = &self.servers[(self.today.get() as usize + 20) / 100];
+            let server = &self.servers[((self.today.get() as usize + 20) / 100).min(3)];
             return Ok(cades::stamp_reply(
                 &server.party(|party| party.token(body, &now)),
             ));
@@ -145,7 +145,7 @@ impl World {
     }
 
     fn connect<T>(&self, job: impl FnOnce(Option<&mut Network>) -> T) -> T {
-        let mut client = |request: &Request| self.answer(request);
+        let mut client = |request: &FetchRequest| self.answer(request);
         job(Some(&mut Network::new(&mut client, &mut OsRandom).unwrap()))
     }
 
