@@ -35,13 +35,16 @@ pub(crate) mod values;
 
 pub(crate) use self::attributes::Attributes;
 pub(crate) use self::check::Checker;
+#[cfg(feature = "pki")]
 pub(crate) use self::content::{Content, Text};
 #[cfg(feature = "ciphers")]
 pub use self::encrypt::{EncryptOptions, encrypt};
 #[cfg(feature = "ciphers")]
 pub use self::envelope::EnvelopedData;
+#[cfg(feature = "pki")]
+pub(crate) use self::frame::elements;
+pub(crate) use self::frame::starts_as_ber;
 pub use self::frame::to_pem;
-pub(crate) use self::frame::{elements, starts_as_ber};
 pub(crate) use self::identifier::{Identifier, Index};
 #[cfg(feature = "ciphers")]
 pub(crate) use self::recipient::Originator;

@@ -20,7 +20,7 @@ pub(crate) type SignDigest = dyn Fn(&[u8], Hash) -> io::Result<Vec<u8>> + Send +
 
 #[derive(Clone)]
 pub(crate) enum Key {
-    Own(SigningKey),
+    Own(Arc<SigningKey>),
     External(Arc<SignDigest>),
 }
 

@@ -81,7 +81,7 @@ impl Signing {
     ) -> Result<Self> {
         let (certificate, memo) = (own_certificate(key, certificates, now)?, Memo::default());
         let signatory = Signatory::new(
-            Key::Own(key.clone()),
+            Key::Own(key.clone().into()),
             certificate,
             certificates,
             options.hash,

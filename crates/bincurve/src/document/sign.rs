@@ -162,12 +162,7 @@ impl<'a> Sign<'a> {
                 return Ok(Signed::of(kind, job));
             }
             #[allow(unreachable_patterns, reason = "a build may leave formats out")]
-            _ => {
-                return Err(Error::Unsupported {
-                    what: "this format in this build",
-                }
-                .into());
-            }
+            _ => return Err(super::NOT_BUILT.into()),
         }
         Ok(Signed::of(self.format, job))
     }

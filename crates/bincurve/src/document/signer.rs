@@ -54,7 +54,7 @@ impl Signer {
             Keys::Store(store) => {
                 let (key, certificate) = store.identity(&self.certificates, Purpose::Sign, now)?;
                 (
-                    Key::Own(key.key().clone()),
+                    Key::Own(key.key().clone().into()),
                     certificate,
                     store.certificates(),
                 )

@@ -15,7 +15,7 @@ use crate::path::{Code, Finding, Network, Trust, Verdict};
 use crate::standing::judge::Inquiry;
 use crate::standing::report::Kind;
 use crate::standing::{Format, Report};
-use crate::{Certificate, Error, KeyStore, Time};
+use crate::{Certificate, KeyStore, Time};
 
 /// Opens the file of this name beside the one that is validated, if there is one. The name may be a
 /// stranger's text.
@@ -123,10 +123,7 @@ impl<'a> Validate<'a> {
             #[cfg(feature = "asic")]
             Format::AsicE => self.container(file, content, now, network),
             #[allow(unreachable_patterns, reason = "a build may leave formats out")]
-            _ => Err(Error::Unsupported {
-                what: "this format in this build",
-            }
-            .into()),
+            _ => Err(super::NOT_BUILT.into()),
         }
     }
 

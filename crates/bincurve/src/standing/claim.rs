@@ -39,6 +39,7 @@ impl Claims<'_> {
 }
 
 /// What stands for a signer.
+#[allow(clippy::large_enum_variant, reason = "there are few signers")]
 pub(crate) enum Basis<'a> {
     Signature(Box<dyn Proof + 'a>),
     /// A signature whose document is not at hand. Only its certificate is looked up.

@@ -14,8 +14,11 @@ pub(crate) struct Bundle {
     pub crls: Vec<Vec<u8>>,
 }
 
-/// The content of the fields that hold certificates and revocation lists, and whether anyone signed.
-fn fields(der: &[u8]) -> Result<Option<([&[u8]; 2], bool)>> {
+/// The content of the fields that hold certificates and revocation lists.
+type Sets<'a> = [&'a [u8]; 2];
+
+/// Those fields of a SignedData, and whether anyone signed it.
+fn fields(der: &[u8]) -> Result<Option<(Sets<'_>, bool)>> {
     let mut info = Reader::new(der, WHAT).sequence()?;
     if info.any_oid()? != SIGNED_DATA {
         return Ok(None);
