@@ -23,7 +23,7 @@ export interface KeyFacts {
 }
 
 export interface Checked {
-  report: Omit<Report, "content">;
+  report: Omit<Report, "content" | "contents">;
   content: Blob | null;
 }
 

@@ -15,7 +15,7 @@ function finding({ code, role, subject, time, text }: Finding): HTMLElement {
   return element(
     "li",
     {},
-    role && `${roles[role]}: `,
+    role && `${(roles as Table)[role] ?? role}: `,
     role ? cause : cause.charAt(0).toUpperCase() + cause.slice(1),
     time && ` (${moment(time)})`,
     subject && " — ",
@@ -50,6 +50,7 @@ const LEVELS = {
   t: "CAdES-T",
   c: "CAdES-C",
   "x-long": "CAdES-X Long",
+  archive: "CAdES-A",
 };
 
 function signerView(signer: SignerReport, title: string): HTMLElement {

@@ -112,15 +112,16 @@ const jobs: Jobs = {
     const trust = new Trust([...roots.values()], { ...data, revocation });
     const total = message.size + (document?.size ?? 0);
     try {
-      const { content, ...report } = await trust.verifyCms(await read(message), {
+      const { content, contents, ...report } = await trust.verifyCms(await read(message), {
         content: document,
         at,
+        timeStamp: true,
         onProgress: (done) => progress(done / total),
       });
       // Its "signer" would be the server, and a pass would be mistaken for a signed document.
       if (report.kind === "time-stamp")
         throw new BincurveError("only-time-stamp", "a time-stamp alone");
-      return { report, content: content && blob(content) };
+      return { report, content: content && contents.length > 0 ? blob(content) : null };
     } finally {
       trust.free();
     }
@@ -160,6 +161,7 @@ const jobs: Jobs = {
     let outOfDates = false;
     const message = await signCms(file, opened(), certificates, {
       detached,
+      allowExpired: true,
       onProgress: (done) => progress(done / file.size),
       // With the default hash and no time-stamp, each warning is of the certificate's dates.
       onWarning: () => (outOfDates = true),

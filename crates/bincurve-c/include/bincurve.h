@@ -2,7 +2,7 @@
  *
  * - A function returns BINCURVE_OK, which is 0, or a status that bincurve_status_message explains.
  * - The caller owns all memory. Keys are plain structs: copy them freely, and free nothing.
- *   Only a trust is freed, and a key from bincurve_public_key_prepare released.
+ *   Free only a trust and a job, and release a key from bincurve_public_key_prepare.
  * - A struct that a function reads must have been filled by this library in this run of the program,
  *   or be all zeros. It points into the library: store or send a key by to_bytes or save.
  * - A pointer is null, or else valid for its type and stated length. Null is an error unless the
@@ -11,6 +11,7 @@
  *   size needed and the status is BINCURVE_BUFFER_TOO_SMALL. After any other failure len is 0.
  * - A function that fails to make a key leaves it cleared, and a cleared key is refused.
  * - Curves and hashes go by name, such as "K-283" and "sha256".
+ * - A function that you give to a job must return, and must not use that job.
  * - Threads may call any function at once, and may share a key that none of them writes.
  */
 
@@ -72,6 +73,26 @@
  * The bytes of a GLS254 signature.
  */
 #define BINCURVE_GLS254_SIGNATURE_LEN 48
+
+/**
+ * A file for a job: the certificate of one who must have signed.
+ */
+#define BINCURVE_SIGNER 44
+
+/**
+ * A file for a job: the certificate of a recipient.
+ */
+#define BINCURVE_RECIPIENT 45
+
+/**
+ * An input of a job: a document to sign or encrypt, or that of a detached signature.
+ */
+#define BINCURVE_DOCUMENT 60
+
+/**
+ * An input of a job: the file to validate, extend, decrypt, or add a signer to.
+ */
+#define BINCURVE_MESSAGE 61
 
 /**
  * Enough for any private scalar, shared secret, digest or ECQV contribution.
@@ -137,6 +158,12 @@
  * A role in Zigbee's key establishment: the side that sends MACV.
  */
 #define BINCURVE_RESPONDER 31
+
+/**
+ * The options, keys and inputs for signing, extending, validating, encrypting or decrypting, and
+ * the report of the last run. It must be freed, and one thread uses it at a time.
+ */
+typedef struct bincurve_job bincurve_job;
 
 /**
  * Anchors, other certificates and revocation data. Unlike a key, it must be freed.
@@ -249,6 +276,50 @@ typedef struct {
   uint8_t secret[BINCURVE_GLS254_LEN];
   bincurve_status status;
 } bincurve_gls254_derive_item;
+
+/**
+ * Signs a digest that was made with the hash of this name. Puts r and s in `out`, raw or in DER,
+ * sets `*len` and returns 0, or returns another value on failure.
+ */
+typedef int (*bincurve_sign_digest)(void *context,
+                                    const uint8_t *digest,
+                                    size_t digest_len,
+                                    const char *hash,
+                                    uint8_t *out,
+                                    size_t size,
+                                    size_t *len);
+
+/**
+ * Takes all `len` bytes and returns 0, or returns another value on failure.
+ */
+typedef int (*bincurve_write)(void *context, const uint8_t *data, size_t len);
+
+/**
+ * Makes one HTTP request: a GET if `content_type` is null, and otherwise a POST of `body`. Gives
+ * the body of the response to `write` and returns 0, or returns another value on failure.
+ *
+ * It must limit time and redirects. With `from_certificate` the address is a stranger's text, and
+ * it should refuse a private one.
+ */
+typedef int (*bincurve_fetch)(void *context,
+                              const char *url,
+                              int from_certificate,
+                              const char *content_type,
+                              const uint8_t *body,
+                              size_t body_len,
+                              bincurve_write write,
+                              void *write_context);
+
+/**
+ * Puts up to `size` bytes in `out` and returns their number: 0 at the end, and -1 on failure.
+ */
+typedef int64_t (*bincurve_read)(void *context, uint8_t *out, size_t size);
+
+/**
+ * As `lseek`: moves by `offset` from the start, the present place or the end, for a `whence` of 0,
+ * 1 or 2. Returns the new place, or -1 on failure.
+ */
+typedef int64_t (*bincurve_seek)(void *context, int64_t offset, int whence);
 
 /**
  * A link key that waits for the peer's confirmation. Clear it after use.
@@ -392,6 +463,26 @@ typedef struct {
  */
 #define BINCURVE_INDETERMINATE 26
 
+/**
+ * The inputs are sound, and a job was not done with them. The findings of its report say why.
+ */
+#define BINCURVE_REFUSED 27
+
+/**
+ * A function that the caller gave failed, or a temporary file could not be written.
+ */
+#define BINCURVE_IO_FAILED 28
+
+/**
+ * None of the keys opens an envelope.
+ */
+#define BINCURVE_NOT_A_RECIPIENT 29
+
+/**
+ * An envelope was made with the sender's key, whose certificate was not given.
+ */
+#define BINCURVE_SENDER_REQUIRED 30
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -492,12 +583,12 @@ bincurve_status bincurve_dstu_verify_many(bincurve_verify_item *items,
 bincurve_status bincurve_derive_many(bincurve_derive_item *items, size_t count, int cofactor);
 
 /**
- * Signs a document as CAdES-BES, in DER. Not in firmware.
+ * Signs a document as CAdES-BES, in DER. A job has more choices, and streams. Not in firmware.
  *
  * `certificates` is a file in PEM or DER with the key's certificate and any issuers. Its dates are
- * not checked. `hash` may be null, for the key's usual one. `now` is the signing time, in seconds
- * since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the same
- * message, so a first call can ask for its size.
+ * not checked, as a job's are. `hash` may be null, for the usual one. `now` is the signing time, in
+ * seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the
+ * same message, so a first call can ask for its size.
  */
 bincurve_status bincurve_cms_sign(const bincurve_secret_key *key,
                                   const uint8_t *certificates,
@@ -993,6 +1084,154 @@ bincurve_status bincurve_gls254_derive(const bincurve_gls254_secret_key *key,
                                        size_t *out_len);
 
 /**
+ * Makes a job with every default. Not in firmware.
+ */
+bincurve_status bincurve_job_new(bincurve_job **job);
+
+/**
+ * Frees a job, and wipes its keys. Null is allowed.
+ */
+void bincurve_job_free(bincurve_job *job);
+
+/**
+ * Sets an option, in UTF-8, by the name that the command line gives it. A switch is "true" or
+ * "false". Each function that runs a job lists its options, and refuses any other.
+ *
+ * "header" is "NAME=VALUE" and may be repeated. Any other replaces its earlier value.
+ */
+bincurve_status bincurve_job_set(bincurve_job *job, const char *name, const char *value);
+
+/**
+ * Adds certificates in PEM or DER. `kind` is BINCURVE_SIGNER or BINCURVE_RECIPIENT, which take the
+ * leaf of a chain, or BINCURVE_CERTIFICATES: those of the job's keys with their issuers or, to
+ * decrypt, the sender's.
+ */
+bincurve_status bincurve_job_add_certificates(bincurve_job *job,
+                                              int kind,
+                                              const uint8_t *file,
+                                              size_t file_len);
+
+/**
+ * Adds a copy of a key. Among several, the certificates choose; to decrypt, each is tried.
+ */
+bincurve_status bincurve_job_add_key(bincurve_job *job, const bincurve_secret_key *key);
+
+/**
+ * Signs through `sign`, for a key in a token or a service. Its signature is verified under the
+ * certificate before it is used. Null takes it away.
+ */
+bincurve_status bincurve_job_set_external_key(bincurve_job *job,
+                                              bincurve_sign_digest sign,
+                                              void *context);
+
+/**
+ * Lets the job ask a time-stamp server and, with the option "online", fetch revocation data and
+ * issuers. The library itself connects to nothing. Null takes it away.
+ */
+bincurve_status bincurve_job_set_fetch(bincurve_job *job, bincurve_fetch fetch, void *context);
+
+/**
+ * Gives the next run an input. `role` is BINCURVE_DOCUMENT or BINCURVE_MESSAGE. `name` may be
+ * null. The bytes are not copied, and must stay as they are until that run returns.
+ */
+bincurve_status bincurve_job_add_bytes(bincurve_job *job,
+                                       int role,
+                                       const char *name,
+                                       const uint8_t *data,
+                                       size_t data_len);
+
+/**
+ * Likewise for an input of any length. With `seek` it is all of a file, from its start. With null
+ * it is a stream, which is neither signed nor encrypted if it gives no bytes.
+ */
+bincurve_status bincurve_job_add_stream(bincurve_job *job,
+                                        int role,
+                                        const char *name,
+                                        bincurve_read read,
+                                        bincurve_seek seek,
+                                        void *context);
+
+/**
+ * Gives the next run the document of a detached CAdES signature by its digest. `hash` may be null,
+ * for the signer's.
+ */
+bincurve_status bincurve_job_add_digest(bincurve_job *job,
+                                        const char *hash,
+                                        const uint8_t *digest,
+                                        size_t digest_len);
+
+/**
+ * The JSON of the last run, which lasts until the next. It is empty before the first. Never null.
+ *
+ * It has "findings", and "error": null, or an object with "code" and "message". After validation
+ * it has the keys of `bincurve validate --json` too, and "contents".
+ */
+const char *bincurve_job_report(const bincurve_job *job);
+
+/**
+ * Signs the job's documents at `now`, in seconds since 1970, and gives the result to `write`. With
+ * a BINCURVE_MESSAGE, the signer joins those of that file. `trust` is null below the level x-long.
+ *
+ * The options are "format" ("cades", "xades", "pades", "asic-s" or "asic-e"), "detached", "hash",
+ * "level", "tsa", "content-time-stamp", "online" and "allow-expired"; for CAdES "pem", "transport"
+ * and "header"; for a container "signature"; for XML "more-signers"; and for a PDF "reason" and
+ * "location".
+ *
+ * Like every run, it uses up the inputs, keeps the options and keys, and sets the report, whose
+ * findings are then warnings. After a failure, discard what was written.
+ */
+bincurve_status bincurve_job_sign(bincurve_job *job,
+                                  const bincurve_trust *trust,
+                                  int64_t now,
+                                  bincurve_write write,
+                                  void *context);
+
+/**
+ * Raises every signature of the job's message, with no key. The options are "level", which is
+ * needed, "tsa", "online", "text" and "pem".
+ */
+bincurve_status bincurve_job_extend(bincurve_job *job,
+                                    const bincurve_trust *trust,
+                                    int64_t now,
+                                    bincurve_write write,
+                                    void *context);
+
+/**
+ * Validates the job's message, of any format. Its keys open envelopes on the way. The status is
+ * BINCURVE_OK for passed, BINCURVE_INVALID_SIGNATURE for failed, and BINCURVE_INDETERMINATE for
+ * indeterminate, as a file that cannot be read is. A null `trust` has no anchors.
+ *
+ * The options are "at", "online", "text", "time-stamp", "extract", "signatures-only", which gives
+ * no verdict and BINCURVE_OK for anyone's sound signature, and "cms-only", which reads one CMS
+ * message and gives the status of an error if it cannot.
+ */
+bincurve_status bincurve_job_validate(bincurve_job *job, const bincurve_trust *trust, int64_t now);
+
+/**
+ * Gives `write` the document at `index`, from 0, of the report's "contents". There are some only
+ * after a validation with "extract" that passed; otherwise the status is BINCURVE_UNKNOWN_ENTRY.
+ */
+bincurve_status bincurve_job_extract(bincurve_job *job,
+                                     size_t index,
+                                     bincurve_write write,
+                                     void *context);
+
+/**
+ * Encrypts the job's document for its recipients. With a key, that is the sender's. The options
+ * are "cipher", "transport" and "header".
+ */
+bincurve_status bincurve_job_encrypt(bincurve_job *job,
+                                     int64_t now,
+                                     bincurve_write write,
+                                     void *context);
+
+/**
+ * Decrypts the job's message. A wrong tag of AES-GCM gives BINCURVE_INVALID_SIGNATURE, and nothing
+ * is written. The other ciphers do not show a change.
+ */
+bincurve_status bincurve_job_decrypt(bincurve_job *job, bincurve_write write, void *context);
+
+/**
  * Makes a random key. On a curve of DSTU 4145 it is a key for that standard's signatures.
  */
 bincurve_status bincurve_secret_key_generate(bincurve_secret_key *key,
@@ -1126,8 +1365,8 @@ bincurve_status bincurve_trust_add(bincurve_trust *trust,
 void bincurve_trust_free(bincurve_trust *trust);
 
 /**
- * Validates a CMS message or a time-stamp token at `now`, in seconds since 1970. It connects to
- * nothing. `content` is the document of a detached signature, or else null.
+ * Validates a CMS message at `now`, in seconds since 1970. It connects to nothing. `content` is
+ * the document of a detached signature, or else null. A job takes any format, and streams.
  *
  * The status is BINCURVE_OK for the verdict passed, BINCURVE_INVALID_SIGNATURE for failed, and
  * BINCURVE_INDETERMINATE for indeterminate. With each of these three, `report` is given the JSON

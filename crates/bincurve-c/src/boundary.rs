@@ -202,3 +202,20 @@ pub(crate) unsafe fn fill<S: Opaque>(
         Ok(())
     })
 }
+
+/// A result on its way to an [`Output`]. Running out of memory is an error, and not an abort.
+#[cfg(feature = "hosted")]
+#[derive(Default)]
+pub(crate) struct Growing(pub Vec<u8>);
+
+#[cfg(feature = "hosted")]
+impl std::io::Write for Growing {
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.0.try_reserve(piece.len())?;
+        self.0.write(piece)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

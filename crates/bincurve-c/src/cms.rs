@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_int};
 
-use bincurve::cms::{SignOptions, Signing};
+use bincurve::document::{Sign, Signer, Source};
 use bincurve::{Certificate, Time};
 
 use crate::boundary::*;
@@ -14,12 +14,12 @@ pub const BINCURVE_ATTACHED: c_int = 50;
 /// A signed message that leaves its document out.
 pub const BINCURVE_DETACHED: c_int = 51;
 
-/// Signs a document as CAdES-BES, in DER. Not in firmware.
+/// Signs a document as CAdES-BES, in DER. A job has more choices, and streams. Not in firmware.
 ///
 /// `certificates` is a file in PEM or DER with the key's certificate and any issuers. Its dates are
-/// not checked. `hash` may be null, for the key's usual one. `now` is the signing time, in seconds
-/// since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the same
-/// message, so a first call can ask for its size.
+/// not checked, as a job's are. `hash` may be null, for the usual one. `now` is the signing time, in
+/// seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the
+/// same message, so a first call can ask for its size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bincurve_cms_sign(
     key: *const SecretKey,
@@ -50,13 +50,16 @@ pub unsafe extern "C" fn bincurve_cms_sign(
             &[(BINCURVE_ATTACHED, true), (BINCURVE_DETACHED, false)],
         )?;
         let now = Time::from_unix(now).map_err(|_| Failure(BINCURVE_BAD_ARGUMENT))?;
-        let options = hash.into_iter().fold(SignOptions::new(), SignOptions::hash);
-        let mut signing = Signing::new(key, &Certificate::load_all(certificates)?, now, &options)?;
-        signing.update(document);
-        let draft = signing.finish()?;
-        out.write(&match is_attached {
-            true => draft.to_attached(document)?,
-            false => draft.to_detached(),
-        })
+        let signer = Signer::new(key.clone(), &Certificate::load_all(certificates)?);
+        let (mut sign, mut message) = (Sign::new(&signer), Growing::default());
+        (sign.hash, sign.detached, sign.allow_expired) = (hash, !is_attached, true);
+        sign.run(
+            &mut [Source::bytes(document)],
+            None,
+            &mut message,
+            now,
+            None,
+        )?;
+        out.write(&message.0)
     })
 }

@@ -22,6 +22,8 @@ mod ecqv;
 mod files;
 #[cfg(feature = "gls254")]
 pub mod gls254;
+#[cfg(feature = "hosted")]
+mod job;
 pub mod keys;
 #[cfg(feature = "hosted")]
 mod prepared;

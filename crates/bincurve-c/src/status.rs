@@ -61,6 +61,14 @@ pub const BINCURVE_WRONG_KEY_PASSWORD: Status = 24;
 pub const BINCURVE_UNFIT_CERTIFICATE: Status = 25;
 /// Nothing in a document is wrong, but something could not be checked. It must not be trusted.
 pub const BINCURVE_INDETERMINATE: Status = 26;
+/// The inputs are sound, and a job was not done with them. The findings of its report say why.
+pub const BINCURVE_REFUSED: Status = 27;
+/// A function that the caller gave failed, or a temporary file could not be written.
+pub const BINCURVE_IO_FAILED: Status = 28;
+/// None of the keys opens an envelope.
+pub const BINCURVE_NOT_A_RECIPIENT: Status = 29;
+/// An envelope was made with the sender's key, whose certificate was not given.
+pub const BINCURVE_SENDER_REQUIRED: Status = 30;
 
 /// A status other than success, which `?` can make of the library's error.
 pub(crate) struct Failure(pub Status);
@@ -93,7 +101,30 @@ impl From<Error> for Failure {
             WrongPassword => BINCURVE_WRONG_PASSWORD,
             LimitExceeded { .. } | MessageTooLong => BINCURVE_LIMIT_EXCEEDED,
             Random => BINCURVE_RANDOM_FAILED,
+            #[cfg(feature = "hosted")]
+            OwnCertificateRequired | ForeignCertificate { .. } => BINCURVE_UNFIT_CERTIFICATE,
+            #[cfg(feature = "hosted")]
+            Altered => BINCURVE_INVALID_SIGNATURE,
+            #[cfg(feature = "hosted")]
+            InvalidOption { .. } => BINCURVE_BAD_ARGUMENT,
+            #[cfg(feature = "hosted")]
+            NotARecipient => BINCURVE_NOT_A_RECIPIENT,
+            #[cfg(feature = "hosted")]
+            SenderRequired => BINCURVE_SENDER_REQUIRED,
             _ => BINCURVE_UNSUPPORTED,
+        })
+    }
+}
+
+#[cfg(feature = "hosted")]
+impl From<bincurve::document::Failure> for Failure {
+    fn from(failure: bincurve::document::Failure) -> Self {
+        use bincurve::document::Failure::*;
+        Self(match failure {
+            Input(error) => return error.into(),
+            Io(error) if error.kind() == std::io::ErrorKind::OutOfMemory => BINCURVE_LIMIT_EXCEEDED,
+            Io(_) => BINCURVE_IO_FAILED,
+            Refused(_) => BINCURVE_REFUSED,
         })
     }
 }
@@ -130,6 +161,14 @@ pub extern "C" fn bincurve_status_message(status: Status) -> *const c_char {
         BINCURVE_UNFIT_CERTIFICATE => c"the certificate is not the key's, or may not be used so",
         #[cfg(feature = "hosted")]
         BINCURVE_INDETERMINATE => c"the verdict is indeterminate",
+        #[cfg(feature = "hosted")]
+        BINCURVE_REFUSED => c"the job was refused; its report says why",
+        #[cfg(feature = "hosted")]
+        BINCURVE_IO_FAILED => c"reading or writing failed",
+        #[cfg(feature = "hosted")]
+        BINCURVE_NOT_A_RECIPIENT => c"the message is not encrypted for this key",
+        #[cfg(feature = "hosted")]
+        BINCURVE_SENDER_REQUIRED => c"the sender's certificate is needed",
         _ => c"unknown status",
     };
     message.as_ptr()

@@ -3,7 +3,8 @@
 use core::ffi::c_int;
 
 use bincurve::Time;
-use bincurve::pki::{self, Message, Verdict};
+use bincurve::document::{Source, Validate};
+use bincurve::pki::{self, Report, Verdict};
 
 use crate::boundary::*;
 use crate::status::*;
@@ -23,7 +24,7 @@ pub const BINCURVE_CRLS: c_int = 42;
 pub const BINCURVE_OCSP: c_int = 43;
 
 /// Anchors, other certificates and revocation data. Unlike a key, it must be freed.
-pub struct Trust(pki::Trust);
+pub struct Trust(pub(crate) pki::Trust);
 
 /// Makes a trust that trusts nobody. `flags` is 0, or those above joined by |. After a failure
 /// `*trust` is null. Not in firmware.
@@ -77,8 +78,8 @@ pub unsafe extern "C" fn bincurve_trust_free(trust: *mut Trust) {
     }
 }
 
-/// Validates a CMS message or a time-stamp token at `now`, in seconds since 1970. It connects to
-/// nothing. `content` is the document of a detached signature, or else null.
+/// Validates a CMS message at `now`, in seconds since 1970. It connects to nothing. `content` is
+/// the document of a detached signature, or else null. A job takes any format, and streams.
 ///
 /// The status is BINCURVE_OK for the verdict passed, BINCURVE_INVALID_SIGNATURE for failed, and
 /// BINCURVE_INDETERMINATE for indeterminate. With each of these three, `report` is given the JSON
@@ -115,21 +116,28 @@ pub unsafe extern "C" fn bincurve_trust_verify_cms(
             )
         };
         let now = Time::from_unix(now).map_err(|_| Failure(BINCURVE_BAD_ARGUMENT))?;
-        let (mut message, attached) = Message::load(message)?;
-        if !content.is_null() {
-            message.update(given);
-        }
-        let report = trust.verify_cms(&message, now, None);
-        let json = report.to_value().to_json();
+        let mut validate = Validate::new(trust);
+        (validate.cms_only, validate.extract) = (true, document.is_some());
+        let content = (!content.is_null()).then(|| Source::bytes(given));
+        let validation = validate.run(Source::bytes(message), content, now, None)?;
+        let json = validation.report().to_value().to_json();
         out.reserve(json.len())?;
-        if let Some((document, attached)) = document.zip(attached).filter(|_| report.is_valid()) {
-            document.write(&attached)?;
+        if let Some((document, attached)) = document.zip(validation.contents().first()) {
+            let mut bytes = Growing::default();
+            document.reserve(attached.size() as usize)?;
+            attached.write_to(&mut bytes)?;
+            document.write(&bytes.0)?;
         }
         out.write(json.as_bytes())?;
-        match report.verdict() {
-            Some(Verdict::Passed) => Ok(()),
-            Some(Verdict::Failed) => Err(Failure(BINCURVE_INVALID_SIGNATURE)),
-            _ => Err(Failure(BINCURVE_INDETERMINATE)),
-        }
+        status_of(validation.report())
     })
+}
+
+/// The status for a report's outcome.
+pub(crate) fn status_of(report: &Report) -> Result {
+    match report.outcome() {
+        Verdict::Passed => Ok(()),
+        Verdict::Failed => Err(Failure(BINCURVE_INVALID_SIGNATURE)),
+        Verdict::Indeterminate => Err(Failure(BINCURVE_INDETERMINATE)),
+    }
 }

@@ -268,10 +268,10 @@ def test_openssl_accepts_a_signed_document(tmp_path):
 
 def test_each_status_has_its_own_message():
     LIBRARY.bincurve_status_message.restype = ctypes.c_char_p
-    statuses = range(-1, CODE["INDETERMINATE"] + 1)
+    statuses = range(-1, CODE["SENDER_REQUIRED"] + 1)
     assert len({LIBRARY.bincurve_status_message(status) for status in statuses}) == len(statuses)
 
 
 def test_the_tests_above_called_every_function():
-    """test_trust.py has those of a trust, which is no plain struct."""
-    assert called == {name for name in PROTOTYPES if not name.startswith("trust_")}
+    """Other files have those of a trust and a job, which are no plain structs."""
+    assert called == {name for name in PROTOTYPES if not name.startswith(("trust_", "job_"))}

@@ -1,6 +1,6 @@
 //! Certificates.
 
-use bincurve::{Certificate, LoadOptions, Value};
+use bincurve::{Certificate, LoadOptions, Time, Value};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -36,21 +36,21 @@ impl Certificates {
         let text = |text: Option<&str>| text.map_or(Value::Null, |text| Value::Text(text.into()));
         let describe = |each: &Certificate| {
             let serial_number = bincurve::hex::encode(each.serial_number());
+            let (start, end) = each.validity().ok().map(|dates| dates.into_inner()).unzip();
+            // A date that cannot be read becomes an invalid `Date`.
+            let date = |time: Option<Time>| Value::Text(time.iter().map(Time::to_string).collect());
+            let usages = each.usages().into_iter().map(Value::Text).collect();
             Value::Record(vec![
-                ("subject", Value::Text(each.subject())),
-                ("issuer", Value::Text(each.issuer())),
-                (
-                    "serialNumber",
-                    text(Some(&String::from_utf8_lossy(&serial_number))),
-                ),
-                ("notBefore", Value::Text(each.not_before())),
-                ("notAfter", Value::Text(each.not_after())),
+                ("subject", Value::Text(each.subject_name().to_string())),
+                ("issuer", Value::Text(each.issuer_name().to_string())),
+                ("serialNumber", text(str::from_utf8(&serial_number).ok())),
+                ("notBefore", date(start)),
+                ("notAfter", date(end)),
                 ("rnokpp", text(each.rnokpp())),
                 ("edrpou", text(each.edrpou())),
-                (
-                    "usages",
-                    Value::List(each.usages().into_iter().map(Value::Text).collect()),
-                ),
+                ("usages", Value::List(usages)),
+                ("isCa", Value::Flag(each.is_ca())),
+                ("isSelfIssued", Value::Flag(each.names_issuer(each))),
             ])
         };
         Value::List(self.0.iter().map(describe).collect()).to_json()
@@ -73,4 +73,10 @@ pub fn certificate_pem(der: &[u8]) -> Result<String> {
 pub fn certificate_key(der: &[u8], allow_custom_curve: bool) -> Result<Public> {
     let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
     Ok(Public(Certificate::from_der(der)?.verifying_key(&options)?))
+}
+
+/// Whether a certificate is that of a key.
+#[wasm_bindgen]
+pub fn certificate_has_key(der: &[u8], key: &Public) -> Result<bool> {
+    Ok(Certificate::from_der(der)?.has_key(&key.0))
 }

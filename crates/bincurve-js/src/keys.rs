@@ -1,13 +1,13 @@
 //! Keys and key stores.
 
 use bincurve::{
-    ByteOrder, Curve, Error, KeyStore, SaveOptions, Scheme, SecretFormat, SignOptions,
-    SignatureFormat, SigningKey, VerifyingKey, Zeroizing,
+    ByteOrder, Curve, Error, SaveOptions, Scheme, SecretFormat, SignOptions, SignatureFormat,
+    SigningKey, VerifyingKey, Zeroizing,
 };
 use wasm_bindgen::prelude::*;
 
-use crate::certificates::Certificates;
 use crate::error::{Result, Thrown};
+use crate::pieces::Reader;
 use crate::{Opening, parse};
 
 fn scheme_and_curve(scheme: Option<String>, curve: &str) -> Result<(Scheme, Curve)> {
@@ -39,6 +39,13 @@ fn sign_options(
     Ok(options
         .format(format)
         .byte_order(byte_order(scheme, order)?))
+}
+
+/// The digest that a key of this scheme signs.
+#[wasm_bindgen]
+pub fn digest_for(scheme: &str, hash: Option<String>, message: &Reader) -> Result<Vec<u8>> {
+    let hash = parse(hash)?.unwrap_or(scheme.parse::<Scheme>()?.default_hash());
+    Ok(message.source().hash(hash)?.to_vec())
 }
 
 /// Secret bytes on their way out. They are wiped here once JavaScript has a copy.
@@ -214,47 +221,5 @@ impl Public {
             }
             verdict => Ok(verdict.map(|()| true)?),
         }
-    }
-}
-
-/// The keys and certificates of a file.
-#[wasm_bindgen]
-pub struct Store(pub(crate) KeyStore);
-
-#[wasm_bindgen]
-impl Store {
-    /// Opens a key store, or any file of private keys.
-    pub fn load(data: Vec<u8>, opening: Opening) -> Result<Store> {
-        Ok(Self(KeyStore::load(
-            &Zeroizing::new(data),
-            &opening.options(),
-        )?))
-    }
-
-    /// A store of one key.
-    pub fn of(key: &Secret) -> Store {
-        Self(key.0.clone().into())
-    }
-
-    /// The keys, in the file's order.
-    pub fn keys(&self) -> Vec<Secret> {
-        self.0
-            .keys()
-            .iter()
-            .map(|each| Secret(each.key().clone()))
-            .collect()
-    }
-
-    /// Why each key of another algorithm was passed over.
-    pub fn skipped(&self) -> Vec<String> {
-        let skipped = self.0.skipped().iter();
-        skipped
-            .map(|each| format!("entry {}: {}", each.entry(), each.reason()))
-            .collect()
-    }
-
-    /// The certificates, in the file's order.
-    pub fn certificates(&self) -> Certificates {
-        Certificates(self.0.certificates().to_vec())
     }
 }

@@ -2,14 +2,21 @@
 //! TypeScript in `ts/` gives them their public form: options, promises and classes of errors.
 
 mod certificates;
+mod envelopes;
 mod error;
+mod job;
 mod keys;
-mod messages;
 mod network;
 mod pieces;
+mod signing;
+mod store;
 mod trust;
+mod validation;
 
-use bincurve::{Curve, Error, LoadOptions, Value, Zeroizing};
+use bincurve::cms::SignedData;
+use bincurve::document::{self, Source};
+use bincurve::pki::{Cause, Code, Format};
+use bincurve::{Curve, Error, FileKind, LoadOptions, Value, Zeroizing};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -21,6 +28,7 @@ pub struct Opening {
     key_password: Option<Zeroizing<Vec<u8>>>,
     curve: Option<Curve>,
     allow_custom_curve: bool,
+    entry: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -32,19 +40,22 @@ impl Opening {
         key_password: Option<Vec<u8>>,
         curve: Option<String>,
         allow_custom_curve: bool,
+        entry: Option<String>,
     ) -> Result<Opening> {
         Ok(Self {
             password: password.map(Zeroizing::new),
             key_password: key_password.map(Zeroizing::new),
             curve: parse(curve)?,
             allow_custom_curve,
+            entry,
         })
     }
 }
 
 impl Opening {
     fn options(&self) -> LoadOptions<'_> {
-        let mut options = LoadOptions::new().allow_custom_curve(self.allow_custom_curve);
+        let options = LoadOptions::new().allow_custom_curve(self.allow_custom_curve);
+        let mut options = options.entry(self.entry.as_deref());
         if let Some(password) = &self.password {
             options = options.password(password);
         }
@@ -67,9 +78,66 @@ pub fn inspect(data: Vec<u8>, opening: Opening) -> Result<String> {
     Ok(found.to_value().to_json())
 }
 
+/// What a file is, if its start tells that and it may be too long to inspect.
+#[wasm_bindgen]
+pub fn long_kind(head: Vec<u8>) -> Result<Option<String>> {
+    let head = Zeroizing::new(head);
+    let is_envelope = |error: Error| error.found() == Some(FileKind::Envelope);
+    let kind = match document::format_of(&mut Source::bytes(&head))? {
+        Format::Xades => "xml",
+        Format::Pades => "pdf",
+        Format::AsicS | Format::AsicE => "zip",
+        _ if !bincurve::is_streamed_message(&head) => return Ok(None),
+        _ if SignedData::load(&head).is_err_and(is_envelope) => "enveloped message",
+        _ => "signed message",
+    };
+    Ok(Some(kind.into()))
+}
+
 /// The names of the curves, in JSON.
 #[wasm_bindgen]
 pub fn curves() -> String {
     let names = Curve::all().map(|curve| Value::Text(curve.name().into()));
     Value::List(names.collect()).to_json()
+}
+
+/// The codes of the library's errors, and of findings, in JSON.
+#[wasm_bindgen]
+pub fn codes() -> String {
+    let text = |text: &str| Value::Text(text.into());
+    let row = |code, english| Value::Record(vec![("code", text(code)), ("text", text(english))]);
+    let findings = Code::ALL.iter().map(|code| row(code.name(), code.text()));
+    let causes = Cause::ALL
+        .iter()
+        .map(|cause| row(cause.name(), cause.text()));
+    let errors = Error::CODES.iter().copied().map(text);
+    Value::Record(vec![
+        ("errors", Value::List(errors.collect())),
+        ("findings", Value::List(findings.collect())),
+        ("causes", Value::List(causes.collect())),
+    ])
+    .to_json()
+}
+
+/// A digest part-way through its document.
+#[wasm_bindgen]
+pub struct Digest(bincurve::Hasher);
+
+#[wasm_bindgen]
+impl Digest {
+    /// By the hash's name.
+    #[wasm_bindgen(constructor)]
+    pub fn new(hash: &str) -> Result<Digest> {
+        Ok(Self(hash.parse::<bincurve::Hash>()?.hasher()))
+    }
+
+    /// Takes the next piece.
+    pub fn update(&mut self, piece: &[u8]) {
+        self.0.update(piece);
+    }
+
+    /// The digest so far.
+    pub fn value(&self) -> Result<Vec<u8>> {
+        Ok(self.0.clone().finalize()?.to_vec())
+    }
 }

@@ -28,6 +28,8 @@ pub struct Question {
     pub purpose: String,
     /// The address.
     pub url: String,
+    /// Whether the address is from a certificate.
+    pub from_certificate: bool,
     /// What to POST.
     pub body: Option<Vec<u8>>,
     /// The body's media type.
@@ -50,6 +52,7 @@ impl Exchange {
         self.pending.as_ref().map(|request| Question {
             purpose: request.purpose().name().into(),
             url: request.url().into(),
+            from_certificate: request.is_from_certificate(),
             body: request.body().map(Vec::from),
             content_type: request.content_type().map(String::from),
             max_length: request.max_len(),

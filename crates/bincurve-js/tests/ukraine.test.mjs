@@ -78,14 +78,18 @@ test("every report agrees with the command line", withVectors, async () => {
     const trust = new Trust(anchors.map(file), { certificates: others.map(file), revocation });
     for (const name of listed("signed").filter((name) => name.endsWith(".p7s"))) {
       const document = name.includes("detached") ? "signed/fox.txt" : undefined;
-      const { content, ...report } = await trust.verifyCms(file(name), {
+      const { content, contents, error, ...report } = await trust.verifyCms(file(name), {
+        name: ukraine(name),
         at: new Date(date),
         content: document && file(document),
       });
       const words = ["verify-cms", ukraine(name), ...flags, "--at", date];
       if (!revocation) words.push("--no-revocation");
       if (document) words.push("--content", ukraine(document));
-      assert.deepEqual(report, programJson(words), name);
+      const expected = programJson(words);
+      // The command line knows the name of the document's file.
+      if (document) report.documents[0].name = expected.documents[0].name;
+      assert.deepEqual([report, contents.length, error], [expected, content ? 1 : 0, null], name);
       assert.equal(content !== null, report.verdict === "passed" && !document, name);
       verdicts.add(report.verdict);
     }

@@ -1,15 +1,22 @@
 /** All that is public but `init`, which differs by platform. */
 
-export { Certificate, type CertificateSource } from "./certificates.js";
 export {
-  type EncryptOptions,
-  type SignCmsOptions,
-  decrypt,
-  encrypt,
-  signCms,
-} from "./documents.js";
+  Certificate,
+  type CertificateDescription,
+  type CertificateSource,
+} from "./certificates.js";
+export { type DecryptOptions, type EncryptOptions, decrypt, encrypt } from "./envelopes.js";
 export { BincurveError, PasswordError, RefusedError, UnsupportedError } from "./errors.js";
-export { type Inspection, curves, inspect } from "./inspect.js";
+export {
+  type Codes,
+  type Inspection,
+  codes,
+  curves,
+  digest,
+  identify,
+  inspect,
+} from "./inspect.js";
+export type { Digest, OnWarning, SignedFile, Transport } from "./job.js";
 export { PublicKey, SecretKey } from "./keys.js";
 export type {
   ByteOrder,
@@ -23,7 +30,28 @@ export type {
 export type { ModuleSource } from "./module.js";
 export type { FetchRequest, Fetcher } from "./network.js";
 export type { Contents, LoadOptions, Password } from "./opening.js";
-export type { Document, Progress } from "./pieces.js";
-export type { CertificateReport, Finding, Report, SignerReport, Verdict } from "./report.js";
-export { KeyStore } from "./store.js";
-export { Trust, type TrustOptions, type VerifyOptions } from "./trust.js";
+export type { Document, Progress, Write } from "./pieces.js";
+export type {
+  CertificateReport,
+  DocumentReport,
+  Finding,
+  Format,
+  Report,
+  SignerReport,
+  Verdict,
+} from "./report.js";
+export { ExternalKey, extend, signAsic, signCms, signPdf, signXml } from "./signing.js";
+export type {
+  ExtendOptions,
+  Level,
+  SignAsicOptions,
+  SignCmsOptions,
+  SignDigest,
+  SignDocumentOptions,
+  SignPdfOptions,
+  SignXmlOptions,
+  SigningKeys,
+} from "./signing.js";
+export { type KeyEntry, KeyStore, type UnusableEntry, identity } from "./store.js";
+export { type CheckOptions, Trust, type TrustOptions, checkSignatures } from "./trust.js";
+export type { ValidateOptions, VerifyOptions } from "./validation.js";

@@ -1,7 +1,8 @@
 /** X.509 certificates. */
 
 import type { Certificates } from "./bincurve.js";
-import { PublicKey } from "./keys.js";
+import { inspect } from "./inspect.js";
+import { PublicKey, SecretKey } from "./keys.js";
 import { type Own, check, native, textOrBytes, using } from "./module.js";
 import type { Contents } from "./opening.js";
 
@@ -9,6 +10,36 @@ import type { Contents } from "./opening.js";
 export type CertificateSource = Certificate | Contents;
 
 type Facts = Omit<Certificate, "notBefore" | "notAfter"> & { notBefore: string; notAfter: string };
+
+/** The keys are those of `bincurve inspect --json`. Text from the certificate is escaped. */
+export interface CertificateDescription {
+  subject: string;
+  issuer: string;
+  serial_number: string;
+  not_before: string;
+  not_after: string;
+  signature_algorithm: string;
+  subject_key_identifier?: string;
+  authority_key_identifier?: string;
+  common_name: string | null;
+  surname: string | null;
+  given_name: string | null;
+  organization: string | null;
+  title: string | null;
+  /** What it claims. */
+  qualified: boolean;
+  rnokpp: string | null;
+  edrpou: string | null;
+  usages: string[];
+  ca: boolean;
+  crl_urls?: string[];
+  ocsp_urls?: string[];
+  issuer_urls?: string[];
+  tsa_urls?: string[];
+  /** Why its key cannot be used, in English. */
+  problem: string | null;
+  [key: string]: unknown;
+}
 
 /** A certificate with any kind of key. Loading it checks nothing: `Trust` does. */
 export class Certificate {
@@ -25,6 +56,10 @@ export class Certificate {
   readonly edrpou: string | null;
   /** Such as `sign` and `key-agreement`. */
   readonly usages: readonly string[];
+  /** Whether its basic constraints make it a certification authority. */
+  readonly isCa: boolean;
+  /** Whether it names itself as its issuer, as a root does. */
+  readonly isSelfIssued: boolean;
   readonly #der: Uint8Array;
 
   private constructor(facts: Facts, der: Uint8Array) {
@@ -36,6 +71,8 @@ export class Certificate {
     this.rnokpp = facts.rnokpp;
     this.edrpou = facts.edrpou;
     this.usages = facts.usages;
+    this.isCa = facts.isCa;
+    this.isSelfIssued = facts.isSelfIssued;
     this.#der = der;
   }
 
@@ -59,6 +96,17 @@ export class Certificate {
   publicKey(options: { allowCustomCurve?: boolean } = {}): PublicKey {
     const { allowCustomCurve = false } = check(options, { allowCustomCurve: "boolean" });
     return new PublicKey(native().certificate_key(this.#der, allowCustomCurve));
+  }
+
+  /** Whether it is the certificate of this key. */
+  isFor(key: PublicKey | SecretKey): boolean {
+    const publicKey = key instanceof SecretKey ? key.publicKey() : key;
+    return native().certificate_has_key(this.#der, PublicKey.inner(publicKey));
+  }
+
+  /** All that it says, as plain data: the holder's names, key identifiers and addresses. */
+  describe(): CertificateDescription {
+    return inspect(this.#der) as unknown as CertificateDescription;
   }
 
   toDer(): Uint8Array {

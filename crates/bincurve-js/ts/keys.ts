@@ -2,7 +2,7 @@
 
 import type { Public, Secret } from "./bincurve.js";
 import { BincurveError } from "./errors.js";
-import { bytes, check, native, text, textOrBytes } from "./module.js";
+import { bytes, check, native, small, text, textOrBytes } from "./module.js";
 import {
   type Contents,
   type LoadOptions,
@@ -10,10 +10,11 @@ import {
   opening,
   passwordBytes,
 } from "./opening.js";
+import { Streams, checkArray } from "./pieces.js";
 
 export type Scheme = "ecdsa" | "dstu4145";
 export type ByteOrder = "little" | "big";
-export type Cipher = "aes" | "gost" | "kalyna";
+export type Cipher = "aes" | "aes-cbc" | "gost" | "kalyna";
 export type PointForm = "uncompressed" | "compressed" | "hybrid";
 
 export interface SchemeOptions {
@@ -38,15 +39,23 @@ export interface SaveOptions {
   cipher?: Cipher;
 }
 
-function signArguments(
-  options: SignOptions,
-): [string | undefined, boolean, boolean, string | undefined] {
+type SignArguments = [Uint8Array, string | undefined, boolean, boolean, string | undefined];
+
+/** A long message is hashed in pieces, and never copied into the module. */
+function signArguments(scheme: Scheme, message: Uint8Array, options: SignOptions): SignArguments {
   check(options, { hash: "string", prehashed: "boolean", format: "string", byteOrder: "string" });
+  const { hash, prehashed = false, byteOrder } = options;
   const format: string = options.format ?? "der";
   if (format !== "der" && format !== "raw") {
     throw new BincurveError("invalid-option", "the format must be der or raw");
   }
-  return [options.hash, options.prehashed ?? false, format === "raw", options.byteOrder];
+  checkArray(bytes(message, "a message").length, "the message");
+  if (prehashed || message.length <= 1 << 20) {
+    return [small(message, "a digest"), hash, prehashed, format === "raw", byteOrder];
+  }
+  const streams = new Streams();
+  const digest = streams.run(() => native().digest_for(scheme, hash, streams.reader(message)));
+  return [digest, hash, true, format === "raw", byteOrder];
 }
 
 /** A public key that has passed every check. */
@@ -85,7 +94,7 @@ export class PublicKey {
     return new PublicKey(
       native().Public.from_bytes(
         text(curve, "a curve"),
-        bytes(point, "a point"),
+        small(point, "a point"),
         scheme,
         byteOrder,
       ),
@@ -95,9 +104,8 @@ export class PublicKey {
   /** False if the signature is wrong or not in the stated format. Throws for an unusable option. */
   verify(signature: Uint8Array, message: Uint8Array, options: SignOptions = {}): boolean {
     return this.#inner.verify(
-      bytes(signature, "a signature"),
-      bytes(message, "a message"),
-      ...signArguments(options),
+      small(signature, "a signature"),
+      ...signArguments(this.scheme, message, options),
     );
   }
 
@@ -160,7 +168,7 @@ export class SecretKey {
   static fromBytes(curve: string, scalar: Uint8Array, options: SchemeOptions = {}): SecretKey {
     const { scheme } = check(options, { scheme: "string" });
     return new SecretKey(
-      native().Secret.from_bytes(text(curve, "a curve"), bytes(scalar, "a scalar"), scheme),
+      native().Secret.from_bytes(text(curve, "a curve"), small(scalar, "a scalar"), scheme),
     );
   }
 
@@ -170,7 +178,7 @@ export class SecretKey {
 
   /** ECDSA's signatures are deterministic (RFC 6979). */
   sign(message: Uint8Array, options: SignOptions = {}): Uint8Array {
-    return SecretKey.inner(this).sign(bytes(message, "a message"), ...signArguments(options));
+    return SecretKey.inner(this).sign(...signArguments(this.scheme, message, options));
   }
 
   /** ECDH: x of the shared point. Pass it through a key-derivation function. */
@@ -201,6 +209,9 @@ export class SecretKey {
   }
 
   #save(pem: boolean, options: SaveOptions): Uint8Array {
+    if (options.password === (null as unknown)) {
+      throw new BincurveError("invalid-option", "the password is null; leave it out for none");
+    }
     const { password, cipher } = check(options, { password: "any", cipher: "string" });
     if (cipher !== undefined && password === undefined) {
       throw new BincurveError("invalid-option", "a cipher needs a password");

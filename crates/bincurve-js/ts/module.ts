@@ -26,17 +26,35 @@ export function native(): typeof exported {
   return exported;
 }
 
+/** More than any key file, bundle or CRL may have. The module gets such a file in one piece. */
+const MAX_FILE = 512 << 20;
+
+export function isBytes(value: unknown): value is Uint8Array {
+  // Unlike `instanceof`, this holds for arrays from another frame too.
+  return Object.prototype.toString.call(value) === "[object Uint8Array]";
+}
+
 /** Refuses all but bytes, since the module would read a string or an ArrayBuffer as zeros. */
 export function bytes(value: unknown, what: string): Uint8Array {
-  // Unlike `instanceof`, this holds for arrays from another frame too.
-  if (Object.prototype.toString.call(value) === "[object Uint8Array]") return value as Uint8Array;
+  if (isBytes(value)) return value;
   throw new TypeError(`${what} must be a Uint8Array`);
 }
 
-/** The content of a file or a password, for which text means its UTF-8. */
+/** Bytes that are copied into the module, which would trap if it had no room for them. */
+export function small(value: unknown, what: string): Uint8Array {
+  const data = bytes(value, what);
+  if (data.length <= MAX_FILE) return data;
+  throw new BincurveError("limit-exceeded", `${what} is over the limit of 512 MiB`);
+}
+
+/** Text stands for its UTF-8. */
+export function utf8<T>(value: T | string): T | Uint8Array {
+  return typeof value === "string" ? new TextEncoder().encode(value) : value;
+}
+
+/** The content of a small file, or a password. */
 export function textOrBytes(value: unknown, what: string): Uint8Array {
-  if (typeof value === "string") return new TextEncoder().encode(value);
-  return bytes(value, `${what}, unless it is a string,`);
+  return small(bytes(utf8(value), `${what}, unless it is a string,`), what);
 }
 
 export function text(value: unknown, what: string): string {
@@ -47,7 +65,10 @@ export function text(value: unknown, what: string): string {
 /** The type of each option, where `any` leaves the check to whoever uses the value. */
 type Kinds<T> = Record<keyof T, "string" | "boolean" | "function" | "any">;
 
-/** Refuses an unknown option or a wrong type: a misspelt `revocation` must not pass in silence. */
+/**
+ * Refuses an unknown option or a wrong type: a misspelt `revocation` must not pass in silence. So
+ * too null, which is what a cancelled prompt gives for a password.
+ */
 export function check<T extends object>(options: T, kinds: Kinds<T>): T {
   if (Object.prototype.toString.call(options) !== "[object Object]") {
     throw new TypeError("the options must be an object");
@@ -59,6 +80,7 @@ export function check<T extends object>(options: T, kinds: Kinds<T>): T {
       );
     }
     const kind = kinds[name as keyof T];
+    if (value === null) throw new TypeError(`the option ${name} is null; leave it out for none`);
     if (value !== undefined && kind !== "any" && typeof value !== kind) {
       throw new TypeError(`the option ${name} must be a ${kind}`);
     }

@@ -3,11 +3,12 @@
 import type { Validator } from "./bincurve.js";
 import { type CertificateSource, files } from "./certificates.js";
 import { BincurveError } from "./errors.js";
-import { check, native, seconds, textOrBytes, using } from "./module.js";
+import type { SignedFile } from "./job.js";
+import { check, native, seconds } from "./module.js";
 import { type Fetcher, converse } from "./network.js";
 import type { Contents } from "./opening.js";
-import { type Document, Pipe, type Progress, feed, join } from "./pieces.js";
 import type { CertificateReport, Report } from "./report.js";
+import { VERIFYING, type ValidateOptions, type VerifyOptions, validate } from "./validation.js";
 
 export interface TrustOptions {
   /** More certificates for paths, which are not trusted for themselves. */
@@ -23,13 +24,10 @@ export interface TrustOptions {
   fetch?: Fetcher;
 }
 
-export interface VerifyOptions {
-  /** The document of a detached signature. If the message has its own, both must match. */
-  content?: Document;
-  /** The present. */
-  at?: Date;
-  /** Counts the bytes of the message, and then those of `content`. */
-  onProgress?: Progress;
+export interface CheckOptions extends Omit<VerifyOptions, "at"> {
+  /** Any that the message lacks. */
+  certificates?: readonly CertificateSource[];
+  allowCustomCurve?: boolean;
 }
 
 /** Anchors, other certificates and revocation data. Make one, and use it for many documents. */
@@ -70,26 +68,19 @@ export class Trust {
     this.#inner = undefined;
   }
 
-  /** Validates a signed message or a time-stamp. It rejects only if that cannot be read. */
-  verifyCms(message: Contents, options: VerifyOptions = {}): Promise<Report> {
-    return using(async (own) => {
-      check(options, { content: "any", at: "any", onProgress: "function" });
-      const { content, onProgress } = options;
-      const [at, file] = [seconds(options.at), textOrBytes(message, "a message")];
-      const pipe = new Pipe(file, onProgress);
-      const signed = own(new (native().Signed)(pipe));
-      pipe.finish();
-      const attached = !signed.needs_content();
-      if (content !== undefined) {
-        await feed(content, signed.update.bind(signed), (read) => onProgress?.(file.length + read));
-      }
-      const json = await converse(this.fetch, (exchange) =>
-        this.inner.verify_cms(signed, at, this.fetch !== undefined, exchange),
-      );
-      const report = JSON.parse(json) as Report;
-      report.content = attached && report.verdict === "passed" ? join(pipe.content) : null;
-      return report;
-    });
+  /**
+   * Gives a verdict on a signed file of any format, and on any message inside it. One that cannot be
+   * read is `indeterminate`, and the report's `error` says why.
+   */
+  async validate(file: SignedFile, options: ValidateOptions = {}): Promise<Report> {
+    check(options, { ...VERIFYING, key: "any", contentName: "string" });
+    return validate({ trust: () => this.inner, fetch: this.fetch, cmsOnly: false }, file, options);
+  }
+
+  /** Gives a verdict on one CMS message. It rejects only if that cannot be read. */
+  async verifyCms(message: SignedFile, options: VerifyOptions = {}): Promise<Report> {
+    const judge = { trust: () => this.inner, fetch: this.fetch, cmsOnly: true };
+    return validate(judge, message, check(options, VERIFYING));
   }
 
   /** Validates a certificate, or the leaf of a chain. */
@@ -97,11 +88,32 @@ export class Trust {
     certificate: CertificateSource,
     options: { at?: Date } = {},
   ): Promise<CertificateReport> {
-    const at = seconds(check(options, { at: "any" }).at);
+    const [at, clock] = [seconds(check(options, { at: "any" }).at), seconds()];
     const file = files([certificate], "the certificates")[0] as Uint8Array;
     const json = await converse(this.fetch, (exchange) =>
-      this.inner.verify_certificate(file, at, this.fetch !== undefined, exchange),
+      this.inner.verify_certificate(file, at, clock, this.fetch !== undefined, exchange),
     );
     return JSON.parse(json) as CertificateReport;
+  }
+}
+
+/**
+ * Checks the mathematics of each signature in a CMS message, and nothing else. Anyone can put any
+ * name in a certificate, so `verdict` is null, and `valid` says only that the signatures hold.
+ */
+export async function checkSignatures(
+  message: SignedFile,
+  options: CheckOptions = {},
+): Promise<Report<null>> {
+  const { content, signer, text, timeStamp, extract, name, onProgress } = VERIFYING;
+  const common = { content, signer, text, timeStamp, extract, name, onProgress };
+  check(options, { ...common, certificates: "any", allowCustomCurve: "boolean" });
+  const { certificates, allowCustomCurve } = options;
+  const trust = new Trust([], { certificates, allowCustomCurve });
+  try {
+    const judge = { trust: () => trust.inner, cmsOnly: true, signaturesOnly: true };
+    return (await validate(judge, message, options)) as unknown as Report<null>;
+  } finally {
+    trust.free();
   }
 }

@@ -1,13 +1,13 @@
-//! X.509 certificates, CMS signatures and the description of files.
+//! X.509 certificates, and the description of files.
 
-use bincurve::{LoadOptions, cms};
+use bincurve::LoadOptions;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 
 use crate::contents::Contents;
-use crate::convert::{Data, Items, Recipe, Text, datetime, int, wrong_type};
+use crate::convert::{Recipe, Text, datetime, int, wrong_type};
 use crate::curve::CurveOrName;
-use crate::error::{Raised, Result};
+use crate::error::Result;
 use crate::public_key::PublicKey;
 use crate::scheme::load_options;
 
@@ -55,13 +55,13 @@ impl Certificate {
     /// The subject's name, for display.
     #[getter]
     fn subject(&self) -> String {
-        self.0.subject()
+        self.0.subject_name().to_string()
     }
 
     /// The issuer's name, for display.
     #[getter]
     fn issuer(&self) -> String {
-        self.0.issuer()
+        self.0.issuer_name().to_string()
     }
 
     /// The serial number. Some old certificates have a negative one.
@@ -70,19 +70,55 @@ impl Certificate {
         signed_int(py, self.0.serial_number())
     }
 
-    /// The start of validity, as in "2024-01-31T12:00:00Z".
+    /// The common name in the subject's name, or None.
     #[getter]
-    fn not_before(&self) -> String {
-        self.0.not_before()
+    fn common_name(&self) -> Option<&str> {
+        self.0.subject_name().get("CN")
     }
 
-    /// The end of validity, written as its start is.
+    /// The surname in the subject's name, or None.
     #[getter]
-    fn not_after(&self) -> String {
-        self.0.not_after()
+    fn surname(&self) -> Option<&str> {
+        self.0.subject_name().get("SN")
     }
 
-    /// The first and the last second of validity, as datetimes in UTC.
+    /// The given name in the subject's name, or None.
+    #[getter]
+    fn given_name(&self) -> Option<&str> {
+        self.0.subject_name().get("GN")
+    }
+
+    /// The organisation in the subject's name, or None.
+    #[getter]
+    fn organization(&self) -> Option<&str> {
+        self.0.subject_name().get("O")
+    }
+
+    /// The title in the subject's name, or None.
+    #[getter]
+    fn title(&self) -> Option<&str> {
+        self.0.subject_name().get("title")
+    }
+
+    /// Whether it claims to be a qualified certificate. Anyone can write that into one.
+    #[getter]
+    fn qualified(&self) -> bool {
+        self.0.is_qualified()
+    }
+
+    /// The first second of validity, in UTC.
+    #[getter]
+    fn not_before<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        Ok(datetime(py, *self.0.validity()?.start())?)
+    }
+
+    /// The last second of validity, in UTC.
+    #[getter]
+    fn not_after<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        Ok(datetime(py, *self.0.validity()?.end())?)
+    }
+
+    /// `not_before` and `not_after`.
     #[getter]
     fn validity<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let (start, end) = self.0.validity()?.into_inner();
@@ -136,68 +172,13 @@ impl Certificate {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Certificate of {}>", self.0.subject())
+        format!("<Certificate of {}>", self.0.subject_name())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Vec<u8>,)> {
         let load = py.get_type::<Self>().getattr("load")?;
         Ok((load, (self.to_der().to_vec(),)))
     }
-}
-
-/// Checks every signature of a CMS message, and returns the content and the signers' certificates.
-///
-/// `content` is that of a detached signature. `certificates` are tried before the message's own.
-/// Anyone can put a certificate in a message: the caller must decide whether to trust the signers.
-/// Key usage, dates, time-stamps and countersignatures are not checked; `Trust` checks them.
-#[pyfunction]
-#[pyo3(signature = (data, content = None, certificates = None, *, allow_custom_curve = false))]
-fn verify_cms(
-    py: Python<'_>,
-    data: Contents<'_>,
-    content: Option<Data<'_>>,
-    certificates: Option<Items<'_>>,
-    allow_custom_curve: bool,
-) -> Result<(Vec<u8>, Vec<Certificate>)> {
-    let mut given = Vec::new();
-    if let Some(certificates) = &certificates {
-        given.extend(
-            certificates
-                .instances::<Certificate>()?
-                .iter()
-                .map(|c| c.0.clone()),
-        );
-    }
-    let options = LoadOptions::new().allow_custom_curve(allow_custom_curve);
-    let (verified, warnings) = py.detach(|| {
-        let mut signed = Vec::new();
-        let mut message = data.parse(|mut data| {
-            cms::SignedData::read(&mut data, &mut signed).expect("a slice and a Vec cannot fail")
-        })?;
-        match content {
-            Some(content) => {
-                message.update(&content);
-                signed = content.to_vec();
-            }
-            None if message.is_detached() => {
-                return Err(Raised::unusable(
-                    "the signature is detached; give its content",
-                ));
-            }
-            None => {}
-        }
-        let mut signers = Vec::new();
-        for signer in message.verify(&given, &options) {
-            if let Some(fault) = signer.fault() {
-                return Err(Raised::invalid_signature(fault.into()));
-            }
-            signer.result()?;
-            signers.extend(signer.certificate().cloned().map(Certificate));
-        }
-        Ok(((signed, signers), message.warnings().to_vec()))
-    })?;
-    (warnings.iter()).try_for_each(|warning| crate::messages::warn(py, warning))?;
-    Ok(verified)
 }
 
 /// What a key, certificate or signature file holds, as a dict with no secret in it.
@@ -226,6 +207,5 @@ fn inspect<'py>(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Certificate>()?;
-    module.add_function(wrap_pyfunction!(inspect, module)?)?;
-    module.add_function(wrap_pyfunction!(verify_cms, module)?)
+    module.add_function(wrap_pyfunction!(inspect, module)?)
 }

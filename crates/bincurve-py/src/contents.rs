@@ -34,13 +34,18 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Contents<'a> {
 impl Contents<'_> {
     /// Parses the contents. If that fails on what may be a file's name, the error says so.
     pub fn parse<T>(&self, parse: impl FnOnce(&[u8]) -> bincurve::Result<T>) -> Result<T> {
-        use bincurve::Error::{CurveRequired, Malformed};
-        parse(&self.0).map_err(|error| match error {
-            Malformed { .. } | CurveRequired if may_be_name(&self.0) => {
-                Raised::unusable(format!("{error}; {HINT}"))
-            }
-            error => error.into(),
-        })
+        parse(&self.0).map_err(|error| blame(error, &self.0))
+    }
+}
+
+/// The exception for contents that cannot be parsed.
+pub fn blame(error: bincurve::Error, data: &[u8]) -> Raised {
+    use bincurve::Error::{CurveRequired, Malformed};
+    match error {
+        Malformed { .. } | CurveRequired if may_be_name(data) => {
+            Raised::hinted(error, &format!("; {HINT}"))
+        }
+        error => error.into(),
     }
 }
 
@@ -57,7 +62,7 @@ fn has_armour(data: &[u8]) -> bool {
 }
 
 /// One short line of text that is not PEM.
-fn may_be_name(data: &[u8]) -> bool {
+pub fn may_be_name(data: &[u8]) -> bool {
     let is_line = |text: &str| !text.contains(char::is_control);
     (1..=1024).contains(&data.len()) && str::from_utf8(data).is_ok_and(is_line) && !has_armour(data)
 }

@@ -3,12 +3,15 @@
 use std::ops::Deref;
 
 use bincurve::{Time, Zeroizing};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 
 use crate::error::{Raised, Result};
+
+/// A copy of more than this may not fit, which must raise and not end the process.
+const PIECE_LEN: usize = 1 << 20;
 
 /// A bytes-like argument. Only `bytes` is borrowed: another thread may change the rest.
 pub enum Data<'a> {
@@ -23,12 +26,23 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Data<'a> {
         if object.is_instance_of::<PyBytes>() {
             return Ok(Self::Borrowed(object.extract()?));
         }
-        if let Ok(array) = object.cast::<PyByteArray>() {
+        if let Ok(array) = object.cast::<PyByteArray>()
+            && array.len() <= PIECE_LEN
+        {
             return Ok(Self::Copied(array.to_vec().into()));
         }
         // The stable ABI of Python 3.10 has no other way to read a buffer.
         let view = PyMemoryView::from(&object).map_err(|_| wrong_type("bytes", &object))?;
-        Ok(Self::Copied(PyByteArray::from(&view)?.to_vec().into()))
+        let len: usize = view.getattr(intern!(object.py(), "nbytes"))?.extract()?;
+        if len <= PIECE_LEN {
+            return Ok(Self::Copied(PyByteArray::from(&view)?.to_vec().into()));
+        }
+        let whole = view.call_method0("tobytes")?;
+        let mut copy = Zeroizing::new(Vec::new());
+        copy.try_reserve_exact(len)
+            .map_err(|_| PyMemoryError::new_err(()))?;
+        copy.extend_from_slice(whole.extract::<&[u8]>()?);
+        Ok(Self::Copied(copy))
     }
 }
 

@@ -7,25 +7,31 @@
 // Each keyword argument in Python is a parameter here.
 #![allow(clippy::too_many_arguments)]
 
+mod arguments;
 mod batch;
+mod call;
 mod certificate;
 mod contents;
 mod convert;
 mod curve;
 mod ecqv;
+mod envelopes;
 mod error;
 mod field;
 mod gls254;
 mod issuing;
 #[cfg(feature = "lab")]
 mod lab;
-mod messages;
 mod public_key;
+mod report;
 mod scheme;
 mod secret_key;
+mod signing;
 mod store;
+mod streams;
 mod threads;
 mod trust;
+mod validation;
 mod zigbee;
 
 use std::ffi::OsString;
@@ -33,8 +39,9 @@ use std::ffi::OsString;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::Data;
+use crate::call::Call;
 use crate::error::Result;
+use crate::streams::Document;
 
 /// The name of the multiplier in use: "portable", "pclmul", "vpclmul" or "pmull".
 #[pyfunction]
@@ -42,13 +49,19 @@ fn backend() -> Result<&'static str> {
     Ok(bincurve::backend()?)
 }
 
-/// Hashes a message. Beside SHA-1, SHA-2 and SHA-3 there are "aes-mmo", "gost34311" and
-/// "kupyna256" to "kupyna512".
+/// Hashes bytes, a binary file or the file at a `Path`. Beside SHA-1, SHA-2 and SHA-3 there are
+/// "aes-mmo", "gost34311" and "kupyna256" to "kupyna512".
 #[pyfunction]
 #[pyo3(signature = (message, hash = "sha256"))]
-fn digest<'py>(py: Python<'py>, message: Data<'_>, hash: &str) -> Result<Bound<'py, PyBytes>> {
-    let hash: bincurve::Hash = hash.parse()?;
-    let digest = convert::hashing(py, &message, || hash.digest(&message))?;
+fn digest<'py>(message: Bound<'py, PyAny>, hash: &str) -> Result<Bound<'py, PyBytes>> {
+    let (py, hash) = (message.py(), hash.parse::<bincurve::Hash>()?);
+    let digest = match message.extract::<&[u8]>() {
+        Ok(short) if short.len() < 1 << 20 => convert::hashing(py, short, || hash.digest(short))?,
+        _ => {
+            let (call, document) = (Call::new(), message.extract::<Document>()?);
+            call.run(py, || Ok(document.source(&call).hash(hash)?))?
+        }
+    };
     Ok(PyBytes::new(py, &digest))
 }
 
@@ -74,11 +87,13 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     certificate::register(module)?;
     curve::register(module)?;
     ecqv::register(module)?;
+    envelopes::register(module)?;
     error::register(module)?;
     gls254::register(module)?;
     issuing::register(module)?;
     #[cfg(feature = "lab")]
     lab::register(module)?;
-    messages::register(module)?;
+    signing::register(module)?;
+    validation::register(module)?;
     zigbee::register(module)
 }

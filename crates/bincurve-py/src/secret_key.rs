@@ -124,7 +124,7 @@ impl SecretKey {
         );
         let options = store_options(options, &entry, &key_password);
         let file = py.detach(|| data.parse(|data| KeyFile::read(data, &options)))?;
-        crate::curve::warn_if_weak(py, file.key().curve())?;
+        crate::curve::warn_if_weak(py, file.verifying_key().curve())?;
         if file.format() == KeyFormat::Pkcs8 && file.other_keys() > 0 && entry.is_none() {
             warn(
                 py,

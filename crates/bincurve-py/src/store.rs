@@ -5,6 +5,7 @@ use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
+use crate::arguments::all_certificates;
 use crate::certificate::Certificate;
 use crate::contents::Contents;
 use crate::convert::{Items, Text, choice};
@@ -62,18 +63,6 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 
 pub const NO_MAC: &str = "the store has no MAC, so its integrity cannot be checked";
 
-fn certificates_of(items: Option<Items<'_>>) -> Result<Vec<bincurve::Certificate>> {
-    let lists = items.map(|items| {
-        items.each(|item| match item.cast::<Certificate>() {
-            Ok(certificate) => Ok(vec![certificate.get().0.clone()]),
-            Err(_) => item
-                .extract::<Contents>()?
-                .parse(bincurve::Certificate::load_all),
-        })
-    });
-    Ok(lists.transpose()?.unwrap_or_default().concat())
-}
-
 /// The private keys and certificates of one file, in the file's order.
 ///
 /// `KeyStore(keys, certificates)` makes one to write. A certificate is an object or a file's
@@ -99,7 +88,7 @@ impl KeyStore {
         for (key, name) in keys.into_iter().zip(names) {
             store.add_key(key.0.clone(), name.as_deref());
         }
-        for certificate in certificates_of(certificates)? {
+        for certificate in all_certificates(certificates.as_ref())? {
             store.add_certificate(certificate);
         }
         Ok(Self(store))
@@ -202,9 +191,11 @@ impl KeyStore {
             entry.map(|entry| entry.0),
             choice("purpose", purpose, &purposes)?,
         );
-        let key = self
-            .0
-            .select(entry.as_deref(), &certificates_of(certificates)?, purpose)?;
+        let key = self.0.select(
+            entry.as_deref(),
+            &all_certificates(certificates.as_ref())?,
+            purpose,
+        )?;
         Ok(SecretKey(key.key().clone()))
     }
 

@@ -1,18 +1,24 @@
 //! Anchors, and the validation of documents and certificates under them.
 
+use std::time::Duration;
+
 use bincurve::OsRandom;
-use bincurve::cms::Draft;
-use bincurve::pki::{self, Level, Message, Network};
+use bincurve::document::Validate;
+use bincurve::pki::{self, Network};
 use bincurve_http::Client;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
+use crate::arguments::{Keys, demanded};
+use crate::call::{Call, Patient};
 use crate::certificate::Certificate;
 use crate::contents::Contents;
-use crate::convert::{Data, Items, time};
+use crate::convert::{Items, time};
 use crate::error::{Raised, Result};
 use crate::issuing::RevocationList;
-use crate::messages::warn;
+use crate::report::to_python;
+use crate::streams::{Document, Message};
+use crate::validation::validate;
 
 type Load = fn(&mut pki::Trust, &[u8]) -> bincurve::Result<()>;
 
@@ -23,9 +29,9 @@ type Load = fn(&mut pki::Trust, &[u8]) -> bincurve::Result<()>;
 /// fetched, and a server has `timeout` seconds to answer.
 #[pyclass(module = "bincurve", frozen)]
 pub struct Trust {
-    trust: pki::Trust,
-    online: bool,
-    client: Client,
+    pub trust: pki::Trust,
+    pub online: bool,
+    pub client: Client,
     /// The arguments that make it again.
     recipe: (Py<PyAny>, Py<PyDict>),
 }
@@ -50,94 +56,17 @@ fn load_each<'py>(
     items.map_or(Ok(Vec::new()), |items| items.each(each))
 }
 
-fn to_python<'py>(
-    py: Python<'py>,
-    report: &pki::Report,
-    content: Option<&[u8]>,
-) -> Result<Bound<'py, PyAny>> {
-    fn chains(
-        signers: &[pki::SignerReport],
-        out: &mut Vec<(Option<Certificate>, Vec<Certificate>)>,
-    ) {
-        for signer in signers {
-            let path = signer.path().iter().cloned().map(Certificate);
-            out.push((
-                signer.certificate().cloned().map(Certificate),
-                path.collect(),
-            ));
-            chains(signer.countersignatures(), out);
-        }
-    }
-    let mut certificates = Vec::new();
-    chains(report.signers(), &mut certificates);
-    let content = content
-        .filter(|_| report.is_valid())
-        .map(|content| PyBytes::new(py, content));
-    let arguments = (
-        report.to_value().to_json(),
-        report.to_string(),
-        content,
-        certificates,
-    );
-    Ok(py
-        .import("bincurve._report")?
-        .call_method1("build", arguments)?)
+/// How long to wait for a server.
+pub fn timeout(seconds: f64) -> Result<Duration> {
+    (Duration::try_from_secs_f64(seconds).ok())
+        .filter(|timeout| !timeout.is_zero())
+        .ok_or_else(|| Raised::unusable("the timeout must be a positive number of seconds"))
 }
 
 impl Trust {
-    /// Gives `job` the network only if this is `online`.
-    fn run<T>(&self, job: impl FnOnce(Option<&mut Network>) -> T) -> Result<T> {
-        Ok(match self.online {
-            true => job(Some(&mut Network::new(
-                &mut self.client.clone(),
-                &mut OsRandom,
-            )?)),
-            false => job(None),
-        })
-    }
-}
-
-/// What `sign_cms` adds to a signature, above CAdES-BES.
-pub struct Raising<'a> {
-    tsa: Option<&'a str>,
-    trust: Option<&'a Trust>,
-}
-
-impl<'a> Raising<'a> {
-    /// Refuses a level that lacks an argument, or that would ignore one.
-    pub fn new(
-        level: Option<&str>,
-        tsa: Option<&'a str>,
-        trust: Option<&'a Trust>,
-    ) -> Result<Self> {
-        match (level.map(str::parse).transpose()?, tsa, trust) {
-            (None | Some(Level::Bes), None, None)
-            | (None | Some(Level::T), Some(_), None)
-            | (Some(Level::XLong), Some(_), Some(_)) => Ok(Self { tsa, trust }),
-            _ => Err(Raised::unusable(
-                r#"the level "bes" takes neither tsa nor trust, "t" takes tsa, and "x-long" takes both"#,
-            )),
-        }
-    }
-
-    pub fn apply(&self, py: Python<'_>, draft: &mut Draft) -> Result<()> {
-        let Some(url) = self.tsa else {
-            return Ok(());
-        };
-        let refused = |refusal| Raised::unusable(format!("nothing is signed: {refusal}"));
-        let mut client = (self.trust).map_or_else(Client::new, |trust| trust.client.clone());
-        let unchecked = py.detach(|| {
-            let network = &mut Network::new(&mut client, &mut OsRandom)?;
-            pki::add_time_stamp(draft, url, network).map_err(refused)
-        })?;
-        let Some(trust) = self.trust else {
-            return Ok((unchecked.iter())
-                .try_for_each(|each| warn(py, &format!("not checked: {each}")))?);
-        };
-        let now = time(None)?;
-        let extended =
-            py.detach(|| trust.run(|network| trust.trust.extend_to_x_long(draft, now, network)));
-        extended?.map_err(refused)
+    /// The client, if validation may use it.
+    fn fetcher(&self) -> Option<Client> {
+        self.online.then(|| self.client.clone())
     }
 }
 
@@ -187,9 +116,7 @@ impl Trust {
             options.set_item(name, flag)?;
         }
         options.set_item("timeout", timeout)?;
-        let timeout = (std::time::Duration::try_from_secs_f64(timeout).ok())
-            .filter(|timeout| !timeout.is_zero())
-            .ok_or_else(|| Raised::unusable("the timeout must be a positive number of seconds"))?;
+        let timeout = self::timeout(timeout)?;
         Ok(Self {
             trust,
             online,
@@ -203,31 +130,61 @@ impl Trust {
         })
     }
 
-    /// Validates each signer of a CMS message, or a time-stamp token. Raises only if it cannot be
-    /// read: look at the report's `verdict`.
+    /// Gives a verdict on a signed file of any format, and on any message inside it. A file that
+    /// cannot be read is indeterminate, and the report's `error` says why.
     ///
-    /// `content` is the document of a detached signature, and `at` stands for the present. With
-    /// `allow_text`, a signature over `content` with CRLF for each LF counts too.
-    #[pyo3(signature = (message, content = None, at = None, *, allow_text = false))]
+    /// `file` is bytes, a binary file or a `Path`, and so is `content`, the document of a detached
+    /// signature. With a `Path` and no `content`, that of `x.pdf.p7s` is sought as `x.pdf`. `key`
+    /// opens envelopes on the way. The other arguments are those of `verify_cms`.
+    #[pyo3(signature = (
+        file, content = None, at = None, signer = None, *, key = None, text = false,
+        time_stamp = false, extract = true
+    ))]
+    fn validate<'py>(
+        &self,
+        py: Python<'py>,
+        file: Message,
+        content: Option<Document>,
+        at: Option<Bound<'py, PyAny>>,
+        signer: Option<Bound<'py, PyAny>>,
+        key: Option<Keys>,
+        text: bool,
+        time_stamp: bool,
+        extract: bool,
+    ) -> Result<Bound<'py, PyAny>> {
+        let (signers, mut job) = (demanded(signer)?, Validate::new(&self.trust));
+        (job.signers, job.at) = (&signers, at.map(|at| time(Some(&at))).transpose()?);
+        (job.text, job.time_stamp, job.extract) = (text, time_stamp, extract);
+        job.keys = key.as_ref().map(|keys| &keys.0);
+        validate(py, job, (file, content), self.fetcher())
+    }
+
+    /// Gives a verdict on one CMS message. Raises only if it cannot be read: look at the report.
+    ///
+    /// `content` is the document of a detached signature, and `at` stands for the present. `signer`
+    /// is the certificate of one who must have signed, or a list of them. With `text`, a signature
+    /// over `content` with CRLF for each LF counts too. `time_stamp` accepts a time-stamp token
+    /// alone, which anyone can get. With `extract=False` the document is not kept.
+    #[pyo3(signature = (
+        message, content = None, at = None, signer = None, text = false, time_stamp = false, *,
+        extract = true
+    ))]
     fn verify_cms<'py>(
         &self,
         py: Python<'py>,
-        message: Contents<'_>,
-        content: Option<Data<'_>>,
+        message: Message,
+        content: Option<Document>,
         at: Option<Bound<'py, PyAny>>,
-        allow_text: bool,
+        signer: Option<Bound<'py, PyAny>>,
+        text: bool,
+        time_stamp: bool,
+        extract: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        let now = time(at.as_ref())?;
-        let (report, attached) = py.detach(|| {
-            let (message, attached) = message.parse(Message::load)?;
-            let mut message = message.allow_text(allow_text);
-            content.iter().for_each(|content| message.update(content));
-            Ok::<_, Raised>((
-                self.run(|network| self.trust.verify_cms(&message, now, network))?,
-                attached,
-            ))
-        })?;
-        to_python(py, &report, content.as_deref().or(attached.as_deref()))
+        let (signers, mut job) = (demanded(signer)?, Validate::new(&self.trust));
+        (job.signers, job.at) = (&signers, at.map(|at| time(Some(&at))).transpose()?);
+        (job.text, job.time_stamp, job.extract) = (text, time_stamp, extract);
+        job.cms_only = true;
+        validate(py, job, (message, content), self.fetcher())
     }
 
     /// Validates a `Certificate`, or the leaf of a chain in a file's contents.
@@ -248,10 +205,18 @@ impl Trust {
                 ))
             })?,
         };
-        let report = py.detach(|| {
-            self.run(|network| self.trust.verify_certificate(&leaf, &chain, now, network))
+        let (call, clock) = (Call::new(), time(None)?);
+        let report = call.run(py, || {
+            let mut client = self.fetcher().map(|client| Patient(&call, client));
+            let network = client
+                .as_mut()
+                .map(|client| Network::new(client, &mut OsRandom));
+            let mut network = network.transpose()?;
+            Ok(self
+                .trust
+                .verify_certificate_at(&leaf, &chain, now, clock, network.as_mut()))
         })?;
-        to_python(py, &report, None)
+        to_python(py, &report, Vec::new(), None)
     }
 
     fn __getnewargs_ex__(&self, py: Python<'_>) -> PyResult<(Py<PyAny>, Py<PyDict>)> {

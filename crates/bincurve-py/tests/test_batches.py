@@ -56,7 +56,9 @@ def test_generate_many_and_sign_many(count):
     expected = [key.sign(message) for key, message in zip(keys, messages, strict=True)]
     assert bincurve.sign_many(keys, iter(messages)) == expected
     how = {"hash": "sha512", "format": "raw"}
-    assert bincurve.sign_many(KEYS[0], messages, **how) == [KEYS[0].sign(m, **how) for m in messages]
+    assert bincurve.sign_many(KEYS[0], messages, **how) == [
+        KEYS[0].sign(m, **how) for m in messages
+    ]
 
     keys = SecretKey.generate_many("dstu4145-m257-pb", count)
     signatures = bincurve.sign_many(keys, messages, byte_order="big")

@@ -38,7 +38,7 @@ def test_an_authority_issues_and_revokes(curve):
     theirs = x509.load_pem_x509_certificate(cert.to_pem())
     assert theirs.subject.rfc4514_string() == "CN=Ганна,C=UA"
     assert (theirs.not_valid_before_utc, theirs.not_valid_after_utc) == cert.validity
-    assert cert.validity == (START, START + timedelta(days=2))
+    assert cert.validity == (cert.not_before, cert.not_after) == (START, START + timedelta(days=2))
     listed = x509.load_der_x509_crl(crl.to_der())
     assert [entry.serial_number for entry in listed] == [theirs.serial_number]
     assert listed.next_update_utc == crl.next_update

@@ -161,7 +161,7 @@ def test_errors_name_their_cause(call, cause):
         PublicKey.load,
         bincurve.Certificate.load,
         bincurve.inspect,
-        bincurve.verify_cms,
+        bincurve.check_signatures,
     ],
 )
 def test_a_name_is_not_taken_for_contents(load):
@@ -176,8 +176,10 @@ def test_a_name_is_not_taken_for_contents(load):
     ):
         with pytest.raises(bincurve.Error, match="contents, not its name"):
             load(name)
-    with pytest.raises(TypeError, match="contents, not its name"):
-        load(Path("key.pem"))
+    # A message may be of any length, so its Path is taken.
+    if load is not bincurve.check_signatures:
+        with pytest.raises(TypeError, match="contents, not its name"):
+            load(Path("key.pem"))
 
 
 def test_text_files_load_from_a_str():

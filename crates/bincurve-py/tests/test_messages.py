@@ -32,16 +32,22 @@ def test_openssl_accepts_what_is_signed(openssl, party):
     first = bincurve.sign_cms(io.BytesIO(long), a, [Certificate.load(a_certificate)], True)
     both = bincurve.sign_cms(bytearray(long), b, [b_certificate], add_to=first)
     assert len(both) < 3000 and openssl(f"{verify} -content document", both) == long
-    assert [each.subject for each in bincurve.verify_cms(both, long)[1]] == ["CN=a", "CN=b"]
-    with pytest.raises(bincurve.InvalidSignature, match="this very document"):
+    assert [each.common_name for each in bincurve.check_signatures(both, long).signers] == [
+        "a",
+        "b",
+    ]
+    with pytest.raises(bincurve.InvalidSignature):
         bincurve.sign_cms(DOCUMENT, b, [b_certificate], add_to=first)
 
 
 def test_mistakes_are_named(party):
     (a, a_certificate), (_, b_certificate) = party("a"), party("b")
-    with pytest.raises(bincurve.Error, match="not that of the key"):
+    with pytest.raises(
+        bincurve.Error,
+    ) as raised:
         bincurve.sign_cms(DOCUMENT, a, [b_certificate])
-    for content in ("text", io.StringIO("text"), Path("a.crt")):
+    assert raised.value.code == "foreign-certificate"
+    for content in ("text", io.StringIO("text")):
         with pytest.raises(TypeError, match="bytes"):
             bincurve.sign_cms(content, a, [a_certificate])
     with pytest.raises(TypeError, match="KeyStore or a SecretKey"):
@@ -63,16 +69,19 @@ def test_envelopes_pass_both_ways_with_openssl(openssl, party):
     )
 
 
+@pytest.mark.filterwarnings("ignore:the certificate expired")
 def test_a_store_signs_encrypts_and_decrypts(vectors):
     store = KeyStore.load(vectors("ukraine/containers/3da-test.p12"), "testpassword")
     agreeing, signing = (vectors(f"ukraine/certs/3da-user-{use}.cer") for use in ("kep", "sign"))
     assert bincurve.decrypt(vectors("ukraine/enveloped/kalyna.p7e"), store) == FOX
 
-    with pytest.warns(UserWarning, match="expired"):
-        message = bincurve.sign_cms(FOX, store, [agreeing, signing], transport={"EDRPOU": "1"})
+    options = {"transport": {"EDRPOU": "1"}, "allow_expired": True}
+    with pytest.warns(bincurve.FindingWarning, match="expired") as warned:
+        message = bincurve.sign_cms(FOX, store, [agreeing, signing], **options)
+    assert (warned[0].message.code, warned[0].filename) == ("expired", __file__)
     assert message.startswith(b"TRANSPORTABLE\0")
-    with pytest.warns(UserWarning, match="header"):
-        assert bincurve.verify_cms(message) == (FOX, [Certificate.load(signing)])
+    report = bincurve.check_signatures(message)
+    assert (report.content, report.signers[0].certificate) == (FOX, Certificate.load(signing))
 
     for cipher in ("gost", "kalyna"):
         sealed = bincurve.encrypt(

@@ -47,17 +47,24 @@ print(msm(600) == curve.order // 3 * 600 * curve.generator, len(os.listdir('/pro
 @linux
 @pytest.mark.parametrize("batch", ["verify", "derive"])
 def test_a_signal_stops_a_long_batch(batch):
-    """Times are of the CPU, so a busy machine changes nothing."""
+    """A batch is stopped a fifth of the way, however fast the build. Times are of the CPU, so a
+    busy machine changes nothing."""
     script = f"""
+def spent(count):
+    start = time.process_time()
+    try:
+        {batch}(count)
+    except KeyboardInterrupt:
+        print("stopped")
+    return time.process_time() - start
+count = 1000
+while (whole := spent(count)) < 0.3:
+    count *= 2
 signal.signal(signal.SIGPROF, signal.default_int_handler)
-signal.setitimer(signal.ITIMER_PROF, 1.5)
-start = time.process_time()
-try:
-    {batch}(300_000)
-except KeyboardInterrupt:
-    print(time.process_time() - start < 2.5)
+signal.setitimer(signal.ITIMER_PROF, 4 * whole)
+print(spent(20 * count) < 4 * whole + 1)
 """
-    assert run(script, RAYON_NUM_THREADS="1") == ["True"]
+    assert run(script, RAYON_NUM_THREADS="1") == ["stopped", "True"]
 
 
 def test_an_endless_iterable_raises():

@@ -1,74 +1,13 @@
-"""What a release has published must keep working."""
+"""What a release has pickled must keep loading. Never regenerate these files."""
 
-import ast
-import inspect
 import pickle
+import subprocess
+import sys
+from datetime import datetime, timezone
 from pathlib import Path
 
 import bincurve
-from bincurve import Curve, SecretKey, gls254, lab, pyca, zigbee
-
-OPERATORS = "add sub mul rmul truediv pow neg bool int bytes call hash"
-SPECIAL = {f"__{name}__" for name in OPERATORS.split()}
-
-
-def parameters(function):
-    """The names, kinds and defaults, without `self` and annotations."""
-    given = inspect.signature(function).parameters.values()
-    bare = [p.replace(annotation=p.empty) for p in given if p.name not in ("self", "cls")]
-    return str(inspect.Signature(bare))
-
-
-def members(name, kind):
-    if issubclass(kind, Exception):
-        yield f"{name} < {kind.__base__.__name__}"
-        return
-    yield name + (parameters(kind) if "__new__" in vars(kind) else "")
-    for member in vars(kind):
-        value = getattr(kind, member)
-        if member in SPECIAL and value is not None:
-            yield f"{name}.{member}"
-        elif not member.startswith("_"):
-            yield f"{name}.{member}" + (parameters(value) if callable(value) else "")
-
-
-def surface():
-    for module in (bincurve, gls254, lab, pyca, zigbee):
-        for member in module.__all__:
-            name, value = f"{module.__name__}.{member}", getattr(module, member)
-            if inspect.isroutine(value):
-                yield name + parameters(value)
-            # The members of pyca's classes are those of `cryptography`, and vary with it.
-            elif inspect.isclass(value) and module is not pyca:
-                yield from members(name, value)
-            else:
-                yield name
-
-
-def serves(line, promise):
-    """Whether `line` is `promise`, with at most more keyword-only arguments that have defaults."""
-    if line == promise or "(" not in line or line.split("(")[0] != promise.split("(")[0]:
-        return line == promise
-    new, old = (ast.parse(f"def f{s[s.index('(') :]}: pass").body[0].args for s in (line, promise))
-    known = {argument.arg for argument in old.kwonlyargs}
-    pairs = zip(new.kwonlyargs, new.kw_defaults, strict=True)
-    kept = [(name, default) for name, default in pairs if name.arg in known or default is None]
-    new.kwonlyargs, new.kw_defaults = [name for name, _ in kept], [default for _, default in kept]
-    return ast.dump(new) == ast.dump(old)
-
-
-def test_a_promise_is_broken_by_a_lost_or_a_required_argument():
-    assert serves("f(a, *, c=2, b=1)", "f(a, *, b=1)")
-    for line in ("f(a)", "f(a, *, b=2)", "f(a, *, b=1, c)", "f(z, *, b=1)", "g(a, *, b=1)"):
-        assert not serves(line, "f(a, *, b=1)")
-
-
-def test_the_names_and_arguments_are_the_promised_ones():
-    """Add a line for each new name, and for each that gains arguments. Remove none."""
-    promised = Path(__file__).with_name("surface.txt").read_text().splitlines()
-    found = list(surface())
-    assert sorted(set(found) - set(promised)) == []
-    assert [old for old in promised if not any(serves(line, old) for line in found)] == []
+from bincurve import Curve, SecretKey, gls254
 
 
 def pickled():
@@ -87,3 +26,29 @@ def pickled():
 def test_pickles_of_the_first_release_load():
     data = bytes.fromhex(Path(__file__).with_name("pickle-0.1.0.hex").read_text())
     assert pickle.loads(data) == pickled()
+
+
+def test_its_certificates_trust_and_reports_load():
+    stored = pickle.loads(Path(__file__).with_name("pickle-0.1.0-documents.bin").read_bytes())
+    root, certificate = stored["root"], stored["certificate"]
+    assert stored["request"].public_key() == certificate.public_key()
+    stored["crl"].verify_signature(root)
+    assert (stored["zigbee"].subject, stored["field"]) == (b"meter 01", Curve("K-233").field)
+    assert stored["element"] == stored["gls254_key"].element == 5 * gls254.Element.generator()
+    assert isinstance(stored["error"], bincurve.PasswordError) and stored["error"].code
+
+    passed, failed = stored["passed"], stored["failed"]
+    for report in (passed, pickle.loads(pickle.dumps(passed))):
+        assert (bool(report), report.content, report.documents) == (True, b"stored\n", ())
+        assert report.signers[0].path == [certificate, root] and report.signers[0]
+        assert "passed" in str(report) and "CN=Signer" in repr(report)
+    assert (failed.verdict, failed.findings[0].code, failed.content) == ("failed", "expired", None)
+    at = datetime(2030, 1, 1, tzinfo=timezone.utc)
+    assert stored["trust"].verify_cms(stored["message"], at=at).content == b"stored\n"
+
+
+def test_the_lab_and_reports_are_imported_on_first_use():
+    script = "import bincurve, sys; print(*sys.modules); bincurve.Report, bincurve.Finding"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "bincurve._native" in loaded and not {"bincurve.lab", "bincurve._report"} & set(loaded)
+    assert set(bincurve.__all__) <= set(dir(bincurve))

@@ -38,14 +38,13 @@ def test_dstu_keys_and_signatures(byte_order):
 def test_cms(vectors):
     attached = vectors("dstu4145/cms/message.p7")
     detached = vectors("dstu4145/cms/message_detached.p7")
-    content, signers = bincurve.verify_cms(attached)
-    assert content == b"123" and [s.public_key().scheme for s in signers] == ["dstu4145"]
-    assert bincurve.verify_cms(detached, b"123")[0] == b"123"
-    for message in (attached, detached):
-        with pytest.raises(InvalidSignature):
-            bincurve.verify_cms(message, b"124")
-    with pytest.raises(bincurve.Error, match="detached"):
-        bincurve.verify_cms(detached)
+    report = bincurve.check_signatures(attached)
+    assert (report.verdict, report.content, bool(report.signers[0])) == (None, b"123", True)
+    assert report.signers[0].certificate.public_key().scheme == "dstu4145"
+    assert bincurve.check_signatures(detached, b"123").content == b"123"
+    for message, content in [(attached, b"124"), (detached, b"124"), (detached, None)]:
+        report = bincurve.check_signatures(message, content)
+        assert not report and not report.signers[0] and report.content is None
 
 
 def test_mqv(vectors):

@@ -77,10 +77,10 @@ def test_a_level_is_never_lowered(monkeypatch):
         server.timeout, url = 30, f"http://127.0.0.1:{server.server_port}"
         pool.submit(server.handle_request)
         for options, words in [
-            ({"level": "t"}, "takes tsa"),
-            ({"level": "bes", "tsa": url}, "takes neither"),
-            ({"level": "x-long", "tsa": url}, "takes both"),
-            ({"tsa": url}, "nothing is signed.*503"),
+            ({"level": "t"}, "needs a time-stamp server"),
+            ({"level": "bes", "tsa": url}, "has no time-stamp"),
+            ({"level": "x-long", "tsa": url}, "need trust anchors"),
+            ({"tsa": url}, "503"),
         ]:
             with pytest.raises(bincurve.Error, match=words):
                 bincurve.sign_cms(b"a document", key, [certificate], **options)
@@ -104,18 +104,19 @@ def test_unusable_arguments(read):
 
 def test_the_example_checks_an_archive_on_dask(read, tmp_path):
     find_spec("distributed") or missing("distributed")
+    (folder := tmp_path / "signed").mkdir()
     for name in ("czo-x-long.p7s", "czo-t-bad-time-stamp.p7s", "3da-bes.p7s"):
-        (tmp_path / name).write_bytes(read(f"signed/{name}"))
-    (tmp_path / "=torn.p7s").write_bytes(read("signed/czo-t.p7s")[:99])
+        (folder / name).write_bytes(read(f"signed/{name}"))
+    (folder / "=torn.p7s").write_bytes(read("signed/czo-t.p7s")[:99])
     for name in ("czo-test-root.pem", "czo-test-tsa.cer"):
         (tmp_path / name).write_bytes(read(f"certs/{name}"))
     example = Path(__file__).parents[1] / "examples/archive.py"
-    options = ". --trust czo-test-root.pem --certs czo-test-tsa.cer --at 2024-06-01"
+    options = "signed --trust czo-test-root.pem --certs czo-test-tsa.cer --at 2024-06-01"
     command = [sys.executable, example, *options.split()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    assert [row[:2] for row in csv.reader(done.stdout.splitlines())][1:] == [
+    assert [[row["file"], row["verdict"]] for row in csv.DictReader(done.stdout.splitlines())] == [
         ["3da-bes.p7s", "indeterminate"],
-        ["'=torn.p7s", "unreadable"],
+        ["'=torn.p7s", "indeterminate"],
         ["czo-t-bad-time-stamp.p7s", "failed"],
         ["czo-x-long.p7s", "passed"],
     ], done.stderr

@@ -8,13 +8,29 @@ methods, and `bincurve.pyca` serves code written for the `cryptography` package.
 `bincurve.gls254` is the fastest group, for protocols such as private set intersection.
 """
 
-from . import gls254, lab, zigbee
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from . import gls254, zigbee
+from ._documents import (
+    FindingWarning,
+    decrypt,
+    encrypt,
+    extend,
+    sign_asic,
+    sign_cms,
+    sign_pdf,
+    sign_xml,
+)
 from ._native import (
     Certificate,
     CertificateRequest,
+    Content,
     Curve,
+    Digest,
     EcqvLayout,
     Error,
+    ExternalKey,
     Field,
     FieldElement,
     InvalidSignature,
@@ -22,42 +38,62 @@ from ._native import (
     PasswordError,
     Point,
     PublicKey,
+    RefusedError,
     RevocationList,
     SecretKey,
     Trust,
     UnsupportedError,
     __version__,
     backend,
+    check_signatures,
     curves,
-    decrypt,
     derive_many,
     digest,
-    encrypt,
     inspect,
     make_cert,
     make_crl,
     make_request,
-    sign_cms,
     sign_many,
-    verify_cms,
     verify_many,
 )
-from ._report import Finding, Report, SignerReport
+
+if TYPE_CHECKING:
+    from . import lab
+    from ._report import Document, Finding, Report, SignerReport
+else:
+
+    def __getattr__(name):
+        """Few programs use the lab or reports, whose imports would slow every start."""
+        if name == "lab":
+            return import_module(".lab", __name__)
+        if name in ("Document", "Finding", "Report", "SignerReport"):
+            return getattr(import_module("._report", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Certificate",
     "CertificateRequest",
+    "Content",
     "Curve",
+    "Digest",
+    "Document",
     "EcqvLayout",
     "Error",
+    "ExternalKey",
     "Field",
     "FieldElement",
     "Finding",
+    "FindingWarning",
     "InvalidSignature",
     "KeyStore",
     "PasswordError",
     "Point",
     "PublicKey",
+    "RefusedError",
     "Report",
     "RevocationList",
     "SecretKey",
@@ -66,20 +102,24 @@ __all__ = [
     "UnsupportedError",
     "__version__",
     "backend",
+    "check_signatures",
     "curves",
     "decrypt",
     "derive_many",
     "digest",
     "encrypt",
+    "extend",
     "gls254",
     "inspect",
     "lab",
     "make_cert",
     "make_crl",
     "make_request",
+    "sign_asic",
     "sign_cms",
     "sign_many",
-    "verify_cms",
+    "sign_pdf",
+    "sign_xml",
     "verify_many",
     "zigbee",
 ]

@@ -1,10 +1,11 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from os import PathLike
 from typing import IO, Any, ClassVar, Literal, NoReturn, SupportsIndex, TypeAlias, final
 
 from typing_extensions import Buffer
 
-from ._report import Report
+from ._report import Finding, Report
 
 _Text: TypeAlias = Buffer | str
 _Curve: TypeAlias = Curve | str
@@ -13,18 +14,33 @@ _PointForm: TypeAlias = Literal["uncompressed", "compressed", "hybrid"]
 _ByteOrder: TypeAlias = Literal["little", "big"]
 _KeyFormat: TypeAlias = Literal["pkcs8", "sec1"]
 _StoreCipher: TypeAlias = Literal["aes", "gost", "kalyna"]
+_Level: TypeAlias = Literal["bes", "t", "x-long", "archive"]
+_Document: TypeAlias = Buffer | IO[bytes] | PathLike[str] | Digest
+_Message: TypeAlias = _Text | IO[bytes] | PathLike[str]
+_Certificates: TypeAlias = Iterable[Certificate | _Text]
+_Signers: TypeAlias = Certificate | _Text | _Certificates
+_Outcome: TypeAlias = tuple[bytes | None, list[Finding]]
 _SignatureFormat: TypeAlias = Literal["der", "raw"]
 
 __version__: str
 
-class InvalidSignature(Exception): ...
-class Error(ValueError): ...
+class InvalidSignature(Exception):
+    code: str
+    findings: Sequence[Finding]
+
+class Error(ValueError):
+    code: str
+    position: int | None
+    findings: Sequence[Finding]
+
+class RefusedError(Error): ...
 class PasswordError(Error): ...
 class UnsupportedError(Error): ...
 
 _Factor: TypeAlias = Gls254Scalar | Gls254SecretKey | SupportsIndex
 
 GLS254_ORDER: int
+REPORT_COLUMNS: tuple[str, ...]
 
 @final
 class Gls254Scalar:
@@ -112,6 +128,24 @@ def gls254_msm_vartime(
 ) -> Gls254Element: ...
 
 @final
+class Content:
+    def __new__(cls, name: str | None, data: bytes) -> Content: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def size(self) -> int: ...
+    def read(self) -> bytes: ...
+    def write_to(self, out: IO[bytes]) -> None: ...
+
+@final
+class Digest:
+    def __new__(cls, value: Buffer, hash: str | None = None) -> Digest: ...
+
+@final
+class ExternalKey:
+    def __new__(cls, sign_digest: Callable[[bytes, str], Buffer]) -> ExternalKey: ...
+
+@final
 class Trust:
     def __new__(
         cls,
@@ -127,13 +161,28 @@ class Trust:
         allow_custom_curve: bool = False,
         timeout: float = 10.0,
     ) -> Trust: ...
+    def validate(
+        self,
+        file: _Message,
+        content: _Document | None = None,
+        at: datetime | None = None,
+        signer: _Signers | None = None,
+        *,
+        key: SecretKey | KeyStore | None = None,
+        text: bool = False,
+        time_stamp: bool = False,
+        extract: bool = True,
+    ) -> Report: ...
     def verify_cms(
         self,
-        message: _Text,
-        content: Buffer | None = None,
+        message: _Message,
+        content: _Document | None = None,
         at: datetime | None = None,
+        signer: _Signers | None = None,
+        text: bool = False,
+        time_stamp: bool = False,
         *,
-        allow_text: bool = False,
+        extract: bool = True,
     ) -> Report: ...
     def verify_certificate(
         self, certificate: Certificate | _Text, at: datetime | None = None
@@ -426,9 +475,21 @@ class Certificate:
     @property
     def serial_number(self) -> int: ...
     @property
-    def not_before(self) -> str: ...
+    def not_before(self) -> datetime: ...
     @property
-    def not_after(self) -> str: ...
+    def not_after(self) -> datetime: ...
+    @property
+    def common_name(self) -> str | None: ...
+    @property
+    def surname(self) -> str | None: ...
+    @property
+    def given_name(self) -> str | None: ...
+    @property
+    def organization(self) -> str | None: ...
+    @property
+    def title(self) -> str | None: ...
+    @property
+    def qualified(self) -> bool: ...
     def public_key(self, *, allow_custom_curve: bool = False) -> PublicKey: ...
     def verify_signature(self, issuer: Certificate | PublicKey) -> None: ...
     def to_der(self) -> bytes: ...
@@ -570,7 +631,7 @@ class Agreement:
 
 def backend() -> str: ...
 def curves() -> list[Curve]: ...
-def digest(message: Buffer, hash: str = "sha256") -> bytes: ...
+def digest(message: Buffer | IO[bytes] | PathLike[str], hash: str = "sha256") -> bytes: ...
 def inspect(
     data: _Text,
     password: _Text | None = None,
@@ -578,43 +639,71 @@ def inspect(
     curve: _Curve | None = None,
     allow_custom_curve: bool = False,
 ) -> dict[str, Any]: ...
-def verify_cms(
-    data: _Text,
-    content: Buffer | None = None,
-    certificates: Iterable[Certificate] | None = None,
+def check_signatures(
+    message: _Message,
+    content: _Document | None = None,
+    certificates: _Certificates | None = None,
     *,
+    signer: _Signers | None = None,
+    text: bool = False,
+    time_stamp: bool = False,
+    extract: bool = True,
     allow_custom_curve: bool = False,
-) -> tuple[bytes, list[Certificate]]: ...
-def sign_cms(
-    content: Buffer | IO[bytes],
-    key: SecretKey | KeyStore,
-    certificates: Iterable[Certificate | _Text] | None = None,
-    detached: bool = False,
-    level: Literal["bes", "t", "x-long"] | None = None,
-    tsa: str | None = None,
+) -> Report: ...
+def sign(
+    format: str,
+    documents: Sequence[tuple[str | None, _Document]],
+    key: SecretKey | KeyStore | ExternalKey,
+    certificates: _Certificates | None = None,
     *,
+    detached: bool = False,
+    level: _Level | None = None,
+    tsa: str | None = None,
     trust: Trust | None = None,
     hash: str | None = None,
-    add_to: _Text | None = None,
+    add_to: _Message | None = None,
     transport: dict[str, str] | None = None,
-) -> bytes: ...
+    content_time_stamp: bool | None = None,
+    allow_expired: bool = False,
+    pem: bool = False,
+    signature: str | None = None,
+    more_signers: bool = False,
+    reason: str | None = None,
+    location: str | None = None,
+    timeout: float | None = None,
+    allow_private_addresses: bool = False,
+    out: IO[bytes] | None = None,
+) -> _Outcome: ...
+def extend(
+    message: _Message,
+    level: _Level,
+    *,
+    tsa: str | None = None,
+    trust: Trust | None = None,
+    content: _Document | None = None,
+    text: bool = False,
+    pem: bool = False,
+    timeout: float | None = None,
+    allow_private_addresses: bool = False,
+    out: IO[bytes] | None = None,
+) -> _Outcome: ...
 def encrypt(
-    content: Buffer,
-    recipients: Iterable[Certificate | _Text],
-    *,
-    cipher: Literal["aes", "gost", "kalyna"] | None = None,
-    key: SecretKey | KeyStore | None = None,
-    certificates: Iterable[Certificate | _Text] | None = None,
-    transport: dict[str, str] | None = None,
-    allow_custom_curve: bool = False,
-) -> bytes: ...
+    content: _Document,
+    recipients: _Certificates,
+    cipher: str | None,
+    key: SecretKey | KeyStore | None,
+    certificates: _Certificates | None,
+    transport: dict[str, str] | None,
+    allow_custom_curve: bool,
+    out: IO[bytes] | None,
+) -> _Outcome: ...
 def decrypt(
-    message: _Text,
+    message: _Message,
     key: SecretKey | KeyStore,
-    certificates: Iterable[Certificate | _Text] | None = None,
-    *,
-    allow_custom_curve: bool = False,
-) -> bytes: ...
+    certificates: _Certificates | None,
+    allow_custom_curve: bool,
+    out: IO[bytes] | None,
+) -> bytes | None: ...
 def sign_many(
     key: SecretKey | Iterable[SecretKey],
     messages: Iterable[Buffer],

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal
 
-from ._native import Certificate
+from ._native import REPORT_COLUMNS, Certificate, Content, Error
 
 Verdict = Literal["passed", "failed", "indeterminate"]
 _Chain = tuple[Certificate | None, list[Certificate]]
-_TIMES = ("signing_time", "content_time_stamp", "time_stamp", "validation_time")
+_TIMES = (
+    "signing_time",
+    "content_time_stamp",
+    "time_stamp",
+    "archive_time_stamp",
+    "validation_time",
+)
+
+# A field that is added needs a plain default, which stored pickles then take from the class.
 
 
 @dataclass(frozen=True)
@@ -27,17 +36,33 @@ class Finding:
     detail: str | None
     text: str
     remedy: str | None
+    signer: int | None = None
+    cause: str | None = None
+    missing: str | None = None
+    issuer: str | None = None
+    serial_number: str | None = None
+    key_identifier: str | None = None
+    address: str | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """One thing that is signed. `signers` has the numbers, from 1, of those who signed it."""
+
+    name: str | None
+    size: int | None
+    signers: list[int]
 
 
 @dataclass(frozen=True)
 class SignerReport:
     """The verdict on one signer, true if it is passed. Otherwise its facts are only claims."""
 
-    verdict: Verdict
+    verdict: Verdict | None
     subject: str | None
     rnokpp: str | None
     edrpou: str | None
-    level: Literal["cms", "bes", "t", "c", "x-long"] | None
+    level: Literal["cms", "bes", "t", "c", "x-long", "archive"] | None
     signing_time: datetime | None
     content_time_stamp: datetime | None
     time_stamp: datetime | None
@@ -50,28 +75,61 @@ class SignerReport:
     not_checked: list[str]
     findings: list[Finding] = field(repr=False)
     countersignatures: list[SignerReport]
+    valid: bool | None = None
+    common_name: str | None = None
+    surname: str | None = None
+    given_name: str | None = None
+    organization: str | None = None
+    title: str | None = None
+    qualified: bool | None = None
+    archive_time_stamp: datetime | None = None
 
     def __bool__(self) -> bool:
-        return self.verdict == "passed"
+        return self.verdict == "passed" if self.verdict else bool(self.valid)
 
 
 @dataclass(frozen=True)
 class Report:
-    """A verdict and its reasons. It is true, and has `content`, only if the verdict is passed."""
+    """A verdict and its reasons. It is true, and has `content`, only if the verdict is passed.
 
-    verdict: Verdict
+    From `check_signatures` the verdict is None, and it is true if every signature holds.
+    """
+
+    verdict: Verdict | None
     valid: bool
     kind: Literal["signed message", "time-stamp", "certificate"]
     reasons: list[str]
     not_checked: list[str]
     signers: list[SignerReport]
     findings: list[Finding] = field(repr=False)
-    content: bytes | None = field(repr=False)
     _json: str = field(repr=False)
     _text: str = field(repr=False)
+    file: str | None = None
+    format: Literal["cades", "xades", "pades", "asic-s", "asic-e"] | None = None
+    documents: Sequence[Document] = ()
+    contents: Sequence[Content] = field(default=(), repr=False, compare=False)
+    error: Error | None = field(default=None, compare=False)
+    _rows: Sequence[Sequence[str]] = field(default=(), repr=False)
+
+    COLUMNS: ClassVar[tuple[str, ...]] = REPORT_COLUMNS
+
+    @cached_property
+    def content(self) -> bytes | None:
+        """The document, if there is just one in `contents`. This reads it into memory."""
+        return self.contents[0].read() if len(self.contents) == 1 else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = vars(self).copy()
+        if self.contents:
+            state.pop("content", None)
+        return state
+
+    def rows(self) -> list[dict[str, str]]:
+        """The rows of `bincurve validate --csv`, by `COLUMNS`. Nothing in a cell is escaped."""
+        return [dict(zip(self.COLUMNS, row, strict=True)) for row in self._rows]
 
     def to_dict(self) -> dict[str, Any]:
-        """What `bincurve verify-cms --json` prints."""
+        """What `bincurve validate --json` prints."""
         record: dict[str, Any] = json.loads(self._json)
         return record
 
@@ -82,7 +140,7 @@ class Report:
         return self._text
 
 
-for _kind in (Finding, SignerReport, Report):
+for _kind in (Document, Finding, SignerReport, Report):
     # Stored pickles then name no private module.
     _kind.__module__ = "bincurve"
 
@@ -95,26 +153,44 @@ def _time(text: str | None) -> datetime | None:
 
 
 def _arguments(kind: type, record: dict[str, Any], **own: Any) -> dict[str, Any]:
-    return {each.name: (record | own)[each.name] for each in fields(kind)}
+    known = record | own
+    return {each.name: known[each.name] for each in fields(kind) if each.name in known}
 
 
-def _findings(record: dict[str, Any]) -> list[Finding]:
-    return [
-        Finding(**_arguments(Finding, each, time=_time(each["time"])))
-        for each in record["findings"]
-    ]
+def _findings(records: list[dict[str, Any]]) -> list[Finding]:
+    return [Finding(**_arguments(Finding, each, time=_time(each["time"]))) for each in records]
+
+
+def findings(data: str) -> list[Finding]:
+    return _findings(json.loads(data))
 
 
 def _signer(record: dict[str, Any], chains: Iterator[_Chain]) -> SignerReport:
     own: dict[str, Any] = {name: _time(record[name]) for name in _TIMES}
+    own["findings"] = _findings(record["findings"])
     own["certificate"], own["path"] = next(chains)
     own["countersignatures"] = [_signer(each, chains) for each in record["countersignatures"]]
-    return SignerReport(**_arguments(SignerReport, record, findings=_findings(record), **own))
+    return SignerReport(**_arguments(SignerReport, record, **own))
 
 
-def build(data: str, text: str, content: bytes | None, chains: list[_Chain]) -> Report:
+def build(
+    data: str,
+    text: str,
+    rows: list[list[str]],
+    contents: list[Content],
+    chains: list[_Chain],
+    error: Error | None,
+) -> Report:
     """`data` is the report in JSON. In `chains`, countersigners follow their signer."""
     record, remaining = json.loads(data), iter(chains)
-    signers = [_signer(each, remaining) for each in record["signers"]]
-    own = {"signers": signers, "findings": _findings(record), "content": content}
-    return Report(**_arguments(Report, record, _json=data, _text=text, **own))
+    own = {
+        "signers": [_signer(each, remaining) for each in record["signers"]],
+        "findings": _findings(record["findings"]),
+        "documents": [
+            Document(**_arguments(Document, each)) for each in record.get("documents", [])
+        ],
+        "contents": contents,
+    }
+    return Report(
+        **_arguments(Report, record, _json=data, _text=text, _rows=rows, error=error, **own)
+    )

@@ -24,7 +24,7 @@ pub use self::sign::{Sign, Signed};
 pub use self::signer::Signer;
 pub use self::validate::{Extracted, Validate, Validation};
 pub use crate::format::{Digests, Failure, Refusal, Source};
-use crate::load::format::format_of;
+pub use crate::load::format::format_of;
 
 /// For a format whose Cargo feature is off.
 const NOT_BUILT: crate::Error = crate::Error::Unsupported {

@@ -48,6 +48,12 @@ impl<'a> Source<'a> {
         Self::of(Body::Seekable(Box::new(file), false))
     }
 
+    /// As [`file`](Self::file), for bytes that nobody can change during the job. A job that reads
+    /// them twice then needs no copy.
+    pub fn unchanging(bytes: impl Read + Seek + 'a) -> Self {
+        Self::of(Body::Seekable(Box::new(bytes), true))
+    }
+
     /// What a reader gives until its end. One that gives no bytes is not signed: most likely it has
     /// been read already. A format that must go back in it keeps it in a temporary file.
     pub fn stream(reader: impl Read + 'a) -> Self {
@@ -73,11 +79,19 @@ impl<'a> Source<'a> {
         self
     }
 
+    /// Reads it all, for its digest.
+    pub fn hash(mut self, hash: Hash) -> Result<Bytes, Failure> {
+        let mut hasher = hash.hasher();
+        self.pass(&mut |piece| Ok(hasher.write_all(piece)?))?;
+        Ok(hasher.finalize()?)
+    }
+
     pub(crate) fn spooled(spool: Spool) -> Self {
         Self::of(Body::Seekable(Box::new(spool), true))
     }
 
-    pub(crate) fn name(&self) -> Option<&str> {
+    /// The name that it was given.
+    pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 

@@ -72,6 +72,13 @@ impl Numbered<'_> {
     }
 }
 
+impl Finding {
+    /// The finding with the keys that a report's JSON gives it.
+    pub fn to_value(&self) -> Value {
+        Numbered(None, self).to_value()
+    }
+}
+
 /// The sentences of the reasons, or of what was not checked.
 fn sentences(findings: &[Numbered], reasons: bool, name_signers: bool) -> Vec<String> {
     let chosen = findings.iter().filter(|each| each.is_reason() == reasons);

@@ -97,6 +97,24 @@ impl Format {
     }
 }
 
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let all = [
+            Self::Cades,
+            Self::Xades,
+            Self::Pades,
+            Self::AsicS,
+            Self::AsicE,
+        ];
+        let unknown = Error::option("the format is none of cades, xades, pades, asic-s and asic-e");
+        (all.into_iter()
+            .find(|format| format.name().eq_ignore_ascii_case(name)))
+        .ok_or(unknown)
+    }
+}
+
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

@@ -3,8 +3,6 @@
 mod identity;
 pub(crate) mod iit;
 pub(crate) mod jks;
-#[cfg(feature = "std")]
-mod messages;
 pub(crate) mod pkcs12;
 mod select;
 

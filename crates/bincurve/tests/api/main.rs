@@ -11,6 +11,7 @@ mod documents;
 mod dstu;
 mod dstu_documents;
 mod explain;
+mod front_ends;
 mod key_files;
 mod messages;
 mod openssl;

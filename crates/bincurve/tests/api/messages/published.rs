@@ -100,14 +100,20 @@ fn enveloped_messages() {
         let bytes = file(&format!("enveloped/{name}")).unwrap();
         let message = EnvelopedData::load(&bytes).expect(name);
         assert_eq!(
-            *store.decrypt(&message, &sender, &options).expect(name),
+            *message
+                .decrypt(
+                    store.keys().iter().map(|each| each.key()),
+                    &[&sender[..], store.certificates()].concat(),
+                    &options
+                )
+                .expect(name),
             content.as_bytes()
         );
         assert_eq!(shown(&bytes).0, "enveloped message");
     }
     let message = EnvelopedData::load(&file("enveloped/gost.p7e").unwrap()).unwrap();
     assert_eq!(
-        diia.decrypt(&message, &[], &options),
+        message.decrypt(diia.keys().iter().map(|each| each.key()), &[], &options),
         Err(Error::NotARecipient)
     );
 }
