@@ -3,6 +3,7 @@
 mod certificates;
 mod commands;
 mod common;
+mod containers;
 mod dstu;
 mod envelopes;
 mod everyday_keys;

@@ -143,9 +143,12 @@ impl<'a> Sign<'a> {
     ) -> Result<Signed, Failure> {
         let nobody = Trust::new();
         let (signatory, mut job) = self.start(self.trust.unwrap_or(&nobody), now, network)?;
-        documents
-            .iter_mut()
-            .try_for_each(Source::refuse_empty_stream)?;
+        // A container's are tried as they are packed, so that only one need be open.
+        if !matches!(self.format, Format::AsicS | Format::AsicE) {
+            documents
+                .iter_mut()
+                .try_for_each(Source::refuse_empty_stream)?;
+        }
         if self.format != Format::Cades && (self.pem || self.transport.is_some()) {
             return Err(Error::option("PEM and the transport wrapper are for CAdES").into());
         }

@@ -1,5 +1,6 @@
 //! The jobs on XML signatures and on containers.
 
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use std::io::Write;
@@ -10,7 +11,7 @@ use crate::cms::signatory::Signatory;
 #[cfg(feature = "asic")]
 use crate::format::asic::{self, Container, Parts};
 use crate::format::job::Job;
-use crate::format::xades::beside::Beside;
+use crate::format::xades::beside::{Beside, own_name};
 use crate::format::xades::files::{Content, Files, Ledger};
 use crate::format::{Failure, Source, Spool, xades};
 use crate::path::{Network, Verdict};
@@ -28,9 +29,7 @@ impl Validate<'_> {
     ) -> Result<Validation, Failure> {
         let beside = &mut Beside::new(content, self.beside.map(|beside| beside as _));
         let mut ledger = xades::claims(&mut file, beside)?;
-        let own = file
-            .name()
-            .and_then(|path| std::path::Path::new(path).file_name()?.to_str());
+        let own = own_name(&file);
         for document in &mut ledger.claims.documents {
             document.name = document.name.take().or(own.map(Into::into));
         }
@@ -50,7 +49,7 @@ impl Validate<'_> {
             // Its documents are read again to be given out, and must be those that were hashed.
             file.settle()?;
         }
-        let name = file.name().map(alloc::string::String::from);
+        let name = file.name().map(String::from);
         let container = &mut Container::open(file.seekable()?)?;
         let parts = Parts::read(container)?;
         let ledger = parts.ledger(container, self.time_stamp)?;
@@ -108,9 +107,7 @@ pub(super) fn sign(
     let document = match documents {
         [] if add_to.is_some() => None,
         [document] => {
-            let name = document.name().map(std::path::Path::new);
-            let name = name.and_then(|path| path.file_name()?.to_str());
-            let name = alloc::string::String::from(name.unwrap_or("document"));
+            let name = String::from(own_name(document).unwrap_or("document"));
             Some(Source::file(document.seekable()?).named(&name))
         }
         _ => return Err(Error::option("an XML signature is of one document").into()),

@@ -73,6 +73,16 @@ class Variants {
             EuDss.dss.sign(detached, parameters, clara, manifest).save(file.toString());
             require(EuDss.validate(file, detached, Level.LTA, 1), "\"name\": ?\"doc.txt\"");
         });
+        EuDss.check(XML, Level.LT, "references", file -> {
+            var parameters = (XAdESSignatureParameters) XML.parameters(Level.LT);
+            parameters.setEn319132(false);
+            parameters.setSignatureLevel(SignatureLevel.XAdES_XL);
+            EuDss.dss.sign(XML, parameters, clara, EuDss.document(XML)).save(file.toString());
+            String report = EuDss.validate(file, XML, Level.LT, 1);
+            if (report.contains("imprint-mismatch") || report.contains("SigAndRefs")) {
+                throw new IllegalStateException(report);
+            }
+        });
         EuDss.check(XML, Level.B, "countersignature", file -> {
             EuDss.sign(XML, Level.B, "anna", null, file);
             countersign(file, p256);

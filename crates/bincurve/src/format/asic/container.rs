@@ -54,6 +54,7 @@ pub(crate) struct Container<'a> {
     pub(super) entries: Vec<Entry>,
     /// Each reading of each name, by its [`key`].
     by_name: BTreeMap<String, usize>,
+    only_document: Option<usize>,
     /// What makes different programs see different files in it.
     pub(super) ambiguities: Vec<Finding>,
     /// The bytes that may still be unpacked.
@@ -80,11 +81,15 @@ impl<'a> Container<'a> {
             zip,
             entries: Vec::new(),
             by_name: BTreeMap::new(),
+            only_document: None,
             ambiguities,
             allowance: 0,
             buffer: alloc::vec![0; 1 << 16],
         };
         let unpacked = container.list()?;
+        if let [only] = container.select(Entry::is_document)[..] {
+            container.only_document = Some(only);
+        }
         let limit = MAX_UNPACKED_LEN.max(len.saturating_mul(MAX_CONTAINER_RATIO));
         Error::check_limit("the container's unpacked size in bytes", limit, unpacked)?;
         container.allowance = (unpacked.saturating_mul(MAX_CONTAINER_PASSES)).max(1 << 30);
@@ -165,15 +170,10 @@ impl<'a> Container<'a> {
 impl Files for Container<'_> {
     fn find(&mut self, uri: Option<&str>) -> Result<File, Failure> {
         let Some(uri) = uri else {
-            let mut documents = self
-                .entries
-                .iter()
-                .enumerate()
-                .filter(|each| each.1.is_document());
-            let (Some((index, entry)), None) = (documents.next(), documents.next()) else {
+            let Some(index) = self.only_document else {
                 return Err(ambiguous("a reference names none of several files").into());
             };
-            let name = entry.name.clone();
+            let name = self.entries[index].name.clone();
             return Ok(File { index, name });
         };
         let relative = uri.strip_prefix('/').unwrap_or(uri);

@@ -30,6 +30,7 @@ pub(super) fn pack(
 ) -> Result<(), Failure> {
     let mut zip = ZipWriter::new_stream(io::BufWriter::new(out));
     for document in documents {
+        document.refuse_empty_stream()?;
         let name = document.name().unwrap_or_default();
         (zip.start_file(name, options(now).large_file(true))).map_err(failure)?;
         document.pass(&mut |piece| Ok(zip.write_all(piece)?))?;

@@ -26,6 +26,8 @@ pub(crate) struct Beside<'f, 'a> {
     opened: Vec<Opened<'a>>,
     /// Whether the first answers to any name.
     first_is_any: bool,
+    /// Whether one was given that no reference has yet been to.
+    pub(super) is_unused: bool,
     finder: Option<Finder<'f>>,
 }
 
@@ -53,6 +55,7 @@ impl<'f, 'a> Beside<'f, 'a> {
     pub fn new(given: Option<Source<'a>>, finder: Option<Finder<'f>>) -> Self {
         Self {
             first_is_any: given.is_some(),
+            is_unused: given.is_some(),
             opened: given.into_iter().map(Opened::new).collect(),
             finder,
         }
@@ -65,7 +68,7 @@ impl<'f, 'a> Beside<'f, 'a> {
     }
 
     fn open(&mut self, name: &str) -> io::Result<Option<usize>> {
-        let mut names = self.opened.iter().map(|each| each.source.name());
+        let mut names = self.opened.iter().map(|each| own_name(&each.source));
         let known = names.position(|own| own == Some(name));
         let is_plain = !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', ':', '\0']);
         let (None, true, Some(finder)) = (known, is_plain, self.finder) else {
@@ -76,6 +79,11 @@ impl<'f, 'a> Beside<'f, 'a> {
             self.opened.len() - 1
         }))
     }
+}
+
+/// A source's name without its folder.
+pub(crate) fn own_name<'s>(source: &'s Source<'_>) -> Option<&'s str> {
+    std::path::Path::new(source.name()?).file_name()?.to_str()
 }
 
 impl<'a> Opened<'a> {
@@ -97,7 +105,8 @@ impl Files for Beside<'_, '_> {
         let names = names.map(|name| String::from_utf8_lossy(&name).into_owned());
         let [_, decoded, _] = &names;
         if self.first_is_any {
-            let own = self.opened[0].source.name().unwrap_or("document");
+            self.is_unused = false;
+            let own = own_name(&self.opened[0].source).unwrap_or("document");
             let name = if uri.is_some() && !names.iter().any(|each| each == own) {
                 decoded
             } else {
@@ -110,6 +119,7 @@ impl Files for Beside<'_, '_> {
         }
         for name in &names {
             if let Some(index) = self.open(name)? {
+                self.is_unused &= index != 0;
                 return Ok(File {
                     index,
                     name: name.clone(),

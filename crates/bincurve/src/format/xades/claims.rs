@@ -104,12 +104,15 @@ impl Reading<'_, '_> {
         };
         self.references(&signature, signature.info, 0, &mut tally)?;
         tally.check_coverage(&signature, place.err());
+        // Early XAdES binds the certificate by signing `KeyInfo`.
+        let covers = |node| tally.inner.iter().any(|each| each.data.covers(node));
+        let signs_key = signature.signed.and(signature.key_info).is_some_and(covers);
         inner.append(&mut tally.inner);
 
         let mut held = tally.proof.offered.clone();
         (held.iter()).for_each(|der| self.ledger.claims.material.add_certificate(der));
         tally.proof.narrow();
-        let binds = tally.proof.binds_certificate();
+        let binds = signs_key || tally.proof.binds_certificate();
         let mut claim = Claim::new(Basis::Signature(Box::new(tally.proof)));
         claim.findings = tally.findings;
         read_signed_properties(&signature, &mut claim);

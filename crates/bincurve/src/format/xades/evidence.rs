@@ -36,7 +36,9 @@ pub(super) fn read<'a>(
         let is_signed = signature.signed.is_some_and(|own| property.is_within(own));
         let role = match property_name(property).unwrap_or_default() {
             _ if is_signed => Role::ContentTimeStamp,
-            "SignatureTimeStamp" => Role::TimeStamp,
+            "SignatureTimeStamp" | "SigAndRefsTimeStamp" | "SigAndRefsTimeStampV2" => {
+                Role::TimeStamp
+            }
             "ArchiveTimeStamp" => Role::ArchiveTimeStamp,
             "CounterSignature" => {
                 countersignatures(reading, signature, property, claim, held)?;
@@ -139,6 +141,22 @@ fn stamped<'a>(
     let references: Vec<_> = match property.name().1 {
         "SignatureTimeStamp" => {
             return Ok(out.write_all(&sources.element(signature.value, &method)?)?);
+        }
+        "SigAndRefsTimeStamp" | "SigAndRefsTimeStampV2" => {
+            let before = signature
+                .unsigned_properties()
+                .take_while(|&each| each != property);
+            let is_covered = |each: &Node<'_>| {
+                let name = each.name().1.trim_end_matches("V2");
+                name == "SignatureTimeStamp" || name.ends_with("Refs")
+            };
+            for element in [signature.value]
+                .into_iter()
+                .chain(before.filter(is_covered))
+            {
+                out.write_all(&sources.element(element, &method)?)?;
+            }
+            return Ok(());
         }
         "ArchiveTimeStamp" if properties([property], "Include").next().is_some() => {
             return Err(unsupported("an archive time-stamp that lists what it covers").into());

@@ -58,7 +58,12 @@ pub(crate) fn claims(
     let text = load(signed)?;
     let tree = Tree::parse(&text.string)?;
     beside.suit(&tree);
-    read(&tree, beside)
+    let mut ledger = read(&tree, beside)?;
+    // Otherwise a pass would be taken for a word on that document.
+    let unused =
+        || Finding::new(Code::OtherDocument).with("no reference is to the one that was given");
+    ledger.claims.findings.extend(beside.is_unused.then(unused));
+    Ok(ledger)
 }
 
 /// Signs `document`, or adds a signer to `earlier`, in the way that it is signed already.

@@ -118,13 +118,16 @@ impl Draft<'_> {
 
     pub fn signature(&self, info: &str, value: &[u8], properties: &str) -> String {
         let (id, value) = (&self.id, base64(value));
+        // A countersignature refers to this. The state's examples have none.
+        let handle = (!self.algorithm.is_dstu()).then(|| format!(r#" Id="value-{id}""#));
+        let handle = handle.unwrap_or_default();
         let certificates = each(
             "ds:X509Certificate",
             self.certificates.iter().map(Certificate::as_der),
         );
         format!(
             "<ds:Signature xmlns:ds=\"{DSIG}\" Id=\"{id}\">{info}\
-             <ds:SignatureValue>{value}</ds:SignatureValue>\
+             <ds:SignatureValue{handle}>{value}</ds:SignatureValue>\
              <ds:KeyInfo><ds:X509Data>{certificates}</ds:X509Data></ds:KeyInfo><ds:Object>\
              <xades:QualifyingProperties xmlns:xades=\"{XADES}\" Target=\"#{id}\">{properties}\
              </xades:QualifyingProperties></ds:Object></ds:Signature>"

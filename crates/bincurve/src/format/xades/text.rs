@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use std::io::Read;
 
 use bergshamra_xml::uppsala;
+use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::base::limits::MAX_XML_LEN;
@@ -20,7 +21,8 @@ const BOM: &str = "\u{feff}";
 #[derive(Clone)]
 pub(crate) struct Text {
     pub string: String,
-    encoding: &'static Encoding,
+    /// `None` for ISO 8859-1, which `encoding_rs` takes for Windows-1252 as browsers do.
+    encoding: Option<&'static Encoding>,
     has_bom: bool,
 }
 
@@ -28,7 +30,7 @@ impl Text {
     pub fn new(string: String) -> Self {
         Self {
             string,
-            encoding: UTF_8,
+            encoding: Some(UTF_8),
             has_bom: false,
         }
     }
@@ -43,12 +45,15 @@ impl Text {
     pub fn decode(bytes: &[u8]) -> Result<Self, Failure> {
         check_len(bytes.len() as u64)?;
         let (encoding, skip) = match Encoding::for_bom(bytes) {
-            Some(marked) => marked,
+            Some((encoding, skip)) => (Some(encoding), skip),
             None => (declared(bytes)?, 0),
         };
-        let string = encoding.decode_without_bom_handling_and_without_replacement(&bytes[skip..]);
+        let string = encoding.map_or_else(
+            || Some(decode_latin1(bytes)),
+            |own| own.decode_without_bom_handling_and_without_replacement(&bytes[skip..]),
+        );
         let string = string.ok_or_else(|| {
-            let name = encoding.name();
+            let name = encoding.unwrap_or(UTF_8).name();
             Finding::new(Code::Malformed).with(format_args!(
                 "the XML is not in {name}; its declaration must name the encoding that it has"
             ))
@@ -67,10 +72,11 @@ impl Text {
             units.flat_map(order).collect()
         };
         match self.encoding {
-            encoding if encoding == UTF_16LE => wide(u16::to_le_bytes),
-            encoding if encoding == UTF_16BE => wide(u16::to_be_bytes),
+            None => encode_latin1_lossy(&self.string),
+            Some(encoding) if encoding == UTF_16LE => wide(u16::to_le_bytes),
+            Some(encoding) if encoding == UTF_16BE => wide(u16::to_be_bytes),
             _ if self.has_bom => [BOM, &self.string].concat().into_bytes().into(),
-            encoding => encoding.encode(&self.string).0,
+            Some(encoding) => encoding.encode(&self.string).0,
         }
     }
 }
@@ -80,18 +86,23 @@ pub(crate) fn check_len(len: u64) -> Result<()> {
 }
 
 /// The encoding that the declaration names, which is UTF-8 if it names none.
-fn declared(bytes: &[u8]) -> Result<&'static Encoding, Finding> {
+fn declared(bytes: &[u8]) -> Result<Option<&'static Encoding>, Finding> {
     let start = bytes.split_inclusive(|&byte| byte == b'>').next();
     let start = start.filter(|start| start.starts_with(b"<?xml"));
     let alone = format!("{}<a/>", String::from_utf8_lossy(start.unwrap_or_default()));
     let declaration = (uppsala::parse(&alone).ok()).and_then(|parsed| parsed.xml_declaration);
     let Some(label) = declaration.and_then(|declaration| declaration.encoding) else {
-        return Ok(UTF_8);
+        return Ok(Some(UTF_8));
     };
+    if ["iso-8859-1", "latin1"].contains(&label.to_ascii_lowercase().as_str()) {
+        return Ok(None);
+    }
     // What could be read as ASCII so far is not UTF-16, though .NET often says so.
     let known = Encoding::for_label_no_replacement(label.as_bytes());
     let unknown = || Finding::new(Code::Unsupported).with(format_args!("the encoding {label}"));
-    known.map(Encoding::output_encoding).ok_or_else(unknown)
+    known
+        .map(|known| Some(known.output_encoding()))
+        .ok_or_else(unknown)
 }
 
 /// Text for an element or an attribute in double quotes.

@@ -83,6 +83,20 @@ fn the_document_is_exactly_what_was_signed() {
 }
 
 #[test]
+fn a_document_that_is_given_must_be_one_that_was_signed() {
+    let world = World::new();
+    let report = world
+        .judge(world.signed_xml(ORDER).as_bytes(), Some(b"another"))
+        .unwrap();
+    assert!(
+        !report.is_valid()
+            && report
+                .findings()
+                .any(|each| each.code() == Code::OtherDocument)
+    );
+}
+
+#[test]
 fn a_list_of_prefixes_counts() {
     let world = World::new();
     let list = format!(
@@ -286,6 +300,11 @@ fn a_document_keeps_its_bytes_and_its_encoding() {
         let canonical = "<звіт a=\"1\">\n &lt;ї&gt;</звіт>";
         assert_eq!(world.extract(&signed), [(None, canonical.into())]);
     }
+    let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><a>\x80\xe9</a>";
+    let signed = world
+        .sign_xml(&world.anna, latin, Level::Bes, |_| {})
+        .unwrap();
+    assert_eq!(world.extract(&signed), [(None, "<a>\u{80}é</a>".into())]);
     world.passes(world.signed_xml("<empty\n/>"));
     let undeclared = encoding_rs::WINDOWS_1251.encode(body).0;
     let refusal = world.sign_xml(&world.anna, &undeclared, Level::Bes, |_| {});
