@@ -228,11 +228,7 @@ fn files_of_other_formats_are_named() {
         ),
     ] {
         dir.write("file", file);
-        for command in ["inspect", "verify-cms"] {
-            let run = dir.run(&format!("{command} file"));
-            assert!(!run.stderr().contains("unzip"));
-            run.fails(2, name);
-        }
+        dir.refused("verify-cms file", name);
     }
     dir.write("ocsp", b"\x30\x03\x0a\x01\x03");
     dir.refused("pubkey ocsp", "found an OCSP response");

@@ -50,6 +50,10 @@ fn a_container_is_signed_described_and_extracted() {
     refused("in", "folder");
     refused("absent", "absent");
     assert!(!dir.path("out").exists());
+
+    dir.write("cut", &dir.read("one")[..200]);
+    let described = dir.run("inspect cut").fails(2, "cannot be read");
+    assert!(String::from_utf8_lossy(&described).contains("cut short"));
 }
 
 #[test]

@@ -161,3 +161,30 @@ fn a_key_of_gls254_signs_and_agrees_as_it_did() {
     assert_eq!(key.sign(MESSAGE)[..], read("gls254/signature"));
     assert_eq!(*key.derive(&public), read("gls254/shared"));
 }
+
+/// Release 0.2.0 wrote these.
+#[test]
+fn xml_signatures_and_containers_pass() {
+    use bincurve::document::{Source, Validate};
+
+    for (name, file) in files("containers", 9)
+        .iter()
+        .filter(|(name, _)| !name.contains(".ca."))
+    {
+        let (anchor, signers) = match name.starts_with("k283") {
+            true => ("containers/k283.ca.der", 2),
+            false => ("containers/dstu.ca.pem", 1),
+        };
+        let mut trust = bincurve::pki::Trust::new().revocation(signers == 2);
+        trust.add_anchor(bincurve::Certificate::load(&read(anchor)).unwrap());
+        let now = "2027-01-03".parse().unwrap();
+        let validation = Validate::new(&trust)
+            .run(Source::bytes(file), None, now, None)
+            .unwrap();
+        let report = validation.report();
+        assert!(
+            report.is_valid() && report.signers().len() == signers,
+            "{name}: {report}"
+        );
+    }
+}

@@ -13,6 +13,8 @@ use super::tree::Node;
 use crate::base::limits::MAX_XML_WORK;
 use crate::path::{Code, Finding};
 
+const XML: &str = "http://www.w3.org/XML/1998/namespace";
+
 /// How many bytes that are written count as one node that is visited.
 const BYTES_PER_UNIT: u64 = 4;
 
@@ -144,7 +146,33 @@ impl<'a> Part<'a> {
         let (Method { mode, prefixes }, mut sink) = (method, Metered(work, Ok(Vec::new())));
         canonicalize_doc_to(&tree.document, *mode, Some(&visible), prefixes, &mut sink)
             .map_err(|error| Finding::new(Code::Malformed).with(error))?;
-        sink.1
+        let mut bytes = sink.1?;
+        if matches!(
+            mode,
+            C14nMode::Inclusive11 | C14nMode::Inclusive11WithComments
+        ) && self.top != tree.top()
+            && self.top.attribute_in(XML, "id").is_none()
+        {
+            drop_inherited_id(&mut bytes);
+        }
+        Ok(bytes)
+    }
+}
+
+/// In version 1.1 an element does not inherit `xml:id`, but `bergshamra` gives it as in 1.0.
+fn drop_inherited_id(canonical: &mut Vec<u8>) {
+    // A quotation mark in a value is escaped, so names and values take turns.
+    let (mut pieces, mut start) = (canonical.split_inclusive(|&byte| byte == b'"'), 0);
+    while let (Some(name), Some(value)) = (pieces.next(), pieces.next()) {
+        let end = start + name.len() + value.len();
+        if name.contains(&b'>') {
+            return;
+        }
+        if let Some(before) = name.strip_suffix(b" xml:id=\"") {
+            canonical.drain(start + before.len()..end);
+            return;
+        }
+        start = end;
     }
 }
 

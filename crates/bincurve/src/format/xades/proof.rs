@@ -74,7 +74,7 @@ impl XmlProof {
             return self.algorithm.verify_raw(key, &self.digest, &self.value);
         }
         // EU DSS makes both halves as wide as the longer number, and not as the curve's order.
-        if self.value.is_empty() || self.value.len() % 2 != 0 {
+        if self.value.is_empty() || !self.value.len().is_multiple_of(2) {
             return Err(Error::InvalidSignature);
         }
         let (r, s) = self.value.split_at(self.value.len() / 2);

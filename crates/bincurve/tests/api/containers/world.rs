@@ -11,6 +11,9 @@ use bincurve_testkit::cades::{Party, stamp_reply};
 /// A kind of container, and the kind of signature in it.
 pub type Kind = (Format, Format);
 
+/// Each with its name.
+type Documents<'a> = &'a [(&'a str, &'a [u8])];
+
 pub const KINDS: [Kind; 4] = [
     (Format::AsicE, Format::Xades),
     (Format::AsicE, Format::Cades),
@@ -111,7 +114,7 @@ impl World {
     pub fn sign(
         &self,
         (holder, level): (&Holder, Level),
-        (documents, add_to): (&[(&str, &[u8])], Option<&[u8]>),
+        (documents, add_to): (Documents, Option<&[u8]>),
         adjust: impl FnOnce(&mut Sign),
     ) -> Result<Vec<u8>, Failure> {
         let signer = Signer::new(
@@ -152,7 +155,7 @@ impl World {
     pub fn sign_asic(
         &self,
         (format, signature): Kind,
-        documents: &[(&str, &[u8])],
+        documents: Documents,
         level: Level,
     ) -> Result<Vec<u8>, Failure> {
         self.sign((&self.anna, level), (documents, None), |sign| {

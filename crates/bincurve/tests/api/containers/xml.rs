@@ -121,6 +121,31 @@ fn a_list_of_prefixes_counts() {
 }
 
 #[test]
+fn each_canonical_form_inherits_its_own_attributes() {
+    let world = World::new();
+    for (uri, inherited) in [
+        (
+            "http://www.w3.org/TR/2001/REC-xml-c14n-20010315",
+            r#" xml:id="top" xml:lang="uk""#,
+        ),
+        ("http://www.w3.org/2006/12/xml-c14n11", r#" xml:lang="uk""#),
+        (EXCLUSIVE, ""),
+    ] {
+        let item = format!("<item Id=\"item\"{inherited}>Папір</item>");
+        let signed = forged(
+            &world,
+            &reference("#item", &algorithm("Transform", uri, ""), &item),
+            "",
+        );
+        world.passes(edit(
+            &signed,
+            "<order>",
+            "<order xml:lang='uk' xml:id='top'>",
+        ));
+    }
+}
+
+#[test]
 fn an_id_that_stands_twice_never_passes() {
     let world = World::new();
     let item = "<item Id=\"item\">Папір</item>";

@@ -1,0 +1,15 @@
+<?xml version="1.0"?>
+<?p a?>
+<!--h-->
+<r xmlns:b="urn:a" xmlns:a="urn:b"><x xml:lang="en"><c Id="p" a:x="1" b:y="2" z="  a  b "><a:q xmlns:a="urn:b"/><?e?></c></x>
+<Signature xmlns="http://www.w3.org/2000/09/xmldsig#"><SignedInfo><!--k--><CanonicalizationMethod Algorithm="http://www.w3.org/2001/10/xml-exc-c14n#WithComments"><InclusiveNamespaces xmlns="http://www.w3.org/2001/10/xml-exc-c14n#" PrefixList="u #default a"/></CanonicalizationMethod><SignatureMethod Algorithm="http://www.w3.org/2001/04/xmldsig-more#ecdsa-sha256"/><Reference URI=""><Transforms><Transform Algorithm="http://www.w3.org/2000/09/xmldsig#enveloped-signature"/><Transform Algorithm="http://www.w3.org/2001/10/xml-exc-c14n#WithComments"><InclusiveNamespaces xmlns="http://www.w3.org/2001/10/xml-exc-c14n#" PrefixList="u #default a"/></Transform></Transforms><DigestMethod Algorithm="http://www.w3.org/2001/04/xmlenc#sha256"/><DigestValue>PMvJHjCKl09mC0QAlRzQLkGKHcyNzHK4hx5clwp3zE8=</DigestValue></Reference><Reference URI="#xpointer(/)"><Transforms><Transform Algorithm="http://www.w3.org/2000/09/xmldsig#enveloped-signature"/><Transform Algorithm="http://www.w3.org/2001/10/xml-exc-c14n#WithComments"><InclusiveNamespaces xmlns="http://www.w3.org/2001/10/xml-exc-c14n#" PrefixList="u #default a"/></Transform></Transforms><DigestMethod Algorithm="http://www.w3.org/2001/04/xmlenc#sha256"/><DigestValue>wgnFw0lHsaVCnaop/CmJApBtaTqoEGHgG6MyDZ9LnS0=</DigestValue></Reference><Reference URI="#p"><Transforms><Transform Algorithm="http://www.w3.org/2000/09/xmldsig#enveloped-signature"/><Transform Algorithm="http://www.w3.org/2001/10/xml-exc-c14n#WithComments"><InclusiveNamespaces xmlns="http://www.w3.org/2001/10/xml-exc-c14n#" PrefixList="u #default a"/></Transform></Transforms><DigestMethod Algorithm="http://www.w3.org/2001/04/xmlenc#sha256"/><DigestValue>hLfokR+EJ4EKrAEFkCc3g1qaFBbQKqgetFl1rA/0bUQ=</DigestValue></Reference><Reference URI="#xpointer(id('p'))"><Transforms><Transform Algorithm="http://www.w3.org/2000/09/xmldsig#enveloped-signature"/><Transform Algorithm="http://www.w3.org/2001/10/xml-exc-c14n#WithComments"><InclusiveNamespaces xmlns="http://www.w3.org/2001/10/xml-exc-c14n#" PrefixList="u #default a"/></Transform></Transforms><DigestMethod Algorithm="http://www.w3.org/2001/04/xmlenc#sha256"/><DigestValue>hLfokR+EJ4EKrAEFkCc3g1qaFBbQKqgetFl1rA/0bUQ=</DigestValue></Reference></SignedInfo><SignatureValue>AS4pK+I8h0x3EMDmDRFN5OSsHBRuPq+8Zve+2jmB0caYPD0EAB1XwXJ9jtPcN9GQ
+P+yDCQo61pqsE0nFQXAKVkonBHQgpDow</SignatureValue><KeyInfo><X509Data><X509Certificate>MIIBgTCCASGgAwIBAgIQT9wI//6QBgZlKa2nYtHxxDAKBggqhkjOPQQDAjAMMQow
+CAYDVQQDDAFBMB4XDTI3MDEwMjE2MjQwNVoXDTI4MDEwMjE2MjQwNVowDDEKMAgG
+A1UEAwwBQTBeMBAGByqGSM49AgEGBSuBBAAQA0oABAVTJSn/U3cy6ywYqHYqpcOL
+renwxJL7tPnSbqM1Wvl35WoKUAHawDAdIhXdcokwEXvJxeX2az5+Y0qMqICLrHc3
+SA0uPaVrl6NgMF4wHQYDVR0OBBYEFHGXf4Ee3z7g94/KFc/hrJYmPpM1MB8GA1Ud
+IwQYMBaAFHGXf4Ee3z7g94/KFc/hrJYmPpM1MAwGA1UdEwEB/wQCMAAwDgYDVR0P
+AQH/BAQDAgbAMAoGCCqGSM49BAMCA04AMEsCI0wLA60ggy7KR1pLzOzNZB1lCsDW
+1Bf8tChvpKabQtM/82CeAiQB9I+tyh/QRJP7qBxaI1hykB+MlmdrS5r68mJoiVEl
+2TzgyYQ=
+</X509Certificate></X509Data></KeyInfo></Signature></r>
