@@ -5,7 +5,7 @@ use std::arch::x86_64::__cpuid_count;
 use iced_x86::{Code, ConditionCode, Instruction, OpKind};
 use libc::{REG_EFL, REG_RIP, REG_RSP, mcontext_t};
 
-use super::plan::{FIRST_MASK, FIRST_VECTOR};
+use super::plan::{FIRST_MASK, FIRST_VECTOR, Plan};
 
 const TRAP_FLAG: i64 = 1 << 8;
 
@@ -54,24 +54,33 @@ impl Context<'_> {
     }
 
     /// Gives `out` the words of the register that has this bit in a set.
-    pub fn read(&self, layout: &Layout, bit: u32, out: &mut impl FnMut(u64)) {
+    pub fn read(&self, layout: &Layout, plan: &Plan, bit: u32, out: &mut impl FnMut(u64)) {
         let area = self.0.fpregs.cast::<u8>();
         // SAFETY: the kernel saved the state there, and a component whose bit is set is present.
         let word = |offset: usize| unsafe { area.add(offset).cast::<u64>().read_unaligned() };
-        let mut part = |component: usize, index: u32, words: usize| {
+        let mut part = |component: usize, index: u32, words: usize, kept: u64| {
             // A component that is all zeros need not have been saved.
             let is_saved = word(512) >> component & 1 == 1;
             let start = layout.0[component] + 8 * words * index as usize;
-            (0..words).for_each(|i| out(if is_saved { word(start + 8 * i) } else { 0 }));
+            (0..words).for_each(|i| {
+                out(if is_saved {
+                    word(start + 8 * i) & kept
+                } else {
+                    0
+                })
+            });
         };
         match bit {
             ..FIRST_MASK => out(self.general(bit as usize)),
-            FIRST_MASK..FIRST_VECTOR => part(5, bit - FIRST_MASK, 1),
+            FIRST_MASK..FIRST_VECTOR => {
+                let bits = plan.mask_bits[(bit - FIRST_MASK) as usize];
+                part(5, bit - FIRST_MASK, 1, u64::MAX >> (64 - bits));
+            }
             _ => match bit - FIRST_VECTOR {
                 number @ ..16 => [(1, 2), (2, 2), (6, 4)]
                     .into_iter()
-                    .for_each(|(component, words)| part(component, number, words)),
-                number => part(7, number - 16, 8),
+                    .for_each(|(component, words)| part(component, number, words, !0)),
+                number => part(7, number - 16, 8, !0),
             },
         }
     }

@@ -33,6 +33,8 @@ pub struct Plan {
     pub is_request: bool,
     /// The registers whose values now settle every address and mask of the run.
     pub watched: Registers,
+    /// How many bits of each mask register count. The compiler leaves anything in the others.
+    pub mask_bits: [u8; 8],
     pub instructions: u32,
     pub next: Next,
 }
@@ -93,6 +95,21 @@ fn effects(instruction: &Instruction, factory: &mut InstructionInfoFactory) -> [
     [watched, changed]
 }
 
+/// At least as many as the lanes that an instruction's mask governs.
+fn masked_lanes(instruction: &Instruction) -> u8 {
+    use Mnemonic::*;
+
+    match instruction.mnemonic() {
+        // The lanes of these are narrower than those of their operand in memory.
+        Vgf2p8affineqb | Vgf2p8affineinvqb | Vpmultishiftqb | Vpackssdw | Vpackusdw | Vpacksswb
+        | Vpackuswb | Vpsllw | Vpsrlw | Vpsraw | Vpslld | Vpsrld | Vpsrad => 64,
+        _ => match instruction.memory_size().element_size() {
+            size @ (1 | 2 | 4 | 8) if !instruction.is_vsib() => (64 / size) as u8,
+            _ => 16,
+        },
+    }
+}
+
 impl Plan {
     /// The plan for the code at `start`. `read` gives the bytes from an address on, as many as are
     /// surely mapped or as the instruction there has.
@@ -106,6 +123,7 @@ impl Plan {
             start,
             is_request: read(start).starts_with(&REQUEST),
             watched: 0,
+            mask_bits: [0; 8],
             instructions: 0,
             next: Next::Pause,
         };
@@ -120,6 +138,10 @@ impl Plan {
                 return plan;
             }
             plan.watched |= watched;
+            if watched & set_of(instruction.op_mask()) != 0 {
+                let bits = &mut plan.mask_bits[instruction.op_mask().number()];
+                *bits = masked_lanes(&instruction).max(*bits);
+            }
             plan.instructions += 1;
             if branches {
                 if instruction.code() != Code::Int3 {

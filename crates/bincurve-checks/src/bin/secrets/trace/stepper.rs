@@ -243,7 +243,7 @@ impl Stepper {
             }
             let (mut digest, mut watched) = (0u64, plan.watched);
             while watched != 0 {
-                context.read(&self.layout, watched.trailing_zeros(), &mut |word| {
+                context.read(&self.layout, &plan, watched.trailing_zeros(), &mut |word| {
                     digest = (digest.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 });
                 watched &= watched - 1;
