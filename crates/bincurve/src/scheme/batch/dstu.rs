@@ -49,7 +49,7 @@ pub fn sign_many_with(
     let item = |i: usize| (Signer::Dstu4145(items[i].0), items[i].1);
     let options = SignOptions::new().hash(hash);
     sign(items.len(), &options, rng, &item, |_, made| {
-        Ok(Signature(made))
+        Ok(Signature(made.clone()))
     })
 }
 

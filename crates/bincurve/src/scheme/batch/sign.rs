@@ -44,7 +44,9 @@ pub fn sign_many_prehashed(hash: Hash, items: &[(&SecretKey, &[u8])]) -> Vec<Res
 fn sign_ecdsa(items: &[(&SecretKey, &[u8])], options: &SignOptions) -> Vec<Result<Signature>> {
     let item = |i: usize| (Signer::Ecdsa(items[i].0), items[i].1);
     let unused = &mut |_: &mut [u8]| Err(Error::Random);
-    sign(items.len(), options, unused, &item, |_, made| Ok(made))
+    sign(items.len(), options, unused, &item, |_, made| {
+        Ok(made.clone())
+    })
 }
 
 impl SigningKey {
@@ -68,7 +70,9 @@ impl SigningKey {
             #[cfg(feature = "dstu")]
             (Self::Dstu4145(key), message) => (Signer::Dstu4145(key), message),
         };
-        let encode = |i: usize, signature| items[i].0.write_signature(signature, options);
+        let encode = |i: usize, signature: &Signature| {
+            items[i].0.write_signature(signature.clone(), options)
+        };
         sign(items.len(), options, rng, &item, encode)
     }
 }
@@ -119,7 +123,7 @@ pub(super) fn sign<'a, T: Send>(
     options: &SignOptions,
     rng: &mut dyn Random,
     item: &(dyn Fn(usize) -> (Signer<'a>, &'a [u8]) + Sync),
-    finish: impl Fn(usize, Signature) -> Result<T> + Sync,
+    finish: impl Fn(usize, &Signature) -> Result<T> + Sync,
 ) -> Vec<Result<T>> {
     let is_random = |i: usize| item(i).0.parts().0 != Scheme::Ecdsa;
     let needed = (0..count).rfind(|&i| is_random(i)).map_or(0, |i| i + 1);
@@ -130,21 +134,20 @@ pub(super) fn sign<'a, T: Send>(
         let ((signer, message), fresh) = (item(i), fresh.get(i).map_or(&[][..], |bytes| bytes));
         finish(
             i,
-            signer.alone(message, options, drawn.clone().map(|()| fresh))?,
+            &signer.alone(message, options, drawn.clone().map(|()| fresh))?,
         )
     };
     in_secret_chunks(count, Depth::LONG, alone, |range| {
         let fresh = fresh.get(range.start..).filter(|_| drawn.is_ok());
         let items: Vec<_> = range.clone().map(item).collect();
-        let made = range.zip(sign_chunk(&items, options, fresh));
+        let made = sign_chunk(&items, options, fresh);
         // After a zero r or s, the single call goes on to the next nonce.
-        made.map(
-            |(i, made)| match made.r != words::ZERO && made.s != words::ZERO {
-                true => finish(i, made),
-                false => alone(i),
-            },
-        )
-        .collect()
+        let is_set = |value: &Words| value.iter().any(|&word| word != 0);
+        let result = |(i, made): (usize, &Signature)| match is_set(&made.r) && is_set(&made.s) {
+            true => finish(i, made),
+            false => alone(i),
+        };
+        range.zip(&made).map(result).collect()
     })
 }
 

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use bincurve_arith::cpu::sha256::{INITIAL, LANES, Lanes, Rows};
-use bincurve_arith::{MAX_WORDS, Order, Words, ct, words};
+use bincurve_arith::{Order, Words, ct, ct::Mask, words};
 
 use super::sha256::{Generator, keyed_by_zeros, pad};
 use super::{Drbg, Search, Seeds};
@@ -78,18 +78,23 @@ impl Work<'_> {
         }
         let len = self.order.bits().div_ceil(64);
         let excess = 64 * len - self.order.bits();
-        let mut rejected = 0;
+        let (n, mut rejected) = (self.order.n(), 0);
         for (lane, &item) in active.items[..count].iter().enumerate() {
-            let (nonce, mut above) = (&mut self.out[item], 0u64);
-            for i in 0..len.min(MAX_WORDS) {
-                let rows = &self.candidates[i / 4].0[2 * (i % 4)..];
-                let word = u64::from(rows[0][lane]) << 32 | u64::from(rows[1][lane]);
-                (nonce[len - 1 - i], above) = (word >> excess | above << 1 << (63 - excess), word);
+            // Word i of the candidate, from the top, and zero above that.
+            let word = |i: usize| match self.candidates.get(i / 4) {
+                Some(rows) => {
+                    u64::from(rows.0[2 * (i % 4)][lane]) << 32
+                        | u64::from(rows.0[2 * (i % 4) + 1][lane])
+                }
+                None => 0,
+            };
+            let (mut low, mut any, mut is_below) = (word(len - 1), 0, false);
+            for (i, (out, &n)) in self.out[item][..len].iter_mut().zip(n).enumerate() {
+                let high = word((len - 1 - i).wrapping_sub(1));
+                (*out, low) = (low >> excess | high << 1 << (63 - excess), high);
+                (any, is_below) = (any | *out, out.borrowing_sub(n, is_below).1);
             }
-        }
-        for (lane, &item) in active.items[..count].iter().enumerate() {
-            let nonce = &self.out[item];
-            rejected |= (!self.order.contains(nonce) | words::is_zero(nonce)).bit() << lane;
+            rejected |= (u64::from(!is_below) | Mask::is_zero(any).bit()) << lane;
         }
         // Declassified: a rejected candidate says nothing about the one that is used.
         ct::declassify(&mut rejected);

@@ -19,6 +19,9 @@ pub(crate) fn leftmost_bits(order: &Order, bytes: &[u8]) -> Words {
     let bytes = &bytes[..bytes.len().min(order.bits().div_ceil(8))];
     let value = words::from_be_bytes(bytes).expect("n fits in the words");
     let excess = (8 * bytes.len()).saturating_sub(order.bits());
+    if excess == 0 {
+        return value;
+    }
     let above = |i: usize| {
         value
             .get(i + 1)
