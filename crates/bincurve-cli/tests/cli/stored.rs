@@ -1,4 +1,5 @@
-//! The requests, certificates and lists that version 0.1.0 wrote. Never regenerate one.
+//! The requests, certificates and lists that version 0.1.0 wrote, and the PDFs of 0.2.0.
+//! Never regenerate one.
 
 use crate::common::Scratch;
 
@@ -30,4 +31,24 @@ fn certificates_requests_and_lists_are_read_whole() {
             issued["subject"]
         );
     }
+}
+
+#[test]
+fn signed_pdfs_pass() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/../bincurve/tests/stored/pdf");
+    let dir = Scratch::new();
+    for name in ["root.pem", "root.crl", "two-signers.pdf", "x-long.pdf"] {
+        std::fs::copy(format!("{stored}/{name}"), dir.path(name)).unwrap();
+    }
+    let check = |rest| {
+        dir.json(&format!(
+            "validate --trust root.pem --at 2027-01-03 --json {rest}"
+        ))
+    };
+    let signers = &check("two-signers.pdf --crl root.crl")["signers"];
+    assert_eq!(
+        [0, 1].map(|at| &signers[at]["common_name"]),
+        ["Anna", "Ганна"]
+    );
+    assert_eq!(check("x-long.pdf")["signers"][0]["level"], "x-long");
 }
