@@ -4,12 +4,14 @@
 //! object that it writes must be out of the earlier catalog's reach, or the same as before, or
 //! differ only by a new signature's field.
 
+use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::fields::{self, Field};
 use super::pdf::{Dict, Entry, Pdf, Result, Value, View};
 use super::reach::{Reach, Role, UNSEEN};
+use crate::Error;
 use crate::format::Failure;
 use crate::limits::MAX_PDF_DEPTH;
 
@@ -39,7 +41,7 @@ pub(super) fn after_each(pdf: &Pdf, fields: &[Field]) -> Result<Vec<Change>> {
         .min();
     if let Some((first, _)) = first.filter(|first| first.1 < len) {
         match each_revision(pdf, fields, first, &mut after) {
-            Err(Failure::Input(crate::Error::Malformed { reason, .. })) => {
+            Err(Failure::Input(Error::Malformed { reason, .. })) => {
                 after[count - 1] = after[count - 1].max(Unclear(reason));
             }
             done => done?,
@@ -62,13 +64,20 @@ fn each_revision(pdf: &Pdf, fields: &[Field], first: usize, after: &mut [Change]
     let mut reach = Reach::default();
     let start = pdf.view(first);
     reach.extend(start, start.trailer().get("Root"), Role::Catalog)?;
-    for (section, worst) in after.iter_mut().enumerate().skip(first) {
+    let mut last_table = 0;
+    for (section, worst) in after.iter_mut().enumerate() {
+        let own = &pdf.sections[section];
+        let hybrid = own.trailer.get("XRefStm").as_u64();
+        last_table = last_table.max(own.offset).max(hybrid.unwrap_or(0));
+        if section < first {
+            continue;
+        }
         let ends = fields
             .iter()
             .filter(|field| field.section() == Some(section));
         if ends
             .filter_map(|field| field.cover.as_ref())
-            .any(|cover| cover.end < reach.end)
+            .any(|cover| cover.end < reach.end || cover.end <= last_table)
         {
             *worst = Altered("the signed revision takes content from bytes that follow it");
         }
@@ -78,6 +87,17 @@ fn each_revision(pdf: &Pdf, fields: &[Field], first: usize, after: &mut [Change]
         }
     }
     Ok(())
+}
+
+/// As [`View::resolve`]. Some viewers pass over a reference's generation, and others find no object.
+fn follow<'v>(view: View, value: &'v Value) -> Result<Cow<'v, Value>> {
+    let found = view.resolve(value)?;
+    match value.as_ref() {
+        Some((number, own)) if *found != Value::Null && own != view.entry(number).generation() => {
+            Err(Error::malformed("PDF", "a reference has the wrong generation").into())
+        }
+        _ => Ok(found),
+    }
 }
 
 struct Revision<'p, 'a> {
@@ -91,7 +111,12 @@ impl Revision<'_, '_> {
         let Self { old, new, .. } = *self;
         let mut worst = self.catalog(&old.catalog(&[])?, &new.catalog(&[])?)?;
         let size = |view: View| view.trailer().get("Size").as_u64();
-        if size(new) < size(old) || new.trailer().repeats_a_key() {
+        let section = &new.pdf.sections[new.section];
+        let is_hybrid = !section.is_stream && new.trailer().get("XRefStm").as_u64().is_some();
+        if size(new) < size(old)
+            || new.trailer().repeats_a_key()
+            || new.trailer().has("XRefStm") != is_hybrid
+        {
             worst = worst.max(Unclear("its trailer can be read in two ways"));
         }
         let mut signed = self
@@ -101,34 +126,33 @@ impl Revision<'_, '_> {
         if signed.any(|field| !field.is_time_stamp()) && fields::is_sealed(old)? {
             worst = worst.max(Altered("it was certified to take no more signatures"));
         }
-        let mut numbers: Vec<_> = new.pdf.sections[new.section]
-            .entries
-            .iter()
-            .map(|row| row.0)
-            .collect();
-        numbers.sort_unstable();
-        if numbers.windows(2).any(|pair| pair[0] == pair[1]) && !new.trailer().has("XRefStm") {
-            worst = worst.max(Unclear("it lists an object twice"));
-        }
+        let mut rows = section.entries.clone();
+        rows.sort_by_key(|row| row.0);
         let mut rewritten = Vec::new();
-        for number in numbers
-            .into_iter()
-            .filter(|&number| old.entry(number) != new.entry(number))
-        {
+        for rows in rows.chunk_by(|a, b| a.0 == b.0) {
+            let (number, entry) = (rows[0].0, new.entry(rows[0].0));
+            // Viewers differ in which row they take. A hybrid table shows new objects as free.
+            let may_be_free = is_hybrid && reach.role(number).is_none();
+            if (rows.iter()).any(|row| row.1 != entry && !(may_be_free && row.1 == Entry::Free)) {
+                worst = worst.max(Unclear("it lists an object twice"));
+            }
+            if old.entry(number) == entry {
+                continue;
+            }
             // A viewer that cannot read an object rebuilds the table, and may then find others.
             let after = new.object(number)?;
             let Some(role) = reach.role(number) else {
                 continue;
             };
-            let generation = |view: View| match view.entry(number) {
-                Entry::At { generation, .. } => generation,
-                _ => 0,
-            };
-            worst = worst.max(match generation(old) == generation(new) {
+            worst = worst.max(match old.entry(number).generation() == entry.generation() {
                 true => self.object(number, role, &old.object(number)?, &after)?,
                 false => CONTENT,
             });
             rewritten.push((after, role));
+            // From now on, whoever replaces that object stream replaces this object.
+            if let Entry::Packed { stream, .. } = entry {
+                rewritten.push((Value::Ref((stream, 0)), Role::Fixed));
+            }
         }
         reach.extend(new, new.trailer().get("Root"), Role::Catalog)?;
         for (value, role) in rewritten {
@@ -177,7 +201,7 @@ impl Revision<'_, '_> {
         if before == after {
             return Ok(Allowed);
         }
-        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        let (before, after) = (follow(self.old, before)?, follow(self.new, after)?);
         let free = ["Fields", "SigFlags", "DA", "DR", "NeedAppearances"];
         let mut worst = self.same_but(&before, &after, &free)?;
         // The defaults of a form show only in fields that are not for signatures.
@@ -214,7 +238,7 @@ impl Revision<'_, '_> {
         if before == after {
             return Ok(Allowed);
         }
-        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        let (before, after) = (follow(self.old, before)?, follow(self.new, after)?);
         if !matches!(
             (&*before, &*after),
             (Value::Null | Value::Array(_), Value::Null | Value::Array(_))
@@ -305,7 +329,7 @@ impl Revision<'_, '_> {
         if before == after || depth == 0 {
             return Ok(before == after);
         }
-        let (before, after) = (self.old.resolve(before)?, self.new.resolve(after)?);
+        let (before, after) = (follow(self.old, before)?, follow(self.new, after)?);
         let entries = |dict: &Dict| {
             let entries = dict.0.iter().filter(|entry| entry.1 != Value::Null);
             let mut entries: Vec<_> = entries.cloned().collect();
@@ -321,8 +345,9 @@ impl Revision<'_, '_> {
             Ok(a.len() == b.len())
         };
         let dicts = |a: &Dict, b: &Dict| {
+            let is_clear = a == b || !a.repeats_a_key() && !b.repeats_a_key();
             let (a, b) = (entries(a), entries(b));
-            Ok::<_, Failure>(a.0 == b.0 && all(&a.1, &b.1)?)
+            Ok::<_, Failure>(is_clear && a.0 == b.0 && all(&a.1, &b.1)?)
         };
         Ok(match (&*before, &*after) {
             // Some writers keep fractions in 32 bits.
@@ -335,7 +360,16 @@ impl Revision<'_, '_> {
                 let bytes = &self.new.pdf.bytes;
                 dicts(a, b)? && {
                     let (a, b) = (bytes.read(here.clone())?, bytes.read(there.clone())?);
-                    bytes.spend(a.len() + b.len()).map(|()| a == b)?
+                    bytes.spend(a.len() + b.len())?;
+                    // If the length is wrong, a viewer reads on to the keyword.
+                    for end in [here.end, there.end].into_iter().filter(|_| a == b) {
+                        let next = bytes.read(end..end.saturating_add(32))?;
+                        if !next.trim_ascii_start().starts_with(b"endstream") {
+                            let reason = "it rewrites a stream whose length is wrong";
+                            return Err(Error::malformed("PDF", reason).into());
+                        }
+                    }
+                    a == b
                 }
             }
             (a, b) => a == b,

@@ -61,7 +61,7 @@ impl Field {
 /// Visits each field of the form, with its number and whether it is for a signature.
 pub(super) fn visit(
     view: View,
-    visit: &mut dyn FnMut(Option<u32>, &Value, bool) -> Result<()>,
+    visit: &mut impl FnMut(Option<u32>, &Value, bool) -> Result<()>,
 ) -> Result<()> {
     let roots = view.catalog(&["AcroForm", "Fields"])?;
     let mut waiting: Vec<_> = roots

@@ -20,6 +20,7 @@ use crate::{Bytes, Error, Hash, limits};
 /// The keys of the document security store, in the order of [`Material`]'s lists.
 pub(super) const STORE: [&str; 3] = ["Certs", "CRLs", "OCSPs"];
 
+#[allow(clippy::large_enum_variant, reason = "a PDF has few")]
 enum Value {
     Message(crate::Result<SignedData>),
     Token(crate::Result<TimeStamp>),

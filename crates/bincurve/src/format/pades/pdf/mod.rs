@@ -54,7 +54,7 @@ impl<'a> Pdf<'a> {
             history: BTreeMap::new(),
             unpacked: RefCell::default(),
         };
-        let len = pdf.bytes.len();
+        let (len, head) = (pdf.bytes.len(), pdf.bytes.read(0..5)?);
         let end = pdf
             .end(len)?
             .ok_or(malformed("it is cut short: its end has no marker", len))?;
@@ -66,7 +66,13 @@ impl<'a> Pdf<'a> {
             }
             let what = "the number of a PDF's revisions";
             Error::check_limit(what, MAX_PDF_REVISIONS as u64, seen.len() as u64)?;
-            let section = pdf.section(offset)?;
+            let section = pdf.section(offset).map_err(|failure| match failure {
+                Failure::Input(Error::Malformed { .. }) if head != b"%PDF-" => {
+                    let reason = "bytes were put before its %PDF-, so its cross-references miss; take them out";
+                    malformed(reason, 0).into()
+                }
+                failure => failure,
+            })?;
             if section.trailer.has("Encrypt") {
                 return Err(Error::Unsupported {
                     what: "encrypted PDFs; remove the password first",

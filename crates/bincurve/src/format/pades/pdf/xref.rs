@@ -29,6 +29,15 @@ pub(crate) enum Entry {
     },
 }
 
+impl Entry {
+    pub fn generation(self) -> u16 {
+        match self {
+            Self::At { generation, .. } => generation,
+            _ => 0,
+        }
+    }
+}
+
 /// A table or a stream of cross-references, with its trailer.
 pub(crate) struct Section {
     pub offset: u64,
