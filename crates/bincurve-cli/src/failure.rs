@@ -158,7 +158,7 @@ pub fn warn(message: impl Display) {
     say("warning", message);
 }
 
-fn say(level: &str, message: impl Display) {
+pub fn say(level: &str, message: impl Display) {
     // `eprintln!` would panic on a closed pipe, and there is nowhere left to report one.
     let _ = io::stderr().write_all(format!("{level}: {message}\n").as_bytes());
 }

@@ -1,6 +1,7 @@
 //! The options that every command has which signs a document or extends a signature.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -11,7 +12,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::choices;
-use crate::failure::{Failure, Result, warn};
+use crate::failure::{Failure, Result, say, warn};
 use crate::input::Input;
 use crate::keys::KeyOptions;
 use crate::output::{self, Content};
@@ -108,8 +109,8 @@ impl SigningOptions {
         output::check(&self.output, Content::Other, self.force)?;
         let trust = self.trust.load(self.keys.allow_custom_curve)?;
         let now = Time::try_from(SystemTime::now())?;
-        let signer =
-            (self.keys).signer(&self.key, &crate::certificates::load_all(&self.cert)?, now)?;
+        let given = crate::certificates::load_all(&self.cert)?;
+        let signer = self.keys.signer(&self.key, &given, now)?;
         let mut sign = Sign::new(&signer);
         (sign.hash, sign.allow_expired) = (self.hash, self.allow_expired);
         (sign.level, sign.tsa) = (self.level, self.tsa.as_deref());
@@ -117,6 +118,7 @@ impl SigningOptions {
             .then_some(self.content_time_stamp);
         (sign.trust, sign.online, sign.at) = (Some(&trust), self.trust.online, self.trust.at);
         adjust(&mut sign);
+        let mut used = None;
         produce(&self.output, self.force, |out| {
             let outcome = job(&mut |documents| {
                 let add_to = self.add_to.as_ref().map(Input::document).transpose()?;
@@ -130,8 +132,17 @@ impl SigningOptions {
                 Err(failure) if is_about_file(failure) => file,
                 _ => self.add_to.as_ref(),
             };
+            used = outcome
+                .as_ref()
+                .ok()
+                .and_then(|own| own.certificate.clone());
             conclude(outcome, blamed, &self.trust)
-        })
+        })?;
+        // A script that named the certificate knows it.
+        if let Some(used) = used.filter(|own| io::stderr().is_terminal() || !given.contains(own)) {
+            say("signed as", used.subject());
+        }
+        Ok(())
     }
 }
 
@@ -176,10 +187,10 @@ pub fn conclude(outcome: Outcome, file: Option<&Input>, trust: &TrustOptions) ->
             hint.into_iter()
                 .fold(trust.hint(failure, findings.iter()), Failure::hint)
         }
-        Err(document::Failure::Input(error @ Error::InvalidOption { .. })) => {
-            return Err(
-                Failure::from(error).hint("every --level above bes takes --tsa URL, and x-long and archive take --trust FILE too")
-            );
+        Err(document::Failure::Input(error @ Error::InvalidOption { reason, .. })) => {
+            let hint = "every --level above bes takes --tsa URL, and x-long and archive take --trust FILE too";
+            let is_of_level = reason.contains("level") || reason.contains("(tsa)");
+            return Err((is_of_level.then_some(hint).into_iter()).fold(error.into(), Failure::hint));
         }
         Err(failure @ document::Failure::Io(_)) => return Err(failure.into()),
         Err(failure) => failure.into(),

@@ -111,3 +111,53 @@ fn a_name_in_another_syntax_is_not_taken_as_one_attribute() {
         assert!(dir.text("inspect request").contains(name));
     }
 }
+
+#[test]
+fn an_entry_signs_under_its_own_certificate() {
+    let Some(dir) = with_faults(&["both.jks", "doc", "e-b.pem"]) else {
+        return;
+    };
+    for command in ["sign-cms", "sign-asic", "sign-xml --detached"] {
+        let sign =
+            format!("{command} doc --key both.jks --password-file pw --allow-expired -o out");
+        dir.refused(&sign, "one key under several certificates");
+        dir.refused(
+            &format!("{sign} --entry new --cert e-b.pem"),
+            "not for this key",
+        );
+        dir.run(&format!("{sign} --entry new"))
+            .warns("signed as: CN=renewed");
+        let report = dir.json("validate out --signatures-only --json");
+        assert_eq!(report["signers"][0]["common_name"], "renewed");
+    }
+}
+
+#[test]
+fn a_key_file_with_no_certificate_says_where_to_get_one() {
+    let (Some(dir), Some(store)) = (
+        with_faults(&["doc", "e-b.pem"]),
+        read_bytes("ukraine/containers/iit-Key-6.dat"),
+    ) else {
+        return;
+    };
+    dir.write("Key-6.dat", store);
+    dir.write("pw", "tect4");
+    let sign = "sign-cms doc --key Key-6.dat --password-file pw -o out";
+    dir.refused(sign, "download the key's certificate from the provider");
+    dir.refused(&format!("{sign} --cert e-b.pem"), "give the key's own");
+}
+
+#[test]
+fn a_damaged_list_is_not_passed_over_in_silence() {
+    let Some(dir) = with_faults(&["doc.p7s", "e-ca.pem", "e-ca.crl", "rev-damaged.crl"]) else {
+        return;
+    };
+    let lists = "--crl e-ca.crl --crl rev-damaged.crl";
+    let report = dir.text(&format!(
+        "verify-cms doc.p7s --trust e-ca.pem {lists} --at 2027-01-10"
+    ));
+    assert!(
+        report.contains("a CRL or OCSP answer was set aside"),
+        "{report}"
+    );
+}

@@ -182,7 +182,9 @@ fn a_later_revision_may_add_only_signatures_and_what_is_never_shown() {
     );
     let field = |rest: &str| format!("<< /Subtype /Widget /FT /Sig /T (b) {rest} >>");
     let cover = "/Rect [0 0 600 800] /AP << /N 6 0 R >>";
-    let cases: &[(&str, &[(u32, &str)], &str)] = &[
+    // A verdict, and the objects and the trailer of the revision that earns it.
+    type Case<'a> = (&'a str, &'a [(u32, &'a str)], &'a str);
+    let cases: &[Case] = &[
         (
             "passed",
             &[(102, "<< /Producer (another) >>")],
@@ -261,6 +263,23 @@ fn a_later_revision_may_add_only_signatures_and_what_is_never_shown() {
         ),
         ("indeterminate", &[(102, "<< /Broken")], ""),
         ("indeterminate", &[], "/Size 4"),
+        ("indeterminate", &[], "/XRefStm 6 0 R"),
+        // In each of these a viewer finds no content, or more of it.
+        (
+            "failed",
+            &[(3, &page("/Annots [101 0 R] /Contents null"))],
+            "",
+        ),
+        (
+            "indeterminate",
+            &[(3, &page("/Annots [101 0 R]").replace("4 0 R", "4 1 R"))],
+            "",
+        ),
+        (
+            "indeterminate",
+            &[(4, &text("Pay 100").replace("ET\n", "ET BT (0) Tj ET\n"))],
+            "",
+        ),
     ];
     for (verdict, objects, trailer) in cases {
         let once = revised(&signed, objects, trailer);
@@ -299,6 +318,64 @@ fn a_later_revision_may_add_only_signatures_and_what_is_never_shown() {
         [0, 1].map(|at| &report["signers"][at]["verdict"]),
         ["failed", "passed"]
     );
+}
+
+/// `pdf` with an object stream, number 110, that holds `member` as object 3, and the offset of a
+/// stream of cross-references that says so.
+fn packed(pdf: &[u8], member: &str) -> (Vec<u8>, usize) {
+    let len = member.len() + 4;
+    let holder = format!(
+        "110 0 obj << /Type /ObjStm /N 1 /First 4 /Length {len} >>\nstream\n3 0 {member}\nendstream endobj\n"
+    );
+    let rows =
+        "111 0 obj << /Type /XRef /Index [3 1 110 1] /W [1 2 1] /Length 8 /Size 112 >>\nstream\n";
+    let [high, low] = u16::try_from(pdf.len()).unwrap().to_be_bytes();
+    let data = [2, 0, 110, 0, 1, high, low, 0];
+    let parts = [
+        pdf,
+        holder.as_bytes(),
+        rows.as_bytes(),
+        &data,
+        b"\nendstream endobj\n",
+    ];
+    (parts.concat(), pdf.len() + holder.len())
+}
+
+#[test]
+fn an_object_that_moves_into_a_stream_is_still_watched() {
+    let dir = prepared("K-233");
+    let page = format!("<< {PAGE} /Annots [101 0 R] >>");
+    let moved = |pdf: &[u8], member: &str, objects| {
+        let (pdf, rows) = packed(pdf, member);
+        revised(&pdf, objects, &format!("/XRefStm {rows}"))
+    };
+    let (signed, other) = (dir.read("signed"), page.replace("4 0 R", "6 0 R"));
+    let once = moved(&signed, &page, &[]);
+    assert_eq!(report(&dir, &once)["verdict"], "passed");
+    assert_eq!(
+        report(&dir, &moved(&once, &other, &[]))["verdict"],
+        "failed"
+    );
+    // The table and the stream of a hybrid revision name different pages.
+    let both = [(3, &page[..])];
+    assert_eq!(
+        report(&dir, &moved(&signed, &other, &both))["verdict"],
+        "indeterminate"
+    );
+}
+
+#[test]
+fn with_no_anchor_a_stranger_cannot_have_the_last_word() {
+    let dir = prepared("K-233");
+    dir.ok("sign-pdf --key other --cert other.cert signed -o twice");
+    dir.run("validate twice --cert cert --extract out").fails(
+        2,
+        "none of the given certificates signed twice.revision-2.pdf",
+    );
+    assert_eq!(std::fs::read_dir(dir.path("out")).unwrap().count(), 0);
+    dir.ok("validate twice --cert cert --cert other.cert");
+    dir.ok("validate twice --cert other.cert");
+    dir.ok(&format!("validate twice --cert cert {TRUST}"));
 }
 
 #[test]
@@ -386,6 +463,7 @@ fn what_cannot_be_signed_or_checked_is_named() {
             [b"%PDF-1.7\n\n\n\n\n\n\n", &whole[9..]].concat(),
             "cross-reference",
         ),
+        ([b"\xef\xbb\xbf", &whole[..]].concat(), "before its %PDF-"),
         (b"a letter".to_vec(), "PDF"),
     ] {
         dir.write("in", pdf);

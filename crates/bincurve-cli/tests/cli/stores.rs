@@ -48,7 +48,11 @@ fn a_store_of_two_keys_needs_an_entry_or_a_certificate() {
         &format!("convert store --to pkcs12 --cert other -o new {OPEN}"),
         "no certificate",
     );
-    dir.refused("sign --key sign -o store msg", "holds a key");
+    dir.write("copy", dir.read("store"));
+    dir.refused(
+        &format!("sign --key store --entry 1 -o copy msg {OPEN}"),
+        "holds a key",
+    );
 
     dir.ok(&format!(
         "convert store --to pkcs12 --cert kep --cert sign --rounds 2 -o new {OPEN}"

@@ -116,6 +116,51 @@ fn a_spreadsheet_gets_names_as_text() {
 }
 
 #[test]
+fn with_no_anchor_a_table_has_no_verdict_and_a_stranger_adds_no_document() {
+    let dir = prepared("CN=a");
+    dir.ok("keygen --curve K-233 -o other");
+    dir.ok("make-cert --key other --subject CN=b -o other.cert");
+    dir.ok("sign-xml --key key --cert cert --detached msg -o own");
+    let table = dir.text("validate own --cert cert --csv");
+    assert!(table.contains("\nown,xades,,a,"), "{table}");
+
+    dir.write("more", "a stranger's text");
+    dir.ok("sign-xml --key other --cert other.cert --detached more -o added");
+    let signature = |name| {
+        let text = String::from_utf8(dir.read(name)).unwrap();
+        let start = text.find("<ds:Signature ").unwrap();
+        let end = text.rfind("</ds:Signature>").unwrap();
+        format!("{}</ds:Signature>", &text[start..end])
+    };
+    dir.write(
+        "both",
+        format!("<a>{}{}</a>", signature("own"), signature("added")),
+    );
+    dir.ok("validate both --cert cert --cert other.cert");
+    dir.run("validate both --cert cert")
+        .fails(2, "none of the given certificates signed more");
+    dir.run("validate more --cert cert").fails(2, "XML, a PDF");
+}
+
+#[test]
+fn every_format_names_a_signer_from_a_store_and_refuses_what_it_cannot_do() {
+    let dir = prepared("CN=a");
+    dir.write("both", [dir.read("key"), dir.read("cert")].concat());
+    for command in ["sign-cms", "sign-asic", "sign-xml --detached"] {
+        let run = |rest| dir.run(&format!("{command} --key both msg -o out {rest}"));
+        run("").warns("signed as: CN=a");
+        assert_eq!(run("--cert cert").stderr(), "");
+        run("--hash sha1").warns("weak");
+        run("--hash aes-mmo").fails(2, "no identifier names the pair");
+        run("--level t").fails(2, "takes --tsa URL");
+    }
+    sign(&dir, "msg -o signed");
+    let run = dir.run("sign-pdf --key both msg --add-to signed -o out");
+    assert!(!run.stderr().contains("--tsa"));
+    run.fails(2, "one PDF is signed at a time");
+}
+
+#[test]
 fn only_what_passes_is_extracted_and_nothing_is_replaced() {
     let dir = prepared("CN=a");
     for (name, text) in [

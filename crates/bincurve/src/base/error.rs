@@ -386,9 +386,10 @@ impl fmt::Display for Error {
             Self::LimitExceeded { what, limit } => {
                 write!(f, "{what} is over the limit of {limit}")
             }
-            Self::EntryRequired => {
-                f.write_str("the file holds several different keys, and nothing picks one of them")
-            }
+            Self::EntryRequired => f.write_str(
+                "the file holds several different keys, or one key under several certificates, and \
+                 nothing picks one of them",
+            ),
             Self::UnknownEntry => {
                 f.write_str("no key of the file has that number, name or identifier")
             }

@@ -8,7 +8,7 @@ use crate::cms::signatory::Signatory;
 use crate::cms::{Content, SignedData, Text, Transport, to_pem};
 use crate::format::job::Job;
 use crate::format::{Failure, Source, Spool, cades};
-use crate::path::{Code, Finding};
+use crate::path::{Code, Effect, Finding};
 use crate::{Error, Hash, limits};
 
 /// The longest DER whose PEM, even with CRLF, can be read again.
@@ -79,9 +79,12 @@ pub(super) fn sign(
         None => {}
     }
     cades::sign(&mut data, signatory, true, job)?;
-    let transport = (request.transport.as_ref()).map(|new| new.over(data.wrapper.as_ref()));
+    let transport = match &request.transport {
+        Some(new) => Some(new.over(data.wrapper.as_ref())?),
+        None => kept_wrapper(&data, request.pem, job),
+    };
     let attached = inside.as_mut().filter(|_| !request.detached);
-    write(&data, attached, request.pem, transport.transpose()?, out)
+    write(&data, attached, request.pem, transport, out)
 }
 
 pub(super) fn extend(
@@ -98,8 +101,18 @@ pub(super) fn extend(
         data.allow_text = request.text && inside.is_none();
     }
     cades::extend(&mut data, job)?;
-    let transport = data.wrapper.clone().filter(|_| !request.pem);
+    let transport = kept_wrapper(&data, request.pem, job);
     write(&data, inside.as_mut(), request.pem, transport, out)
+}
+
+/// The wrapper that a message came in, which it keeps.
+fn kept_wrapper(data: &SignedData, pem: bool, job: &mut Job) -> Option<Transport> {
+    if pem && data.wrapper.is_some() {
+        let lost = Finding::new(Code::WrappingNotChecked).having(Effect::Note);
+        (job.findings)
+            .push(lost.with("the transport wrapper is left out, as PEM has no place for it"));
+    }
+    data.wrapper.clone().filter(|_| !pem)
 }
 
 fn write(

@@ -11,7 +11,7 @@ use crate::format::job::Job;
 use crate::format::{Digests, Failure, Source};
 use crate::path::{Effect, Finding, Network, Trust, rules};
 use crate::standing::{Format, Level};
-use crate::{Error, Hash, Result, Time};
+use crate::{Certificate, Error, Hash, Result, Time};
 
 /// A request to sign.
 ///
@@ -64,7 +64,8 @@ pub struct Sign<'a> {
     pub reason: Option<String>,
     /// Where a PDF is signed.
     pub location: Option<String>,
-    /// Puts CAdES in the tax service's wrapper. The fields of one that is added to are kept.
+    /// Puts CAdES in the tax service's wrapper. One that is added to keeps its wrapper and
+    /// its fields in any case.
     pub transport: Option<Transport>,
 }
 
@@ -76,6 +77,8 @@ pub struct Signed {
     pub format: Format,
     /// The level that was reached.
     pub level: Level,
+    /// The certificate in whose name the new signature is. Extending makes none.
+    pub certificate: Option<Certificate>,
     /// Warnings, and what could not be checked. Show them to the user.
     pub findings: Vec<Finding>,
 }
@@ -86,8 +89,14 @@ impl Signed {
         Self {
             format,
             level: job.level,
+            certificate: None,
             findings: job.findings,
         }
+    }
+
+    fn by(mut self, signatory: Signatory) -> Self {
+        self.certificate = Some(signatory.certificate);
+        self
     }
 }
 
@@ -162,12 +171,12 @@ impl<'a> Sign<'a> {
             Format::AsicS | Format::AsicE => {
                 let kind =
                     super::xml::sign_container(self, &signatory, documents, add_to, out, &mut job)?;
-                return Ok(Signed::of(kind, job));
+                return Ok(Signed::of(kind, job).by(signatory));
             }
             #[allow(unreachable_patterns, reason = "a build may leave formats out")]
             _ => return Err(super::NOT_BUILT.into()),
         }
-        Ok(Signed::of(self.format, job))
+        Ok(Signed::of(self.format, job).by(signatory))
     }
 
     /// What takes the document of a detached CAdES signature in pieces, before [`run`](Self::run).

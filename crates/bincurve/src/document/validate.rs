@@ -11,11 +11,13 @@ use std::sync::{Mutex, PoisonError};
 use super::format_of;
 use crate::format::source::pass;
 use crate::format::{Failure, Source, Spool};
+use crate::load::armour::NOT_ARMOURED;
+use crate::load::message::{EXPECTED, NOT_CMS};
 use crate::path::{Code, Finding, Network, Trust, Verdict};
 use crate::standing::judge::Inquiry;
 use crate::standing::report::Kind;
 use crate::standing::{Format, Report};
-use crate::{Certificate, KeyStore, Time};
+use crate::{Certificate, Error, KeyStore, Time};
 
 /// Opens the file of this name beside the one that is validated, if there is one. The name may be a
 /// stranger's text.
@@ -42,7 +44,8 @@ pub struct Validate<'a> {
     /// With no anchor and no `signers`, nothing passes: anyone can put any name in a certificate.
     pub trust: &'a Trust,
     /// The certificates of those who must have signed. If `trust` has no anchor, they are trusted
-    /// as they are: the signatures alone are checked, and there is no verdict.
+    /// as they are: the signatures alone are checked, and there is no verdict. One of them must then
+    /// have signed each document of the file, or a PDF's last revision.
     pub signers: &'a [Certificate],
     /// Checks the mathematics alone, and gives no verdict.
     pub signatures_only: bool,
@@ -115,7 +118,10 @@ impl<'a> Validate<'a> {
             format_of(&mut file)?
         };
         match format {
-            Format::Cades => Ok(self.judge(&self.open_cms(file, content)?, now, network)),
+            Format::Cades => match self.open_cms(file, content) {
+                Err(Failure::Input(error)) if !self.cms_only => Err(of_any_format(error).into()),
+                opened => Ok(self.judge(&opened?, now, network)),
+            },
             #[cfg(feature = "pades")]
             Format::Pades => self.pdf(file, content, now, network),
             #[cfg(feature = "xades")]
@@ -146,9 +152,26 @@ impl<'a> Validate<'a> {
     ) -> Validation {
         report.file = file.map(String::from);
         report.demand(self.signers);
+        if !self.signatures_only && !self.trust.has_anchors() {
+            report.doubt_strangers(self.signers);
+        }
         contents.retain(|_| self.extract && report.outcome() == Verdict::Passed);
         Validation { report, contents }
     }
+}
+
+/// CMS is what a file is taken for when it is of no other format.
+fn of_any_format(mut error: Error) -> Error {
+    match &mut error {
+        Error::WrongKind { expected, .. } if *expected == EXPECTED => {
+            *expected = "a signed document"
+        }
+        error if [NOT_CMS, NOT_ARMOURED].contains(error) => {
+            *error = Error::malformed("file", "it is not a CMS message, XML, a PDF or a container");
+        }
+        _ => {}
+    }
+    error
 }
 
 impl fmt::Debug for Validate<'_> {

@@ -12,6 +12,9 @@ use crate::text::unicode::narrow;
 use crate::text::{base64, hex};
 use crate::{Error, Result};
 
+pub(crate) const NOT_ARMOURED: Error =
+    Error::malformed("file", "its text is not PEM, hex or base64");
+
 /// How a file writes its bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -104,8 +107,7 @@ fn unarmoured(text: &[u8]) -> Result<Block> {
             "its BEGIN line is missing or damaged",
         ))
     } else {
-        let unknown = Error::malformed("file", "its text is not PEM, hex or base64");
-        let bytes = base64::decode(text).map_err(|_| unknown)?;
+        let bytes = base64::decode(text).map_err(|_| NOT_ARMOURED)?;
         Ok(Block::bare(bytes, Encoding::Base64))
     }
 }

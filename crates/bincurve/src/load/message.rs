@@ -18,8 +18,9 @@ use crate::cms::{SignedData, starts_as_ber, transport};
 use crate::{Certificate, Error, Result};
 
 const MAX_HELD_LEN: u64 = limits::MAX_CMS_LEN as u64;
-const EXPECTED: &str = "a CMS message";
-const NOT_CMS: Error = Error::malformed("file", "it is not a CMS message in BER, PEM or S/MIME");
+pub(crate) const EXPECTED: &str = "a CMS message";
+pub(crate) const NOT_CMS: Error =
+    Error::malformed("file", "it is not a CMS message in BER, PEM or S/MIME");
 const TRANSPORT_HEADER: &str = "no signature covers the transport wrapper's header";
 
 impl SignedData {

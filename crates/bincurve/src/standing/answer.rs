@@ -1,9 +1,10 @@
 //! What can be said of a document with the trust that the caller has, however little that is.
 
-use super::Report;
 use super::claim::Claims;
 use super::judge::Inquiry;
-use crate::path::{Code, Finding, Network, Trust};
+use super::{Format, Report};
+use crate::Certificate;
+use crate::path::{Code, Finding, Network, Trust, Verdict};
 
 impl Trust {
     /// As [`judge`](Self::judge), but with no anchor only the signatures are checked. That is all
@@ -38,6 +39,31 @@ impl Trust {
 }
 
 impl Report {
+    /// With no anchor, anyone can add a document or cover a page, and sign that under any name. So
+    /// one of the `known` must have signed all that the file shows.
+    pub(crate) fn doubt_strangers(&mut self, known: &[Certificate]) {
+        let shown = match self.format {
+            _ if self.outcome() != Verdict::Passed => return,
+            // The innermost message, and the last revision, are what the others lead to.
+            Some(Format::Cades | Format::Pades) => {
+                &self.documents[self.documents.len().saturating_sub(1)..]
+            }
+            _ => &self.documents[..],
+        };
+        let is_known = |number: &usize| {
+            let signer = self
+                .signers
+                .get(number - 1)
+                .and_then(|each| each.certificate());
+            signer.is_some_and(|own| known.contains(own))
+        };
+        if let Some(document) = shown.iter().find(|each| !each.signers.iter().any(is_known)) {
+            let name = document.name.as_deref().unwrap_or("a document");
+            let why = format_args!("none of the given certificates signed {name}");
+            self.add([Finding::new(Code::NoPath).with(why)]);
+        }
+    }
+
     /// Takes in the report on the message that is this one's innermost document. Those who signed
     /// that message signed what is in it.
     pub(crate) fn around(mut self, inner: Self) -> Self {

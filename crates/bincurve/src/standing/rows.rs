@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{Report, SignerReport};
-use crate::path::{Effect, Finding};
+use crate::path::{Effect, Finding, Verdict};
 
 impl Report {
     /// The names of the cells of [`rows`](Self::rows).
@@ -23,7 +23,8 @@ impl Report {
     ];
 
     /// One row for each signer, or one for a file with none. The verdict is the whole file's, so
-    /// that no row of a file that did not pass says that it did. Nothing in a cell is escaped.
+    /// that no row of a file that did not pass says that it did. It is empty if the signatures
+    /// hold and nothing else was checked. Nothing in a cell is escaped.
     pub fn rows(&self) -> Vec<[String; 11]> {
         fn cell(text: Option<impl ToString>) -> String {
             text.map(|text| text.to_string()).unwrap_or_default()
@@ -32,6 +33,8 @@ impl Report {
         let is_reason =
             |each: &&Finding| matches!(each.effect(), Effect::Failed | Effect::Indeterminate);
         let all: Vec<_> = self.findings().filter(is_reason).collect();
+        let verdict = Some(self.outcome());
+        let verdict = verdict.filter(|&own| own != Verdict::Passed || self.is_valid());
         let row = |signer: Option<&SignerReport>| {
             let certificate = signer.and_then(SignerReport::certificate);
             let name = |attribute| certificate.and_then(|each| each.subject_name().get(attribute));
@@ -51,7 +54,7 @@ impl Report {
             [
                 cell(self.file()),
                 cell(self.format().map(|format| format.name())),
-                self.outcome().name().into(),
+                cell(verdict.map(Verdict::name)),
                 cell(name("CN")),
                 cell(name("O")),
                 cell(certificate.and_then(|each| each.rnokpp())),

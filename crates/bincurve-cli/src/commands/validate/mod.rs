@@ -25,6 +25,9 @@ use crate::keys::KeyOptions;
 use crate::progress::Progress;
 use crate::trust::{TrustOptions, hint};
 
+/// How many reports may wait for each core.
+const AHEAD: usize = 16;
+
 /// Give the verdict on signed files of any format, and on folders of them
 ///
 /// It takes CAdES (.p7s), XAdES, PAdES and ASiC, and tells them by their content. The exit status is
@@ -105,7 +108,9 @@ impl Validate {
         let mut printer = Printer::new(style)?;
         let mut progress = Progress::steps(paths.len() as u64);
         let (mut counts, mut worst, mut is_unsaved) = ([0; 3], None::<Report>, false);
-        ordered::map(&paths, check, |(text, report, contents)| {
+        // A result that waits holds its documents too, in memory or in an open file.
+        let ahead = if request.extract { 2 } else { AHEAD };
+        ordered::map(&paths, ahead, check, |(text, report, contents)| {
             progress.suspend(|| printer.print(&text))?;
             progress.advance(1);
             if let Some(folder) = &mut folder {
@@ -170,7 +175,7 @@ impl Validate {
                 files::may_be_detached(path).then(|| wanted_by(path)),
             )
         };
-        ordered::map(&paths, find, |(path, wanted)| {
+        ordered::map(&paths, AHEAD, find, |(path, wanted)| {
             let wanted = wanted.unwrap_or_default();
             signatures.extend((!wanted.is_empty()).then_some(path));
             documents.extend(wanted);

@@ -7,12 +7,11 @@ use std::thread;
 
 use crate::failure::Result;
 
-/// How far each core may run ahead of the first unfinished item. It bounds what is held.
-const AHEAD: usize = 16;
-
-/// Gives `take` the result of `work` on each item, until it fails.
+/// Gives `take` the result of `work` on each item, until it fails. Each core may run `ahead` of the
+/// first unfinished item by so many, which bounds what is held.
 pub fn map<T: Sync, R: Send>(
     items: &[T],
+    ahead: usize,
     work: impl Fn(&T) -> R + Sync,
     mut take: impl FnMut(R) -> Result,
 ) -> Result {
@@ -33,7 +32,7 @@ pub fn map<T: Sync, R: Send>(
         }
         let (mut items, mut waiting) = (items.iter(), VecDeque::new());
         loop {
-            for item in items.by_ref().take(AHEAD * cores - waiting.len()) {
+            for item in items.by_ref().take(ahead * cores - waiting.len()) {
                 let (done, result) = mpsc::sync_channel(1);
                 jobs.send((item, done))
                     .expect("the queue outlives the work");

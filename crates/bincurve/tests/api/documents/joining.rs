@@ -55,7 +55,17 @@ fn a_wrappers_header_is_kept() {
             message.starts_with(b"TRANSPORTABLE\0\x15\0\0\0EDRPOU=1\r\nNAME=new\r\n\0UA1_SIGN\0")
         );
     }
-    sign.transport = header(&[]);
+    sign.transport = None;
+    let unasked = world.run(&sign, &mut [], Some(&first)).unwrap().0;
+    assert!(unasked.starts_with(b"TRANSPORTABLE\0\x15\0\0\0EDRPOU=1\r\nNAME=old\r\n"));
+    sign.pem = true;
+    let findings = world.run(&sign, &mut [], Some(&first)).unwrap().1.findings;
+    assert!(
+        findings
+            .iter()
+            .any(|each| each.to_string().contains("left out"))
+    );
+    (sign.pem, sign.transport) = (false, header(&[]));
     assert!(world.sign(&sign, DOCUMENT).starts_with(b"UA1_SIGN\0"));
 }
 
