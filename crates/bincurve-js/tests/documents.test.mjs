@@ -93,7 +93,7 @@ test("a second signer is added, and the certificates pick the key of a store", a
     ["passed", "passed"],
   );
   await assert.rejects(signCms(content, store.keys[0], certificates), {
-    code: "foreign-certificate",
+    code: "unfit-certificate",
   });
 });
 

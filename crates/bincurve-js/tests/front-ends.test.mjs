@@ -66,10 +66,11 @@ function failure(error) {
 
 for (const first of cases) {
   test(`the table: ${first.name}`, withVectors, async () => {
-    let [found, file] = [undefined, load(first.file)];
+    let file = load(first.file);
     for (const step of first.then ? [first, first.then] : [first]) {
-      [found, file] = await run(step, file).catch(failure);
+      const [found, result] = await run(step, file).catch(failure);
       assert.deepEqual(found, step.gives);
+      file = result;
     }
   });
 }

@@ -66,7 +66,7 @@ export interface Judge {
 }
 
 function demanded(signer: VerifyOptions["signer"]): readonly CertificateSource[] {
-  const all = (signer === undefined ? [] : [signer].flat()) as CertificateSource[];
+  const all = signer === undefined ? [] : [signer].flat();
   // A look-up that found nobody must not turn into no demand.
   if (signer === undefined || all.length > 0) return all;
   throw new BincurveError(
@@ -114,7 +114,8 @@ export function validate(
         streams.run(() => inquiry.judge(job, trust(), exchange)),
       );
     };
-    let [json, error]: [string, Report["error"]] = ["", null];
+    let json: string;
+    let error: Report["error"] = null;
     try {
       json = await read();
     } catch (thrown) {

@@ -41,7 +41,8 @@ pub struct Sign<'a> {
     /// is the form of the state's examples, which allows only one.
     pub more_signers: bool,
     /// By default, DSTU 4145 takes Kupyna-256 if the signer's certificate was signed with Kupyna and
-    /// otherwise GOST 34.311, and ECDSA the SHA-2 that is as strong as the curve.
+    /// otherwise GOST 34.311, and ECDSA the SHA-2 that is as strong as the curve. A digest
+    /// that states its hash is signed with that.
     pub hash: Option<Hash>,
     /// Signs with a certificate that is out of its dates, though that can never pass.
     pub allow_expired: bool,
@@ -151,7 +152,10 @@ impl<'a> Sign<'a> {
         network: Option<&mut Network>,
     ) -> Result<Signed, Failure> {
         let nobody = Trust::new();
-        let (signatory, mut job) = self.start(self.trust.unwrap_or(&nobody), now, network)?;
+        let hash = self
+            .hash
+            .or(documents.first().and_then(Source::stated_hash));
+        let (signatory, mut job) = self.start(self.trust.unwrap_or(&nobody), hash, now, network)?;
         // A container's are tried as they are packed, so that only one need be open.
         if !matches!(self.format, Format::AsicS | Format::AsicE) {
             documents
@@ -182,7 +186,7 @@ impl<'a> Sign<'a> {
     /// What takes the document of a detached CAdES signature in pieces, before [`run`](Self::run).
     pub fn digests(&self, add_to: Option<Source>, now: Time) -> Result<Digests, Failure> {
         let nobody = Trust::new();
-        let (signatory, job) = self.start(self.trust.unwrap_or(&nobody), now, None)?;
+        let (signatory, job) = self.start(self.trust.unwrap_or(&nobody), self.hash, now, None)?;
         let mut hashes = crate::format::cades::signer_hashes(&signatory, &job);
         let Some(mut earlier) = add_to else {
             return Ok(Digests::new(&hashes, Text::No));
@@ -195,6 +199,7 @@ impl<'a> Sign<'a> {
     fn start<'j, 'n>(
         &'j self,
         trust: &'j Trust,
+        hash: Option<Hash>,
         now: Time,
         network: Option<&'j mut Network<'n>>,
     ) -> Result<(Signatory, Job<'j, 'n>), Failure> {
@@ -235,7 +240,7 @@ impl<'a> Sign<'a> {
             }
         }
 
-        let signatory = self.signer.signatory(self.hash, now)?;
+        let signatory = self.signer.signatory(hash, now)?;
         let dates = rules::dates(&signatory.certificate, now);
         if let Some(dates) = dates.clone().filter(|_| !self.allow_expired) {
             // Nothing was found to be forged: the certificate only cannot be used.

@@ -95,6 +95,14 @@ impl<'a> Source<'a> {
         self.name.as_deref()
     }
 
+    /// The hash of a document that is known by its digest, if that was stated.
+    pub(crate) fn stated_hash(&self) -> Option<Hash> {
+        match self.body {
+            Body::Digest(hash, _) => hash,
+            _ => None,
+        }
+    }
+
     /// Whether [`reader`](Self::reader) starts anew each time.
     pub(crate) fn can_rewind(&self) -> bool {
         matches!(self.body, Body::Seekable(..))
