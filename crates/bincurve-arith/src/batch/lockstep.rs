@@ -21,7 +21,8 @@ use crate::{
     Words,
     ct::{Mask, wipe},
     field::{Paired, Ring, TwoLanes},
-    mul::DigitPair,
+    mul::{DigitPair, Secrecy},
+    params::Tier,
     point::{Curve, Point, Two},
     scalar::recode::{Digits, TAU_POINTS, TAU_WINDOW},
     words::ONE,
@@ -234,9 +235,19 @@ impl<F: Paired> Run<'_, F> {
 }
 
 impl<'a, F: Paired> Curve<'a, F> {
-    /// How many items repay the inversions, of which binary windows need one for each bit.
-    pub(super) fn fewest_in_lockstep(self) -> usize {
-        if self.group.tau.is_some() { 48 } else { 128 }
+    /// How many items repay the inversions, of which binary windows need one for each bit. In one lane
+    /// no number does on a tuned field, whose ladder is quick.
+    pub(super) fn fewest_in_lockstep(self, secrecy: Secrecy) -> Option<usize> {
+        let field = &self.group.field;
+        match (self.group.tau.is_some(), F::FREE_LANES, field.tier) {
+            (true, true, _) => Some(48),
+            (true, false, _) => Some(if secrecy == Secrecy::Secret { 80 } else { 192 }),
+            (false, true, Tier::Tuned) => Some(if field.words() < 9 { 128 } else { 384 }),
+            (false, true, Tier::General) => Some(if field.words() < 3 { 128 } else { 256 }),
+            (false, false, Tier::Tuned) => None,
+            (false, false, Tier::General) => Some(384),
+        }
+        .filter(|_| self.group.order.bits > 7)
     }
 
     /// How many digits a scalar has.

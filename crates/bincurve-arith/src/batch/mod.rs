@@ -87,7 +87,8 @@ impl<F: Paired> Curve<'_, F> {
     pub fn run_batch(self, batch: Batch, sink: &mut Sink) {
         // Chunks are equal, and as small as the cost of their inversions allows: they reuse one
         // memory, because touching fresh pages would cost a tenth of the time.
-        let chunks = batch.len().div_ceil(4 * self.fewest_in_lockstep()).max(1);
+        let fewest = self.fewest_in_lockstep(batch.secrecy());
+        let chunks = batch.len().div_ceil(4 * fewest.unwrap_or(64)).max(1);
         let size = batch.len().div_ceil(chunks).next_multiple_of(2).max(2);
         let (mut memory, mut sums) = (Memory::default(), Vec::with_capacity(size));
         for start in (0..batch.len()).step_by(size) {
@@ -98,9 +99,7 @@ impl<F: Paired> Curve<'_, F> {
                 self.product(k, base, secrecy)
             };
             match chunk.bases(0) {
-                Bases::Each(points)
-                    if count >= self.fewest_in_lockstep() && self.group.order.bits > 7 =>
-                {
+                Bases::Each(points) if fewest.is_some_and(|fewest| count >= fewest) => {
                     let mut terms = (0..count).map(|i| (*chunk.scalar(0, i), points[i]));
                     self.lockstep(&mut terms, &mut memory, &mut sums);
                 }

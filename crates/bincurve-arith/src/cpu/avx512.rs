@@ -14,7 +14,22 @@ fn kernel<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
+#[target_feature(enable = "pclmulqdq,avx2,bmi1,bmi2,vpclmulqdq,gfni")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512ifma,avx512vbmi,avx512vbmi2")]
+fn operation<A>(a: &A, b: &A, body: impl FnOnce(&A, &A) -> A) -> A {
+    body(a, b)
+}
+
 impl Avx512 {
+    /// A kernel that stays a call, as `Simd::apart` makes. Its operands are arguments, which the
+    /// compiler need not copy as it does what a closure captures.
+    #[cfg_attr(not(eight_lanes), allow(dead_code))]
+    #[inline(never)]
+    pub(crate) fn operation<A>(self, a: &A, b: &A, body: impl FnOnce(&A, &A) -> A) -> A {
+        // SAFETY: `self` exists, so detection found these instructions.
+        unsafe { operation(a, b, body) }
+    }
+
     pub(super) fn detect() -> Option<Self> {
         Vpclmul::detect().filter(|_| has::avx512()).map(Self)
     }

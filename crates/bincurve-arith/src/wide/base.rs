@@ -8,9 +8,9 @@ use super::{Eight, Points};
 use crate::{
     Words,
     cpu::{Simd, Zmm, hints::prefetch},
-    field::{Lanes, Ring, Shape, octet::El},
+    field::{Lanes, Limbs, Ring, Shape, octet::El},
     mul::Table,
-    params::WINDOW,
+    params::{Coefficient, WINDOW},
     point::Entry,
 };
 
@@ -91,7 +91,7 @@ impl<M: Shape> Eight<'_, M> {
     fn look_up(self, table: Table, windows: Zmm, digits: Digits) -> Entry<El<M>> {
         let found = if table.sliced {
             const { assert!(WINDOW == 5, "a window is one block") };
-            let mut found = [crate::field::Limbs::filled(digits.places); 2];
+            let mut found = [Limbs::filled(digits.places); 2];
             for (lane, window) in windows.to_array().into_iter().enumerate() {
                 self.search(
                     &table.bytes[window as usize * Self::BLOCK..],
@@ -148,33 +148,37 @@ impl<M: Shape> Eight<'_, M> {
         }
     }
 
-    /// The sum of the products and of lane 0 of `start`, in lane 0.
+    /// Puts the sum of the products in lane 0, or adds it to that lane if it is to be `kept`.
     #[inline(always)]
-    pub(super) fn tables_first(
-        self,
-        start: Option<&Points<M>>,
-        terms: &[(&Words, Table)],
-    ) -> Points<M> {
+    pub(super) fn tables_first(self, sum: &mut Points<M>, kept: bool, terms: &[(&Words, Table)]) {
         let f = self.f;
         f.apart(
             #[inline(always)]
-            move || {
+            || {
                 // The neutral point, scaled.
-                let (mut sum, mut free) = (self.neutral(), 8);
-                sum.s = f.load(&self.group.c_squared);
-                if let Some(start) = start {
-                    (sum, free) = (
-                        self.with(&sum, 1 << 7, &self.scale(self.pick(f.simd.all(0), start))),
-                        7,
-                    );
+                let mut start = self.neutral();
+                start.s = f.load(&self.group.c_squared);
+                if kept {
+                    start = self.with(&start, 1 << 7, &self.scale(self.pick(f.simd.all(0), sum)));
                 }
-                for &(k, table) in terms {
-                    self.add_windows(&mut sum, free, k, table);
-                    free = 0;
-                }
-                self.sum_eight(self.unscale(sum), 0)
+                *sum = start;
             },
-        )
+        );
+        let mut free = 8 - usize::from(kept);
+        for &(k, table) in terms {
+            f.apart(
+                #[inline(always)]
+                || self.add_windows(sum, free, k, table),
+            );
+            free = 0;
+        }
+        if self.group.b_kind != Coefficient::One {
+            f.apart(
+                #[inline(always)]
+                || *sum = self.unscale(*sum),
+            );
+        }
+        self.sum_eight(sum, 0);
     }
 
     /// Adds to each lane of the scaled `sums` its own scalar times the point, or puts the product
@@ -243,7 +247,7 @@ impl<M: Shape> Eight<'_, M> {
     fn search_all(self, blocks: &[u8], digits: Digits) -> Entry<El<M>> {
         let (f, mut found) = (self.f, [self.f.zero(); 2]);
         for (number, block) in (0..).zip(blocks.chunks_exact(Self::BLOCK)) {
-            let mut here = [crate::field::Limbs::filled(digits.places); 2];
+            let mut here = [Limbs::filled(digits.places); 2];
             self.search(block, u8::MAX, &mut here);
             let wanted = f.simd.eq(digits.places.right(4), f.simd.all(number));
             unroll!(c < 2 => found[c] = f.choose(wanted, here[c], found[c]));

@@ -22,14 +22,15 @@ pub fn reads_tables_of(batch: Batch) -> bool {
 }
 
 impl<M: Shape> Eight<'_, M> {
-    /// How many of the items are faster in lanes than one by one.
+    /// How many of the items are faster with a lane each than with all eight.
     pub(super) fn worth_lanes(self, batch: Batch) -> usize {
         let climbs =
             self.group.tau.is_none() && !matches!(batch.bases(0), Bases::Same(Base::Table(_)));
         let fewest = match (climbs, M::WORDS) {
             (true, ..=5) => 4,
-            (true, _) | (false, ..=4) => 5,
-            (false, _) => 6,
+            (false, ..=5) if batch.columns() == 1 => 5,
+            (_, ..=5) | (true, _) => 6,
+            (false, _) => 7,
         };
         match batch.len() % 8 {
             rest if rest < fewest => batch.len() - rest,
@@ -127,17 +128,16 @@ impl<M: Shape> Eight<'_, M> {
         wipe(&mut inverses, f.zero());
     }
 
-    /// Does at most [`CHUNK`] items. Spare lanes repeat the last.
+    /// Puts the results in the lanes of `sums`. Spare lanes repeat the last.
     #[inline(always)]
-    fn chunk(self, batch: Batch, sink: &mut Sink) {
-        let (last, count) = (batch.len() - 1, batch.len().div_ceil(8));
-        let mut sums = vec![self.neutral(); count];
+    fn side_by_side(self, batch: Batch, sums: &mut [Points<M>]) {
+        let (last, count) = (batch.len() - 1, sums.len());
         for column in 0..batch.columns() {
             let (bases, scalar) = (batch.bases(column), |i: usize| {
                 batch.scalar(column, i.min(last))
             });
             if let Bases::Same(Base::Table(table)) = bases {
-                self.add_products(&mut sums, column == 0, &scalar, table.for_many());
+                self.add_products(sums, column == 0, &scalar, table.for_many());
                 continue;
             }
             let point = |i: usize| match bases.get(i.min(last)) {
@@ -153,18 +153,53 @@ impl<M: Shape> Eight<'_, M> {
             }
             wipe(&mut products, self.neutral());
         }
-        for sum in &mut sums {
+        for sum in sums {
             *sum = self.unscale(*sum);
         }
-        self.finish(&sums, batch.len(), sink);
-        wipe(&mut sums, self.neutral());
     }
 
-    pub(super) fn batch_in_lanes(self, batch: Batch, sink: &mut Sink) {
+    /// Puts the results of at most eight items in the lanes of `sum`, one after another.
+    #[inline(always)]
+    fn in_turn(self, batch: Batch, sum: &mut Points<M>) {
+        let mut one = self.neutral();
+        for i in 0..batch.len() {
+            match batch {
+                Batch::Secret(..) => self.product_first(&mut one, batch.term(0, i)),
+                Batch::Public(..) => self.sum_first(&mut one, [batch.term(1, i), batch.term(0, i)]),
+            }
+            *sum = self.with(sum, 1 << i, &self.pick(self.f.simd.all(0), &one));
+        }
+    }
+
+    /// Does a batch, whose first `in_lanes` items get a lane each.
+    pub(super) fn batch_in_lanes(self, batch: Batch, in_lanes: usize, sink: &mut Sink) {
+        let f = self.f;
         for start in (0..batch.len()).step_by(CHUNK) {
-            self.f.apart(
+            let end = batch.len().min(start + CHUNK);
+            let middle = in_lanes.min(end);
+            let mut sums = f.apart(
                 #[inline(always)]
-                || self.chunk(batch.part(start..batch.len().min(start + CHUNK)), sink),
+                || vec![self.neutral(); (end - start).div_ceil(8)],
+            );
+            let (many, rest) = sums.split_at_mut((middle - start).div_ceil(8));
+            if !many.is_empty() {
+                f.apart(
+                    #[inline(always)]
+                    || self.side_by_side(batch.part(start..middle), many),
+                );
+            }
+            if let [sum] = rest {
+                f.apart(
+                    #[inline(always)]
+                    || self.in_turn(batch.part(middle..end), sum),
+                );
+            }
+            f.apart(
+                #[inline(always)]
+                || {
+                    self.finish(&sums, end - start, sink);
+                    wipe(&mut sums, self.neutral());
+                },
             );
         }
     }

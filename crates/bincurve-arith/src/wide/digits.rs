@@ -35,13 +35,13 @@ fn look_up(s: Avx512, classes: Zmm, [low, high]: [[u64; 8]; 2]) -> Zmm {
     classes.pick_of_two([s.lanes(low), s.lanes(high)])
 }
 
-/// Fills `digits` with those of the padded scalars, lowest first.
+/// Fills `digits` with those of the scalars, lowest first.
 #[inline(never)]
 pub fn recode(s: Avx512, tau: &Tau, order: &Order, ks: [&Words; 8], digits: &mut [[i8; 8]]) {
     let (mut limbs, mut count) = ([[[0; 8]; 2]; MOST_LIMBS / 2], 0);
     for (lane, k) in ks.into_iter().enumerate() {
         let rho;
-        (rho, count) = tau.remainder(order, k, true);
+        (rho, count) = tau.remainder(order, k, false);
         for (i, limb) in limbs[..count].iter_mut().enumerate() {
             [limb[0][lane], limb[1][lane]] = [rho[0][i] as u64, rho[1][i] as u64];
         }

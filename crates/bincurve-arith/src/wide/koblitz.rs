@@ -81,40 +81,46 @@ impl<M: Shape> Eight<'_, M> {
         }
     }
 
-    /// kP, in lane 0.
+    /// Puts in each lane the sum of its column of digits. The last row is the most significant.
     #[inline(always)]
-    pub(super) fn koblitz_first(self, tau: &Tau, k: &Words, p: &Affine) -> Points<M> {
-        let (f, s) = (self.f, self.f.simd);
+    fn sum_columns(self, out: &mut Points<M>, table: &Addend<El<M>>, rows: &[[i8; 8]], p: &Affine) {
+        let s = self.f.simd;
+        let top = Digits::new(s.widen(&rows[rows.len() - 1]));
+        let (mut sum, mut started) = (self.multiple(table, top).point, top.present);
+        for row in rows.iter().rev().skip(1) {
+            let digits = Digits::new(s.widen(row));
+            let addend = self.multiple(table, digits);
+            self.frobenius(&mut sum, TAU_WINDOW);
+            let (first, idle) = digits.step(&mut started);
+            let other = self.choose(first, addend.point, sum);
+            self.add_on::<true>(&mut sum, &addend);
+            sum = self.choose(idle, other, sum);
+        }
+        let finite = s.all((!p.is_infinity()).word());
+        *out = self.choose(started & finite, sum, self.neutral());
+    }
+
+    /// Puts kP in lane 0.
+    #[inline(always)]
+    pub(super) fn koblitz_first(self, out: &mut Points<M>, tau: &Tau, k: &Words, p: &Affine) {
+        let (f, stride) = (self.f, self.f.shape.modulus().stride());
+        let digits = tau.digits(&self.group.order, k, true);
+        let rows = &mut [[0; 8]; MOST_DIGITS / 8][..stride / TAU_WINDOW];
+        for lane in 0..8 {
+            for (digit, row) in digits.0[lane * rows.len()..].iter().zip(&mut *rows) {
+                row[lane] = *digit;
+            }
+        }
+        let table = f.apart(
+            #[inline(always)]
+            || self.table_in_lanes(tau, p),
+        );
         f.apart(
             #[inline(always)]
-            move || {
-                let stride = f.shape.modulus().stride();
-                let digits = tau.digits(&self.group.order, k, true);
-                let rows = &mut [[0; 8]; MOST_DIGITS / 8][..stride / TAU_WINDOW];
-                for lane in 0..8 {
-                    for (digit, row) in digits.0[lane * rows.len()..].iter().zip(&mut *rows) {
-                        row[lane] = *digit;
-                    }
-                }
-                let table = self.table_in_lanes(tau, p);
-
-                let top = Digits::new(s.widen(&rows[rows.len() - 1]));
-                let (mut sum, mut started) = (self.multiple(&table, top).point, top.present);
-                for row in rows.iter().rev().skip(1) {
-                    let digits = Digits::new(s.widen(row));
-                    let addend = self.multiple(&table, digits);
-                    self.frobenius(&mut sum, TAU_WINDOW);
-                    let (first, idle) = digits.step(&mut started);
-                    let other = self.choose(first, addend.point, sum);
-                    self.add_on::<true>(&mut sum, &addend);
-                    sum = self.choose(idle, other, sum);
-                }
-                wipe(rows, [0; 8]);
-                let finite = s.all((!p.is_infinity()).word());
-                let sum = self.choose(started & finite, sum, self.neutral());
-                self.sum_eight(sum, stride)
-            },
-        )
+            || self.sum_columns(out, &table, rows, p),
+        );
+        wipe(rows, [0; 8]);
+        self.sum_eight(out, stride);
     }
 }
 
@@ -171,7 +177,7 @@ mod many {
             f.apart(
                 #[inline(always)]
                 move || {
-                    let digits = &mut [[0; 8]; MOST_DIGITS][..order.tau_digits(true)];
+                    let digits = &mut [[0; 8]; MOST_DIGITS][..order.tau_digits(false)];
                     crate::wide::digits::recode(s, tau, order, ks, digits);
                     let half = f.shape.modulus().stride();
                     let shift = TAU_WINDOW * half;
@@ -181,9 +187,18 @@ mod many {
                         self.tau_entries_apart(tau, &image, &f.sqr_n(inverse, shift)),
                     ];
 
-                    let (mut sum, mut started) = (self.unit_entry(tables[0][0]), s.all(0));
+                    // A small curve may have no digit at the top of the low half.
+                    let top = Digits::new(s.widen(digits.get(half - 1).unwrap_or(&[0; 8])));
+                    let (mut sum, mut started) =
+                        (self.unit_entry(self.entry(&tables[0], top)), top.present);
                     for i in (0..half).rev() {
-                        for (row, table) in digits.iter().skip(i).step_by(half).zip(&tables) {
+                        for (row, table) in digits
+                            .iter()
+                            .skip(i)
+                            .step_by(half)
+                            .zip(&tables)
+                            .skip(usize::from(i == half - 1))
+                        {
                             let digits = Digits::new(s.widen(row));
                             let entry = self.entry(table, digits);
                             let (first, idle) = digits.step(&mut started);

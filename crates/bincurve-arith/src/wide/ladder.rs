@@ -120,19 +120,26 @@ impl<M: Shape> Eight<'_, M> {
         )
     }
 
-    /// kP, in every lane.
+    /// Puts X and Z of kP in every lane, for a finite P.
     #[inline(always)]
-    pub(super) fn whole_ladder_first(self, k: &Words, p: &Affine) -> Points<M> {
-        let f = self.f;
+    pub(super) fn ladder_x_first(self, out: &mut Points<M>, k: &Words, x: &Words) {
+        [out.z, out.x] = self.ladder_first(k, x)[0];
+    }
+
+    /// Puts kP in every lane.
+    #[inline(always)]
+    pub(super) fn whole_ladder_first(self, out: &mut Points<M>, k: &Words, p: &Affine) {
+        let (f, mut multiples) = (self.f, self.ladder_first(k, &p.x));
         f.apart(
             #[inline(always)]
-            move || {
-                let [[x1, z1], [x2, z2]] = self.ladder_first(k, &p.x);
-                let multiples = [[self.times_c(x1), z1], [self.times_c(x2), z2]];
+            || {
+                for [x, _] in &mut multiples {
+                    *x = self.times_c(*x);
+                }
                 let product = self.complete(&multiples, &[f.load(&p.x), f.load(&p.y)]);
-                self.select(p.is_infinity(), self.neutral(), product)
+                *out = self.select(p.is_infinity(), self.neutral(), product);
             },
-        )
+        );
     }
 
     /// kP in each lane, for finite (x, y).

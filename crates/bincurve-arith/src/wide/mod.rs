@@ -1,7 +1,8 @@
 //! Multiplications in eight lanes, on the back end `avx512`.
 //!
 //! One multiplication spreads its digits over the lanes and then sums them, which leaves the result in
-//! lane 0. A batch has an item in each lane. Whatever gains nothing here goes to the two-lane code.
+//! lane 0. Its steps are separate calls that work on one point in place, which keeps the stack
+//! shallow and so quick to wipe. A batch has an item in each lane. Whatever gains nothing here goes to the two-lane code.
 
 mod base;
 #[cfg(feature = "alloc")]
@@ -75,31 +76,25 @@ impl<M: Shape> Engine for Wide<'_, M> {
         if !self.sliced {
             return self.narrow.mul(term);
         }
-        self.curve.store_first(&self.curve.product_first(term))
+        let curve = self.curve;
+        curve.with_point(|p| {
+            curve.product_first(p, term);
+            curve.store_first(p)
+        })
     }
 
     fn mul_x(&self, term @ (k, base): Term) -> Words {
         if !self.sliced {
             return self.narrow.mul_x(term);
         }
-        let (curve, f) = (self.curve, self.curve.f);
-        f.apart(
-            #[inline(always)]
-            move || {
-                let [numerator, denominator] = match base {
-                    Base::Point(p) if curve.group.tau.is_none() => curve.ladder_first(k, &p.x)[0],
-                    _ => {
-                        let product = curve.product_first(term);
-                        [product.z, product.x]
-                    }
-                };
-                let numerator = curve.half().times_c(numerator);
-                f.store(
-                    &f.half().mul_cold(numerator, f.invert_first(&denominator)),
-                    0,
-                )
-            },
-        )
+        let curve = self.curve;
+        curve.with_point(|p| {
+            match base {
+                Base::Point(q) if curve.group.tau.is_none() => curve.ladder_x_first(p, k, &q.x),
+                _ => curve.product_first(p, term),
+            }
+            curve.abscissa_first(p)
+        })
     }
 
     fn mul_add_vartime(&self, terms: [Term; 2]) -> Affine {
@@ -114,7 +109,11 @@ impl<M: Shape> Engine for Wide<'_, M> {
         if !self.sliced || terms.iter().any(is_short) && !terms.iter().any(is_sliced) {
             return self.narrow.mul_add_vartime(terms);
         }
-        self.curve.store_first(&self.curve.sum_first(terms))
+        let curve = self.curve;
+        curve.with_point(|p| {
+            curve.sum_first(p, terms);
+            curve.store_first(p)
+        })
     }
 
     fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2] {
@@ -122,13 +121,13 @@ impl<M: Shape> Engine for Wide<'_, M> {
             return self.narrow.mul_add_x_vartime(terms);
         }
         let (curve, f) = (self.curve, self.curve.f);
-        f.apart(
-            #[inline(always)]
-            move || {
-                let sum = curve.sum_first(terms);
-                [f.store(&curve.half().times_c(sum.z), 0), f.store(&sum.x, 0)]
-            },
-        )
+        curve.with_point(|p| {
+            curve.sum_first(p, terms);
+            f.apart(
+                #[inline(always)]
+                || [f.store(&curve.half().times_c(p.z), 0), f.store(&p.x, 0)],
+            )
+        })
     }
 
     fn is_on_curve(&self, p: &Affine) -> Mask {
@@ -144,9 +143,16 @@ impl<M: Shape> Engine for Wide<'_, M> {
         if !batch::reads_tables_of(batch) {
             return self.narrow.batch(batch, sink);
         }
-        let count = self.curve.worth_lanes(batch);
-        self.curve.batch_in_lanes(batch.part(0..count), sink);
-        batch.part(count..batch.len()).one_by_one(self, sink);
+        let in_lanes = self.curve.worth_lanes(batch);
+        if batch.len() == 1 {
+            batch.one_by_one(self, sink);
+        } else if self.sliced {
+            self.curve.batch_in_lanes(batch, in_lanes, sink);
+        } else {
+            self.curve
+                .batch_in_lanes(batch.part(0..in_lanes), in_lanes, sink);
+            self.narrow.batch(batch.part(in_lanes..batch.len()), sink);
+        }
     }
 
     #[cfg(feature = "alloc")]
@@ -209,39 +215,45 @@ impl<'a, M: Shape> Eight<'a, M> {
         );
     }
 
-    /// kP, in lane 0.
+    /// Runs `steps` on a point of its own.
     #[inline(always)]
-    fn product_first(self, (k, base): Term) -> Points<M> {
-        match (base, &self.group.tau) {
-            (Base::Table(table), _) => self.tables_first(None, &[(k, table)]),
-            (Base::Point(p), Some(tau)) => self.koblitz_first(tau, k, p),
-            (Base::Point(p), None) => self.whole_ladder_first(k, p),
-        }
-    }
-
-    /// uP + vQ, in lane 0.
-    #[inline(always)]
-    fn sum_first(self, [(u, p), (v, q)]: [Term; 2]) -> Points<M> {
+    fn with_point<T>(self, steps: impl FnOnce(&mut Points<M>) -> T) -> T {
         self.f.apart(
             #[inline(always)]
-            move || match (p, q) {
-                (Base::Table(p), Base::Table(q)) => self.tables_first(None, &[(u, p), (v, q)]),
-                (Base::Table(p), _) => {
-                    self.tables_first(Some(&self.product_first((v, q))), &[(u, p)])
-                }
-                _ => {
-                    let mut sum = self.product_first((u, p));
-                    self.add_even(&mut sum, &self.product_first((v, q)));
-                    sum
-                }
-            },
+            move || steps(&mut self.neutral()),
         )
     }
 
-    /// The sum of τ^(j·`stride`) of each lane j, in lane 0.
+    /// Puts kP in lane 0.
+    #[inline(never)]
+    fn product_first(self, out: &mut Points<M>, (k, base): Term) {
+        match (base, &self.group.tau) {
+            (Base::Table(table), _) => self.tables_first(out, false, &[(k, table)]),
+            (Base::Point(p), Some(tau)) => self.koblitz_first(out, tau, k, p),
+            (Base::Point(p), None) => self.whole_ladder_first(out, k, p),
+        }
+    }
+
+    /// Puts uP + vQ in lane 0.
+    #[inline(never)]
+    fn sum_first(self, out: &mut Points<M>, [(u, p), (v, q)]: [Term; 2]) {
+        if let (Base::Table(p), Base::Table(q)) = (p, q) {
+            return self.tables_first(out, false, &[(u, p), (v, q)]);
+        }
+        self.product_first(out, (v, q));
+        match p {
+            Base::Table(p) => self.tables_first(out, true, &[(u, p)]),
+            Base::Point(_) => self.with_point(|other| {
+                self.product_first(other, (u, p));
+                self.add_even(out, other);
+            }),
+        }
+    }
+
+    /// Replaces lane 0 by the sum of τ^(j·`stride`) of each lane j.
     #[inline(always)]
-    fn sum_eight(self, mut sum: Points<M>, stride: usize) -> Points<M> {
-        let (f, p) = (self.f, &mut sum);
+    fn sum_eight(self, p: &mut Points<M>, stride: usize) {
+        let f = self.f;
         f.apart(
             #[inline(always)]
             move || {
@@ -267,7 +279,16 @@ impl<'a, M: Shape> Eight<'a, M> {
                 }
             },
         );
-        sum
+    }
+
+    /// The abscissa of lane 0.
+    #[inline(always)]
+    fn abscissa_first(self, p: &Points<M>) -> Words {
+        let (f, half) = (self.f, self.half());
+        f.apart(
+            #[inline(always)]
+            move || f.store(&half.f.mul_cold(half.times_c(p.z), f.invert_first(&p.x)), 0),
+        )
     }
 
     /// The affine form of lane 0.

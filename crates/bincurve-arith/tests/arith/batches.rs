@@ -113,7 +113,9 @@ fn on_every_curve() {
         for backend in Backend::available().skip(usize::from(!portable_is_quick)) {
             // The variants of a back end have code of their own on tuned fields, or for m = 113.
             if backend.variant() == backend.name() || matches!(group.field().degree(), 113 | 233) {
-                check(group, backend, 131);
+                // Enough for the lockstep, which two lanes take on every curve.
+                let is_long = backend.name() == "vpclmul" && *group.b() != w::ONE;
+                check(group, backend, if is_long { 387 } else { 131 });
             }
         }
     }
@@ -123,12 +125,17 @@ fn on_every_curve() {
 fn of_every_kind_of_length() {
     for group in [curves::SECT163K1.unwrap(), curves::SECT163R2.unwrap()] {
         for count in [
-            0, 1, 2, 3, 4, 5, 8, 9, 15, 64, 65, 47, 48, 49, 141, 142, 203, 192, 193, 512, 513,
-            1025, 3001,
+            0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 64, 65, 47, 48, 49, 141, 142, 203, 192, 193, 512,
+            513, 1025, 3001,
         ] {
             check(group, Backend::best(), count);
-            if let Ok(two_lanes) = Backend::named("vpclmul") {
-                check(group, two_lanes, count);
+            let narrow = ["vpclmul", "pclmul"].map(Backend::named);
+            for backend in narrow
+                .into_iter()
+                .flatten()
+                .filter(|&backend| backend != Backend::best())
+            {
+                check(group, backend, count);
             }
         }
     }

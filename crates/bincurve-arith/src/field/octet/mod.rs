@@ -86,9 +86,11 @@ impl<M: Shape, const HALF: bool> Ring for Octet<M, HALF> {
     }
     #[inline(always)]
     fn mul_cold(self, a: El<M>, b: El<M>) -> El<M> {
-        self.apart(
+        self.simd.operation(
+            &a,
+            &b,
             #[inline(always)]
-            || self.reduce(self.mul_wide(a, b)),
+            move |a, b| self.reduce(self.mul_wide(*a, *b)),
         )
     }
     #[inline(always)]
@@ -171,6 +173,7 @@ impl<M: Shape> Octet<M> {
     }
 
     /// Eight elements side by side.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn gather<'a>(self, element: impl Fn(usize) -> &'a Words) -> El<M> {
         let (mut words, mut out) = (M::Sliced::<[u64; 8]>::filled([0; 8]), self.zero());

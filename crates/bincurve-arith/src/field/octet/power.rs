@@ -108,6 +108,7 @@ impl<M: Shape> Octet<M> {
     }
 
     /// The inverses of eight elements, none of them zero, with one inversion.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub fn invert(self, a: &El<M>) -> El<M> {
         self.apart(
