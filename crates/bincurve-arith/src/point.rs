@@ -155,22 +155,32 @@ impl<R: Ring> Curve<'_, R> {
     /// Adds an entry to a scaled sum, in 6M + 2S. Each of a ≠ 0 and a ≠ 1 adds 1M.
     #[inline(always)]
     pub fn add_entry(self, p: &mut Point<R::El>, q: &Entry<R::El>) {
-        self.add_entry_on::<false>(p, q);
+        self.add_entry_on::<false>(p, q, |_| {});
     }
 
-    /// [`add_entry`](Self::add_entry), with `KOBLITZ` as in [`add_on`](Self::add_on).
+    /// [`add_entry`](Self::add_entry), with `KOBLITZ` as in [`add_on`](Self::add_on). It calls
+    /// `meanwhile` with 0 to 3, spread between its products.
     #[inline(always)]
-    pub fn add_entry_on<const KOBLITZ: bool>(self, p: &mut Point<R::El>, q: &Entry<R::El>) {
+    pub fn add_entry_on<const KOBLITZ: bool>(
+        self,
+        p: &mut Point<R::El>,
+        q: &Entry<R::El>,
+        meanwhile: impl Fn(usize),
+    ) {
         let Self { f, group } = self;
         f.kernel(
             #[inline(always)]
             move || {
+                meanwhile(0);
                 let z = f.mul(p.z, q[0]);
                 let t = f.mul(p.x, p.z);
+                meanwhile(1);
                 let xx = f.sqr(p.x);
                 let mut d = f.mul(f.add(p.s, t), f.add(q[0], q[1]));
+                meanwhile(2);
                 let zz = f.sqr(z);
                 let mut ss = f.mul(p.s, q[1]);
+                meanwhile(3);
                 p.x = f.add(d, ss);
                 p.z = f.add(xx, zz);
                 if group.a_kind != Coefficient::Zero {

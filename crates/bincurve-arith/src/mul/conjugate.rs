@@ -30,14 +30,23 @@ impl<F: Paired> Curve<'_, F> {
     /// faster. With two lanes that is only where latency is the limit: up to four words.
     #[inline(always)]
     pub(super) fn climb_conjugates(self, k: &Words, x: &Words) -> Option<Abscissas<F>> {
-        if const { cfg!(feature = "table-code") && F::PRODUCT_WORDS <= if F::FREE_LANES { 4 } else { 6 } }
+        if const { cfg!(feature = "table-code") && F::PRODUCT_WORDS <= if F::FREE_LANES { 4 } else { 5 } }
         {
             let table = self.group.tables?.conjugates;
             match self.group.order.bits {
                 _ if table.is_empty() => None,
-                ..168 => Some(self.climb_with::<168>(k, x, table)),
-                168..240 => Some(self.climb_with::<240>(k, x, table)),
-                240..288 => Some(self.climb_with::<288>(k, x, table)),
+                ..168 if const { F::PRODUCT_WORDS <= 3 } => {
+                    Some(self.climb_with::<168>(k, x, table))
+                }
+                ..240 if const { F::PRODUCT_WORDS == 4 } => {
+                    Some(self.climb_with::<240>(k, x, table))
+                }
+                ..260 if const { F::PRODUCT_WORDS == 4 } => {
+                    Some(self.climb_with::<260>(k, x, table))
+                }
+                ..288 if const { F::PRODUCT_WORDS == 5 } => {
+                    Some(self.climb_with::<288>(k, x, table))
+                }
                 _ => None,
             }
         } else {

@@ -79,12 +79,12 @@ pub const fn correction(class: usize) -> [i64; 2] {
     [(a + SIGMA_MOD_16 * b) / 16 - class as i64, b / 16]
 }
 
-/// One of each class's [`correction`], plus 8, in four bits. Shifting a word is a look-up that
-/// touches no memory.
-const fn packed_corrections(which: usize) -> u64 {
+/// `scale` times one of each class's [`correction`], plus `offset`, in four bits. Shifting a word is a
+/// look-up that touches no memory.
+const fn packed_corrections(which: usize, scale: i64, offset: i64) -> u64 {
     let (mut packed, mut class) = (0, 0);
     while class < 16 {
-        let value = correction(class)[which] + 8;
+        let value = scale * correction(class)[which] + offset;
         assert!(0 <= value && value < 16);
         packed |= (value as u64) << (4 * class);
         class += 1;
@@ -264,17 +264,19 @@ impl Tau {
         // Write ρ = low + 2⁵⁶·high. Since σ⁵⁶ divides 2⁵⁶, the next 14 digits come from `low` alone.
         let mut digits = Digits([0; _]);
         for block in digits.0[..order.tau_digits(padded)].chunks_mut(PER_LIMB) {
-            let (mut t, mut b) = (r0[0] + SIGMA_MOD_16 * r1[0], r1[0]);
+            // With w = −3b − 4 in place of b, each step waits for little but its look-ups.
+            let (mut t, mut w) = (r0[0] + SIGMA_MOD_16 * r1[0], -3 * r1[0] - 4);
             for digit in block {
                 *digit = (((t + 7) & 15) - 7) as i8;
                 let (place, h) = ((t << 2) as u32, t >> TAU_WINDOW);
                 let of_class = |packed: u64| (packed.wrapping_shr(place) & 15) as i64;
-                // The look-up is the longest wait, so the rest is summed before it.
-                let early = opaque((t - SIGMA_MOD_16 * b - 8) as u64) as i64 + h;
-                t = opaque(early as u64) as i64 + of_class(const { packed_corrections(0) });
-                b = 3 * h - b - 8 + of_class(const { packed_corrections(1) });
+                let early = |sum: i64| opaque(sum as u64) as i64;
+                t = early(t + h + 2 * w) + of_class(const { packed_corrections(0, 1, 8) });
+                w = early(early(-17 - w) - 9 * h)
+                    + of_class(const { packed_corrections(1, -3, 9) });
             }
-            let low = [t - SIGMA_MOD_16 * b, b];
+            // An exact division by 3, as a product modulo 2⁶⁴.
+            let low = [t + 2 * w + 8, (w + 4).wrapping_mul((u64::MAX / 3) as i64)];
             let [e0, e1] = const { conjugate_power(PER_LIMB) };
             let mut sums = low.map(i128::from);
             for i in 1..count {

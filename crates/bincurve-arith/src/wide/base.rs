@@ -106,6 +106,23 @@ impl<M: Shape> Eight<'_, M> {
         self.signed(digits, found)
     }
 
+    /// [`add_entry`](crate::point::Curve::add_entry) as a call, during which the `upcoming` eight
+    /// blocks, if any, come into the first-level cache. Asking for them all at once would stall it.
+    #[inline(always)]
+    pub(super) fn add_entry_apart(self, p: &mut Points<M>, q: &Entry<El<M>>, upcoming: &[u8]) {
+        let fetch = move |quarter: usize| {
+            if !upcoming.is_empty() {
+                for line in 0..2 * Self::BLOCK / 64 {
+                    prefetch(upcoming, quarter * 2 * Self::BLOCK + 64 * line);
+                }
+            }
+        };
+        self.f.apart(
+            #[inline(always)]
+            move || self.add_entry_on::<false>(p, q, fetch),
+        );
+    }
+
     /// Adds kP to the lanes of a scaled sum, of which the first `free` are still neutral.
     #[inline(always)]
     fn add_windows(self, sum: &mut Points<M>, free: usize, k: &Words, table: Table) {
@@ -133,18 +150,22 @@ impl<M: Shape> Eight<'_, M> {
         for row in (0..rows).rev() {
             let (windows, digits) = row!(row);
             let entry = self.look_up(table, windows, digits);
+            let upcoming = match row.checked_sub(1) {
+                Some(next) if table.sliced => &table.bytes[8 * next * Self::BLOCK..],
+                _ => &[],
+            };
             if row == last {
                 let mut next;
                 if used <= free {
                     next = self.scale_entry(entry);
                 } else {
                     next = *sum;
-                    self.add_entry_apart(&mut next, &entry);
+                    self.add_entry_apart(&mut next, &entry, upcoming);
                 }
                 *sum = self.choose((f.numbers() - s.all(used as u64)).has_bit(63), next, *sum);
                 continue;
             }
-            self.add_entry_apart(sum, &entry);
+            self.add_entry_apart(sum, &entry, upcoming);
         }
     }
 
@@ -232,7 +253,7 @@ impl<M: Shape> Eight<'_, M> {
                         if fresh && window == 0 {
                             *sum = self.scale_entry(entry);
                         } else {
-                            self.add_entry_apart(sum, &entry);
+                            self.add_entry_apart(sum, &entry, &[]);
                         }
                     }
                 }

@@ -50,7 +50,8 @@ impl<M: Shape> Eight<'_, M> {
     fn table_in_lanes(self, tau: &Tau, p: &Affine) -> Addend<El<M>> {
         let f = self.f;
         let x = f.load(&p.x);
-        let one = [x, f.add(f.load(&p.y), self.offset(x))];
+        let offset = f.add(f.sqr(x), if tau.negative { x } else { f.zero() });
+        let one = [x, f.add(f.load(&p.y), offset)];
         // P, P, σ²P, σ²P, σP, σP, σP and σ³P.
         let (mut image, mut first) = (one, one);
         for lanes in [0b0111_0000, 0b0000_1100, 0b1000_0000] {
@@ -63,7 +64,7 @@ impl<M: Shape> Eight<'_, M> {
         let second: Entry<_> = [x, f.with(one[1], 0b0001_0100, f.add(one[1], x))];
         let first = self.unit_entry(first);
         let mut sums = first;
-        self.add_entry_apart(&mut sums, &second);
+        self.add_entry_apart(&mut sums, &second, &[]);
         self.addend(self.with(&first, 0b0101_0110, &sums))
     }
 
@@ -203,7 +204,7 @@ mod many {
                             let entry = self.entry(table, digits);
                             let (first, idle) = digits.step(&mut started);
                             let other = self.choose(first, self.unit_entry(entry), sum);
-                            self.add_entry_on::<true>(&mut sum, &entry);
+                            self.add_entry_on::<true>(&mut sum, &entry, |_| {});
                             sum = self.choose(idle, other, sum);
                         }
                         if i > 0 {

@@ -26,7 +26,7 @@ use crate::{
     },
     mul::Base,
     params::Tier,
-    point::{Addend, Curve, Entry, Point},
+    point::{Addend, Curve, Point},
     words,
 };
 
@@ -203,15 +203,6 @@ impl<'a, M: Shape> Eight<'a, M> {
                 let st = f.add(q.s, half.mul(q.x, q.z));
                 half.add(p, &Addend { point: *q, st });
             },
-        );
-    }
-
-    /// [`add_entry`](Curve::add_entry) as a call.
-    #[inline(always)]
-    fn add_entry_apart(self, p: &mut Points<M>, q: &Entry<El<M>>) {
-        self.f.apart(
-            #[inline(always)]
-            move || self.add_entry(p, q),
         );
     }
 
