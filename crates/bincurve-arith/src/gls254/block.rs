@@ -135,20 +135,11 @@ impl dyn Kernels + '_ {
 
     /// Inverts up to [`MAX_SHARED`] values, none of them zero, with one inversion.
     pub fn invert_all(&self, values: &mut [Block]) {
-        let Some((first, rest)) = values.split_first_mut() else {
-            return;
-        };
-        if !rest.is_empty() {
-            let before = &mut [Block::ZERO; MAX_SHARED][..rest.len()];
-            for (value, before) in rest.iter().zip(before.iter_mut()) {
-                (*before, *first) = (*first, self.mul(first, value));
-            }
-            *first = self.invert(first);
-            for (value, before) in rest.iter_mut().zip(before).rev() {
-                (*first, *value) = (self.mul(first, value), self.mul(first, before));
-            }
+        if let [value] = values {
+            *value = self.invert(value);
         } else {
-            *first = self.invert(first);
+            let scratch = &mut [Block::ZERO; MAX_SHARED];
+            crate::inverses::invert_all(values, scratch, |a, b| self.mul(a, b), |a| self.invert(a));
         }
     }
 }

@@ -44,6 +44,7 @@ impl<L: Lanes> Tower<L> {
     }
 
     /// `if_set` in each element where `mask` is all ones, and `if_clear` in the others.
+    #[cfg(x86_backends)]
     #[inline(always)]
     pub fn select(self, mask: L::V, if_set: L::V, if_clear: L::V) -> L::V {
         self.add(if_clear, self.0.and(mask, self.add(if_set, if_clear)))

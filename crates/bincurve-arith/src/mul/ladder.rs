@@ -28,24 +28,26 @@ pub fn select_x<R: Ring>(f: R, mask: Mask, if_set: [R::El; 2], if_clear: [R::El;
     ]
 }
 
-/// The double of `chosen` and the sum of the other two, in 5M + 4S, and 1M more for a c other than 1.
+/// Replaces P by the double of `chosen`, and Q by P + Q. It takes 5M + 4S, and 1M more for a c other
+/// than 1.
 #[inline(always)]
 pub fn ladder_step<R: Ring>(
     f: R,
-    [p, q, chosen]: [[R::El; 2]; 3],
-    x: R::El,
-    c: Option<R::El>,
-) -> ([R::El; 2], [R::El; 2]) {
+    [p, q]: [&mut [R::El; 2]; 2],
+    chosen: &[R::El; 2],
+    x: &R::El,
+    c: Option<&R::El>,
+) {
     // Each operation comes well after those that it waits for.
     let (u, v) = (f.mul(p[0], q[1]), f.mul(p[1], q[0]));
     let scaled = match c {
-        Some(c) => f.mul(chosen[1], c),
+        Some(c) => f.mul(chosen[1], *c),
         None => chosen[1],
     };
     let own = f.mul(chosen[0], chosen[1]);
     let (z, half) = (f.sqr(f.add(u, v)), f.sqr(f.add(chosen[0], scaled)));
-    let sum = [f.dot([u, x], [v, z]), z];
-    ([f.sqr(half), f.sqr(own)], sum)
+    *q = [f.dot([u, *x], [v, z]), z];
+    *p = [f.sqr(half), f.sqr(own)];
 }
 
 /// The steps, from x and c. A sum does not care about order, so the two points are never swapped: the
@@ -82,8 +84,8 @@ impl Climb<'_> {
             let bit = words::bit(self.k, i);
             let chosen = select_x(f, Mask::from_bit(bit ^ previous), sum, doubled);
             previous = bit;
-            (doubled, sum) =
-                ladder_step(f, [doubled, sum, chosen], x, (!self.c_is_one).then_some(c));
+            let c = (!self.c_is_one).then_some(&c);
+            ladder_step(f, [&mut doubled, &mut sum], &chosen, &x, c);
         }
         let odd = Mask::from_bit(previous);
         [

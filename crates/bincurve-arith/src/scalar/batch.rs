@@ -7,6 +7,7 @@ use crate::{
     Order, Words,
     cpu::Backend,
     ct::wipe,
+    inverses::invert_all,
     params::int,
     words::{self, ONE, ZERO},
 };
@@ -37,25 +38,23 @@ trait Residues {
 
     /// The factors 1/R of the products cancel between the two passes.
     fn divide_all(&self, numerators: &mut [&mut [Words]], denominators: &[Words]) {
-        let ones = self.load(&[]);
-        let mut steps = Vec::with_capacity(denominators.len().div_ceil(Self::LANES));
-        let mut running = ones;
-        for chunk in denominators.chunks(Self::LANES) {
-            let denominator = self.load(chunk);
-            steps.push([running, denominator]);
-            running = self.mul(&running, &denominator);
-        }
-        running = self.radix_over(&running);
-        for (i, [before, denominator]) in steps.iter().enumerate().rev() {
-            let inverse = self.mul(&running, before);
-            running = self.mul(&running, denominator);
-            let places = Self::LANES * i..denominators.len().min(Self::LANES * (i + 1));
-            for values in numerators.iter_mut() {
-                let values = &mut values[places.clone()];
-                self.store(&self.mul(&self.load(values), &inverse), values);
+        let chunks = denominators.chunks(Self::LANES);
+        let mut inverses: Vec<_> = chunks.map(|chunk| self.load(chunk)).collect();
+        let mut scratch = inverses.clone();
+        invert_all(
+            &mut inverses,
+            &mut scratch,
+            |a, b| self.mul(a, b),
+            |a| self.radix_over(a),
+        );
+        for values in numerators {
+            let chunks = values[..denominators.len()].chunks_mut(Self::LANES);
+            for (values, inverse) in chunks.zip(&inverses) {
+                self.store(&self.mul(&self.load(values), inverse), values);
             }
         }
-        wipe(&mut steps, [ones; 2]);
+        wipe(&mut inverses, self.load(&[]));
+        wipe(&mut scratch, self.load(&[]));
     }
 }
 

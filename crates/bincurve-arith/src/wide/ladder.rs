@@ -164,7 +164,7 @@ impl<M: Shape> Eight<'_, M> {
                 for i in (0..order.bits).rev() {
                     let bit = k[i / 64].has_bit(i % 64);
                     let chosen = choose!(bit ^ previous, sum, doubled);
-                    (doubled, sum) = ladder_step(f, [doubled, sum, chosen], x, Some(c));
+                    ladder_step(f, [&mut doubled, &mut sum], &chosen, &x, Some(&c));
                     previous = bit;
                 }
                 self.complete(
