@@ -82,13 +82,32 @@ impl Order {
     /// element or a digest, which is only a few bits longer than n.
     pub fn reduce_short(&self, a: &Words, bits: usize) -> Words {
         match (bits + 1).saturating_sub(self.bits) {
-            excess @ 0..=4 => (0..excess).rev().fold(*a, |a, shift| {
-                let multiple = (0..shift).fold(self.n, |n, _| int::add(&n, &n).0);
-                let (less, borrow) = int::sub(&a, &multiple);
-                words::select(Mask::from_bit(borrow), &a, &less)
-            }),
+            excess @ 0..=4 => match bits.div_ceil(64) {
+                ..=4 if MAX_WORDS > 5 => self.subtract_multiples::<4>(a, excess),
+                5 if MAX_WORDS > 5 => self.subtract_multiples::<5>(a, excess),
+                _ => self.subtract_multiples::<MAX_WORDS>(a, excess),
+            },
             _ => self.reduce(a),
         }
+    }
+
+    /// Takes 2ⁱn from a value of W words wherever it fits, for each i below `count` from the top.
+    #[inline(always)]
+    fn subtract_multiples<const W: usize>(&self, a: &Words, count: usize) -> Words {
+        let mut a = *a;
+        for shift in (0..count).rev() {
+            let (mut less, mut borrow, mut carried) = (ZERO, false, 0);
+            for i in 0..W {
+                let multiple = self.n[i] << shift | carried;
+                carried = self.n[i] >> 1 >> (63 - shift);
+                (less[i], borrow) = a[i].borrowing_sub(multiple, borrow);
+            }
+            let keep = Mask::from_bit(u64::from(borrow));
+            for i in 0..W {
+                a[i] = keep.select(a[i], less[i]);
+            }
+        }
+        a
     }
 
     /// A big-endian integer of any length modulo n.

@@ -85,7 +85,7 @@ impl Lanes {
 
 #[cfg(x86_backends)]
 mod x86 {
-    use core::arch::x86_64::*;
+    use core::arch::{asm, x86_64::*};
 
     use super::{LANES, Rows};
     use crate::cpu::{Avx2, Avx512, Simd, sha256::CONSTANTS};
@@ -103,6 +103,8 @@ mod x86 {
         fn and(self, a: Self::V, b: Self::V) -> Self::V;
         fn shr(self, a: Self::V, count: u32) -> Self::V;
         fn rotate(self, a: Self::V, count: u32) -> Self::V;
+        /// Keeps the compiler from taking a sum apart, and adding its early terms last.
+        fn fix(self, a: Self::V) -> Self::V;
 
         /// The sum of two rotations of `a`, and of `third`.
         #[inline(always)]
@@ -117,8 +119,9 @@ mod x86 {
             let majority = self.xor(b, self.and(self.xor(a, b), self.xor(b, c)));
             let sum1 = self.sigma(e, [6, 11], self.rotate(e, 25));
             let sum0 = self.sigma(a, [2, 13], self.rotate(a, 22));
-            let t = self.add(self.add(self.add(h, input), choice), sum1);
-            let next = self.add(self.add(sum0, majority), t);
+            let early = self.fix(self.add(self.fix(self.add(h, input)), choice));
+            let t = self.add(early, sum1);
+            let next = self.add(self.fix(self.add(sum0, majority)), t);
             [next, a, b, c, self.add(d, t), e, f, g]
         }
 
@@ -142,17 +145,21 @@ mod x86 {
                     w[8 + i] = self.load(&block[1].0[i][lane..]);
                 }
                 let (quarters, _) = CONSTANTS.as_flattened().as_chunks::<16>();
-                for (quarter, constants) in quarters.iter().enumerate() {
-                    macro_rules! rounds {
-                        ($($i:literal)*) => {$(
-                            s = self.round(s, self.add(w[$i], self.splat(constants[$i])));
-                            if quarter < 3 {
-                                w[$i] = self.next_word(&w, $i);
-                            }
-                        )*};
-                    }
-                    rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+                macro_rules! rounds {
+                    ($constants:expr, $schedule:literal) => {
+                        rounds!($constants, $schedule: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+                    };
+                    ($constants:expr, $schedule:literal: $($i:literal)*) => {{$(
+                        s = self.round(s, self.add(w[$i], self.splat($constants[$i])));
+                        if $schedule {
+                            w[$i] = self.next_word(&w, $i);
+                        }
+                    )*}};
                 }
+                for constants in &quarters[..3] {
+                    rounds!(constants, true);
+                }
+                rounds!(quarters[3], false);
                 for (i, row) in out.0.iter_mut().enumerate() {
                     let sum = self.add(s[i], self.load(&state.0[i][lane..]));
                     self.store(sum, &mut row[lane..]);
@@ -171,7 +178,7 @@ mod x86 {
     }
 
     macro_rules! vectors {
-        ($function:ident, $token:ty, $vector:ty, $words:literal: $load:ident $store:ident $splat:ident
+        ($function:ident, $token:ty, $vector:ty, $words:literal, $feature:literal, $class:ident: $load:ident $store:ident $splat:ident
             $add:ident $xor:ident $and:ident $or:ident $shl:ident $shr:ident) => {
             impl Vectors for $token {
                 type V = $vector;
@@ -210,6 +217,18 @@ mod x86 {
                     let right = Vectors::shr(self, a, count);
                     proven!($or(right, $shl(a, _mm_cvtsi32_si128(32 - count as i32))))
                 }
+                #[inline(always)]
+                fn fix(self, a: $vector) -> $vector {
+                    #[inline]
+                    #[target_feature(enable = $feature)]
+                    unsafe fn hide(mut a: $vector) -> $vector {
+                        proven!(asm!(
+                            "/* {0} */", inout($class) a, options(pure, nomem, nostack, preserves_flags),
+                        ));
+                        a
+                    }
+                    proven!(hide(a))
+                }
             }
 
             pub fn $function(token: $token, state: &Rows, block: [&Rows; 2]) -> Rows {
@@ -221,10 +240,10 @@ mod x86 {
         };
     }
 
-    vectors!(on_256_bits, Avx2, __m256i, 8: _mm256_loadu_si256 _mm256_storeu_si256 _mm256_set1_epi32
+    vectors!(on_256_bits, Avx2, __m256i, 8, "avx", ymm_reg: _mm256_loadu_si256 _mm256_storeu_si256 _mm256_set1_epi32
         _mm256_add_epi32 _mm256_xor_si256 _mm256_and_si256 _mm256_or_si256 _mm256_sll_epi32
         _mm256_srl_epi32);
-    vectors!(on_512_bits, Avx512, __m512i, 16: _mm512_loadu_si512 _mm512_storeu_si512 _mm512_set1_epi32
+    vectors!(on_512_bits, Avx512, __m512i, 16, "avx512f", zmm_reg: _mm512_loadu_si512 _mm512_storeu_si512 _mm512_set1_epi32
         _mm512_add_epi32 _mm512_xor_si512 _mm512_and_si512 _mm512_or_si512 _mm512_sll_epi32
         _mm512_srl_epi32);
 }

@@ -142,23 +142,33 @@ fn fill(f: Field, p: &Point, digits: &Digits, count: usize, buckets: &mut [Point
 pub fn multiple(f: Field, p: &Point, digits: &Digits, count: usize) -> Point {
     let mut buckets = [kernel!(&f, |f, _| f.load(&GENERATOR)); 4];
     fill(f, p, digits, count, &mut buckets);
-    let [a, b, c, d] = &buckets;
-    let halves = [[a, b], [c, d]].map(|pair| add_lanes(f, pair, [0, 1, 4, 5], [2, 3, 6, 7]));
-    let b = &add_lanes(f, [&halves[0], &halves[1]], [0, 2, 4, 6], [1, 3, 5, 7]);
-    // The multiple is B₀ + B₃ + ψ(B₁ − B₂) + 2(B₁ + B₂ + B₃).
-    let negated = kernel!(&f, |f, _| Point {
-        r: f.add(b.r, b.t),
-        ..*b
+    join(f, &mut buckets)
+}
+
+/// B₀ + B₃ + ψ(B₁ − B₂) + 2(B₁ + B₂ + B₃). It works in the buckets, since its stack is to be wiped.
+#[inline(never)]
+fn join(f: Field, [a, b, c, d]: &mut [Point<V>; 4]) -> Point {
+    *a = add_lanes(f, [a, b], [0, 1, 4, 5], [2, 3, 6, 7]);
+    *c = add_lanes(f, [c, d], [0, 1, 4, 5], [2, 3, 6, 7]);
+    // Lane i now gets Bᵢ.
+    *b = add_lanes(f, [a, c], [0, 2, 4, 6], [1, 3, 5, 7]);
+    let all = &*b;
+    *d = kernel!(&f, |f, _| Point {
+        r: f.add(all.r, all.t),
+        ..*all
     });
-    let pairs = &add_lanes(f, [b, &negated], [1, 1, 0, 0], [2, 6, 3, 3]);
-    let others = kernel!(&f, |f, l| {
+    // B₁ + B₂, B₁ − B₂ and B₀ + B₃.
+    *a = add_lanes(f, [all, d], [1, 1, 0, 0], [2, 6, 3, 3]);
+    let pairs = &*a;
+    *d = kernel!(&f, |f, l| {
         let turned = f.endomorphism(*pairs);
-        each_coordinate!(|b, turned| l.0.mix(b, turned, [3, 5, 3, 5]))
+        each_coordinate!(|all, turned| l.0.mix(all, turned, [3, 5, 3, 5]))
     });
-    let parts = &add_lanes(f, [pairs, &others], [0, 2, 0, 2], [4, 5, 4, 5]);
-    let most = &add_lanes(f, [parts, parts], [0; 4], [1; 4]);
-    let all = &add_lanes(f, [most, parts], [0; 4], [4; 4]);
-    kernel!(&f, |f, _| f.store(*all))
+    // The part that counts twice, and the rest.
+    *c = add_lanes(f, [pairs, d], [0, 2, 0, 2], [4, 5, 4, 5]);
+    *d = add_lanes(f, [c, c], [0; 4], [1; 4]);
+    *a = add_lanes(f, [d, c], [0; 4], [4; 4]);
+    kernel!(&f, |f, _| f.store(*a))
 }
 
 /// The entry of a row that four masks name, as [`Tower::one_of`] takes them. All are read.
