@@ -50,7 +50,8 @@ impl<M: Shape> Eight<'_, M> {
     fn table_in_lanes(self, tau: &Tau, p: &Affine) -> Addend<El<M>> {
         let f = self.f;
         let x = f.load(&p.x);
-        let one = [x, f.add(f.load(&p.y), self.offset(x))];
+        let offset = f.add(f.sqr(x), if tau.negative { x } else { f.zero() });
+        let one = [x, f.add(f.load(&p.y), offset)];
         // P, P, σ²P, σ²P, σP, σP, σP and σ³P.
         let (mut image, mut first) = (one, one);
         for lanes in [0b0111_0000, 0b0000_1100, 0b1000_0000] {
@@ -63,7 +64,7 @@ impl<M: Shape> Eight<'_, M> {
         let second: Entry<_> = [x, f.with(one[1], 0b0001_0100, f.add(one[1], x))];
         let first = self.unit_entry(first);
         let mut sums = first;
-        self.add_entry_apart(&mut sums, &second);
+        self.add_entry_apart(&mut sums, &second, &[]);
         self.addend(self.with(&first, 0b0101_0110, &sums))
     }
 
@@ -81,40 +82,46 @@ impl<M: Shape> Eight<'_, M> {
         }
     }
 
-    /// kP, in lane 0.
+    /// Puts in each lane the sum of its column of digits. The last row is the most significant.
     #[inline(always)]
-    pub(super) fn koblitz_first(self, tau: &Tau, k: &Words, p: &Affine) -> Points<M> {
-        let (f, s) = (self.f, self.f.simd);
+    fn sum_columns(self, out: &mut Points<M>, table: &Addend<El<M>>, rows: &[[i8; 8]], p: &Affine) {
+        let s = self.f.simd;
+        let top = Digits::new(s.widen(&rows[rows.len() - 1]));
+        let (mut sum, mut started) = (self.multiple(table, top).point, top.present);
+        for row in rows.iter().rev().skip(1) {
+            let digits = Digits::new(s.widen(row));
+            let addend = self.multiple(table, digits);
+            self.frobenius(&mut sum, TAU_WINDOW);
+            let (first, idle) = digits.step(&mut started);
+            let other = self.choose(first, addend.point, sum);
+            self.add_on::<true>(&mut sum, &addend);
+            sum = self.choose(idle, other, sum);
+        }
+        let finite = s.all((!p.is_infinity()).word());
+        *out = self.choose(started & finite, sum, self.neutral());
+    }
+
+    /// Puts kP in lane 0.
+    #[inline(always)]
+    pub(super) fn koblitz_first(self, out: &mut Points<M>, tau: &Tau, k: &Words, p: &Affine) {
+        let (f, stride) = (self.f, self.f.shape.modulus().stride());
+        let digits = tau.digits(&self.group.order, k, true);
+        let rows = &mut [[0; 8]; MOST_DIGITS / 8][..stride / TAU_WINDOW];
+        for lane in 0..8 {
+            for (digit, row) in digits.0[lane * rows.len()..].iter().zip(&mut *rows) {
+                row[lane] = *digit;
+            }
+        }
+        let table = f.apart(
+            #[inline(always)]
+            || self.table_in_lanes(tau, p),
+        );
         f.apart(
             #[inline(always)]
-            move || {
-                let stride = f.shape.modulus().stride();
-                let digits = tau.digits(&self.group.order, k, true);
-                let rows = &mut [[0; 8]; MOST_DIGITS / 8][..stride / TAU_WINDOW];
-                for lane in 0..8 {
-                    for (digit, row) in digits.0[lane * rows.len()..].iter().zip(&mut *rows) {
-                        row[lane] = *digit;
-                    }
-                }
-                let table = self.table_in_lanes(tau, p);
-
-                let top = Digits::new(s.widen(&rows[rows.len() - 1]));
-                let (mut sum, mut started) = (self.multiple(&table, top).point, top.present);
-                for row in rows.iter().rev().skip(1) {
-                    let digits = Digits::new(s.widen(row));
-                    let addend = self.multiple(&table, digits);
-                    self.frobenius(&mut sum, TAU_WINDOW);
-                    let (first, idle) = digits.step(&mut started);
-                    let other = self.choose(first, addend.point, sum);
-                    self.add_on::<true>(&mut sum, &addend);
-                    sum = self.choose(idle, other, sum);
-                }
-                wipe(rows, [0; 8]);
-                let finite = s.all((!p.is_infinity()).word());
-                let sum = self.choose(started & finite, sum, self.neutral());
-                self.sum_eight(sum, stride)
-            },
-        )
+            || self.sum_columns(out, &table, rows, p),
+        );
+        wipe(rows, [0; 8]);
+        self.sum_eight(out, stride);
     }
 }
 
@@ -171,7 +178,7 @@ mod many {
             f.apart(
                 #[inline(always)]
                 move || {
-                    let digits = &mut [[0; 8]; MOST_DIGITS][..order.tau_digits(true)];
+                    let digits = &mut [[0; 8]; MOST_DIGITS][..order.tau_digits(false)];
                     crate::wide::digits::recode(s, tau, order, ks, digits);
                     let half = f.shape.modulus().stride();
                     let shift = TAU_WINDOW * half;
@@ -181,14 +188,23 @@ mod many {
                         self.tau_entries_apart(tau, &image, &f.sqr_n(inverse, shift)),
                     ];
 
-                    let (mut sum, mut started) = (self.unit_entry(tables[0][0]), s.all(0));
+                    // A small curve may have no digit at the top of the low half.
+                    let top = Digits::new(s.widen(digits.get(half - 1).unwrap_or(&[0; 8])));
+                    let (mut sum, mut started) =
+                        (self.unit_entry(self.entry(&tables[0], top)), top.present);
                     for i in (0..half).rev() {
-                        for (row, table) in digits.iter().skip(i).step_by(half).zip(&tables) {
+                        for (row, table) in digits
+                            .iter()
+                            .skip(i)
+                            .step_by(half)
+                            .zip(&tables)
+                            .skip(usize::from(i == half - 1))
+                        {
                             let digits = Digits::new(s.widen(row));
                             let entry = self.entry(table, digits);
                             let (first, idle) = digits.step(&mut started);
                             let other = self.choose(first, self.unit_entry(entry), sum);
-                            self.add_entry_on::<true>(&mut sum, &entry);
+                            self.add_entry_on::<true>(&mut sum, &entry, |_| {});
                             sum = self.choose(idle, other, sum);
                         }
                         if i > 0 {
