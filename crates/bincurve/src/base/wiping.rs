@@ -83,8 +83,8 @@ impl Depth {
         }
     }
 
-    /// Runs `work`, then wipes the stack that it used. On Arm it runs in the mode in which the
-    /// time of an instruction is independent of its data.
+    /// Runs `work`, then wipes the registers and the stack that it used. On Arm it runs in the mode
+    /// in which the time of an instruction is independent of its data.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "aarch64")]
@@ -116,6 +116,9 @@ struct Wipe(fn());
 impl Drop for Wipe {
     #[inline(always)]
     fn drop(&mut self) {
+        // A signal or a later call would otherwise put them back on the stack.
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        bincurve_arith::cpu::Backend::Portable(bincurve_arith::cpu::Portable).clear_registers();
         self.0();
     }
 }

@@ -1,7 +1,11 @@
 //! Saving and opening keys and stores, signing documents and opening envelopes.
 
+use bincurve::document::{Decrypt, Encrypt, Sign, Signer, Source};
+use bincurve::pki::Offline;
+use bincurve::x509::{CertificateBuilder, Usage};
 use bincurve::{
-    Cipher, Curve, KeyStore, LoadOptions, Result, SaveOptions, Scheme, SecretFormat, SigningKey,
+    Certificate, Cipher, Curve, KeyStore, LoadOptions, Result, SaveOptions, Scheme, SecretFormat,
+    SigningKey, Time,
 };
 use bincurve_checks::Seeded;
 
@@ -21,6 +25,7 @@ pub fn check(check: &mut Check) -> Result<()> {
         let key =
             SigningKey::generate_with(Scheme::for_curve(&curve), &curve, &mut Seeded::new(5))?;
         saved(check, &key)?;
+        documents(check, &key)?;
     }
     real(check)
 }
@@ -62,6 +67,54 @@ fn saved(check: &mut Check, key: &SigningKey) -> Result<()> {
         check.search(&format!("{name} inspect {number}"), inspect, |done| {
             done.and(expected())
         })?;
+    }
+    Ok(())
+}
+
+fn documents(check: &mut Check, key: &SigningKey) -> Result<()> {
+    const LETTER: &[u8] = b"a letter";
+    let (rng, curve) = (&mut Seeded::new(7), key.curve());
+    let now: Time = std::time::SystemTime::now().try_into()?;
+    let certify = |usage| -> Result<[Certificate; 1]> {
+        let draft = CertificateBuilder::new(&"CN=Test".parse()?, &key.verifying_key(), now..=now);
+        Ok([draft.usage(usage).self_signed(key, &mut Seeded::new(8))?])
+    };
+    let signer = Signer::new(key.clone(), &certify(Usage::Sign)?);
+    let sign = || {
+        let documents = &mut [Source::bytes(LETTER)];
+        let job = Sign::new(&signer).run(documents, None, &mut Vec::new(), now, &mut Offline);
+        job.expect("it signs");
+    };
+    let key_alone = |()| Ok(vec![("key", key.to_bytes().to_vec())]);
+    check.search(&format!("{curve} sign a document"), sign, key_alone)?;
+
+    // With a sender's own key the two agree on a secret that is known here.
+    let (recipient, store) = (certify(Usage::KeyAgreement)?, KeyStore::from(key.clone()));
+    let own = bincurve::SecretKey::from_bytes(curve, &key.to_bytes())?;
+    let agreed = own.derive_cofactor(own.public_key())?.as_bytes().to_vec();
+    let plain = own.derive(own.public_key())?.as_bytes().to_vec();
+    let expected = |()| {
+        let shared = [&agreed, &plain].map(|secret| ("shared secret", secret.clone()));
+        Ok([key_alone(())?, shared.into()].concat())
+    };
+    let is_ukrainian = Scheme::for_curve(curve) != Scheme::Ecdsa;
+    let ciphers = [Cipher::Aes, Cipher::Gost, Cipher::Kalyna];
+    for cipher in ciphers.into_iter().filter(|&each| (each != Cipher::Aes) == is_ukrainian) {
+        let (mut job, mut envelope) = (Encrypt::new(&recipient), Vec::new());
+        (job.cipher, job.certificates) = (Some(cipher), &recipient);
+        job.sender = is_ukrainian.then_some(&store);
+        let encrypt = || {
+            let done = job.run(Source::bytes(LETTER), &mut envelope, now, rng);
+            done.expect("it encrypts");
+        };
+        check.search(&format!("{curve} encrypt {cipher:?}"), encrypt, expected)?;
+        let mut job = Decrypt::new(&store);
+        job.certificates = &recipient;
+        let decrypt = || {
+            let done = job.run(Source::bytes(&envelope), &mut Vec::new());
+            done.expect("it decrypts");
+        };
+        check.search(&format!("{curve} decrypt {cipher:?}"), decrypt, expected)?;
     }
     Ok(())
 }
