@@ -47,21 +47,27 @@ impl Depth {
     /// A caller's own frames, above an operation that wipes for itself.
     pub const CALLER: Self = depth!(768 + 256 * MAX_WORDS, 2);
     /// Key files, stores, password hashes, ciphers and batches, beside which wiping costs nothing.
-    pub const LONG: Self = depth!(24 << 10, 96);
+    pub const LONG: Self = depth!(24 << 10, 128);
     /// Scalars in lanes, and the batches of GLS254.
     pub const LANES: Self = depth!(12 << 10, 32);
     /// One multiplication in GLS254, with its nonce.
     pub const GLS254: Self = depth!(6 << 10, 8);
 
-    /// For work on a curve over a field of this degree.
+    /// For work on a curve over a field of this degree. The eight-lane code has the largest frames,
+    /// and is the fastest, so its sizes serve every back end.
     #[inline]
-    pub fn of(work: Work, degree: usize) -> Self {
-        let kilobytes = 2 * degree.div_ceil(64) + 4;
+    pub fn of(work: Work, degree: usize, is_tau_adic: impl FnOnce() -> bool) -> Self {
+        let words = degree.div_ceil(64);
+        let windows = (4 * words - 3).max(10);
+        let any = || match is_tau_adic() {
+            true => windows,
+            false => (words * words / 2 + 2 * words + 2).max(20),
+        };
         match work {
-            Work::Agree => depth!(416 + 320 * MAX_WORDS, kilobytes),
-            Work::Sign => depth!(1344 + 320 * MAX_WORDS, kilobytes + 2),
-            Work::Multiply => depth!(512 + 600 * MAX_WORDS, kilobytes),
-            Work::Protocol => depth!(1200 + 660 * MAX_WORDS, 2 * kilobytes),
+            Work::Agree => depth!(416 + 320 * MAX_WORDS, any()),
+            Work::Sign => depth!(1344 + 320 * MAX_WORDS, windows + 2),
+            Work::Multiply => depth!(512 + 600 * MAX_WORDS, any() + 1),
+            Work::Protocol => depth!(1200 + 660 * MAX_WORDS, 2 * any()),
         }
     }
 
@@ -79,7 +85,7 @@ impl Depth {
             reason = "the first step that is enough"
         )]
         {
-            steps!(1 2 4 6 8 10 12 14 16 20 24 28 32 40 48 64 96)
+            steps!(1 2 4 8 10 11 12 13 14 15 16 18 20 24 28 32 40 48 64 96 128)
         }
     }
 

@@ -99,7 +99,10 @@ fn documents(check: &mut Check, key: &SigningKey) -> Result<()> {
     };
     let is_ukrainian = Scheme::for_curve(curve) != Scheme::Ecdsa;
     let ciphers = [Cipher::Aes, Cipher::Gost, Cipher::Kalyna];
-    for cipher in ciphers.into_iter().filter(|&each| (each != Cipher::Aes) == is_ukrainian) {
+    for cipher in ciphers
+        .into_iter()
+        .filter(|&each| (each != Cipher::Aes) == is_ukrainian)
+    {
         let (mut job, mut envelope) = (Encrypt::new(&recipient), Vec::new());
         (job.cipher, job.certificates) = (Some(cipher), &recipient);
         job.sender = is_ukrainian.then_some(&store);

@@ -44,7 +44,7 @@ impl SecretKey {
 
     /// Makes a key from the caller's random generator.
     pub fn generate_with(rng: &mut dyn Random) -> Result<Self> {
-        Depth::SCALAR.run(|| Self::from_scalar(&SecretScalar::random(rng)?))
+        Depth::GLS254.run(|| Self::from_scalar(&SecretScalar::random(rng)?))
     }
 
     /// Reads 32 little-endian bytes, whose value must be from 1 to n - 1.

@@ -45,7 +45,11 @@ impl Curve {
     /// The stack that secret work takes.
     #[inline]
     pub(crate) fn depth(&self, work: Work) -> Depth {
-        Depth::of(work, self.degree())
+        let degree = self.degree();
+        // The other Koblitz curves are of the general tier, and take the ladder.
+        Depth::of(work, degree, || {
+            matches!(degree, 163 | 233 | 283 | 409 | 571) && self.is_koblitz()
+        })
     }
 
     constants! {
