@@ -26,10 +26,13 @@ impl Trust {
         if !inquiry.preferred.is_empty() {
             return report;
         }
-        for signer in &mut report.signers {
-            signer
-                .findings
-                .push(Finding::new(Code::NoPath).with("no anchor was given"));
+        // Following each chain as far as it goes tells the caller which root to get.
+        let traced = self.judge(claims, inquiry, None).signers;
+        for (signer, traced) in report.signers.iter_mut().zip(traced) {
+            let is_own = |each: &Finding| each.code() == Code::NoPath && each.role().is_none();
+            let end = traced.findings.into_iter().find(is_own);
+            let end = end.unwrap_or_else(|| Finding::new(Code::NoPath));
+            signer.findings.push(end.with("no anchor was given"));
             // With a verdict, only time-stamps that pass are reported.
             (signer.time_stamp, signer.content_time_stamp) = (None, None);
             signer.archive_time_stamp = None;
