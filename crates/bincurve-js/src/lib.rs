@@ -13,13 +13,20 @@ mod store;
 mod trust;
 mod validation;
 
+use std::alloc::System;
+
 use bincurve::cms::SignedData;
 use bincurve::document::{self, Source};
 use bincurve::pki::{Cause, Code, Format};
 use bincurve::{Curve, Error, FileKind, LoadOptions, Value, Zeroizing};
 use wasm_bindgen::prelude::*;
+use zeroizing_alloc::ZeroAlloc;
 
 use crate::error::Result;
+
+/// Wipes each block as it is freed. Arguments pass through blocks that the library never owns.
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 /// What a caller knows about a key file.
 #[wasm_bindgen]
