@@ -1,41 +1,60 @@
-/** Calls to the worker, as promises. */
+/** A worker that does one job at a time, and can be stopped in the middle of it. */
 
 import type { Call, Failure, Jobs, Reply } from "./protocol.js";
 
-export class JobError extends Error implements Failure {
-  readonly code: string;
+const script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
-  constructor({ code, message }: Failure) {
-    super(message);
-    this.code = code;
+export class JobError extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
   }
 }
 
-const worker = new Worker(
-  URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })),
-);
-const waiting = new Map<number, (reply: Reply) => void>();
-let calls = 0;
+export function failureOf(error: unknown): Failure {
+  return error instanceof JobError ? error.failure : { code: "unexpected", message: String(error) };
+}
 
-worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => waiting.get(data.id)?.(data));
-worker.addEventListener("error", ({ message }) => {
-  for (const [id, settle] of waiting) settle({ id, failure: { code: "unexpected", message } });
-});
+export class Helper {
+  #worker: Worker | undefined;
+  #settle: ((reply: Reply) => void) | undefined;
 
-/** `onProgress` is told a percentage. */
-export function ask<J extends keyof Jobs>(
-  job: J,
-  parameters: Parameters<Jobs[J]>,
-  onProgress?: (percent: number) => void,
-): Promise<Awaited<ReturnType<Jobs[J]>>> {
-  const id = ++calls;
-  worker.postMessage({ id, job, parameters } satisfies Call);
-  return new Promise((resolve, reject) => {
-    waiting.set(id, (reply) => {
-      if ("progress" in reply) return onProgress?.(reply.progress);
-      waiting.delete(id);
-      if ("failure" in reply) reject(new JobError(reply.failure));
-      else resolve(reply.result as Awaited<ReturnType<Jobs[J]>>);
+  /** `onProgress` is told how many bytes have been read. */
+  ask<J extends keyof Jobs>(
+    job: J,
+    parameters: Parameters<Jobs[J]>,
+    onProgress?: (bytesRead: number) => void,
+  ): Promise<Awaited<ReturnType<Jobs[J]>>> {
+    if (this.#settle) throw new Error("the worker has a job");
+    const worker = (this.#worker ??= new Worker(script));
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#settle?.(data);
+    worker.onerror = ({ message }) => this.#end({ code: "unexpected", message });
+    worker.postMessage({ job, parameters } satisfies Call);
+    return new Promise((resolve, reject) => {
+      this.#settle = (reply) => {
+        if ("bytesRead" in reply) return onProgress?.(reply.bytesRead);
+        this.#settle = undefined;
+        if ("failure" in reply) reject(new JobError(reply.failure));
+        else resolve(reply.result as Awaited<ReturnType<Jobs[J]>>);
+      };
     });
-  });
+  }
+
+  get isBusy(): boolean {
+    return this.#settle !== undefined;
+  }
+
+  /** Ends the worker with all that it holds. Its job fails as `cancelled`. */
+  stop(): void {
+    this.#end({ code: "cancelled", message: "the job was cancelled" });
+  }
+
+  #end(failure: Failure): void {
+    if (this.#worker) [this.#worker.onmessage, this.#worker.onerror] = [null, null];
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#settle?.({ failure });
+  }
 }

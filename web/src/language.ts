@@ -1,43 +1,58 @@
-/** The page's language, and redrawing in another. */
+/** The page's language, which is remembered. */
 
-import { en } from "./text/en.js";
-import { uk } from "./text/uk.js";
+import { changed } from "./state.js";
+import { LABELS, type Pair } from "./text/labels.js";
 
-export type Words = typeof en;
-/** The keys of `Words` that are plain text. */
-export type Label = { [K in keyof Words]: Words[K] extends string ? K : never }[keyof Words];
+const STORED = "bincurve-language";
 
-const asked = new URLSearchParams(location.search).get("lang") ?? navigator.language;
-let current: Words = asked.startsWith("uk") ? uk : en;
-const views: (() => void)[] = [];
-
-export function words(): Words {
-  return current;
+/** A browser may refuse all storage. */
+function storage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
 }
 
-/** Draws now, and again whenever the language changes. */
-export function view(draw: () => void): () => void {
-  views.push(draw);
-  draw();
-  return draw;
-}
+const asked =
+  new URLSearchParams(location.search).get("lang") ?? storage((each) => each.getItem(STORED));
+let isUkrainian = (asked ?? navigator.language).startsWith("uk");
 
-export function otherLanguage(): Words {
-  return current === uk ? en : uk;
+export function language(): "uk" | "en" {
+  return isUkrainian ? "uk" : "en";
 }
 
 export function switchLanguage(): void {
-  current = otherLanguage();
-  for (const draw of views) draw();
+  isUkrainian = !isUkrainian;
+  storage((each) => each.setItem(STORED, language()));
+  const address = new URL(location.href);
+  address.searchParams.delete("lang");
+  history.replaceState(null, "", address);
+  changed();
 }
+
+export function pick(pair: Pair): string {
+  return pair[isUkrainian ? 1 : 0];
+}
+
+export type Label = keyof typeof LABELS;
+
+/** A label, with `values` in place of its `{}`. */
+export function say(label: Label, ...values: (string | number)[]): string {
+  return pick(LABELS[label]).replaceAll("{}", () => String(values.shift()));
+}
+
+const locale = (): string => (isUkrainian ? "uk-UA" : "en-GB");
 
 /** A moment in the reader's time zone, which is named. */
-export function moment(time: string): string {
+export function moment(time: string | Date): string {
   const date = new Date(time);
-  const options = { dateStyle: "long", timeStyle: "long" } as const;
-  return Number.isNaN(date.getTime()) ? time : date.toLocaleString(current.locale, options);
+  return Number.isNaN(date.getTime())
+    ? "?"
+    : date.toLocaleString(locale(), { dateStyle: "long", timeStyle: "long" });
 }
 
-export function day(date: Date): string {
-  return Number.isNaN(date.getTime()) ? "?" : date.toLocaleDateString(current.locale);
+export function day(time: string | Date): string {
+  const date = new Date(time);
+  return Number.isNaN(date.getTime()) ? "?" : date.toLocaleDateString(locale());
 }
