@@ -77,6 +77,34 @@ pub(crate) struct Source<'a> {
     position: u64,
     /// Bytes kept in memory so far.
     held: u64,
+    /// Whether something has been seen that is not DER, after which none is looked for.
+    is_ber: bool,
+}
+
+/// How much of `run` counts as held, if its elements are in DER and need no rewriting.
+fn measure_der(mut run: &[u8], depth: u64) -> Option<u64> {
+    let mut held = 0;
+    while let [tag, first, ref rest @ ..] = *run {
+        let (len, rest) = match (first, rest) {
+            (0..0x80, _) => (usize::from(first), rest),
+            (0x81, [len @ 0x80..=0xff, rest @ ..]) => (usize::from(*len), rest),
+            (0x82, [high @ 1..=0xff, low, rest @ ..]) => {
+                (u16::from_be_bytes([*high, *low]).into(), rest)
+            }
+            _ => return None,
+        };
+        if tag == 0 || tag & 0x1f == 0x1f || tag == OCTET_STRING | CONSTRUCTED || depth >= MAX_DEPTH
+        {
+            return None;
+        }
+        let (content, rest) = rest.split_at_checked(len)?;
+        held += 2 + match tag & CONSTRUCTED {
+            0 => len as u64,
+            _ => measure_der(content, depth + 1)?,
+        };
+        run = rest;
+    }
+    run.is_empty().then_some(held)
 }
 
 impl<'a> Source<'a> {
@@ -85,6 +113,7 @@ impl<'a> Source<'a> {
             input,
             position: 0,
             held: 0,
+            is_ber: false,
         }
     }
 
@@ -271,6 +300,8 @@ impl<'a> Source<'a> {
                 false => self.content(element, &mut keep)?,
             }
             self.held = held;
+        } else if self.copy_der(element, der)? {
+            check(self.held)?;
         } else {
             while let Some(child) = self.next(element)? {
                 self.append(child, der)?;
@@ -281,6 +312,31 @@ impl<'a> Source<'a> {
             der.splice(start..content, asn1::header(tag, len).iter().copied());
         }
         Ok(())
+    }
+
+    /// Copies the content of a constructed element at once, if it is short, all read, and in DER.
+    fn copy_der(&mut self, element: Element, der: &mut Vec<u8>) -> Result<bool> {
+        let len = element
+            .end
+            .and_then(|end| u16::try_from(end - self.position).ok());
+        let Some(len @ 1..) = len.filter(|_| !self.is_ber).map(usize::from) else {
+            return Ok(false);
+        };
+        let buffer = match self.input.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => &[],
+            buffer => buffer?,
+        };
+        let Some(content) = buffer.get(..len) else {
+            return Ok(false);
+        };
+        let Some(held) = measure_der(content, element.depth) else {
+            self.is_ber = true;
+            return Ok(false);
+        };
+        der.extend_from_slice(content);
+        self.input.consume(len);
+        (self.position, self.held) = (self.position + len as u64, self.held + held);
+        Ok(true)
     }
 
     /// [`hold`](Self::hold) on the next element inside `parent`, which must have this tag.

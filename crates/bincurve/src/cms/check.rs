@@ -170,8 +170,11 @@ impl<'a> Checker<'a> {
         let fault = "the algorithms are not the ones that the signed attributes name";
         out.require(info.has_protected_algorithms()?, fault)?;
         for binding in info.bindings()? {
-            let digest =
-                self.digest_once(digest_hash(&binding.algorithm)?, &[certificate.as_der()])?;
+            let hash = digest_hash(&binding.algorithm)?;
+            let digest = match certificate.signed().fingerprint(hash) {
+                Some(digest) => digest.clone(),
+                None => self.digest_once(hash, &[certificate.as_der()])?,
+            };
             let is_named = *digest == *binding.digest && binding.fits(certificate)?;
             let fault = "the certificate is not the one that the signed attributes name";
             out.require(is_named, fault)?;

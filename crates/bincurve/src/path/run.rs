@@ -236,7 +236,8 @@ impl<'a, 'n> Run<'a, 'n> {
         let (item, digests) = entry.or_insert_with(|| (item, Vec::new()));
         let der = item.signed().der();
         if digests.is_empty() {
-            digests.extend(hash.digest(der));
+            let kept = item.signed().fingerprint(hash).cloned();
+            digests.extend(kept.or_else(|| hash.digest(der).ok()));
         }
         // Signers disagree on whether the digest of an OCSP response covers its wrapper.
         if matches!(item, Item::Ocsp(_)) && digests.len() == 1 && *digests[0] != *expected {

@@ -1,7 +1,11 @@
 //! The one place where a signature is checked by whatever key a certificate has.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+use once_cell::race::OnceBox;
 
 use super::algorithm::{Method, SignatureAlgorithm};
 #[cfg(feature = "rsa-and-prime")]
@@ -9,13 +13,44 @@ use super::{prime, rsa};
 use crate::keyfile::read::spki;
 use crate::{Error, LoadOptions, Result, SignatureFormat, VerifyingKey};
 
+/// A table repays its making after about so many signatures.
+const USES_BEFORE_TABLE: u32 = 64;
+
 /// A key that checks signatures: one on a binary curve, an RSA key, or one on a NIST prime curve.
 pub(crate) enum AnyKey {
-    Binary(VerifyingKey),
+    Binary(Binary),
     #[cfg(feature = "rsa-and-prime")]
     Rsa(rsa::Key),
     #[cfg(feature = "rsa-and-prime")]
     Prime(prime::Key),
+}
+
+/// A key on a binary curve. One that keeps checking signatures, as a CA's or a server's does, gets a
+/// table of its multiples.
+pub(crate) struct Binary {
+    key: VerifyingKey,
+    uses: AtomicU32,
+    prepared: OnceBox<VerifyingKey>,
+}
+
+impl Binary {
+    fn for_one_use(&self) -> &VerifyingKey {
+        match self.prepared.get() {
+            Some(prepared) => prepared,
+            None if self.uses.fetch_add(1, Ordering::Relaxed) != USES_BEFORE_TABLE => &self.key,
+            None => self.prepared.get_or_init(|| Box::new(self.key.prepare())),
+        }
+    }
+}
+
+impl From<VerifyingKey> for AnyKey {
+    fn from(key: VerifyingKey) -> Self {
+        Self::Binary(Binary {
+            key,
+            uses: AtomicU32::new(0),
+            prepared: OnceBox::new(),
+        })
+    }
 }
 
 impl AnyKey {
@@ -31,13 +66,13 @@ impl AnyKey {
                 return Ok(Self::Prime(key));
             }
         }
-        Ok(Self::Binary(spki(der, options)?.verifying_key()))
+        Ok(Self::from(spki(der, options)?.verifying_key()))
     }
 
     /// The key, if it is on a binary curve.
     pub fn binary(&self) -> Option<&VerifyingKey> {
         match self {
-            Self::Binary(key) => Some(key),
+            Self::Binary(Binary { key, .. }) => Some(key),
             #[cfg(feature = "rsa-and-prime")]
             _ => None,
         }
@@ -46,7 +81,7 @@ impl AnyKey {
     /// Such as `dstu4145-m257-pb`, `P-256` or `RSA-2048`.
     pub fn name(&self) -> String {
         match self {
-            Self::Binary(key) => format!("{}", key.curve()),
+            Self::Binary(Binary { key, .. }) => format!("{}", key.curve()),
             #[cfg(feature = "rsa-and-prime")]
             Self::Rsa(key) => format!("RSA-{}", key.bits()),
             #[cfg(feature = "rsa-and-prime")]
@@ -57,7 +92,7 @@ impl AnyKey {
     /// The strength in bits. That of RSA is from table 2 of NIST SP 800-57, part 1.
     pub fn security_bits(&self) -> usize {
         match self {
-            Self::Binary(key) => key.curve().security_bits(),
+            Self::Binary(Binary { key, .. }) => key.curve().security_bits(),
             #[cfg(feature = "rsa-and-prime")]
             Self::Rsa(key) => match key.bits() {
                 ..2048 => 80,
@@ -110,6 +145,7 @@ impl SignatureAlgorithm {
         self.hash().check_digest(digest)?;
         match (key, self.method()) {
             (AnyKey::Binary(key), _) => {
+                let key = key.for_one_use();
                 key.verify(digest, signature, &self.options(key.scheme(), format)?)
             }
             #[cfg(feature = "rsa-and-prime")]

@@ -10,7 +10,7 @@ use once_cell::race::OnceBox;
 
 use super::{AnyKey, SignatureAlgorithm};
 use crate::asn1::{AnyOid, Reader};
-use crate::{Bytes, Result, VerifyingKey};
+use crate::{Bytes, Hash, Result, VerifyingKey};
 
 /// `SEQUENCE { tbs, AlgorithmIdentifier, BIT STRING, ... }`
 pub(crate) struct Signed {
@@ -21,6 +21,8 @@ pub(crate) struct Signed {
     signature: Range<usize>,
     /// Kept, so that trying several issuers costs one pass over a long list.
     digest: OnceBox<Bytes>,
+    /// The first digest of the whole that was asked for. Document after document names a CA by it.
+    fingerprint: OnceBox<(Hash, Bytes)>,
 }
 
 /// Where `part`, which was cut from `whole`, lies in it.
@@ -51,6 +53,7 @@ impl Signed {
             oid: span(der, algorithm_oid(algorithm, what)?.as_bytes()),
             der: der.to_vec(),
             digest: OnceBox::new(),
+            fingerprint: OnceBox::new(),
         })
     }
 
@@ -64,6 +67,16 @@ impl Signed {
 
     pub fn der(&self) -> &[u8] {
         &self.der
+    }
+
+    /// The digest of the whole, unless one by another hash was asked for first.
+    pub fn fingerprint(&self, hash: Hash) -> Option<&Bytes> {
+        let first = || {
+            hash.digest(&self.der)
+                .map(|digest| Box::new((hash, digest)))
+        };
+        let (own, digest) = self.fingerprint.get_or_try_init(first).ok()?;
+        (*own == hash).then_some(digest)
     }
 
     /// The element that is signed.
@@ -98,7 +111,7 @@ impl Signed {
     }
 
     pub fn verify(&self, key: &VerifyingKey) -> Result<()> {
-        self.verify_by(&AnyKey::Binary(key.clone()))
+        self.verify_by(&AnyKey::from(key.clone()))
     }
 
     pub fn verify_by(&self, key: &AnyKey) -> Result<()> {
