@@ -250,18 +250,29 @@ fn time_stamps(pki: &Pki) {
             cades::with_unsigned(&pki.dir.read("bes"), oid, value),
         );
         check("wrong", 1, expected);
-        assert!(pki.dir.text("verify-cms wrong").contains("not checked"));
+        assert!(
+            pki.dir
+                .text("verify-cms wrong --signatures-only")
+                .contains("not checked")
+        );
     }
     pki.dir.write("alone", token);
     assert_eq!(
-        check("alone --content doc", 1, "passed")["kind"],
+        check("--time-stamp alone --content doc", 1, "passed")["kind"],
         "time-stamp"
     );
-    check("alone --content root", 1, "failed imprint-mismatch");
-    check("alone", 1, "passed stamped-data-not-checked");
-    pki.dir.ok("verify-cms alone --content doc");
+    check(
+        "--time-stamp alone --content root",
+        1,
+        "failed imprint-mismatch",
+    );
+    check("--time-stamp alone", 1, "passed stamped-data-not-checked");
     pki.dir
-        .invalid("verify-cms alone --content root", "other data");
+        .ok("verify-cms --signatures-only --time-stamp alone --content doc");
+    pki.dir.invalid(
+        "verify-cms --signatures-only --time-stamp alone --content root",
+        "other data",
+    );
 }
 
 /// Each signer and each countersigner must pass.
@@ -311,7 +322,7 @@ fn every_signer(pki: &Pki) {
         );
         assert!(
             pki.dir
-                .text("verify-cms countered")
+                .text("verify-cms countered --signatures-only")
                 .contains("not checked: a countersignature")
         );
     }

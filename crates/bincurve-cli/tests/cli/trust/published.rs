@@ -36,10 +36,10 @@ verify-cms @signed/diia-t.p7s DIIA --no-revocation => passed
 verify-cms @uapki/uapki-x-long.p7s --trust @uapki/root.cer --at 2027-01-03 => passed
 verify-cms @uapki/uapki-cades-a.p7s --trust @uapki/root.cer --at 2027-01-03 => passed
 verify-cert @certs/czo-kupyna-user-2024.cer --trust @certs/czo-test-ca.pem --ocsp @ocsp/czo-kupyna-ocsp-zero-key-hash.der --at 2024-03-04T09:04:00Z => passed
-verify-cms @time-stamps/diia-2023-09.tst REAL --certs @certs/diia-tsa-2023.cer --content @time-stamps/diia-2023-09.bin NOW => passed
-verify-cms @time-stamps/czo-test.tst STATE --content @time-stamps/czo-test.bin NOW => passed
-verify-cms @time-stamps/czo-test-with-certificate.tst ROOT --content @time-stamps/czo-test-with-certificate.bin NOW => passed
-verify-cms @time-stamps/czo-test.tst STATE --content @time-stamps/diia-2023-09.bin NOW => failed imprint-mismatch";
+verify-cms --time-stamp @time-stamps/diia-2023-09.tst REAL --certs @certs/diia-tsa-2023.cer --content @time-stamps/diia-2023-09.bin NOW => passed
+verify-cms --time-stamp @time-stamps/czo-test.tst STATE --content @time-stamps/czo-test.bin NOW => passed
+verify-cms --time-stamp @time-stamps/czo-test-with-certificate.tst ROOT --content @time-stamps/czo-test-with-certificate.bin NOW => passed
+verify-cms --time-stamp @time-stamps/czo-test.tst STATE --content @time-stamps/diia-2023-09.bin NOW => failed imprint-mismatch";
 
 /// Copies the files that `line` names into `dir`, and returns it with its short words spelt out.
 fn spell(dir: &Scratch, line: &str) -> Option<String> {
@@ -81,24 +81,27 @@ fn facts_are_read() {
     let dir = Scratch::new();
     for (line, facts) in [
         (
-            "verify-cms @signed/czo-bes.p7s",
+            "verify-cms @signed/czo-bes.p7s --signatures-only",
             "/signers/0/level=bes /signers/0/signing_time=2024-03-04T08:26:25Z /signers/0/content_time_stamp=2024-03-04T08:26:26Z /verdict=null",
         ),
         (
-            "verify-cms @signed/czo-t.p7s",
+            "verify-cms @signed/czo-t.p7s --signatures-only",
             "/signers/0/level=t /signers/0/time_stamp=2024-03-04T08:26:05Z",
         ),
-        ("verify-cms @signed/czo-t-bad-time-stamp.p7s", "/valid=true"),
+        (
+            "verify-cms @signed/czo-t-bad-time-stamp.p7s --signatures-only",
+            "/valid=true",
+        ),
         (
             "verify-cms @signed/czo-x-long.p7s ROOT NOW",
             "/signers/0/level=x-long /signers/0/time_stamp=2024-03-04T08:20:41Z /signers/0/policies/0=1.2.804.2.1.1.1.2.2",
         ),
         (
-            "verify-cms @signed/3da-bes.p7s",
+            "verify-cms @signed/3da-bes.p7s --signatures-only",
             "/signers/0/rnokpp=3333333333 /signers/0/edrpou=null",
         ),
         (
-            "verify-cms @signed/augusto-key-id.p7s --certs @certs/augusto.cer",
+            "verify-cms @signed/augusto-key-id.p7s --certs @certs/augusto.cer --signatures-only",
             "/signers/0/level=cms /signers/0/signing_time=2021-09-06T14:29:04Z",
         ),
         (
@@ -118,6 +121,18 @@ fn facts_are_read() {
             "/valid=true",
         ),
         ("verify-cert @requests/gost.p10", "/valid=true"),
+        (
+            "verify-cms @signed/diia-archive.p7s DIIA",
+            "/signers/0/level=archive /signers/0/edrpou=43395033",
+        ),
+        (
+            "verify-cms @signed/diia-x-long.p7s DIIA",
+            "/signers/0/level=x-long",
+        ),
+        (
+            "inspect @certs/czo-kupyna-user-2026.cer",
+            "/rnokpp=1234567892",
+        ),
         (
             "inspect @time-stamps/diia-2023-09.tst",
             "/kind=time-stamp /time=2023-09-19T18:17:19Z /hash=gost34311",
@@ -148,6 +163,44 @@ fn facts_are_read() {
                 found.as_deref(),
                 Some(expected),
                 "{line}: {pointer} in {shown}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_reason_names_what_is_missing() {
+    let dir = Scratch::new();
+    for (line, code, fields) in [
+        (
+            "verify-cert @certs/czo-test-user.cer ROOT NOW",
+            "no-path",
+            "cause=issuer-missing, missing=(CA TEST), key_identifier=363043803e9a341c, address=https://ca-test.czo.gov.ua/download/certificates/TestCA2021.p7b",
+        ),
+        (
+            "verify-cms @signed/czo-t.p7s ROOT --certs @certs/czo-test-ca.pem --no-revocation NOW",
+            "certificate-missing",
+            "role=time-stamp, issuer=(ROOT TEST), serial_number=5c6e5fdadebfa89302000000010000000d000000",
+        ),
+        (
+            "verify-cert @certs/czo-test-user.cer --trust @certs/czo-test-ca.pem NOW",
+            "no-revocation-data",
+            "issuer=(CA TEST), key_identifier=363043803e9a341c, address=http://ca-test.czo.gov.ua/download/crls/TestCSK-2021-Full.crl",
+        ),
+    ] {
+        let Some(line) = spell(&dir, line) else {
+            return;
+        };
+        let report = expect(&dir, &line, "indeterminate");
+        let findings = report["findings"].as_array().unwrap();
+        let finding = findings.iter().find(|each| each["code"] == code).unwrap();
+        for (key, part) in fields
+            .split(", ")
+            .map(|field| field.split_once('=').unwrap())
+        {
+            assert!(
+                finding[key].as_str().unwrap().contains(part),
+                "{key}: {finding}"
             );
         }
     }
