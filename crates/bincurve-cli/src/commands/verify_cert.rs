@@ -90,13 +90,24 @@ impl VerifyCert {
         let (key, issuer) = self.keys.load(file, |data, options| {
             let key = match Request::load(data) {
                 Ok(request) if matches!(issued, Issued::Request(_)) => {
-                    request.verifying_key(options)?
+                    request.verifying_key(options)
                 }
-                _ => VerifyingKey::load(data, options)?,
+                _ => VerifyingKey::load(data, options),
             };
-            Ok((key, Certificate::load(data).ok()))
+            match (key, Certificate::load(data).ok()) {
+                // The certificate may have a key that is not on a binary curve.
+                (Err(Error::Unsupported { .. }), issuer @ Some(_)) => Ok((None, issuer)),
+                (key, issuer) => Ok((Some(key?), issuer)),
+            }
         })?;
-        self.keys.warn_of_base_point(file, key.curve());
+        let result = match (&key, &issuer) {
+            (None, Some(issuer)) => issued.verify_issuer(issuer, options),
+            (Some(key), _) => {
+                self.keys.warn_of_base_point(file, key.curve());
+                issued.verify_signature(key, options)
+            }
+            (None, None) => Err(Error::CertificateRequired),
+        };
         let names = issued
             .issuer_name()
             .zip(issuer.as_ref().map(Certificate::subject_name));
@@ -109,7 +120,7 @@ impl VerifyCert {
                         self.cert
                     )
                 });
-        match issued.verify_signature(&key, options) {
+        match result {
             Err(Error::InvalidSignature) => {
                 let message = format!("the signature is invalid under the key of {file}");
                 let failure = Failure::invalid(message).about(&self.cert);

@@ -31,7 +31,7 @@ RIGHT = {
     "nonce-refused space-in-url capital-scheme pem-crl tls-given-root": "passed",
     "tsa tsa-ber rsa-tsa": "exit 0",
     "tsa-verify rsa-tsa-verify": "passed",
-    "many-documents": r"99 passed, 1 failed, \['/crl'\]$",
+    "many-documents": r"99 passed, 2 failed, \['/crl'\]$",
     "tsa-2034": "exit 2 .*2034",
     "tsa-password": "(?!.*hunter2)exit 2 .*503",
     "x-long-week-old": "exit 2 .*extend",
@@ -70,6 +70,11 @@ def many_documents(program: str) -> str:
         Path(folder, "signed").mkdir()
         for n, user in enumerate(users):
             Path(folder, f"signed/{n}.p7s").write_bytes(vc.message([vc.signer(user)], [user]))
+        # The revoked signer has a new time-stamp, and brings a list from before the revocation.
+        week = [(now + timedelta(days)).isoformat() for days in (-6, 1)]
+        stamp = vc.stamp(vc.ROOT.ee(vc.purposes(8)), when=now.isoformat())
+        signer, old = vc.signer(users[7], unsigned=stamp), vc.ROOT.crl(this=week[0], next=week[1])
+        Path(folder, "signed/old.p7s").write_bytes(vc.message([signer], users[7:8], crls=[old]))
         options = "signed --trust root --online --allow-private-addresses --json --timeout 60"
         plain = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
         command = [Path(program).resolve(), "validate", *options.split()]

@@ -3,7 +3,7 @@
 use super::certificates::named;
 use super::item::{CRL, OCSP, REQUEST, bundle_items};
 use crate::x509::ocsp::OcspResponse;
-use crate::x509::{Crl, Name, Request};
+use crate::x509::{AnyKey, Crl, Name, Request};
 use crate::{Certificate, Error, LoadOptions, Result, VerifyingKey, limits};
 
 /// What `bincurve verify-cert` checks the signature of.
@@ -76,11 +76,20 @@ impl Issued {
     /// Checks that `key` signed it or, for an OCSP response, a responder to which `key` gave the
     /// usage OCSPSigning. A request must be for that very key.
     pub fn verify_signature(&self, key: &VerifyingKey, options: &LoadOptions) -> Result<()> {
+        self.verify_by(&key.clone().into(), options)
+    }
+
+    /// The same by the key of a certificate, which may be an RSA key or one on a prime curve.
+    pub fn verify_issuer(&self, issuer: &Certificate, options: &LoadOptions) -> Result<()> {
+        self.verify_by(issuer.any_key(options)?, options)
+    }
+
+    fn verify_by(&self, key: &AnyKey, options: &LoadOptions) -> Result<()> {
         match self {
-            Self::Certificate(certificate) => certificate.signed().verify(key),
-            Self::Crl(crl) => crl.verify_signature(key),
+            Self::Certificate(certificate) => certificate.signed().verify_by(key),
+            Self::Crl(crl) => crl.signed().verify_by(key),
             Self::Ocsp(response) => response.verify_issuer(key, options),
-            Self::Request(request) if request.verifying_key(options)? == *key => {
+            Self::Request(request) if key.binary() == Some(&request.verifying_key(options)?) => {
                 request.verify_signature(options)
             }
             Self::Request(_) => Err(Error::InvalidSignature),

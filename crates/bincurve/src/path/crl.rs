@@ -130,6 +130,7 @@ impl Run<'_, '_> {
         }
         let (wanted, mut covered) = (Span::reasons(span), Reasons::NONE);
         let (mut lists, mut authority, mut lacks_delta) = (Vec::new(), Authority::default(), None);
+        let mut this_update = Time::MAX;
         for base in bases {
             if base.reasons == Reasons::NONE {
                 set_aside.push(question.unusable(Cause::OutOfScope));
@@ -165,6 +166,7 @@ impl Run<'_, '_> {
                     lacks_delta = Some(base.crl.clone());
                 }
                 lists.extend(set.iter().map(|list| list.crl.clone()));
+                this_update = this_update.min(newest.crl.this_update());
                 covered = covered | base.reasons;
                 break;
             }
@@ -172,6 +174,7 @@ impl Run<'_, '_> {
                 return Some(Good {
                     evidence: Evidence::Lists(lists),
                     authority,
+                    this_update,
                     lacks_delta,
                 });
             }

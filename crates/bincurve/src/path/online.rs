@@ -119,8 +119,10 @@ impl Run<'_, '_> {
     /// Asks the certificate's responders and, if they do not settle the matter, for its CRLs.
     /// `status` is from the data at hand.
     pub(super) fn status_online(&mut self, question: &Question, mut status: Status) -> Status {
-        // At the present, a responder may know more than the caller's data, and is cheap to ask.
-        if status.is_revoked_for_sure() || status.is_settled() && !question.moment.is_present {
+        // A responder may know more than data from before the time in question, and is cheap to ask.
+        let is_past = !question.moment.is_present
+            && (status.good.as_ref()).is_some_and(|good| question.is_fresh(good.this_update));
+        if status.is_revoked_for_sure() || is_past {
             return status;
         }
         let mut failures = Vec::new();
@@ -159,11 +161,6 @@ impl Run<'_, '_> {
             .as_ref()
             .and_then(|good| good.lacks_delta.clone())
         {
-            Some(base)
-                if !question.moment.is_present && base.this_update() >= question.moment.time =>
-            {
-                return status;
-            }
             Some(base) => {
                 let delta = self.fetch_delta(question, &base, failures);
                 let mut status = self.status_at_hand(question);

@@ -83,6 +83,11 @@ impl<'a> Question<'a> {
         self.finding(Code::DataUnusable).because(cause)
     }
 
+    /// Whether data of this date is as good as any later, about the time of validation.
+    pub fn is_fresh(&self, this_update: Time) -> bool {
+        this_update >= self.moment.time.plus_seconds(-SKEW)
+    }
+
     /// Whether a lack of revocation data stops a pass.
     pub fn needs_answer(&self) -> bool {
         matches!(self.subject, Subject::Signer | Subject::Authority)
@@ -181,6 +186,8 @@ impl Authority {
 pub(super) struct Good {
     pub evidence: Evidence,
     pub authority: Authority,
+    /// The date of its oldest word.
+    pub this_update: Time,
     /// A complete list that is relied on without the delta that it is said to have.
     pub lacks_delta: Option<Crl>,
 }

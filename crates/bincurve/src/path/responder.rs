@@ -83,6 +83,7 @@ impl Run<'_, '_> {
                     return Some(Good {
                         evidence: Evidence::Answer(entry.response.clone(), signer),
                         authority,
+                        this_update: dates.this_update,
                         lacks_delta: None,
                     });
                 }

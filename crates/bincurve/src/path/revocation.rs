@@ -9,7 +9,7 @@ use super::crl::{Hold, List};
 use super::pool::{Entry, Origin};
 use super::question::{Authority, Dates, Good, Moment, Question, Revoked, Status, Subject};
 use super::run::{Item, Run};
-use super::{Cause, Code, Effect, Finding, SKEW, ocsp, online};
+use super::{Cause, Code, Effect, Finding, ocsp, online};
 use crate::Time;
 use crate::x509::{Reason, Reasons};
 
@@ -278,12 +278,16 @@ impl Run<'_, '_> {
                 Subject::Signer => time.max(self.existence(item).time),
                 _ => time,
             };
-            let is_current = dates.this_update >= time.plus_seconds(-SKEW)
-                || dates.next_update.is_some_and(|next| due < next);
-            if !is_current {
+            let is_fresh = question.is_fresh(dates.this_update);
+            if !is_fresh && dates.next_update.is_none_or(|next| next <= due) {
                 return Some(question.finding(Code::DataStale).at(dates.this_update));
             }
-            if origin == Origin::Message && self.must_ask(question) {
+            // What counts only for being current today is the bearer's choice, as at the present.
+            let is_of_today = question.moment.is_present
+                || question.subject == Subject::Signer
+                    && !is_fresh
+                    && dates.next_update > Some(self.now);
+            if origin == Origin::Message && is_of_today && self.must_ask(question) {
                 return Some(question.unusable(Cause::NotFetched));
             }
         }
@@ -296,7 +300,6 @@ impl Run<'_, '_> {
     /// Whether the signer's own choice of data would stand in for a server that can be asked.
     fn must_ask(&self, question: &Question) -> bool {
         self.is_online()
-            && question.moment.is_present
             && match question.subject {
                 Subject::Signer => true,
                 Subject::Authority => online::revocation_address(question.certificate).is_some(),

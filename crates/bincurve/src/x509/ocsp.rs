@@ -8,7 +8,7 @@ use crate::asn1::{
     ENUMERATED, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, context, known, write,
 };
 use crate::x509::algorithm::{digest_hash, hash_oid};
-use crate::x509::{Name, Reason, Signed, extensions};
+use crate::x509::{AnyKey, Name, Reason, Signed, extensions};
 use crate::{Certificate, Error, Hash, LoadOptions, Result, Time, VerifyingKey, limits};
 
 const WHAT: &str = "OCSP response";
@@ -153,8 +153,8 @@ impl OcspResponse {
 
     /// As [`verify_signature`](Self::verify_signature), but also accepts a responder whose
     /// certificate came with the response, if `key` gave it the usage OCSPSigning.
-    pub(crate) fn verify_issuer(&self, key: &VerifyingKey, options: &LoadOptions) -> Result<()> {
-        let Err(error) = self.verify_signature(key) else {
+    pub(crate) fn verify_issuer(&self, key: &AnyKey, options: &LoadOptions) -> Result<()> {
+        let Err(error) = self.0.signed.verify_by(key) else {
             return Ok(());
         };
         let delegates = self
@@ -162,7 +162,7 @@ impl OcspResponse {
             .iter()
             .filter(|each| may_answer(each))
             .take(8);
-        let mut delegates = delegates.filter(|each| each.signed().verify(key).is_ok());
+        let mut delegates = delegates.filter(|each| each.signed().verify_by(key).is_ok());
         let signed = |each: &&Certificate| {
             (each.any_key(options)).is_ok_and(|key| self.0.signed.verify_by(key).is_ok())
         };

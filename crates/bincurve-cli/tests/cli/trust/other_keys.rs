@@ -58,6 +58,8 @@ fn each_signature_holds_until_a_bit_of_it_changes() {
         let Some(dir) = made(&key, sign, cms) else {
             return;
         };
+        dir.ok("verify-cert crl --issuer ca.pem");
+        dir.invalid("verify-cert crl --issuer OCSPSigning.pem", "invalid");
         for (file, line, spoilt) in [
             (
                 "message",
