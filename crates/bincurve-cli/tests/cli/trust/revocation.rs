@@ -43,7 +43,10 @@ fn lists(pki: &Pki) {
     }
 
     pki.list("list", "ca", [21, 29], &[], &[]);
-    check("", "indeterminate revocation-data-after-expiry");
+    check("", "indeterminate revocation-data-unusable");
+    pki.add_stamp("t", "bes", "tsa");
+    let later = format!("t --crl root.crl --crl list --at {}", pki.day(25));
+    pki.check(&later, "indeterminate revocation-data-after-expiry");
     let keeps_expired = format!("180f{}", to_hex(b"20000101000000Z"));
     pki.list(
         "list",
@@ -52,7 +55,7 @@ fn lists(pki: &Pki) {
         &[],
         &[("2.5.29.60", false, &keeps_expired)],
     );
-    check("", "passed");
+    pki.check(&later, "passed");
 
     // An unknown critical extension, only CAs, only some reasons, and another distribution point.
     let scopes = ["30038201ff", "300483020640", "3007a005a003860178"];
