@@ -149,8 +149,7 @@ impl Parts {
         };
         let read = container.load(entry).and_then(|bytes| {
             let bytes = self.bytes.entry(entry).or_insert(bytes.into());
-            let absent =
-                || Finding::new(Code::SignedPartAbsent);
+            let absent = || Finding::new(Code::SignedPartAbsent);
             read(bytes, over.ok_or_else(absent)?, container)
         });
         Ok(Part {
