@@ -159,12 +159,14 @@ const FAULTS: [Fault; 6] = [
 
 fn bad_servers(pki: &Pki) {
     let sign = format!(
-        "sign-cms --key user.key --cert user --tsa {}/tsa --timeout 1 -o signed doc",
+        "sign-cms --key user.key --cert user --tsa {}/tsa -o signed doc",
         pki.server.url()
     );
+    // Only a server that never answers gets a short wait, so that a slow machine changes nothing.
+    let wait = |words: &str| if words == "timed out" { 1 } else { 60 };
     let check = |words: &str| {
         let report = pki.check(
-            &format!("bes --crl root.crl {ONLINE} --timeout 1"),
+            &format!("bes --crl root.crl {ONLINE} --timeout {}", wait(words)),
             "indeterminate fetch-failed",
         );
         assert!(
@@ -177,7 +179,7 @@ fn bad_servers(pki: &Pki) {
         pki.serve("/ca/ocsp", move |_, _| fault());
         check(words);
         pki.serve("/tsa", move |_, _| fault());
-        run(&pki.dir, &sign).fails(2, words);
+        run(&pki.dir, &format!("{sign} --timeout {}", wait(words))).fails(2, words);
     }
 
     // The answer to another request.
@@ -193,7 +195,6 @@ fn bad_servers(pki: &Pki) {
     assert!(report["reasons"].to_string().contains("nonce"));
 
     // The byte to change counts from the request's end: the nonce's last, or one of the digest.
-    let sign = sign.replace("--timeout 1", "");
     for (signer, byte, words) in [
         ("tsa", 4, "nonce"),
         ("tsa", 20, "other data"),
