@@ -7,6 +7,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{self, BufRead, Read};
 
+use encoding_rs::WINDOWS_1251;
+
 use crate::asn1::SEQUENCE;
 use crate::asn1::ber;
 use crate::{Certificate, Error, Result, limits};
@@ -26,15 +28,6 @@ const MAX_LABEL_LEN: u64 = 32;
 /// In all, with those of wrappers inside wrappers.
 const MAX_SECTIONS: u64 = 32;
 const MAX_HEADER_LEN: u64 = 64 << 10;
-
-/// The bytes 0x80 to 0xbf of Windows-1251, the header's encoding. From 0xc0 it runs from А to я.
-const WINDOWS_1251: &str =
-    "ЂЃ‚ѓ„…†‡€‰Љ‹ЊЌЋЏђ‘’“”•–—\u{98}™љ›њќћџ\u{a0}ЎўЈ¤Ґ¦§Ё©Є«¬\u{ad}®Ї°±Ііґµ¶·ё№є»јЅѕї";
-
-/// The character for each byte.
-fn code_page() -> impl Iterator<Item = char> {
-    ('\0'..='\x7f').chain(WINDOWS_1251.chars()).chain('А'..='я')
-}
 
 /// The tax service's wrapper around a message that is about to be sent.
 ///
@@ -58,13 +51,12 @@ impl Transport {
         if name.is_empty() || !name.bytes().all(is_plain) {
             return Err(malformed("a name must be ASCII, with no space and no ="));
         }
-        self.lines.extend(name.bytes().chain(*b"="));
-        for c in value.chars() {
-            let byte = code_page().position(|each| each == c && !c.is_control());
+        let (bytes, _, is_lossy) = WINDOWS_1251.encode(value);
+        if is_lossy || value.contains(char::is_control) {
             let reason = "a value has a control character, or one that Windows-1251 lacks";
-            self.lines.push(byte.ok_or(malformed(reason))? as u8);
+            return Err(malformed(reason));
         }
-        self.lines.extend(b"\r\n");
+        (self.lines).extend([name.as_bytes(), b"=", &bytes, b"\r\n"].concat());
         check_header_len(self.lines.len() as u64 + 1).map(|()| self)
     }
 
@@ -165,8 +157,8 @@ impl Section<'_> {
     /// The names and values of a header.
     pub fn fields(&mut self) -> ber::Result<Vec<(String, String)>> {
         check_header_len(self.len)?;
-        let page: Vec<char> = code_page().collect();
-        let text: String = (self.all()?.iter().map(|&byte| page[usize::from(byte)])).collect();
+        let bytes = self.all()?;
+        let (text, _) = WINDOWS_1251.decode_without_bom_handling(&bytes);
         let lines = text.trim_end_matches('\0').lines();
         let fields = (lines.filter(|line| !line.is_empty()))
             .map(|line| line.split_once('=').unwrap_or((line, "")));

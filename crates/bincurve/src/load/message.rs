@@ -1,7 +1,6 @@
 //! Finding the CMS message in a file or a stream.
 
 use alloc::borrow::Cow;
-use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
@@ -161,13 +160,10 @@ fn check_text_len(file: &[u8]) -> Result<()> {
 
 /// Text that Windows saved in UTF-16, as UTF-8.
 fn utf8(file: &[u8]) -> Cow<'_, [u8]> {
-    let unit = match file {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return file.into(),
-    };
-    let units: Vec<u16> = file[2..].as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into_bytes().into()
+    match encoding_rs::Encoding::for_bom(file) {
+        Some((wide, 2)) => wide.decode(file).0.into_owned().into_bytes().into(),
+        _ => file.into(),
+    }
 }
 
 /// Reads a file that is in memory, in any form.
