@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let bundle = accepted(Certificate::load_all(file)).unwrap_or_default();
     accepted(Certificate::leaf(&bundle));
     for certificate in &bundle {
-        check_name(certificate.subject_name());
+        check_name(certificate.subject());
         assert!(!certificate.usages().concat().contains(char::is_control));
     }
     for crl in accepted(Crl::load_all(file)).unwrap_or_default() {

@@ -41,8 +41,8 @@ impl Certificates {
             let date = |time: Option<Time>| Value::Text(time.iter().map(Time::to_string).collect());
             let usages = each.usages().into_iter().map(Value::Text).collect();
             Value::Record(vec![
-                ("subject", Value::Text(each.subject_name().to_string())),
-                ("issuer", Value::Text(each.issuer_name().to_string())),
+                ("subject", Value::Text(each.subject().to_string())),
+                ("issuer", Value::Text(each.issuer().to_string())),
                 ("serialNumber", text(str::from_utf8(&serial_number).ok())),
                 ("notBefore", date(start)),
                 ("notAfter", date(end)),

@@ -55,13 +55,13 @@ impl Certificate {
     /// The subject's name, for display.
     #[getter]
     fn subject(&self) -> String {
-        self.0.subject_name().to_string()
+        self.0.subject().to_string()
     }
 
     /// The issuer's name, for display.
     #[getter]
     fn issuer(&self) -> String {
-        self.0.issuer_name().to_string()
+        self.0.issuer().to_string()
     }
 
     /// The serial number. Some old certificates have a negative one.
@@ -73,31 +73,31 @@ impl Certificate {
     /// The common name in the subject's name, or None.
     #[getter]
     fn common_name(&self) -> Option<&str> {
-        self.0.subject_name().get("CN")
+        self.0.subject().get("CN")
     }
 
     /// The surname in the subject's name, or None.
     #[getter]
     fn surname(&self) -> Option<&str> {
-        self.0.subject_name().get("SN")
+        self.0.subject().get("SN")
     }
 
     /// The given name in the subject's name, or None.
     #[getter]
     fn given_name(&self) -> Option<&str> {
-        self.0.subject_name().get("GN")
+        self.0.subject().get("GN")
     }
 
     /// The organisation in the subject's name, or None.
     #[getter]
     fn organization(&self) -> Option<&str> {
-        self.0.subject_name().get("O")
+        self.0.subject().get("O")
     }
 
     /// The title in the subject's name, or None.
     #[getter]
     fn title(&self) -> Option<&str> {
-        self.0.subject_name().get("title")
+        self.0.subject().get("title")
     }
 
     /// Whether it claims to be a qualified certificate. Anyone can write that into one.
@@ -172,7 +172,7 @@ impl Certificate {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Certificate of {}>", self.0.subject_name())
+        format!("<Certificate of {}>", self.0.subject())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Vec<u8>,)> {

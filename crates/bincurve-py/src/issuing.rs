@@ -28,7 +28,7 @@ impl CertificateRequest {
     /// The name that it asks for, for display.
     #[getter]
     fn subject(&self) -> String {
-        self.0.subject_name().to_string()
+        self.0.subject().to_string()
     }
 
     /// The key that it asks a certificate for.
@@ -57,7 +57,7 @@ impl CertificateRequest {
     }
 
     fn __repr__(&self) -> String {
-        format!("<CertificateRequest for {}>", self.0.subject_name())
+        format!("<CertificateRequest for {}>", self.0.subject())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py, (Vec<u8>,)> {
@@ -95,7 +95,7 @@ impl RevocationList {
     /// The issuer's name, for display.
     #[getter]
     fn issuer(&self) -> String {
-        self.0.issuer_name().to_string()
+        self.0.issuer().to_string()
     }
 
     /// When it was issued.
@@ -129,7 +129,7 @@ impl RevocationList {
 
     /// The entry that decides this certificate's status, or None. Raises if it has another issuer.
     fn find<'py>(&self, py: Python<'py>, certificate: &Certificate) -> Result<Option<Entry<'py>>> {
-        check_issuer(&certificate.0, self.0.issuer_name())?;
+        check_issuer(&certificate.0, self.0.issuer())?;
         let found = self.0.find(certificate.0.serial_number());
         Ok(found.map(|found| entry(py, found)).transpose()?)
     }
@@ -157,7 +157,7 @@ impl RevocationList {
     fn __repr__(&self) -> String {
         format!(
             "<RevocationList of {} at {}>",
-            self.0.issuer_name(),
+            self.0.issuer(),
             self.0.this_update()
         )
     }
@@ -172,7 +172,7 @@ impl RevocationList {
 
 /// A serial number means something only with its issuer.
 fn check_issuer(certificate: &bincurve::Certificate, issuer: &x509::Name) -> Result<()> {
-    let named = certificate.issuer_name();
+    let named = certificate.issuer();
     match named == issuer {
         true => Ok(()),
         false => Err(Raised::unusable(format!(
@@ -307,7 +307,7 @@ fn make_crl(
         .as_ref()
         .map_or(Ok(Vec::new()), Items::instances::<Certificate>)?
     {
-        check_issuer(&certificate.0, issuer.0.subject_name())?;
+        check_issuer(&certificate.0, issuer.0.subject())?;
         builder = builder.revoke(certificate.0.serial_number(), since, reason);
     }
     Ok(RevocationList(builder.issue(&issuer.0, &key.0)?))

@@ -94,7 +94,7 @@ impl MakeCert {
 
     fn issue(&self, file: &Input, issuer: &Input) -> Result<Certificate> {
         let request = Request::load(&file.read()?).about(file)?;
-        if request.subject_name().is_empty() && self.subject.is_none() {
+        if request.subject().is_empty() && self.subject.is_none() {
             let failure = Failure::unusable("the request has no subject").about(file);
             return Err(failure.hint("give one with --subject"));
         }

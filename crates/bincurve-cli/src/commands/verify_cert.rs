@@ -109,8 +109,8 @@ impl VerifyCert {
             (None, None) => Err(Error::CertificateRequired),
         };
         let names = issued
-            .issuer_name()
-            .zip(issuer.as_ref().map(Certificate::subject_name));
+            .issuer()
+            .zip(issuer.as_ref().map(Certificate::subject));
         let other_name =
             names
                 .filter(|(named, subject)| named != subject)

@@ -39,7 +39,7 @@ impl Proof for SignerProof<'_> {
     fn names(&self, certificate: &Certificate) -> bool {
         Identifier::of(certificate).any(|own| own == self.1.identifier)
             || matches!(self.hint(), Some(Hint::Serial(issuer, serial))
-                if serial == certificate.serial_number() && issuer == *certificate.issuer_name())
+                if serial == certificate.serial_number() && issuer == *certificate.issuer())
     }
 
     fn hint(&self) -> Option<Hint<'_>> {

@@ -50,7 +50,7 @@ pub(crate) use self::identifier::{Identifier, Index};
 pub(crate) use self::recipient::Originator;
 pub use self::signed_data::SignedData;
 pub(crate) use self::signer_info::SignerInfo;
-pub use self::signing::{Draft, SignOptions, Signing};
+pub use self::signing::{Draft, Signing, SigningOptions};
 pub use self::transport::Transport;
 #[cfg(feature = "ciphers")]
 pub(crate) use self::{encrypt::Sealer, envelope::Envelope};

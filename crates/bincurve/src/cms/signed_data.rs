@@ -163,9 +163,7 @@ impl SignedData {
         let mut signers = 0;
         (self.signer_infos()).try_for_each(|info| count(info, &mut signers))?;
         let names = self.certificates.iter().map(|each| {
-            each.subject_name().as_der().len()
-                + each.issuer_der().len()
-                + each.serial_number().len()
+            each.subject().as_der().len() + each.issuer_der().len() + each.serial_number().len()
         });
         let what = "the number of signers times the bytes of the longest names in a certificate";
         let longest = names.max().unwrap_or(0) as u64;

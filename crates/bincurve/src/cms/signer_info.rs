@@ -226,7 +226,7 @@ impl Binding<'_> {
             const DIRECTORY_NAME: u8 = context(4);
             if let (DIRECTORY_NAME, name) = names.any()? {
                 fits &= name == certificate.issuer_der()
-                    || Name::from_der(name)? == *certificate.issuer_name();
+                    || Name::from_der(name)? == *certificate.issuer();
             }
         }
         Ok(fits)

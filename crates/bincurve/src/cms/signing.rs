@@ -13,13 +13,13 @@ use crate::{Certificate, Error, Hash, Result, SigningKey, Time};
 
 /// How to sign.
 #[derive(Clone, Debug, Default)]
-pub struct SignOptions {
+pub struct SigningOptions {
     hash: Option<Hash>,
     content_type: Option<String>,
     omit_certificates: bool,
 }
 
-impl SignOptions {
+impl SigningOptions {
     /// Plain data under the key's usual hash, with the signer's certificate in the message.
     pub fn new() -> Self {
         Self::default()
@@ -52,10 +52,10 @@ impl SignOptions {
 /// It makes CAdES-BES and no more. [`Sign`](crate::document::Sign) is the whole job.
 ///
 /// ```no_run
-/// # use bincurve::{Certificate, SigningKey, Time, cms::{SignOptions, Signing}};
+/// # use bincurve::{Certificate, SigningKey, Time, cms::{SigningOptions, Signing}};
 /// # fn sign(key: &SigningKey, certificate: Certificate) -> Result<(), Box<dyn std::error::Error>> {
 /// let now = Time::try_from(std::time::SystemTime::now())?;
-/// let mut signing = Signing::new(key, &[certificate], now, &SignOptions::new())?;
+/// let mut signing = Signing::new(key, &[certificate], now, &SigningOptions::new())?;
 /// std::io::copy(&mut std::fs::File::open("contract.pdf")?, &mut signing)?;
 /// std::fs::write("contract.pdf.p7s", signing.finish()?.to_detached())?;
 /// # Ok(()) }
@@ -77,7 +77,7 @@ impl Signing {
         key: &SigningKey,
         certificates: &[Certificate],
         now: Time,
-        options: &SignOptions,
+        options: &SigningOptions,
     ) -> Result<Self> {
         let (certificate, memo) = (own_certificate(key, certificates, now)?, Memo::default());
         let signatory = Signatory::new(

@@ -46,10 +46,10 @@ impl Issued {
     }
 
     /// The issuer that a certificate or a revocation list names.
-    pub fn issuer_name(&self) -> Option<&Name> {
+    pub fn issuer(&self) -> Option<&Name> {
         match self {
-            Self::Certificate(certificate) => Some(certificate.issuer_name()),
-            Self::Crl(crl) => Some(crl.issuer_name()),
+            Self::Certificate(certificate) => Some(certificate.issuer()),
+            Self::Crl(crl) => Some(crl.issuer()),
             Self::Ocsp(_) | Self::Request(_) => None,
         }
     }

@@ -87,7 +87,7 @@ impl Run<'_, '_> {
         let certificate = question.certificate;
         let points = certificate.readable().crl_points.iter();
         let mut issuers: Vec<_> = points.flat_map(|point| point.issuers()).collect();
-        issuers.push(certificate.issuer_name());
+        issuers.push(certificate.issuer());
         issuers.sort_unstable();
         issuers.dedup();
 
@@ -96,7 +96,7 @@ impl Run<'_, '_> {
             for (crl, origin) in self.find(|pool| pool.crls_of(issuer)) {
                 let reasons = crl.reasons_for(certificate);
                 // Whatever its scope, the key that issued a certificate may revoke it.
-                let is_by_ca = issuer == certificate.issuer_name()
+                let is_by_ca = issuer == certificate.issuer()
                     && !crl.is_for_attributes()
                     && super::lister::may_have_signed(question.issuer(), &crl);
                 let entries = (crl.entries_for(certificate))

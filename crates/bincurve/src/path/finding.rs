@@ -190,7 +190,7 @@ impl Finding {
     }
 
     pub(crate) fn about(code: Code, certificate: &Certificate) -> Self {
-        Self::new(code).subject_is(certificate.subject_name())
+        Self::new(code).subject_is(certificate.subject())
     }
 
     /// For an input that cannot be used.
@@ -260,7 +260,7 @@ impl Finding {
 
     /// About a certificate that lacks revocation data: whose that must be, and where it is.
     pub(crate) fn lacking(code: Code, certificate: &Certificate) -> Self {
-        (Self::about(code, certificate).issuer_is(certificate.issuer_name()))
+        (Self::about(code, certificate).issuer_is(certificate.issuer()))
             .serial_number_is(certificate.serial_number())
             .key_identifier_is(certificate.authority_key_identifier())
             .address_is(super::online::revocation_address(certificate))

@@ -58,7 +58,7 @@ impl Run<'_, '_> {
     /// For a list by the very key that issued the certificate.
     fn by_the_ca(&mut self, question: &Question, crl: &Crl) -> Result<Authority, Finding> {
         let ca = question.issuer();
-        let is_named = crl.issuer_name() == ca.subject_name();
+        let is_named = crl.issuer() == ca.subject();
         let result = match is_named {
             true => self.check(Item::Crl(crl.clone()), ca),
             false => Err(Error::InvalidSignature),
@@ -69,7 +69,7 @@ impl Run<'_, '_> {
                     question.unusable(Cause::BadSignature)
                 }
                 Error::InvalidSignature => (question.unusable(Cause::SignerUnknown))
-                    .missing_is(crl.issuer_name())
+                    .missing_is(crl.issuer())
                     .key_identifier_is(crl.authority_key_identifier()),
                 error => question.finding(Code::DataUnusable).with(error),
             };
@@ -92,7 +92,7 @@ impl Run<'_, '_> {
     /// For a list by a separate or a newer key of the CA, or by the issuer of an indirect list.
     fn by_another_key(&mut self, question: &Question, crl: &Crl) -> Option<Authority> {
         let mut best = None;
-        for signer in self.find(|pool| pool.named(crl.issuer_name())) {
+        for signer in self.find(|pool| pool.named(crl.issuer())) {
             if signer == *question.issuer()
                 || !may_have_signed(&signer, crl)
                 || !(self.is_anchor(&signer) || is_for_lists(&signer))
@@ -120,7 +120,7 @@ impl Run<'_, '_> {
         crl: &Crl,
         signer: &Certificate,
     ) -> Option<Authority> {
-        let is_direct = crl.issuer_name() == question.certificate.issuer_name();
+        let is_direct = crl.issuer() == question.certificate.issuer();
         if signer == question.certificate {
             // It may say that it is revoked, but that it is good only if its CA left that to it.
             let own_word = question
@@ -168,9 +168,8 @@ impl Run<'_, '_> {
 /// from that CA or from those above it, or any other CA could take the name (RFC 4158, section 8.2).
 fn is_kin(lister: &Path, question: &Question, is_direct: bool) -> bool {
     let same_anchor = (lister.certificates.last().zip(question.above.last()))
-        .is_some_and(|(a, b)| a.subject_name() == b.subject_name() && a.key_der() == b.key_der());
-    let is_above = |each: &Certificate| {
-        (question.above.iter()).any(|ca| ca.subject_name() == each.subject_name())
-    };
+        .is_some_and(|(a, b)| a.subject() == b.subject() && a.key_der() == b.key_der());
+    let is_above =
+        |each: &Certificate| (question.above.iter()).any(|ca| ca.subject() == each.subject());
     same_anchor && (!is_direct || lister.certificates.iter().all(is_above))
 }

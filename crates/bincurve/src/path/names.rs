@@ -40,7 +40,7 @@ impl Run<'_, '_> {
 
 fn names_of(certificate: &Certificate) -> Result<Vec<GeneralName>> {
     let (subject, mut names) = (
-        certificate.subject_name(),
+        certificate.subject(),
         certificate.readable().alternative_names()?,
     );
     let addresses = (subject.attributes().iter()).filter(|each| each.name() == "emailAddress");

@@ -95,10 +95,10 @@ impl Pool {
         for number in [serial].into_iter().chain(key.filter(|key| *key != serial)) {
             (self.by_number.entry(number.to_vec()).or_default()).push(certificate.clone());
         }
-        let subject = certificate.subject_name().clone();
+        let subject = certificate.subject().clone();
         (self.by_subject.entry(subject).or_default()).push(certificate.clone());
         if ocsp::may_answer(&certificate) {
-            let issuer = certificate.issuer_name().clone();
+            let issuer = certificate.issuer().clone();
             (self.responders.entry(issuer).or_default()).push(certificate.clone());
         }
         self.certificates.push(certificate);
@@ -106,7 +106,7 @@ impl Pool {
     }
 
     pub fn add_crl(&mut self, crl: Crl, origin: Origin) {
-        (self.by_issuer.entry(crl.issuer_name().clone()).or_default()).push((crl.clone(), origin));
+        (self.by_issuer.entry(crl.issuer().clone()).or_default()).push((crl.clone(), origin));
         self.crls.push(crl);
     }
 

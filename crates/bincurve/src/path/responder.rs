@@ -28,7 +28,7 @@ impl Run<'_, '_> {
     pub(super) fn answers_on(&mut self, question: &Question) -> Vec<Entry> {
         let mut entries = self.find(|pool| pool.answers_on(question.certificate.serial_number()));
         // Matching hashes the issuer's name, which a stranger may have made long.
-        let cost = 1 + question.certificate.issuer_name().as_der().len() / 256;
+        let cost = 1 + question.certificate.issuer().as_der().len() / 256;
         entries.retain(|entry| {
             self.spend(cost)
                 && entry
@@ -102,10 +102,10 @@ impl Run<'_, '_> {
         let (response, fields, ca) = (&entry.response, entry.response.fields(), question.issuer());
         let mut objection = question.unusable(Cause::NotAResponder);
         let may_be_ca = match &fields.responder {
-            ocsp::Responder::Name(name) => name == ca.subject_name(),
+            ocsp::Responder::Name(name) => name == ca.subject(),
             ocsp::Responder::KeyHash(_) => true,
         };
-        let mut delegates = self.find(|pool| pool.responders_of(ca.subject_name()));
+        let mut delegates = self.find(|pool| pool.responders_of(ca.subject()));
         delegates.retain(|each| {
             ca.may_have_issued(each)
                 && (fields.certificates.contains(each) && may_be_ca || fields.responder.names(each))

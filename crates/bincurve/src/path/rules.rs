@@ -150,13 +150,13 @@ impl Trust {
             }
             Err(error) => Finding::unusable(&error),
         };
-        Some(finding.subject_is(certificate.subject_name()))
+        Some(finding.subject_is(certificate.subject()))
     }
 
     /// What is weak in the signature of `signer` on a certificate, a CRL or an OCSP response.
     pub(crate) fn weak_signature(&self, signed: &Signed, signer: &Certificate) -> Vec<Finding> {
         let hash = (signed.algorithm().ok()).and_then(|algorithm| self.weak_hash(algorithm.hash()));
-        let hash = hash.map(|finding| finding.subject_is(signer.subject_name()));
+        let hash = hash.map(|finding| finding.subject_is(signer.subject()));
         hash.into_iter().chain(self.weak_key(signer)).collect()
     }
 }

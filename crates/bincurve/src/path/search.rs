@@ -142,9 +142,9 @@ impl Run<'_, '_> {
         }
 
         let (mut is_signed, mut doubtful) = (false, Vec::new());
-        for issuer in self.find(|pool| pool.named(last.issuer_name())) {
+        for issuer in self.find(|pool| pool.named(last.issuer())) {
             let is_same = |other: &Certificate| {
-                other.key_der() == issuer.key_der() && other.subject_name() == issuer.subject_name()
+                other.key_der() == issuer.key_der() && other.subject() == issuer.subject()
             };
             let loops = !self.is_anchor(&issuer) && search.chain.iter().any(is_same);
             if loops || !issuer.may_have_issued(&last) {
@@ -179,7 +179,7 @@ impl Run<'_, '_> {
                 Error::InvalidSignature => Finding::new(Code::CertificateSignatureInvalid),
                 error => Finding::unusable(&error),
             };
-            self.step(search, issuer, Some(flaw.subject_is(last.subject_name())));
+            self.step(search, issuer, Some(flaw.subject_is(last.subject())));
         }
     }
 
@@ -287,14 +287,14 @@ impl Run<'_, '_> {
     /// The certificate whose key issued an anchor, if anything at hand says that the anchor is
     /// revoked. Nothing is required or fetched for an anchor.
     fn revoker_of(&mut self, anchor: &Certificate) -> Option<Certificate> {
-        let lists = self.find(|pool| pool.crls_of(anchor.issuer_name()));
+        let lists = self.find(|pool| pool.crls_of(anchor.issuer()));
         let answers = self.find(|pool| pool.answers_on(anchor.serial_number()));
         let is_named = lists
             .iter()
             .any(|(crl, _)| crl.entries_for(anchor).next().is_some())
             || (answers.iter())
                 .any(|each| matches!(each.answer().status, ocsp::Status::Revoked { .. }));
-        let issuers = is_named.then(|| self.find(|pool| pool.named(anchor.issuer_name())))?;
+        let issuers = is_named.then(|| self.find(|pool| pool.named(anchor.issuer())))?;
         issuers.into_iter().find(|issuer| {
             issuer.may_have_issued(anchor)
                 && self
@@ -326,12 +326,11 @@ fn no_path(certificate: &Certificate, search: &Search) -> Vec<Finding> {
             true => (finding.because(Cause::UntrustedRoot))
                 .key_identifier_is(top.subject_key_identifier()),
             false => (finding.because(Cause::IssuerMissing))
-                .missing_is(top.issuer_name())
+                .missing_is(top.issuer())
                 .key_identifier_is(issuer_key)
                 .address_is(online::issuer_address(top)),
         };
     let unsupported = top.signed().algorithm().err();
-    let unsupported =
-        unsupported.map(|error| Finding::unusable(&error).subject_is(top.subject_name()));
+    let unsupported = unsupported.map(|error| Finding::unusable(&error).subject_is(top.subject()));
     [finding].into_iter().chain(unsupported).collect()
 }

@@ -47,7 +47,7 @@ impl Run<'_, '_> {
                     Some((issuer, serial)) => {
                         let mut named = self.find(|pool| pool.numbered(serial));
                         named.retain(|each| {
-                            each.serial_number() == *serial && each.issuer_name() == issuer
+                            each.serial_number() == *serial && each.issuer() == issuer
                         });
                         named
                     }

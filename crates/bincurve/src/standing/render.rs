@@ -119,7 +119,7 @@ impl SignerReport {
         let extensions = certificate.map(Certificate::readable);
         let serial_number = certificate.map(|each| Value::hex(each.serial_number()));
         let names = NAME_FIELDS.map(|(key, attribute)| {
-            let text = certificate.and_then(|each| each.subject_name().get(attribute));
+            let text = certificate.and_then(|each| each.subject().get(attribute));
             (key, optional(text.map(quote)))
         });
         let qualified = certificate.map_or(Value::Null, |each| Value::Flag(each.is_qualified()));
@@ -158,7 +158,7 @@ impl SignerReport {
             ("validation_time", optional(self.validation_time)),
             (
                 "path",
-                texts(self.path.iter().map(|each| quote(each.subject_name()))),
+                texts(self.path.iter().map(|each| quote(each.subject()))),
             ),
         ];
         facts.splice(1..1, names);

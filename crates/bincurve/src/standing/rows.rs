@@ -37,7 +37,7 @@ impl Report {
         let verdict = verdict.filter(|&own| own != Verdict::Passed || self.is_valid());
         let row = |signer: Option<&SignerReport>| {
             let certificate = signer.and_then(SignerReport::certificate);
-            let name = |attribute| certificate.and_then(|each| each.subject_name().get(attribute));
+            let name = |attribute| certificate.and_then(|each| each.subject().get(attribute));
             let own = signer
                 .iter()
                 .flat_map(|signer| signer.findings())

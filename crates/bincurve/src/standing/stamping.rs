@@ -183,6 +183,6 @@ impl Run<'_, '_> {
 
 /// Whether the certificate has this name, as its subject or otherwise.
 fn has_name(certificate: &Certificate, name: &GeneralName) -> bool {
-    name.directory() == Some(certificate.subject_name())
+    name.directory() == Some(certificate.subject())
         || (certificate.readable().alternative_names()).is_ok_and(|names| names.contains(name))
 }

@@ -38,7 +38,7 @@ impl KeyStore {
             let is_own = |(key, each): &Pair| key.certificate.as_ref() == Some(each);
             let own: Vec<_> = pairs.iter().copied().filter(is_own).collect();
             pairs.retain(|pair| {
-                let is_renewal = |own: &Certificate| own.subject_name() == pair.1.subject_name();
+                let is_renewal = |own: &Certificate| own.subject() == pair.1.subject();
                 let is_free = !own.iter().any(|(_, taken)| *taken == pair.1);
                 is_own(pair) || is_free && pair.0.certificate.as_ref().is_none_or(is_renewal)
             });
@@ -53,9 +53,8 @@ impl KeyStore {
         }
         let last = pairs.iter().rev().max_by_key(|(_, each)| start(each));
         let &(key, certificate) = last.ok_or(unfit(purpose))?;
-        let is_same = |(_, other): &Pair| {
-            key.is_in(other) && other.subject_name() == certificate.subject_name()
-        };
+        let is_same =
+            |(_, other): &Pair| key.is_in(other) && other.subject() == certificate.subject();
         (pairs.iter().all(is_same))
             .then_some((key, certificate))
             .ok_or(Error::EntryRequired)
@@ -70,7 +69,7 @@ impl KeyStore {
         let own = self.pairs(&self.certificates);
         let issues = |issuer: &Certificate| {
             let mut held = self.certificates.iter();
-            issuer.is_ca() && held.any(|each| each.issuer_name() == issuer.subject_name())
+            issuer.is_ca() && held.any(|each| each.issuer() == issuer.subject())
         };
         (!own.is_empty()
             && given.iter().any(issues)

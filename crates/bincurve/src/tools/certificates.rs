@@ -83,11 +83,12 @@ impl Inspection {
         options: &LoadOptions,
     ) -> Result<()> {
         let optional = |text: Option<&str>| text.map_or(Value::Null, Value::text);
-        self.push("subject", Value::Text(certificate.subject()));
-        self.push("issuer", Value::Text(certificate.issuer()));
+        self.push("subject", Value::text(certificate.subject()));
+        self.push("issuer", Value::text(certificate.issuer()));
         self.push("serial_number", Value::hex(certificate.serial_number()));
-        self.push("not_before", Value::Text(certificate.not_before()));
-        self.push("not_after", Value::Text(certificate.not_after()));
+        let [not_before, not_after] = certificate.validity_texts();
+        self.push("not_before", Value::Text(not_before));
+        self.push("not_after", Value::Text(not_after));
         self.push(
             "signature_algorithm",
             Value::Text(certificate.signature_algorithm()),
@@ -105,7 +106,7 @@ impl Inspection {
             }
         }
         for (key, attribute) in crate::x509::holder::NAME_FIELDS {
-            let text = certificate.subject_name().get(attribute);
+            let text = certificate.subject().get(attribute);
             self.push(
                 key,
                 text.map(crate::asn1::string::escape)
@@ -193,7 +194,7 @@ impl Inspection {
     }
 
     fn request(&mut self, request: &Request, options: &LoadOptions) -> Result<()> {
-        self.push("subject", Value::text(request.subject_name()));
+        self.push("subject", Value::text(request.subject()));
         self.push(
             "signature_algorithm",
             Value::Text(request.signature_algorithm()),
@@ -204,7 +205,7 @@ impl Inspection {
     }
 
     fn crl(&mut self, crl: &Crl, with_entries: bool) -> Result<()> {
-        self.push("issuer", Value::text(crl.issuer_name()));
+        self.push("issuer", Value::text(crl.issuer()));
         self.push("this_update", Value::text(crl.this_update()));
         self.push(
             "next_update",

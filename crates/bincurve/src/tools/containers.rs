@@ -147,7 +147,7 @@ fn signer(claim: &Claim, claims: &Claims) -> Value {
     let mut fields = Vec::from([
         (
             "subject",
-            or_null(own.map(|own| Value::text(own.subject_name()))),
+            or_null(own.map(|own| Value::text(own.subject()))),
         ),
         ("level", or_null(claim.level.map(Value::text))),
         ("signing_time", or_null(claim.signing_time.map(Value::text))),

@@ -76,7 +76,7 @@ fn usable(store: &KeyStore, key: &StoredKey) -> Result<Fields> {
     let mut fields = labels(key.entry(), key.name());
     fields.extend_from_slice(public.fields());
     fields.push(("key_identifier", Value::hex(&key.identifier()?)));
-    fields.push(("subject", subject.map_or(Value::Null, Value::Text)));
+    fields.push(("subject", subject.map_or(Value::Null, Value::text)));
     fields.push(("problem", Value::Null));
     Ok(fields)
 }

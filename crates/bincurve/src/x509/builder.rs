@@ -128,7 +128,7 @@ impl CertificateBuilder {
     ) -> Result<Self> {
         let key = request.verifying_key(options)?;
         request.signed().verify(&key)?;
-        Ok(Self::new(request.subject_name(), &key, validity))
+        Ok(Self::new(request.subject(), &key, validity))
     }
 
     /// Replaces the subject.

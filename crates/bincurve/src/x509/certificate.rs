@@ -93,11 +93,11 @@ impl Certificate {
             let key = child.authority_key_identifier();
             let own = key.is_none() || key == child.subject_key_identifier();
             if !(child.is_self_issued() && own) {
-                by_key.insert((child.issuer_name(), key));
-                by_name.insert(child.issuer_name());
+                by_key.insert((child.issuer(), key));
+                by_name.insert(child.issuer());
             }
         }
-        let issued = |each: &Self| match (each.subject_name(), each.subject_key_identifier()) {
+        let issued = |each: &Self| match (each.subject(), each.subject_key_identifier()) {
             (name, None) => by_name.contains(name),
             (name, key) => by_key.contains(&(name, key)) || by_key.contains(&(name, None)),
         };
@@ -123,34 +123,20 @@ impl Certificate {
         self.0.signed.to_pem("CERTIFICATE")
     }
 
-    /// The subject's name, as in `C=UA, CN=Example`, for display. Control characters are escaped.
-    pub fn subject(&self) -> String {
-        self.0.subject.to_string()
-    }
-
-    /// The issuer's name, written as the subject's is.
-    pub fn issuer(&self) -> String {
-        self.0.issuer.to_string()
-    }
-
-    /// The subject's name, with its attributes.
-    pub fn subject_name(&self) -> &Name {
+    /// The subject's name. It is displayed as in `C=UA, CN=Example`, with control characters escaped.
+    pub fn subject(&self) -> &Name {
         &self.0.subject
     }
 
-    /// The issuer's name, with its attributes.
-    pub fn issuer_name(&self) -> &Name {
+    /// The issuer's name.
+    pub fn issuer(&self) -> &Name {
         &self.0.issuer
     }
 
-    /// The start of validity, as in `2024-01-31T12:00:00Z`.
-    pub fn not_before(&self) -> String {
-        (self.0.validity[0].as_ref()).map_or_else(String::clone, Time::to_string)
-    }
-
-    /// The end of validity, written as its start is.
-    pub fn not_after(&self) -> String {
-        (self.0.validity[1].as_ref()).map_or_else(String::clone, Time::to_string)
+    /// Each end of validity for display, even one that is no date.
+    pub(crate) fn validity_texts(&self) -> [String; 2] {
+        (self.0.validity.each_ref())
+            .map(|end| end.as_ref().map_or_else(String::clone, Time::to_string))
     }
 
     /// The first and the last second of validity. Fails if either is not a real date.

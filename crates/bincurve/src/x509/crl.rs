@@ -193,7 +193,7 @@ impl Crl {
     }
 
     /// Who issued it.
-    pub fn issuer_name(&self) -> &Name {
+    pub fn issuer(&self) -> &Name {
         &self.0.issuer
     }
 
@@ -262,7 +262,7 @@ impl Crl {
         certificate: &'a Certificate,
     ) -> impl Iterator<Item = Option<Revocation>> {
         (self.places(certificate.serial_number()))
-            .map(|place| self.entry_of(place, certificate.issuer_name()))
+            .map(|place| self.entry_of(place, certificate.issuer()))
     }
 
     /// The entry that decides a serial number's status: its earliest revocation for good, or else

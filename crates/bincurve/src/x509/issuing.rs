@@ -35,7 +35,7 @@ impl<'a> Issuer<'a> {
                 found: "another key",
             });
         }
-        let mut issuer = Self::named(certificate.subject_name(), key)?;
+        let mut issuer = Self::named(certificate.subject(), key)?;
         if let Some(stated) = certificate.subject_key_identifier() {
             issuer.key_identifier = stated.to_vec();
         }

@@ -196,7 +196,7 @@ impl Responder {
     /// Whether this is how it would name `certificate`.
     pub fn names(&self, certificate: &Certificate) -> bool {
         match self {
-            Self::Name(name) => name == certificate.subject_name(),
+            Self::Name(name) => name == certificate.subject(),
             Self::KeyHash(digest) => {
                 let gives = |hash: &Hash| {
                     hash.output_len() == digest.len()
@@ -264,7 +264,7 @@ impl Answer {
                 || self.issuer_key_hash.iter().all(|&byte| byte == 0)
                 || gives(issuer.key_bits(), &self.issuer_key_hash)
         };
-        let names = [certificate.issuer_name(), issuer.subject_name()];
+        let names = [certificate.issuer(), issuer.subject()];
         self.serial_number == certificate.serial_number()
             && is_key()
             && (names.iter()).any(|name| gives(name.as_der(), &self.issuer_name_hash))
@@ -324,7 +324,7 @@ pub(crate) fn request(
     };
     let id = write::sequence(&[
         &write::algorithm(&hash_oid(hash)?, parameters),
-        &write::octets(&hash.digest(certificate.issuer_name().as_der())?),
+        &write::octets(&hash.digest(certificate.issuer().as_der())?),
         &write::octets(&hash.digest(issuer.key_bits())?),
         &write::element(INTEGER, &[certificate.serial_number()]),
     ]);

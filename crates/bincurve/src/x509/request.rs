@@ -63,7 +63,7 @@ impl Request {
     }
 
     /// The name that it asks for.
-    pub fn subject_name(&self) -> &Name {
+    pub fn subject(&self) -> &Name {
         &self.subject
     }
 

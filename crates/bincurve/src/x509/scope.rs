@@ -166,7 +166,7 @@ impl Scope {
             return Reasons::NONE;
         }
         let has = |name: &GeneralName| self.names.as_ref().is_some_and(|own| own.contains(name));
-        let is_direct = issuer == certificate.issuer_name();
+        let is_direct = issuer == certificate.issuer();
         // A CA's own lists count whether or not the certificate points to them.
         if is_direct && (self.names.is_none() || has(&GeneralName::Directory(issuer.clone()))) {
             return self.reasons;

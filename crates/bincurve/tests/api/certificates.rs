@@ -322,7 +322,7 @@ fn ukrainian_certificates_lists_and_requests_are_read() {
     );
     let ca = Certificate::load(&read("certs/czo-test-bundle.p7b").unwrap()).unwrap();
     assert_eq!(
-        ca.subject_name().common_name(),
+        ca.subject().common_name(),
         Some("Адміністратор ІТС ЦЗО (CA TEST)")
     );
 

@@ -334,7 +334,7 @@ fn published_messages_verify_and_changed_ones_do_not() {
         }
         // Nothing signs SignedData's version, at byte 25, or how the signer spells its issuer.
         let message = SignedData::load(&der).unwrap();
-        let issuer = message.certificates()[0].issuer_name().as_der();
+        let issuer = message.certificates()[0].issuer().as_der();
         let named = children(children(signer_info(&der))[1])[0];
         let at = named.as_ptr().addr() - der.as_ptr().addr();
         for changed in one_bit_changed(&der)

@@ -184,7 +184,7 @@ fn certificates_give_their_key_and_are_checked() {
     for hash in ["sha1", "sha256", "sha512", "sha3-256"] {
         let file = issue(&own, hash);
         let certificate = Certificate::load(&file).unwrap();
-        assert_eq!(certificate.subject(), "C=UA, CN=Тест\\,1");
+        assert_eq!(certificate.subject().to_string(), "C=UA, CN=Тест\\,1");
         assert_eq!(certificate.serial_number(), [1, 2]);
         assert_eq!(
             certificate.signature_algorithm(),
@@ -201,7 +201,15 @@ fn certificates_give_their_key_and_are_checked() {
     let (leaf, root) = (issue(&own, "sha256"), issue(&other, "sha256"));
     let certificate = Certificate::load(&leaf).unwrap();
     let dates = run(&openssl, "x509 -noout -enddate -dateopt iso_8601", &leaf);
-    let expected = format!("notAfter={}\n", certificate.not_after().replace('T', " "));
+    let expected = format!(
+        "notAfter={}\n",
+        certificate
+            .validity()
+            .unwrap()
+            .end()
+            .to_string()
+            .replace('T', " ")
+    );
     assert_eq!(dates, expected.as_bytes());
     for i in 0..certificate.as_der().len() {
         let mut der = certificate.as_der().to_vec();

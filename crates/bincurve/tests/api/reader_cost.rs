@@ -32,7 +32,10 @@ fn ten_times_the_input_costs_about_ten_times_as_much() {
     let link = |i: u32| sign(builder(&format!("CN={i}")), &format!("CN={}", i + 1)).to_pem();
     let chain = |count| (0..count).map(link).collect::<String>().into_bytes();
     check("a chain", chain, |file| {
-        assert_eq!(Certificate::load(file).unwrap().subject(), "CN=0");
+        assert_eq!(
+            Certificate::load(file).unwrap().subject().to_string(),
+            "CN=0"
+        );
         describe(file);
     });
 

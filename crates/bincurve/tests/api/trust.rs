@@ -185,7 +185,7 @@ fn a_maze_of_certificates_ends_at_the_budget() {
     let mut maze = Vec::new();
     for (subject, issuer) in keys.iter().flat_map(|a| keys.iter().map(move |b| (a, b))) {
         let builder = CertificateBuilder::new(
-            subject.1.subject_name(),
+            subject.1.subject(),
             &subject.0.verifying_key(),
             Time::MIN..=Time::MAX,
         );

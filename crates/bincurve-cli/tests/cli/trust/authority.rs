@@ -303,7 +303,7 @@ impl Authority {
             for (oid, critical, value) in extensions {
                 builder = builder.extension(oid, *critical, &hex(value));
             }
-            let made = builder.sign_as(self.certificate(signer).subject_name(), &self.key(signer));
+            let made = builder.sign_as(self.certificate(signer).subject(), &self.key(signer));
             return self.dir.write(name, made.unwrap().as_der());
         }
         let entries = revoked

@@ -135,9 +135,7 @@ fn level(data: &SignedData, info: &SignerInfo, all: &Material) -> Level {
             && match info.identifier {
                 Identifier::Serial { issuer, serial } => {
                     let mut answers = all.responses.iter().flat_map(|each| &each.fields().answers);
-                    all.crls
-                        .iter()
-                        .any(|crl| crl.issuer_name().as_der() == issuer)
+                    all.crls.iter().any(|crl| crl.issuer().as_der() == issuer)
                         || answers.any(|answer| answer.serial_number == serial)
                 }
                 Identifier::Key(_) => true,

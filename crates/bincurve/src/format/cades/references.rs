@@ -116,7 +116,7 @@ fn write_hash(hash: Hash, der: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn certificate_id(hash: Hash, certificate: &Certificate) -> Result<Vec<u8>> {
-    let issuer = write::sequence(&[&write::explicit(4, certificate.issuer_name().as_der())]);
+    let issuer = write::sequence(&[&write::explicit(4, certificate.issuer().as_der())]);
     let serial = write::element(INTEGER, &[certificate.serial_number()]);
     let digest = write_hash(hash, certificate.as_der())?;
     Ok(write::sequence(&[
@@ -128,7 +128,7 @@ fn certificate_id(hash: Hash, certificate: &Certificate) -> Result<Vec<u8>> {
 fn crl_id(hash: Hash, crl: &Crl) -> Result<Vec<u8>> {
     let number = crl.number().map(write::unsigned).unwrap_or_default();
     let time = write::time(crl.this_update());
-    let identifier = write::sequence(&[crl.issuer_name().as_der(), &time, &number]);
+    let identifier = write::sequence(&[crl.issuer().as_der(), &time, &number]);
     Ok(write::sequence(&[
         &write_hash(hash, crl.as_der())?,
         &identifier,

@@ -87,7 +87,7 @@ impl XmlProof {
         let read = |der: &Vec<u8>| Certificate::from_der(der).ok();
         let offered: Vec<_> = self.offered.iter().filter_map(read).collect();
         let issues = |one: &Certificate| {
-            (offered.iter()).any(|other| other != one && other.issuer_name() == one.subject_name())
+            (offered.iter()).any(|other| other != one && other.issuer() == one.subject())
         };
         let leaves = offered.iter().filter(|each| !issues(each));
         let leaves: Vec<_> = leaves.collect();

@@ -1,6 +1,6 @@
 //! Adding a signer to a message.
 
-use bincurve::cms::{SignOptions, Signing, Transport};
+use bincurve::cms::{Signing, SigningOptions, Transport};
 
 use super::*;
 
@@ -8,7 +8,7 @@ use super::*;
 fn the_document_must_be_the_messages_even_if_its_signer_cannot_be_checked() {
     let world = World::new();
     let (first, second) = (world.user("CN=a", DSTU), world.signer("CN=b", "K-233"));
-    let options = SignOptions::new().embed_certificates(false);
+    let options = SigningOptions::new().embed_certificates(false);
     let mut signing = Signing::new(&first.0, &[first.1], day(0), &options).unwrap();
     signing.update(b"a contract\r\n");
     let draft = signing.finish().unwrap();

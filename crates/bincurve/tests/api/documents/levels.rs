@@ -45,7 +45,7 @@ fn fields(message: &[u8]) -> Vec<String> {
             .map(|der| Certificate::from_der(der).unwrap()),
     );
     let name = |each: &Certificate| {
-        each.subject_name()
+        each.subject()
             .common_name()
             .unwrap()
             .replace(" 100", "")

@@ -80,7 +80,7 @@ fn ecdsa_takes_one_hash_and_dstu_reports_both() {
     .concat();
     let raw = bincurve::SignOptions::new().format(bincurve::SignatureFormat::Raw);
     let signature = party.key.sign(&der(SET, &[&run]), &raw).unwrap();
-    let issuer = party.certificate.issuer_name().as_der();
+    let issuer = party.certificate.issuer().as_der();
     let id = der(
         SEQUENCE,
         &[issuer, &der(2, &[party.certificate.serial_number()])],

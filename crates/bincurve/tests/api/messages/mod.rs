@@ -8,7 +8,7 @@ mod signing;
 mod stored;
 mod wrappers;
 
-use bincurve::cms::{SignOptions, SignedData, Signing};
+use bincurve::cms::{SignedData, Signing, SigningOptions};
 use bincurve::x509::{CertificateBuilder, Usage};
 use bincurve::{Certificate, LoadOptions, Result, Scheme, SigningKey, Time};
 use bincurve_testkit::SeededRng;
@@ -65,13 +65,13 @@ impl Party {
         std::slice::from_ref(&self.certificate)
     }
 
-    fn signing(&self, options: &SignOptions) -> Signing {
+    fn signing(&self, options: &SigningOptions) -> Signing {
         Signing::new(&self.key, self.certificates(), now(), options).unwrap()
     }
 
     /// A message with the document attached.
     fn sign(&self, document: &[u8]) -> Vec<u8> {
-        let mut signing = self.signing(&SignOptions::new());
+        let mut signing = self.signing(&SigningOptions::new());
         signing.update(document);
         signing.finish().unwrap().to_attached(document).unwrap()
     }

@@ -18,7 +18,7 @@ fn each_hash_signs_attached_and_detached() {
         .flat_map(|(curve, all)| all.map(|hash| (curve, hash)))
     {
         let party = Party::new(curve, Usage::Sign, 1);
-        let mut signing = party.signing(&SignOptions::new().hash(hash));
+        let mut signing = party.signing(&SigningOptions::new().hash(hash));
         DOCUMENT.chunks(3).for_each(|piece| signing.update(piece));
         let draft = signing.finish().unwrap();
 
@@ -55,7 +55,7 @@ fn the_certificate_must_be_the_keys_and_fit_to_sign() {
             &signer.key,
             certificates,
             time.parse().unwrap(),
-            &SignOptions::new(),
+            &SigningOptions::new(),
         )
     };
     assert_says(start(&[], "2025-06-01"), "none was given");
@@ -79,7 +79,7 @@ fn issuers_below_the_root_are_embedded() {
     let root = Party::with(ECDSA, "CN=Root", 1, |builder| builder.ca(None));
     let issued = |issuer: &Party, seed, is_ca: bool| {
         let Party { key, certificate } = Party::new(ECDSA, Usage::Sign, seed);
-        let (name, dates) = (certificate.subject_name(), certificate.validity().unwrap());
+        let (name, dates) = (certificate.subject(), certificate.validity().unwrap());
         let builder = CertificateBuilder::new(name, &key.verifying_key(), dates);
         let builder = if is_ca { builder.ca(None) } else { builder };
         let certificate = builder.issue(&issuer.certificate, &issuer.key, &mut random(seed));
@@ -91,7 +91,7 @@ fn issuers_below_the_root_are_embedded() {
     let ca = issued(&root, 2, true);
     let (user, stranger) = (issued(&ca, 3, false), issued(&ca, 4, false));
     let known = [&root, &stranger, &ca, &user].map(|party| party.certificate.clone());
-    let embedded = |options: SignOptions| {
+    let embedded = |options: SigningOptions| {
         let draft = Signing::new(&user.key, &known, now(), &options)
             .unwrap()
             .finish()
@@ -102,10 +102,13 @@ fn issuers_below_the_root_are_embedded() {
             .to_vec()
     };
     assert_eq!(
-        embedded(SignOptions::new()),
+        embedded(SigningOptions::new()),
         [user.certificate.clone(), ca.certificate]
     );
-    assert_eq!(embedded(SignOptions::new().embed_certificates(false)), []);
+    assert_eq!(
+        embedded(SigningOptions::new().embed_certificates(false)),
+        []
+    );
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn a_second_signer_joins_only_for_the_same_document() {
         Party::new(ECDSA, Usage::Sign, 2),
     );
     let add = |message: &[u8], document: &[u8]| {
-        let signing = second.signing(&SignOptions::new());
+        let signing = second.signing(&SigningOptions::new());
         let mut signing = signing.add_to(SignedData::load(message)?)?;
         signing.update(document);
         signing.finish()
@@ -134,7 +137,7 @@ fn a_second_signer_joins_only_for_the_same_document() {
 
     let mut forged = one.clone();
     *forged.last_mut().unwrap() ^= 1;
-    let mut without_certificate = first.signing(&SignOptions::new().embed_certificates(false));
+    let mut without_certificate = first.signing(&SigningOptions::new().embed_certificates(false));
     without_certificate.update(DOCUMENT);
     let without_certificate = without_certificate.finish().unwrap().to_detached();
     add(&without_certificate, DOCUMENT).unwrap();
@@ -152,7 +155,7 @@ fn a_second_signer_joins_only_for_the_same_document() {
 fn other_content_types_and_unsigned_attributes() {
     let party = Party::new(ECDSA, Usage::Sign, 1);
     let mut draft = party
-        .signing(&SignOptions::new().content_type("1.2.3"))
+        .signing(&SigningOptions::new().content_type("1.2.3"))
         .finish()
         .unwrap();
     draft.add_unsigned_attribute("1.2.4", &[5, 0]).unwrap();

@@ -84,7 +84,7 @@ fn text_reads_alike_however_it_was_saved() {
         );
     }
 
-    let mut signing = party.signing(&SignOptions::new());
+    let mut signing = party.signing(&SigningOptions::new());
     signing.update("Content-Type: text/plain\r\n\r\nдоговір\r\n".as_bytes());
     let signature = base64(&signing.finish().unwrap().to_detached());
     let mail = format!(
