@@ -133,6 +133,10 @@ fn halves_may_be_short_or_padded() {
 #[test]
 fn a_stuck_generator_repeats_no_nonce() {
     let named = curve("dstu4145-m257-pb");
+    #[allow(
+        clippy::mutable_key_type,
+        reason = "a curve's tables are no part of the hash"
+    )]
     let mut nonces = HashSet::new();
     // One scalar serves with both base points, and the digests differ at either end.
     for (curve, seed) in [(&named, 1), (&named, 2), (&rebased(&named), 1)] {
