@@ -86,7 +86,7 @@ fn measure_der(mut run: &[u8], depth: u64) -> Option<u64> {
     let mut held = 0;
     while let [tag, first, ref rest @ ..] = *run {
         let (len, rest) = match (first, rest) {
-            (0..0x80, _) => (usize::from(first), rest),
+            (0..=0x7f, _) => (usize::from(first), rest),
             (0x81, [len @ 0x80..=0xff, rest @ ..]) => (usize::from(*len), rest),
             (0x82, [high @ 1..=0xff, low, rest @ ..]) => {
                 (u16::from_be_bytes([*high, *low]).into(), rest)
