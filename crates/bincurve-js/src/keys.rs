@@ -92,7 +92,7 @@ impl Secret {
 
     /// The scalar.
     pub fn to_bytes(&self) -> Copied {
-        Copied::new(&self.0.to_bytes())
+        bincurve::wiping(|| Copied::new(&self.0.to_bytes()))
     }
 
     /// PKCS#8.
@@ -130,12 +130,14 @@ impl Secret {
 
     /// ECDH.
     pub fn derive(&self, peer: &Public, cofactor: bool) -> Result<Copied> {
-        let (key, peer) = (self.0.as_ecdsa()?, peer.0.as_ecdsa()?);
-        let secret = match cofactor {
-            true => key.derive_cofactor(peer)?,
-            false => key.derive(peer)?,
-        };
-        Ok(Copied::new(secret.as_bytes()))
+        bincurve::wiping(|| {
+            let (key, peer) = (self.0.as_ecdsa()?, peer.0.as_ecdsa()?);
+            let secret = match cofactor {
+                true => key.derive_cofactor(peer)?,
+                false => key.derive(peer)?,
+            };
+            Ok(Copied::new(secret.as_bytes()))
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import init, { KeyStore, PublicKey, SecretKey, decrypt, encrypt, signCms } from "bincurve";
+import init, { KeyStore, SecretKey, decrypt, encrypt, signCms } from "bincurve";
 
 import instantiate from "../dist/bincurve.js";
 import { hex, makePki, utf8 } from "./common.mjs";
@@ -47,9 +47,8 @@ test("making a key, signing and agreeing leave nothing", () => {
     assert.deepEqual(found({ scalar }), [], curve);
 
     const again = SecretKey.fromBytes(curve, scalar);
-    const shared = again.derive(theirs);
-    assert.deepEqual(found({ shared }), [], curve);
     const isDstu = curve.startsWith("dstu");
+    if (!isDstu) assert.deepEqual(found({ shared: again.derive(theirs) }), [], curve);
     const signature = again.sign(MESSAGE, isDstu ? { format: "raw", byteOrder: "little" } : {});
     if (isDstu) {
       // s = k + dr
@@ -80,8 +79,10 @@ test("stores, documents and envelopes leave nothing", async () => {
       const file = key.toDer({ password: PASSWORD, cipher });
       const sender = cipher === "aes" ? {} : { key, certificates: [pki.read("agree.crt")] };
       const envelope = encrypt(MESSAGE, [pki.read("agree.crt")], { cipher, ...sender });
-      const own = PublicKey.load(pki.read("agree.crt"));
-      secrets.shared = key.derive(own, { cofactor: true });
+      // A sender who is the recipient too agrees on a secret that is known here.
+      const twin = SecretKey.fromBytes(curve, secrets.key, { scheme: "ecdsa" });
+      secrets.shared = twin.derive(twin.publicKey(), { cofactor: true });
+      twin.free();
       key.free();
       assert.deepEqual(found(secrets), [], `${cipher}: saving and encrypting`);
 

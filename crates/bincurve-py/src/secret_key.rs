@@ -180,12 +180,12 @@ impl SecretKey {
 
     /// The scalar, big-endian and as wide as n.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.to_bytes())
+        bincurve::wiping(|| PyBytes::new(py, &self.0.to_bytes()))
     }
 
     /// The scalar.
     fn to_int<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        int(py, &self.0.to_bytes())
+        bincurve::wiping(|| int(py, &self.0.to_bytes()))
     }
 
     /// The key in DER, as "pkcs8" or "sec1", and encrypted if there is a password.
@@ -263,11 +263,13 @@ impl SecretKey {
         peer: &PublicKey,
         cofactor: bool,
     ) -> Result<Bound<'py, PyBytes>> {
-        let secret = match cofactor {
-            true => self.ec()?.derive_cofactor(peer.ec()?)?,
-            false => self.ec()?.derive(peer.ec()?)?,
-        };
-        Ok(PyBytes::new(py, secret.as_bytes()))
+        bincurve::wiping(|| {
+            let secret = match cofactor {
+                true => self.ec()?.derive_cofactor(peer.ec()?)?,
+                false => self.ec()?.derive(peer.ec()?)?,
+            };
+            Ok(PyBytes::new(py, secret.as_bytes()))
+        })
     }
 
     /// ECMQV (NIST SP 800-56A), with this as the static key.
@@ -280,13 +282,15 @@ impl SecretKey {
         peer: &PublicKey,
         peer_ephemeral: &PublicKey,
     ) -> Result<Bound<'py, PyBytes>> {
-        let secret = mqv::derive(
-            self.ec()?,
-            ephemeral.ec()?,
-            peer.ec()?,
-            peer_ephemeral.ec()?,
-        )?;
-        Ok(PyBytes::new(py, secret.as_bytes()))
+        bincurve::wiping(|| {
+            let secret = mqv::derive(
+                self.ec()?,
+                ephemeral.ec()?,
+                peer.ec()?,
+                peer_ephemeral.ec()?,
+            )?;
+            Ok(PyBytes::new(py, secret.as_bytes()))
+        })
     }
 
     fn __repr__(&self) -> String {

@@ -49,7 +49,7 @@ impl SecretKey {
 
     /// The scalar in 32 bytes, little-endian.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.to_bytes())
+        bincurve::wiping(|| PyBytes::new(py, &self.0.to_bytes()))
     }
 
     /// The public key.
@@ -80,7 +80,7 @@ impl SecretKey {
     ///
     /// Raises `Error` for bytes that are no public key.
     fn derive<'py>(&self, py: Python<'py>, peer: Peer) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.derive(&peer.0))
+        bincurve::wiping(|| PyBytes::new(py, &self.0.derive(&peer.0)))
     }
 
     fn __repr__(&self) -> &'static str {
