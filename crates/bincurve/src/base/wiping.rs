@@ -49,23 +49,25 @@ impl Depth {
     /// Key files, stores, password hashes, ciphers and batches, beside which wiping costs nothing.
     pub const LONG: Self = depth!(24 << 10, 128);
     /// Scalars in lanes, and the batches of GLS254.
-    pub const LANES: Self = depth!(12 << 10, 32);
-    /// One multiplication in GLS254, with its nonce.
-    pub const GLS254: Self = depth!(6 << 10, 8);
+    pub const LANES: Self = depth!(12 << 10, 40);
+    /// One multiplication in GLS254.
+    pub const GLS254: Self = depth!(6 << 10, 11);
+    /// One of its generator, with a nonce.
+    pub const GLS254_BASE: Self = depth!(6 << 10, 6);
 
     /// For work on a curve over a field of this degree. The eight-lane code has the largest frames,
     /// and is the fastest, so its sizes serve every back end.
     #[inline]
     pub fn of(work: Work, degree: usize, is_tau_adic: impl FnOnce() -> bool) -> Self {
         let words = degree.div_ceil(64);
-        let windows = (4 * words - 3).max(10);
+        let windows = (3 * words - 1).max(9);
         let any = || match is_tau_adic() {
             true => windows,
-            false => (words * words / 2 + 2 * words + 2).max(20),
+            false => (words * words / 2 + 2 * words + 2).max(windows),
         };
         match work {
             Work::Agree => depth!(416 + 320 * MAX_WORDS, any()),
-            Work::Sign => depth!(1344 + 320 * MAX_WORDS, windows + 2),
+            Work::Sign => depth!(1344 + 320 * MAX_WORDS, windows + 4),
             Work::Multiply => depth!(512 + 600 * MAX_WORDS, any() + 1),
             Work::Protocol => depth!(1200 + 660 * MAX_WORDS, 2 * any()),
         }
@@ -85,7 +87,7 @@ impl Depth {
             reason = "the first step that is enough"
         )]
         {
-            steps!(1 2 4 8 10 11 12 13 14 15 16 18 20 24 28 32 40 48 64 96 128)
+            steps!(1 2 4 6 9 11 12 14 15 18 20 24 27 32 40 48 64 96 128)
         }
     }
 

@@ -104,8 +104,10 @@ fn documents(check: &mut Check, key: &SigningKey) -> Result<()> {
         .filter(|&each| (each != Cipher::Aes) == is_ukrainian)
     {
         let (mut job, mut envelope) = (Encrypt::new(&recipient), Vec::new());
-        (job.cipher, job.certificates) = (Some(cipher), &recipient);
-        job.sender = is_ukrainian.then_some(&store);
+        job.cipher = Some(cipher);
+        if is_ukrainian {
+            (job.sender, job.certificates) = (Some(&store), &recipient);
+        }
         let encrypt = || {
             let done = job.run(Source::bytes(LETTER), &mut envelope, now, rng);
             done.expect("it encrypts");

@@ -39,7 +39,7 @@ impl Element {
 
     /// kG. This is faster than multiplying [`generator`](Self::generator).
     pub fn mul_base(k: &SecretScalar) -> Result<Self> {
-        Depth::GLS254.run(|| {
+        Depth::GLS254_BASE.run(|| {
             let group = arithmetic()?;
             let point = group.mul_base(&k.0);
             Ok(Self { group, point })

@@ -44,7 +44,7 @@ impl SecretKey {
 
     /// Makes a key from the caller's random generator.
     pub fn generate_with(rng: &mut dyn Random) -> Result<Self> {
-        Depth::GLS254.run(|| Self::from_scalar(&SecretScalar::random(rng)?))
+        Depth::GLS254_BASE.run(|| Self::from_scalar(&SecretScalar::random(rng)?))
     }
 
     /// Reads 32 little-endian bytes, whose value must be from 1 to n - 1.
@@ -96,7 +96,7 @@ impl SecretKey {
         message: impl Into<Message<'a>>,
         seed: &[u8],
     ) -> [u8; SIGNATURE_LEN] {
-        Depth::GLS254.run(|| {
+        Depth::GLS254_BASE.run(|| {
             let (message, element) = (message.into(), &self.public.element);
             let k = self.nonce(message, seed);
             self.answer(
