@@ -1,6 +1,6 @@
-"""Fails if a layer of the library imports from a later one.
+"""Fails if a layer of a crate imports from a later one.
 
-Usage: layers.py SOURCE. The order of the layers is that of the table in docs/architecture.md.
+Usage: layers.py SOURCE [PAGE]. The layers are those of the table in PAGE, or docs/architecture.md.
 A name at the crate's root counts as the layer that lib.rs takes it from, and `Type::function` as
 the layer whose `impl` block defines it. Comments and unit tests are left out.
 """
@@ -44,8 +44,8 @@ def mentions(text: str, start: str) -> Iterator[tuple[int, list[str]]]:
             yield text.count("\n", 0, found.start()) + 1, path
 
 
-def faults(source: Path) -> Iterator[str]:
-    layers = re.findall(r"(?m)^\| `(\w+)/` \|", PAGE.read_text())
+def faults(source: Path, page: Path = PAGE) -> Iterator[str]:
+    layers = re.findall(r"(?m)^\| `(\w+)/` \|", page.read_text())
     root = code(source / "lib.rs")
     home = {path[-1]: path[1] for _, path in mentions(root, "self")}
     home |= {layer: layer for layer in layers}
@@ -83,4 +83,4 @@ def faults(source: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(faults(Path(sys.argv[1]))) or None)
+    sys.exit("\n".join(faults(*map(Path, sys.argv[1:]))) or None)

@@ -1,11 +1,14 @@
-//! What the lab parses: curve definitions, fields, scalars, points, elements, hints and weights.
+//! What the lab parses: curve definitions, fields, scalars, points, elements, hints, weights
+//! and formulas.
 //!
 //! The input is a byte that picks a method, then three lines: a curve or a field, and two operands.
 
 #![no_main]
 
+use std::time::Duration;
+
 use bincurve_fuzz::accepted;
-use bincurve_lab::{Curve, Field, FieldRequest, Hints, Method, MulRequest, Weights};
+use bincurve_lab::{Curve, Field, FieldRequest, Hints, Method, MulRequest, Stopwatch, Weights};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [method, rest @ ..] = input else {
@@ -33,6 +36,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         accepted(curve.mul(&request));
         (request.point, request.arithmetic.solver) = (None, b.clone());
         accepted(curve.mul(&request));
+        accepted(curve.formula(a, &mut Stopwatch::new(Duration::ZERO)));
     }
     // `Field::open` takes any other text for a path, and a fuzzer must not open files at random.
     let is_field = subject.contains(',') && !subject.contains(['/', '\\']);

@@ -6,45 +6,40 @@
 //! [`Field`] runs single field operations, and [`table`] measures a paper's table again. Inputs
 //! are text, as on the command line; every report prints itself and serialises with serde.
 //! A [`CompareRequest`] chooses methods, windows, weights and the [`Arithmetic`] to run on, and
-//! [`Curve::vectors`] makes vectors for a test bench.
+//! [`Curve::vectors`] makes vectors for a test bench. [`conclusions`] judges the papers' claims,
+//! [`Field::curve`] counts a curve's points, and [`Curve::formula`] checks a formula of your own.
 //!
 //! Names of curves, methods and tables, serialised keys and curve files keep working, and later
 //! versions may add to them. Printed text, the rows and columns of a table, and the counts and
 //! traces of a method that is corrected or improved may change.
 
+mod base;
 mod binary;
-mod clock;
 mod compare;
-mod counts;
 mod cpu;
-mod error;
 mod facade;
 mod family;
-mod hints;
-mod parse;
-mod point_count;
-mod primality;
+mod formula;
+mod papers;
 mod prime;
-mod random;
 mod recode;
-mod registry;
-mod render;
-mod report;
-mod setup;
-mod table;
-mod vectors;
 
-pub use clock::{Stopwatch, Timing};
-pub use compare::{CompareRequest, Comparison, ComparisonRow, LibraryTime, Weights};
-pub use counts::Counts;
-pub use error::Error;
-pub use facade::{Curve, Field, FieldRequest, MulRequest};
-pub use hints::Hints;
-pub use registry::{Kind, Method, Parameter, methods};
-pub use report::{Element, FieldReport, MulReport, Step};
-pub use setup::Arithmetic;
-pub use table::{Column, Origin, Row, Table, TableInfo, Value, table, tables};
-pub use vectors::{Vector, VectorRequest, Vectors};
-
-/// Every family of curves that the lab knows, in the order in which they are listed.
-static FAMILIES: &[&dyn family::Family] = &[&binary::Binary, &prime::Prime];
+pub use self::base::clock::{Stopwatch, Timing};
+pub use self::base::counts::Counts;
+pub use self::base::element::{Element, Step};
+pub use self::base::error::Error;
+pub use self::base::hints::Hints;
+pub use self::base::method::{Kind, Method, Parameter};
+pub use self::base::report::{FieldReport, MulReport};
+pub use self::base::value::Value;
+pub use self::compare::{CompareRequest, Comparison, ComparisonRow, LibraryTime, Plotted, Weights};
+pub use self::facade::{
+    Curve, Field, FieldRequest, FieldVector, FieldVectors, MulRequest, Vector, VectorRequest,
+    Vectors, methods,
+};
+pub use self::family::{Arithmetic, Definition, Operator};
+pub use self::formula::{FormulaCost, FormulaReport};
+pub use self::papers::{
+    Column, Conclusion, Conclusions, Figure, Origin, Row, Table, TableInfo, Verdict, conclusions,
+    table, tables,
+};

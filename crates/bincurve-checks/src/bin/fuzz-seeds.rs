@@ -331,6 +331,7 @@ fn text(corpus: &mut Corpus) -> Result {
             &format!("sect113r1\n0x1f\n02{x:x}"),
             "K-163\n000401\n",
             "oef-32-5\n99\n",
+            "sect113r1\ncoordinates xz; assume c = sqrt(b); X3 = (X1^2 + c Z1^2)^2; Z3 = X1²*Z1^2/1\n",
             "7,1,0\n1f\n0x2a",
             "167,6,0\n1f\n",
             "p=7,n=3,omega=2\n0,1\n6,0x2,1",

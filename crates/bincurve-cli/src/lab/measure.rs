@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bincurve_lab::{CompareRequest, Comparison, Curve, Stopwatch, Weights};
+use bincurve_lab::{CompareRequest, Comparison, Curve, Plotted, Stopwatch, Weights};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::{CURVE_HELP, FIELD_HELP, Format, Running, list, open_field, refuse_both_formats};
 use crate::failure::{Failure, Result, warn};
+use crate::input::Input;
 use crate::output::{self, Content};
 use crate::progress::Progress;
 use crate::report;
@@ -113,14 +114,29 @@ pub struct Compare {
     running: Running,
     #[arg(long, help = LAYOUT_HELP)]
     format: Option<Layout>,
-    /// Also draw the times as a chart
+    /// Also draw a chart: bars, or for several windows lines against the window
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     plot: Option<PathBuf>,
+    /// What the chart shows; a cost needs --weights
+    #[arg(
+        long,
+        value_name = "VALUE",
+        requires = "plot",
+        requires_if("cost", "weights")
+    )]
+    plot_value: Option<PlotValue>,
     /// Replace the chart's file even if it is read-only or holds a key
     #[arg(long, requires = "plot")]
     force: bool,
     #[command(flatten)]
     effort: Effort,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PlotValue {
+    Time,
+    Cost,
+    Storage,
 }
 
 /// The report has standard output, and a chart under another format's name would not open.
@@ -154,12 +170,17 @@ impl Compare {
             &comparison,
             [Comparison::to_csv, Comparison::to_latex],
         )?;
+        let plotted = match self.plot_value {
+            None | Some(PlotValue::Time) => Plotted::Time,
+            Some(PlotValue::Cost) => Plotted::Cost,
+            Some(PlotValue::Storage) => Plotted::Storage,
+        };
         let draw = |path: PathBuf| {
             output::write(
                 &path,
                 Content::Other,
                 self.force,
-                comparison.to_svg().as_bytes(),
+                comparison.plot(plotted)?.as_bytes(),
             )
         };
         self.plot.map_or(Ok(()), draw)
@@ -198,5 +219,65 @@ impl Table {
             (None, _) => Err(Failure::unusable("the list of tables is only text or JSON")
                 .hint("name a table, or `all`")),
         }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Page {
+    Text,
+    Json,
+    /// One page with charts, which needs no other file
+    Html,
+    Markdown,
+}
+
+/// Measure each headline claim of the papers on this machine, and say whether it holds
+#[derive(Args)]
+pub struct Conclusions {
+    #[arg(long, help = LAYOUT_HELP)]
+    format: Option<Page>,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Conclusions {
+    pub(super) fn run(self, format: Format) -> Result {
+        refuse_both_formats(format, self.format.is_some_and(|page| page != Page::Json))?;
+        let conclusions = bincurve_lab::conclusions(&mut self.effort.stopwatch())?;
+        match self.format {
+            None => format.print(&conclusions),
+            Some(Page::Text) => output::print_line(conclusions),
+            Some(Page::Json) => report::print_json(&conclusions),
+            Some(Page::Html) => output::print(conclusions.to_html()),
+            Some(Page::Markdown) => output::print(conclusions.to_markdown()),
+        }
+    }
+}
+
+/// Check a doubling or an addition of your own on random points, and print its cost and its time
+#[derive(Args)]
+#[command(after_help = "\
+The file has one assignment to a line, such as  A = X1*Z2 + a*Y1^2.  It reads P from X1, Y1 and Z1,
+Q from X2, Y2 and Z2, and assigns X3, Y3 and Z3. Use L in place of Y for lambda-coordinates, and small
+letters for affine ones. A Z that it never reads is 1. It exits with 1 if the formula is wrong.")]
+pub struct Formula {
+    /// The formula; - is standard input
+    file: Input,
+    #[arg(long, help = CURVE_HELP)]
+    curve: String,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Formula {
+    pub(super) fn run(self, format: Format) -> Result {
+        let (curve, bytes) = (Curve::open(&self.curve)?, self.file.read_up_to(1 << 20)?);
+        let text = str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'));
+        let text = text.ok_or_else(|| {
+            Failure::unusable("it must be text, saved as UTF-8").about(&self.file)
+        })?;
+        format.print(&curve.formula(text, &mut self.effort.stopwatch())?)
     }
 }

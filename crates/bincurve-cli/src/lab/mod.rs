@@ -1,5 +1,6 @@
 //! The `lab` commands.
 
+mod curve;
 mod list;
 mod measure;
 mod run;
@@ -33,6 +34,9 @@ enum Command {
     Hints(run::Hints),
     Compare(measure::Compare),
     Table(measure::Table),
+    Conclusions(measure::Conclusions),
+    Formula(measure::Formula),
+    Curve(curve::Curve),
     Vectors(vectors::Vectors),
 }
 
@@ -50,6 +54,9 @@ impl Lab {
             Command::Hints(command) => command.run(format),
             Command::Compare(command) => command.run(format),
             Command::Table(command) => command.run(format),
+            Command::Conclusions(command) => command.run(format),
+            Command::Formula(command) => command.run(format),
+            Command::Curve(command) => command.run(format),
             Command::Vectors(command) => command.run(format),
         }
     }
@@ -141,7 +148,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let failure = Self::unusable(&error);
         match error {
-            Error::WrongHint { .. } => Self::invalid(error),
+            Error::WrongHint { .. } | Error::WrongFormula { .. } => Self::invalid(error),
+            Error::NoGenerator { .. } => Self::invalid(error)
+                .hint("`bincurve lab curve --field F --search` finds a curve that has one"),
             Error::Unknown { what: "method", .. } => {
                 failure.hint("`bincurve lab methods` lists them")
             }

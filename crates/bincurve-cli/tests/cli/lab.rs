@@ -243,11 +243,65 @@ fn the_latex_compiles_alone_and_inside_a_paper() {
     );
     dir.write("paper.tex", r"\documentclass{article}\begin{document}\input{compare}\input{table}\typeout{went on}\end{document}");
     let script = "$B lab compare --curve tiny.json --seconds 0 --format latex >compare.tex &&
-        $B lab table fong-5 --format latex >table.tex &&
+        for table in fong-5 lim-7 han-3; do $B lab table $table --seconds 0 --format latex; done >table.tex &&
         pdflatex -halt-on-error compare.tex && pdflatex -halt-on-error paper.tex";
     let log = String::from_utf8_lossy(&dir.shell(script).ok()).into_owned();
     assert!(
-        log.contains("went on") && dir.read("compare.pdf").starts_with(b"%PDF"),
+        log.contains("went on")
+            && !log.contains("Overfull")
+            && dir.read("compare.pdf").starts_with(b"%PDF"),
         "{log}"
     );
+}
+
+#[test]
+fn a_counted_curve_is_a_file_that_the_lab_takes() {
+    let dir = Scratch::new();
+    dir.write("found.json", dir.ok("lab curve --field 5,2,0 --a 1 --b 1"));
+    assert_eq!(
+        dir.json("lab mul --curve found.json --method tnaf --scalar 11 --json")["x"],
+        Value::Null
+    );
+    assert_eq!(
+        dir.json("lab curve --field 31,3,0 --search --cofactor 4 --seed 2")["h"],
+        "4"
+    );
+    dir.invalid("lab curve --field 3,1,0 --a 0 --b 1", "it has 4 points");
+    dir.refused("lab curve --field 5,2,0 --a 1", "--b");
+    dir.refused("lab curve --field 5,2,0 --a 1 --b 1 --seed 3", "--seed");
+}
+
+#[test]
+fn a_formula_is_read_from_a_file_and_a_wrong_one_exits_with_1() {
+    let dir = Scratch::new();
+    dir.write("double.txt", "X3 = X1^4 + b*Z1^4\r\nZ3 = (X1*Z1)^2\r\n");
+    let line = "lab formula double.txt --seconds 0 --curve";
+    assert_eq!(
+        dir.json(&format!("{line} B-163 --json"))["cost"],
+        "1M + 5S + 1*b + 1add"
+    );
+    dir.invalid(&format!("{line} P-224"), "X3 is not that of 2P");
+    dir.write("double.txt", b"\xff\xfeX\x003\x00");
+    dir.refused(&format!("{line} B-163"), "UTF-8");
+}
+
+#[test]
+fn field_vectors_sweeps_and_formats_take_their_options() {
+    let dir = Scratch::new();
+    for subject in ["--field 163,7,6,3,0", "--curve B-163"] {
+        let rows = dir.json(&format!(
+            "lab vectors {subject} --method sqr-table --count 3"
+        ));
+        assert!(rows[2]["result"].as_str().unwrap().ends_with("0004"));
+    }
+    let sweep =
+        "lab compare --curve K-163 --method tnaf --window 3 4 --samples 1 --seconds 0 --plot w.svg";
+    dir.refused(&format!("{sweep} --plot-value cost"), "--weights");
+    dir.ok(&format!("{sweep} --plot-value cost --weights I=8"));
+    assert!(
+        String::from_utf8(dir.read("w.svg"))
+            .unwrap()
+            .contains("Cost in multiplications")
+    );
+    dir.refused("lab --json conclusions --format html", "different things");
 }

@@ -4,12 +4,12 @@
 
 use num_bigint::BigUint;
 
-use super::counting::LabField;
 use super::curve::BinaryCurve;
+use super::lab_field::LabField;
 use super::point::Ec;
 use super::to_words;
+use crate::base::point_count::{self, Abscissas};
 use crate::family::AnyCurve;
-use crate::point_count::{self, Abscissas};
 
 impl<F: LabField> Abscissas for Ec<'_, F> {
     fn field_size(&self) -> BigUint {
@@ -25,7 +25,7 @@ impl<F: LabField> Abscissas for Ec<'_, F> {
         let quotient = self
             .gf
             .divide(f.load(self.curve.group.b()), self.gf.square_times(x, 1));
-        if f.tr(f.add(x, quotient)) == self.curve.trace_a {
+        if f.trace(f.add(x, quotient)) == self.curve.trace_a {
             2
         } else {
             0

@@ -1,91 +1,19 @@
-//! The counting field, and the hooks by which the same code runs on it and on the real back ends.
+//! The counting field.
 
 use bincurve_arith::Words;
 use bincurve_arith::ct::Mask;
 use bincurve_arith::field::{Dynamic, Field, Ring};
 
 use super::chosen::Multiplier;
-use super::hex;
+use super::lab_field::LabField;
 use super::poly::resize;
-use crate::counts::{Counter, Op, Phase};
-use crate::report::Step;
-
-/// A field that may be counting. On one that never is, all of this compiles to nothing.
-pub(super) trait LabField: Field<El: Send + Sync> + Send + Sync {
-    #[inline(always)]
-    fn counter(&self) -> Option<&Counter> {
-        None
-    }
-
-    /// The same field, for the insides of an operation that counts as one.
-    #[inline(always)]
-    fn uncounted(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn count(self, op: Op) {
-        if let Some(counter) = self.counter() {
-            counter.count(op, 1);
-        }
-    }
-
-    /// Books the work of `body` to `phase`.
-    #[inline(always)]
-    fn during<T>(self, phase: Phase, body: impl FnOnce() -> T) -> T {
-        let outer = self
-            .counter()
-            .map(|counter| (counter, counter.enter(phase)));
-        let result = body();
-        if let Some((counter, phase)) = outer {
-            counter.enter(phase);
-        }
-        result
-    }
-
-    /// Counts a point operation under `plural`, and traces its result.
-    #[inline(always)]
-    fn step(self, (op, plural): Operation, coordinates: &[(&'static str, Self::El)]) {
-        if let Some(counter) = self.counter() {
-            counter.count(Op::Other(plural), 1);
-            let text = |&(name, value): &(_, _)| (name, hex(&self.store(value), self.degree()));
-            counter.step(|| Step {
-                op,
-                coordinates: coordinates.iter().map(text).collect(),
-            });
-        }
-    }
-
-    /// m, as a constant where it is one, so that loops over words unroll.
-    #[inline(always)]
-    fn m(self) -> usize {
-        self.degree()
-    }
-
-    /// Tr(a), by the fastest means that the field has.
-    #[inline(always)]
-    fn tr(self, a: Self::El) -> u64 {
-        self.trace(a)
-    }
-
-    /// √a, by the fastest means that the field has.
-    #[inline(always)]
-    fn root(self, a: Self::El, _root_of_z: &Self::El) -> Self::El {
-        self.sqrt(a)
-    }
-
-    #[inline(always)]
-    fn vanishes(self, a: Self::El) -> bool {
-        self.store(a).iter().fold(0, |any, word| any | word) == 0
-    }
-}
-
-/// A point operation's name in a trace, and in the counts.
-pub(super) type Operation = (&'static str, &'static str);
+use super::poly::roots::trace;
+use crate::base::counts::{Counter, Op};
+use crate::cpu::unit::Basic;
 
 /// Any field, with every operation counted if there is a counter.
 #[derive(Clone, Copy)]
-pub(super) struct Counting<'a> {
+pub(crate) struct Counting<'a> {
     pub field: Dynamic<'a>,
     /// Takes the place of the back end, and keeps every element fully reduced.
     pub multiplier: Option<&'a Multiplier>,
@@ -93,6 +21,12 @@ pub(super) struct Counting<'a> {
 }
 
 impl LabField for Counting<'_> {
+    type Unit = Basic;
+
+    fn unit(self) -> Basic {
+        Basic
+    }
+
     fn counter(&self) -> Option<&Counter> {
         self.counter
     }
@@ -180,7 +114,7 @@ impl Field for Counting<'_> {
 
     fn trace(self, a: Words) -> u64 {
         match self.multiplier {
-            Some(multiplier) => multiplier.trace(&a),
+            Some(multiplier) => trace(&multiplier.trace_mask, &a),
             None => self.field.trace(a),
         }
     }

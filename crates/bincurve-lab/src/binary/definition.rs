@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::curve::BinaryCurve;
 use super::field::BinaryField;
 use super::{from_words, to_words};
-use crate::error::{Error, Result};
-use crate::parse;
-use crate::point_count::WRONG_COFACTOR;
-use crate::setup::Setup;
+use crate::base::error::{Error, Result};
+use crate::base::parse;
+use crate::base::point_count::WRONG_COFACTOR;
+use crate::family::Setup;
 
 impl BinaryCurve {
     pub fn named(name: &str) -> Result<Self> {
@@ -70,7 +70,7 @@ impl BinaryCurve {
             cofactor,
         );
         let group = group.map_err(|error| invalid(error.to_string()))?;
-        if !crate::primality::is_prime(&from_words(&n)) {
+        if !crate::base::primality::is_prime(&from_words(&n)) {
             return Err(invalid("`n` is not prime".into()));
         }
         let curve = Self::new(

@@ -1,164 +1,136 @@
-//! The choice of arithmetic for generic code: counting, specialised, or dispatched at each step.
+//! The choice of arithmetic for generic code: counting, specialised, or called through pointers.
 //!
-//! Only the fields of the papers' tables are specialised, on one back end and in one lane, which
-//! keeps the build short and the times comparable with the papers'.
+//! All run on one 128-bit lane, which keeps the times comparable with the papers'.
 
+use bincurve_arith::Modulus;
 use bincurve_arith::cpu::Backend;
 use bincurve_arith::field::Dynamic;
-use bincurve_arith::{Modulus, Words};
 
 use super::chosen::Chosen;
-use super::counting::{Counting, LabField};
-use super::gf::{Gf, Tables};
-use crate::counts::Counter;
+use super::counting::Counting;
+use super::gf::Gf;
+use super::lab_field::LabField;
+use super::tables::Tables;
+use crate::base::counts::Counter;
 
 /// Code that is generic over the field.
-pub(super) trait Task<'a> {
+pub(crate) trait Task<'a> {
     type Output;
 
     fn run<F: LabField + 'a>(self, gf: Gf<'a, F>) -> Self::Output;
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-mod hardware {
-    #[cfg(target_arch = "x86_64")]
-    use bincurve_arith::cpu::{Backend::Pclmul as Carrier, Pclmul as Token};
-    #[cfg(target_arch = "aarch64")]
-    use bincurve_arith::cpu::{Backend::Pmull as Carrier, Pmull as Token};
-    use bincurve_arith::field::{F163, F233, F251, F409, F571, Field, Ring, Tuned};
+/// Times mean nothing in a debug build, so only this crate's tests pay to compile the timed fields.
+#[cfg(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    any(test, not(debug_assertions))
+))]
+mod tiers {
+    use bincurve_arith::field::{F163, F233, F251, F257, F283, F409, F431, F571};
 
-    use super::{Backend, Chosen, Gf, LabField, Tables, Task};
-    use crate::binary::poly::{add_shifted, roots, vector};
+    use super::{Chosen, Gf, Tables, Task};
+    use crate::binary::timed::called::Reducer;
+    use crate::binary::timed::fixed::{Constants, Fixed};
     use crate::cpu::binary::Simd;
+    use crate::cpu::unit::{Best, best};
 
-    /// Taverne 2011, §2.2: byte shuffles part the even bits from the odd. Modulo z^m + z^k + 1 with
-    /// k odd, the product by √z is two shifts and needs no reduction (Fong 2003, Example 4.10).
-    #[inline(always)]
-    fn root<F: LabField>(f: F, a: F::El, root_of_z: &F::El, exponents: &[usize]) -> F::El {
-        let Some(simd) = Simd::detect() else {
-            return f.sqrt(a);
-        };
-        let half = exponents[0].div_ceil(128);
-        let [mut even, odd] = vector::split(simd, &f.store(a), half);
-        match *exponents {
-            [m, k, 0] if k % 2 == 1 => {
-                add_shifted(&mut even, &odd[..half], m.div_ceil(2));
-                add_shifted(&mut even, &odd[..half], k.div_ceil(2));
-                f.load(&even)
-            }
-            _ => f.add(f.load(&even), f.mul(f.load(&odd), *root_of_z)),
-        }
-    }
-
-    /// The back end that the specialised fields are compiled for, if this CPU has it.
-    pub fn one_lane() -> Option<Backend> {
-        Backend::available().find(|backend| matches!(backend, Carrier(_)))
-    }
-
-    macro_rules! specialised {
-        ($($name:ident [$($e:literal),*]),*) => {
-            $(impl LabField for Tuned<Token, $name> {
-                #[inline(always)]
-                fn m(self) -> usize {
-                    [$($e),*][0]
-                }
-
-                #[inline(always)]
-                fn tr(self, a: Self::El) -> u64 {
-                    roots::trace(&const { roots::trace_mask(&[$($e),*]) }, &self.store(a))
-                }
-
-                #[inline(always)]
-                fn root(self, a: Self::El, root_of_z: &Self::El) -> Self::El {
-                    root(self, a, root_of_z, &[$($e),*])
-                }
-            })*
-
-            pub enum Specialised {
-                $($name(Token, Tables<<Tuned<Token, $name> as Ring>::El>)),*
+    macro_rules! tiers {
+        ($($name:ident)*) => {
+            pub enum Tier {
+                $($name(Simd, Best),)*
+                Short(Box<Reducer<2>>),
+                Long(Box<Reducer<5>>),
             }
 
-            impl Specialised {
-                pub fn new(backend: Backend, exponents: &[usize]) -> Option<Self> {
-                    let Carrier(token) = backend else { return None };
-                    match exponents {
-                        $([$($e),*] => Some(Self::$name(token, Tables::new(exponents[0]))),)*
-                        _ => None,
-                    }
+            impl Tier {
+                pub fn new(exponents: &[usize], tables: &Tables) -> Option<Self> {
+                    let (simd, root) = (Simd::detect()?, &tables.roots_of_z[0]);
+                    Some(match best() {
+                        $(Some(unit) if exponents == $name::EXPONENTS => Self::$name(simd, unit),)*
+                        _ if exponents[0] <= 256 => Self::Short(Reducer::new(simd, exponents, root).into()),
+                        _ => Self::Long(Reducer::new(simd, exponents, root).into()),
+                    })
                 }
 
-                pub fn run<'a, T: Task<'a>>(&'a self, chosen: &'a Chosen, task: T) -> T::Output {
+                pub fn description(&self) -> &'static str {
                     match self {
-                        $(Self::$name(token, tables) => {
-                            task.run(Gf { f: Tuned::<Token, $name>::new(*token), tables, chosen })
+                        Self::Short(_) | Self::Long(_) => "field with a call for each product",
+                        _ => "specialised field",
+                    }
+                }
+
+                pub fn run<'a, T: Task<'a>>(&'a self, tables: &'a Tables, chosen: &'a Chosen, task: T) -> T::Output {
+                    match self {
+                        $(Self::$name(simd, unit) => {
+                            task.run(Gf { f: Fixed::<$name>::new(*simd, *unit, tables), tables, chosen })
                         })*
+                        Self::Short(field) => task.run(Gf { f: &**field, tables, chosen }),
+                        Self::Long(field) => task.run(Gf { f: &**field, tables, chosen }),
                     }
                 }
             }
         };
     }
 
-    specialised!(F163 [163, 7, 6, 3, 0], F233 [233, 74, 0], F251 [251, 7, 4, 2, 0], F409 [409, 87, 0], F571 [571, 10, 5, 2, 0]);
+    tiers!(F163 F233 F251 F257 F283 F409 F431 F571);
 }
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod hardware {
-    pub fn one_lane() -> Option<super::Backend> {
-        None
-    }
+#[cfg(not(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    any(test, not(debug_assertions))
+)))]
+mod tiers {
+    use super::{Chosen, Tables, Task};
 
-    pub enum Specialised {}
+    pub enum Tier {}
 
-    impl Specialised {
-        pub fn new(_: super::Backend, _: &[usize]) -> Option<Self> {
+    impl Tier {
+        pub fn new(_: &[usize], _: &Tables) -> Option<Self> {
             None
         }
 
-        pub fn run<'a, T: super::Task<'a>>(&'a self, _: &super::Chosen, _: T) -> T::Output {
+        pub fn description(&self) -> &'static str {
+            match *self {}
+        }
+
+        pub fn run<'a, T: Task<'a>>(&'a self, _: &Tables, _: &Chosen, _: T) -> T::Output {
             match *self {}
         }
     }
 }
 
-/// Times mean nothing in a debug build, so only this crate's tests pay to compile the five fields.
-const SPECIALISE: bool = cfg!(test) || !cfg!(debug_assertions);
-
 /// One field's arithmetic and tables.
-pub(super) struct Engine {
+pub(crate) struct Engine {
     pub modulus: Modulus,
     pub backend: Backend,
     /// The back end of the library proper, which may have more lanes.
     pub library_backend: Backend,
-    pub tables: Tables<Words>,
-    specialised: Option<hardware::Specialised>,
+    pub tables: Tables,
+    tier: Option<tiers::Tier>,
 }
 
 impl Engine {
     pub fn new(modulus: Modulus, library_backend: Backend) -> Self {
-        let backend = match library_backend {
-            Backend::Portable(_) => library_backend,
-            #[allow(unreachable_patterns, reason = "some targets have no other back end")]
-            _ => hardware::one_lane().unwrap_or(library_backend),
-        };
-        let specialised =
-            hardware::Specialised::new(backend, &modulus.exponents().collect::<Vec<_>>())
-                .filter(|_| SPECIALISE);
+        let portable = matches!(library_backend, Backend::Portable(_));
+        let one_lane = ["pclmul", "pmull"]
+            .into_iter()
+            .find_map(|name| Backend::named(name).ok());
+        let backend = one_lane.filter(|_| !portable).unwrap_or(library_backend);
+        let tables = Tables::new(&modulus, backend);
+        let tier = tiers::Tier::new(&modulus.exponents().collect::<Vec<_>>(), &tables);
         Self {
-            tables: Tables::new(modulus.degree()),
             modulus,
             backend,
             library_backend,
-            specialised,
+            tables,
+            tier: tier.filter(|_| !portable),
         }
     }
 
     /// What the times are times of.
     pub fn description(&self) -> String {
-        let tier = if self.specialised.is_some() {
-            "specialised field"
-        } else {
-            "field dispatched at each operation"
-        };
+        let tier = self.tier.as_ref().map(tiers::Tier::description);
+        let tier = tier.unwrap_or("field dispatched at each operation");
         format!("{}, {tier}", self.backend.name())
     }
 
@@ -186,12 +158,9 @@ impl Engine {
         chosen: &'a Chosen,
         task: T,
     ) -> T::Output {
-        if SPECIALISE
-            && let (Some(specialised), None, None) =
-                (&self.specialised, counter, &chosen.multiplier)
-        {
-            return specialised.run(chosen, task);
+        match (&self.tier, counter, &chosen.multiplier) {
+            (Some(tier), None, None) => tier.run(&self.tables, chosen, task),
+            _ => task.run(self.general(counter, chosen)),
         }
-        task.run(self.general(counter, chosen))
     }
 }

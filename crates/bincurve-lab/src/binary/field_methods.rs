@@ -1,7 +1,8 @@
 //! The registry's field methods for GF(2^m).
 
-use crate::counts::{DIVISIONS, Op};
-use crate::registry::{Kind, Method};
+use crate::base::counts::{DIVISIONS, Op};
+use crate::base::method::{Kind, Method};
+use crate::family::Choice;
 
 /// A method on words in general-purpose registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub(super) enum Plain {
 pub(super) enum Vectorised {
     Comb,
     Karatsuba,
+    ManyTerms,
+    Toom,
     SquareByShuffle,
     SquareByMultiplier,
     Euclid,
@@ -46,6 +49,7 @@ pub(super) enum Composed {
     SqrtFermat,
     SolveByDefinition,
     SolveTaverne,
+    SolveBytes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,6 +164,10 @@ pub(super) static ENTRIES: &[Entry] = &[
         "The width-4 comb in vector registers").binary(),
     entry("mul-clmul", V(Vectorised::Karatsuba), Elements, "Taverne 2011, §2.1",
         "Karatsuba on the carry-less multiplier").binary(),
+    entry("mul-clmul-terms", V(Vectorised::ManyTerms), Elements, "Taverne 2011, §2.1",
+        "One Karatsuba-like formula on all the words: 9, 22 or 33 products").binary(),
+    entry("mul-clmul-toom", V(Vectorised::Toom), Elements, "Taverne 2011, §2.1",
+        "Toom and Cook's five products of thirds, on the carry-less multiplier").binary(),
     entry("reduce-words", P(Plain::ReduceByWords), Product, "Han 1999, §4, after Schroeppel et al. 1995",
         "Reduction a word at a time").in_any_word_size(),
     entry("reduce-blocks", P(Plain::ReduceByBlocks), Product, "Han 1999, Algorithm 2",
@@ -214,7 +222,9 @@ pub(super) static ENTRIES: &[Entry] = &[
         "x² + x = A with 21, 30 or 37 stored elements for m = 163, and 39 or 43 for m = 233")
         .tuned("least number of stored elements", 1, 64, 1),
     entry("solve-taverne", C(Composed::SolveTaverne), TraceZero, "Taverne 2011, Algorithm 1",
-        "x² + x = A with one look-up for each byte"),
+        "x² + x = A with one look-up for the odd bits of each byte"),
+    entry("solve-bytes", C(Composed::SolveBytes), TraceZero, "after Taverne 2011, §2.4",
+        "x² + x = A with one look-up for each whole byte, and no rewriting"),
 ];
 
 pub(super) fn find(method: &Method) -> &'static Entry {
@@ -222,4 +232,14 @@ pub(super) fn find(method: &Method) -> &'static Entry {
         .iter()
         .find(|entry| entry.method.name == method.name);
     entry.expect("the facade passes only this family's field methods")
+}
+
+/// One of these methods, with its default window.
+pub(super) fn choice(name: &str) -> Choice {
+    let entry = ENTRIES.iter().find(|entry| entry.method.name == name);
+    let method = &entry.expect("the name is one of this family's").method;
+    Choice {
+        method,
+        window: method.default_window(),
+    }
 }

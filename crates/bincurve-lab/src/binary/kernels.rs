@@ -3,17 +3,17 @@
 use bincurve_arith::Words;
 
 use super::chosen::Chosen;
-use super::counting::LabField;
 use super::engine::Task;
 use super::field::BinaryField;
 use super::field_methods::{Code, Composed, Entry, Plain, Vectorised};
 use super::gf::Gf;
+use super::lab_field::LabField;
 use super::poly::almost_inverse::{Almost, Knudsen, almost, correct_by_low_term, invert_scaled};
 use super::poly::euclid::Work;
 use super::poly::quadratic::Solver;
 use super::poly::word::{Cost, Word};
 use super::poly::{Polynomial, Wide, euclid, multiply, reduce, resize, roots};
-use crate::counts::{Counter, Op, STORED};
+use crate::base::counts::{Counter, Op, STORED};
 
 /// Takes A and B. An inversion takes A = 1 and inverts B; other unary methods ignore B.
 pub(super) type Kernel = Box<dyn Fn(Context<'_>, &Wide, &Wide) -> Words + Send + Sync>;
@@ -73,28 +73,54 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Han's four methods, in words of type W.
-fn narrow<W: Word + 'static>(f: &Polynomial, code: Plain) -> Kernel {
-    let (s, distances) = (f.m.div_ceil(W::BITS), reduce::distances(f, W::BITS));
-    let product = |method: fn(usize, &Wide, &Wide) -> (Wide, Cost)| {
-        boxed(move |cx, a, b| {
-            let (c, cost) = method(cx.f().m, a, b);
-            cx.book(cost);
-            cx.f().reduce(c)
-        })
+/// One of Han's four methods in words of type W, modulo z^m + r(z).
+#[inline(always)]
+fn in_words<W: Word>(
+    cx: Context<'_>,
+    code: Plain,
+    (m, r, distances): (usize, &[usize], &[usize]),
+    a: &Wide,
+    b: &Wide,
+) -> Words {
+    let (result, cost) = match code {
+        Plain::ShiftAndAdd => {
+            let (c, cost) = multiply::shift_and_add::<W>(m, a, b);
+            (cx.f().reduce(c), cost)
+        }
+        Plain::ShiftSaving => {
+            let (c, cost) = multiply::shift_saving::<W>(m, a, b);
+            (cx.f().reduce(c), cost)
+        }
+        _ => {
+            let (s, mut words) = (m.div_ceil(W::BITS), W::split(a));
+            let c = &mut words.as_mut()[..2 * s];
+            let cost = if code == Plain::ReduceByBlocks {
+                reduce::by_blocks(m, distances, c)
+            } else {
+                reduce::by_words(m, r, c)
+            };
+            (resize(&W::join(&c[..s])), cost)
+        }
     };
+    cx.book(cost);
+    result
+}
+
+fn narrow<W: Word + 'static>(f: &Polynomial, code: Plain) -> Kernel {
+    let distances = reduce::distances(f, W::BITS);
+    boxed(move |cx, a, b| in_words::<W>(cx, code, (cx.f().m, &cx.f().r, &distances), a, b))
+}
+
+/// The same code with the constants of Han's own field compiled in, as they were in the paper.
+fn hans_field<W: Word + 'static>(code: Plain) -> Kernel {
+    const FIELD: (usize, &[usize], &[usize]) = (167, &[6, 0], &[161, 167]);
     match code {
-        Plain::ShiftAndAdd => product(multiply::shift_and_add::<W>),
-        Plain::ShiftSaving => product(multiply::shift_saving::<W>),
-        _ => boxed(move |cx, a, _| {
-            let (f, mut words) = (cx.f(), W::split(a));
-            let a = &mut words.as_mut()[..2 * s];
-            cx.book(match code {
-                Plain::ReduceByWords => reduce::by_words(f.m, &f.r, a),
-                _ => reduce::by_blocks(f, a, &distances),
-            });
-            resize(&W::join(&a[..s]))
-        }),
+        Plain::ShiftAndAdd => boxed(|cx, a, b| in_words::<W>(cx, Plain::ShiftAndAdd, FIELD, a, b)),
+        Plain::ShiftSaving => boxed(|cx, a, b| in_words::<W>(cx, Plain::ShiftSaving, FIELD, a, b)),
+        Plain::ReduceByWords => {
+            boxed(|cx, a, b| in_words::<W>(cx, Plain::ReduceByWords, FIELD, a, b))
+        }
+        _ => boxed(|cx, a, b| in_words::<W>(cx, Plain::ReduceByBlocks, FIELD, a, b)),
     }
 }
 
@@ -109,12 +135,14 @@ fn plain<const N: usize, const D: usize>(
     let solver = |solver: Solver| {
         boxed(move |cx, c, _| {
             cx.count(STORED, solver.table_size() as u64);
-            solver.solve::<N>(resize(c))
+            solver.solve::<N>(c)
         })
     };
     match code {
         Plain::ShiftAndAdd | Plain::ShiftSaving | Plain::ReduceByWords | Plain::ReduceByBlocks => {
             match window {
+                32 if f.exponents().eq([167, 6, 0]) => hans_field::<u32>(code),
+                64 if f.exponents().eq([167, 6, 0]) => hans_field::<u64>(code),
                 8 => narrow::<u8>(f, code),
                 16 => narrow::<u16>(f, code),
                 32 => narrow::<u32>(f, code),
@@ -162,7 +190,7 @@ fn plain<const N: usize, const D: usize>(
         }),
         Plain::Trace => boxed(|cx, c, _| resize(&[cx.field.trace(c)])),
         Plain::SqrtSplit => {
-            let multiples = multiply::comb_table::<N>(&field.root_of_z, 4);
+            let multiples = multiply::comb_table::<N>(&field.engine.tables.roots_of_z[0], 4);
             boxed(move |cx, c, _| {
                 cx.count(STORED, multiples.len() as u64);
                 roots::sqrt_by_comb(cx.f(), &multiples, c)
@@ -172,27 +200,36 @@ fn plain<const N: usize, const D: usize>(
             let root_of_z = roots::root_of_z(f);
             boxed(move |cx, c, _| roots::sqrt_trinomial(cx.f(), &root_of_z, c))
         }
-        Plain::SolveBasic => solver(Solver::basic(f, field.half_traces())),
-        Plain::SolveReduced => solver(Solver::reduced(f, field.half_traces())),
-        Plain::SolveSmall => solver(Solver::small(f, field.half_traces(), window)),
+        Plain::SolveBasic => solver(Solver::basic(f, field.engine.tables.half_traces())),
+        Plain::SolveReduced => solver(Solver::reduced(f, field.engine.tables.half_traces())),
+        Plain::SolveSmall => solver(Solver::small(f, field.engine.tables.half_traces(), window)),
     }
 }
 
 /// A method on V vectors, where D = 2V.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-fn vectorised<const V: usize, const D: usize>(code: Vectorised, divides: bool) -> Option<Kernel> {
-    use super::poly::vector;
+fn vectorised<const V: usize, const D: usize>(
+    field: &BinaryField,
+    code: Vectorised,
+    divides: bool,
+) -> Option<Kernel> {
+    use super::poly::{fewer_products, vector};
+    let carry_less = |simd, product: fewer_products::Product| {
+        boxed(move |cx, a, b| {
+            let (c, products) = product(simd, a, b);
+            cx.count("carry_less_products", products);
+            cx.f().reduce(c)
+        })
+    };
     let simd = crate::cpu::binary::Simd::detect()?;
     Some(match code {
         Vectorised::Comb => boxed(move |cx, a, b| {
             cx.count(STORED, 16);
             cx.f().reduce(vector::comb::<V>(simd, a, b))
         }),
-        Vectorised::Karatsuba => boxed(move |cx, a, b| {
-            let (c, products) = vector::karatsuba::<V>(simd, a, b);
-            cx.count("carry_less_products", products);
-            cx.f().reduce(c)
-        }),
+        Vectorised::Karatsuba => carry_less(simd, vector::karatsuba::<V>),
+        Vectorised::ManyTerms => carry_less(simd, fewer_products::by_terms(field.f.words())),
+        Vectorised::Toom => carry_less(simd, fewer_products::by_thirds(field.f.m)),
         Vectorised::SquareByShuffle => {
             boxed(move |cx, a, _| cx.f().reduce(vector::square_by_shuffle::<V>(simd, a)))
         }
@@ -200,16 +237,20 @@ fn vectorised<const V: usize, const D: usize>(code: Vectorised, divides: bool) -
             boxed(move |cx, a, _| cx.f().reduce(vector::square_by_multiplier::<V>(simd, a)))
         }
         Vectorised::Euclid if divides => {
-            boxed(move |cx, a, b| cx.finish(vector::euclid::<V, D>(simd, cx.f(), a, b)))
+            boxed(move |cx, a, b| cx.finish(vector::euclid::<D, D>(simd, cx.f(), a, b)))
         }
         Vectorised::Euclid => {
-            boxed(move |cx, a, b| cx.finish(vector::euclid::<V, V>(simd, cx.f(), a, b)))
+            boxed(move |cx, a, b| cx.finish(vector::euclid::<D, V>(simd, cx.f(), a, b)))
         }
     })
 }
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-fn vectorised<const V: usize, const D: usize>(_: Vectorised, _: bool) -> Option<Kernel> {
+fn vectorised<const V: usize, const D: usize>(
+    _: &BinaryField,
+    _: Vectorised,
+    _: bool,
+) -> Option<Kernel> {
     None
 }
 
@@ -228,7 +269,7 @@ impl<'a> Task<'a> for Compose<'a> {
             Composed::TraceByDefinition => gf.trace_by_definition(c),
             Composed::SqrtFermat => gf.sqrt_by_fermat(c),
             Composed::SolveByDefinition => gf.half_trace_by_definition(c),
-            Composed::SolveTaverne => gf.solve(c),
+            Composed::SolveTaverne | Composed::SolveBytes => gf.solve(c),
         })
     }
 }
@@ -238,7 +279,8 @@ fn composed(field: &BinaryField, code: Composed, window: usize) -> Kernel {
     let stored = match code {
         Composed::MultiSquare => Some(tables.multi_square_size()),
         Composed::ItohTsujii => Some(tables.inversion_size()),
-        Composed::SolveTaverne => Some(tables.half_trace_size()),
+        Composed::SolveTaverne => Some(tables.by_odd_terms_size()),
+        Composed::SolveBytes => Some(tables.by_bytes_size()),
         _ => None,
     };
     boxed(move |cx, a, b| {
@@ -246,9 +288,14 @@ fn composed(field: &BinaryField, code: Composed, window: usize) -> Kernel {
             cx.count(STORED, stored as u64);
         }
         let operand = if code == Composed::ItohTsujii { b } else { a };
+        let chosen = if code == Composed::SolveTaverne {
+            Chosen::TAVERNE
+        } else {
+            Chosen::NONE
+        };
         cx.field
             .engine
-            .run(cx.counter, Chosen::NONE, Compose(code, window, operand))
+            .run(cx.counter, chosen, Compose(code, window, operand))
     })
 }
 
@@ -261,9 +308,9 @@ pub(super) fn kernel(field: &BinaryField, entry: &Entry, window: u32) -> Option<
         (Code::Plain(code), 4) => plain::<4, 8>(field, code, window, divides),
         (Code::Plain(code), ..=7) => plain::<7, 14>(field, code, window, divides),
         (Code::Plain(code), _) => plain::<10, 20>(field, code, window, divides),
-        (Code::Vectorised(code), ..=4) => vectorised::<2, 4>(code, divides)?,
-        (Code::Vectorised(code), ..=8) => vectorised::<4, 8>(code, divides)?,
-        (Code::Vectorised(code), _) => vectorised::<5, 10>(code, divides)?,
+        (Code::Vectorised(code), ..=4) => vectorised::<2, 4>(field, code, divides)?,
+        (Code::Vectorised(code), ..=8) => vectorised::<4, 8>(field, code, divides)?,
+        (Code::Vectorised(code), _) => vectorised::<5, 10>(field, code, divides)?,
         (Code::Composed(code), _) => composed(field, code, window),
     })
 }

@@ -4,26 +4,40 @@
 //! the point formulas and `mul` the multiplications. The last three are generic over the field, so
 //! the code that is counted is the code that is timed.
 
+mod calculator;
+mod choose;
 mod chosen;
 mod cofactor;
 mod counting;
 mod curve;
+mod curve_surface;
 mod definition;
+mod discover;
 mod engine;
 mod field;
 mod field_methods;
+mod field_surface;
 mod gf;
 mod kernels;
+mod lab_field;
 mod mul;
+mod order;
 mod point;
 mod point_methods;
-mod poly;
+pub(crate) mod poly;
 mod primitives;
 mod tables;
 #[cfg(test)]
 mod tests;
+#[cfg(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    any(test, not(debug_assertions))
+))]
+mod timed;
 
 pub(crate) use curve::BinaryCurve;
+pub(crate) use field::BinaryField;
+pub(crate) use mul::{Algorithm, Inversions, Plan};
 pub(crate) use primitives::Primitive;
 
 use std::sync::Arc;
@@ -31,14 +45,13 @@ use std::sync::Arc;
 use bincurve_arith::Words;
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::family::{AnyCurve, AnyField, Family, TableEntry};
-use crate::registry::Method;
-use crate::report::Element;
-use field::BinaryField;
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::method::Method;
+use crate::family::{AnyCurve, AnyField, Family};
 
-/// How many inputs a workload rotates through.
-const SAMPLES: usize = 64;
+/// How many points a workload rotates through.
+pub(crate) const SAMPLES: usize = 64;
 
 const NEEDS_ODD_DEGREE: &str = "it needs the half-trace, which exists only for odd m";
 
@@ -108,9 +121,5 @@ impl Family for Binary {
                 .collect::<Result<Vec<_>>>()?;
             Ok(Arc::new(BinaryField::new(&exponents)?) as _)
         })
-    }
-
-    fn tables(&self) -> &'static [TableEntry] {
-        tables::ENTRIES
     }
 }

@@ -2,8 +2,8 @@
 
 use super::mul::Algorithm::{self, *};
 use super::mul::{Coordinates, Inversions, Stride};
+use crate::base::method::{Kind, Method};
 use crate::recode::tau::MAX_WIDTH;
-use crate::registry::{Kind, Method};
 
 /// What a method asks of a curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ const fn entry(
             "binary curves with odd m and a cofactor that 8 does not divide",
         ),
         TauLeftToRight | TauRightToLeft | TauLambda | InterleaveTau | TauAndInverse | TauAndTau
-        | TauAndTauRightToLeft => (Needs::Koblitz, "Koblitz curves"),
+        | TauAndTauRightToLeft | TauOnCores => (Needs::Koblitz, "Koblitz curves"),
         _ => (Needs::Nothing, "binary curves"),
     };
     let kind = if algorithm.is_double() {
@@ -115,6 +115,8 @@ pub(super) static ENTRIES: &[Entry] = &[
         "Two cores: each applies τ to half of the digits").width(5),
     entry("parallel-tau-tau-right", TauAndTauRightToLeft, "Taverne 2011, §4.2 and Algorithm 6",
         "The same from the right, so that the cores share no table").width(4),
+    entry("parallel-tau-many", TauOnCores, "Taverne 2011, §4.2",
+        "Any number of cores: each applies τ to its part of the digits").tuned("number of cores", 2, 8, 4),
     entry("parallel-pipeline", Pipeline, "Taverne 2011, §6",
         "Two cores: one doubles and one adds").width(2),
     entry("x-jsf", XJsf(Some(1)), "Doche 2013, §3.1",

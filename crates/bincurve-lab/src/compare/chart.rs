@@ -1,17 +1,18 @@
-//! A comparison as a chart: a panel of bars for each kind of method, fastest first.
+//! A comparison as a chart: for each kind of method, a panel of bars or of lines against the window.
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 
+use super::canvas::{Area, Drawn, Plotted, WIDTH, text};
 use super::layout::MARK_NOTE;
+use super::sweep;
 use super::{Comparison, ComparisonRow, LibraryTime};
-use crate::clock::Timing;
-use crate::registry::Kind;
-use crate::table::Value;
+use crate::base::error::{Error, Result};
+use crate::base::method::Kind;
+use crate::base::render::NOISY_NOTE;
+use crate::base::value::duration;
 
-const WIDTH: u32 = 900;
-const HEADER: u32 = 104;
+const HEADER: u32 = 124;
 const BAR: u32 = 19;
 /// What a panel needs besides its bars: the caption and the axis.
 const FRAME: u32 = 84;
@@ -32,35 +33,20 @@ const PANELS: [(Kind, &str, RGBColor); 3] = [
 
 const LIBRARY: RGBColor = RGBColor(0xc5, 0x30, 0x30);
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-
-fn duration(ns: f64) -> String {
-    let (scale, unit) = [(1e6, "ms"), (1e3, "µs")]
-        .into_iter()
-        .find(|(scale, _)| ns >= *scale)
-        .unwrap_or((1.0, "ns"));
-    format!("{} {unit}", Value::from(ns / scale))
-}
-
-fn text(size: u32, align: HPos) -> TextStyle<'static> {
-    TextStyle::from(("sans-serif", size)).pos(Pos::new(align, VPos::Center))
-}
-
-/// The times span decades, so the axis is logarithmic and each bar states its value.
+/// The values span decades, so the axis is logarithmic and each bar states its value.
 fn panel(
     area: &Area<'_>,
     caption: &str,
-    colour: RGBColor,
+    (colour, plotted): (RGBColor, Plotted),
     rows: &[&ComparisonRow],
     library: Option<&LibraryTime>,
 ) -> Drawn {
-    let decade = |timing: &Timing| timing.ns_per_op.max(1.0).log10();
-    let timings = rows
+    let decade = |value: f64| value.max(1.0).log10();
+    let values = rows
         .iter()
-        .map(|row| &row.timing)
-        .chain(library.map(|library| &library.timing));
-    let (least, to) = timings
+        .map(|row| plotted.of(row))
+        .chain(library.map(|library| library.timing.ns_per_op));
+    let (least, to) = values
         .map(decade)
         .fold((f64::INFINITY, 0f64), |(least, most), d| {
             (least.min(d), most.max(d))
@@ -83,7 +69,11 @@ fn panel(
             [(x, top - 4), (x, bottom + 4)],
             BLACK.mix(0.12),
         ))?;
-        area.draw_text(&duration(tick), &text(14, HPos::Center), (x, bottom + 16))?;
+        area.draw_text(
+            &plotted.show(tick),
+            &text(14, HPos::Center),
+            (x, bottom + 16),
+        )?;
     }
     for (row, y) in rows
         .iter()
@@ -93,7 +83,7 @@ fn panel(
             .window
             .map(|window| format!(" ({window})"))
             .unwrap_or_default();
-        let end = x(decade(&row.timing));
+        let end = x(decade(plotted.of(row)));
         area.draw_text(
             &format!("{}{window}{}", row.method, row.mark()),
             &text(15, HPos::Right),
@@ -104,13 +94,13 @@ fn panel(
             colour.filled(),
         ))?;
         area.draw_text(
-            &duration(row.timing.ns_per_op),
+            &plotted.show(plotted.of(row)),
             &text(15, HPos::Left),
             (end + 6, y),
         )?;
     }
     if let Some(LibraryTime { backend, timing }) = library {
-        let x = x(decade(timing));
+        let x = x(decade(timing.ns_per_op));
         area.draw(&PathElement::new(
             [(x, top - 10), (x, bottom + 4)],
             LIBRARY.stroke_width(2),
@@ -129,13 +119,28 @@ fn panel(
 }
 
 impl Comparison {
-    /// The times as a bar chart in SVG.
+    /// The times as a chart in SVG.
     pub fn to_svg(&self) -> String {
+        self.draw(Plotted::Time)
+    }
+
+    /// A chart in SVG. A sweep of windows is drawn as lines against the window, and anything else
+    /// as bars.
+    pub fn plot(&self, plotted: Plotted) -> Result<String> {
+        if plotted == Plotted::Cost && self.weights.is_none() {
+            return Err(Error::invalid("value to plot", "a cost needs weights"));
+        }
+        Ok(self.draw(plotted))
+    }
+
+    fn draw(&self, plotted: Plotted) -> String {
         let panels = PANELS.map(|(kind, caption, colour)| {
             let mut rows: Vec<_> = self.rows.iter().filter(|row| row.kind == kind).collect();
-            rows.sort_by(|a, b| a.timing.ns_per_op.total_cmp(&b.timing.ns_per_op));
+            rows.sort_by(|a, b| plotted.of(a).total_cmp(&plotted.of(b)));
             let height = if rows.is_empty() {
                 0
+            } else if let Some(height) = sweep::height(&rows) {
+                height
             } else {
                 FRAME + BAR * rows.len() as u32
             };
@@ -143,7 +148,9 @@ impl Comparison {
                 caption,
                 colour,
                 rows,
-                self.library.as_ref().filter(|_| kind == Kind::Mul),
+                self.library
+                    .as_ref()
+                    .filter(|_| kind == Kind::Mul && plotted == Plotted::Time),
                 height,
             )
         });
@@ -153,11 +160,11 @@ impl Comparison {
             let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
             root.fill(&WHITE)?;
             root.draw_text(
-                &format!("Time of each method on {}", self.curve),
+                &format!("{} of each method on {}", plotted.name(), self.curve),
                 &text(25, HPos::Left),
                 (20, 24),
             )?;
-            let subtitle = "Shorter is faster; the scale is logarithmic. The window or other parameter is in brackets.";
+            let subtitle = "Less is better. Bars are on a logarithmic scale, with the window or other parameter in brackets.";
             let arithmetic = self
                 .arithmetic
                 .as_ref()
@@ -167,6 +174,10 @@ impl Comparison {
                 Some(subtitle),
                 arithmetic.as_deref(),
                 marked.then_some(MARK_NOTE),
+                self.rows
+                    .iter()
+                    .any(|row| row.timing.noisy)
+                    .then_some(NOISY_NOTE),
             ];
             for (line, y) in lines.into_iter().flatten().zip((50..).step_by(20)) {
                 root.draw_text(line, &text(15, HPos::Left), (20, y))?;
@@ -175,7 +186,11 @@ impl Comparison {
             for (caption, colour, rows, library, height) in
                 panels.iter().filter(|(.., height)| *height > 0)
             {
-                panel(&rest, caption, *colour, rows, *library)?;
+                if sweep::height(rows).is_some() {
+                    sweep::panel(&rest, caption, plotted, rows, *library)?;
+                } else {
+                    panel(&rest, caption, (*colour, plotted), rows, *library)?;
+                }
                 rest = rest.split_vertically(*height).1;
             }
             root.present()

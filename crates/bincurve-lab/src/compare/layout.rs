@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Comparison, ComparisonRow};
-use crate::clock::Timing;
-use crate::counts::{DIVISIONS, STORED};
-use crate::registry::Kind;
-use crate::render::{self, Sheet};
-use crate::table::Value;
+use crate::base::clock::Timing;
+use crate::base::counts::{DIVISIONS, STORED};
+use crate::base::method::Kind;
+use crate::base::render::{self, NOISY, NOISY_NOTE, Sheet};
+use crate::base::value::Value;
 
 const LETTERS: [&str; 5] = ["M", "S", "I", "H", "R"];
 
@@ -18,8 +18,12 @@ pub(super) const MARK_NOTE: &str =
     "* Leaves out work done in advance: the table for a known P, or the hints of P's owner.";
 
 impl ComparisonRow {
-    pub(super) fn mark(&self) -> &'static str {
-        self.untimed.map_or("", |_| MARK)
+    pub(super) fn mark(&self) -> String {
+        format!(
+            "{}{}",
+            self.untimed.map_or("", |_| MARK),
+            noise(&self.timing)
+        )
     }
 
     /// What a field method is made of, such as its steps and shifts.
@@ -35,6 +39,10 @@ impl ComparisonRow {
             .collect::<Vec<_>>()
             .join(", ")
     }
+}
+
+fn noise(timing: &Timing) -> &'static str {
+    if timing.noisy { NOISY } else { "" }
 }
 
 fn figure(value: f64) -> String {
@@ -91,8 +99,21 @@ impl Comparison {
                 .map(|weights| format!("The cost weighs {weights}.")),
         );
         notes.extend(any(|row| row.untimed.is_some()).then(|| MARK_NOTE.into()));
+        let noisy =
+            any(|row| row.timing.noisy) || self.library.iter().any(|library| library.timing.noisy);
+        notes.extend(noisy.then(|| NOISY_NOTE.into()));
+        for row in self.rows.iter().filter(|row| row.best_at_edge) {
+            let window = row.window.unwrap_or_default();
+            notes.push(format!(
+                "`{}` is fastest at {window}, the edge of the windows that were tried.",
+                row.method
+            ));
+        }
         if let Some(library) = &self.library {
-            let mut line = vec!["library, constant time".into(), Kind::Mul.to_string()];
+            let mut line = vec![
+                format!("library, constant time{}", noise(&library.timing)),
+                Kind::Mul.to_string(),
+            ];
             line.resize(head.len() - 4, figure(f64::NAN));
             line.extend(times(&library.timing).into_iter().chain([String::new()]));
             lines.push(line);
@@ -108,6 +129,7 @@ impl Comparison {
         Sheet {
             title,
             heads: 1,
+            keys: 3,
             lines,
             worded: vec![0, 1, head.len() - 1],
             notes,
@@ -156,6 +178,7 @@ impl Comparison {
                 ("arithmetic", self.arithmetic.clone().unwrap_or_default()),
             ]);
             cells.extend(others.iter().copied().map(count));
+            cells.push(("noisy", row.timing.noisy.to_string()));
             cells.into_iter()
         };
         let head = self

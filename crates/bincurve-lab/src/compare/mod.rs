@@ -1,20 +1,23 @@
 //! Methods side by side, counted and timed.
 
+mod canvas;
 mod chart;
 mod layout;
+mod sweep;
 mod weights;
 
 use serde::Serialize;
 
+pub use canvas::Plotted;
 pub use weights::Weights;
 
-use crate::clock::{Stopwatch, Timing};
-use crate::counts::{Counts, STORED};
-use crate::error::{Error, Result};
+use crate::base::clock::{Stopwatch, Timing};
+use crate::base::counts::{Counts, STORED};
+use crate::base::error::{Error, Result};
+use crate::base::method::{Kind, Method};
 use crate::facade::{Curve, Field};
 use crate::family::{AnyCurve, AnyField, Footprint};
-use crate::registry::{Kind, Method};
-use crate::setup::{Arithmetic, Choice, Setup};
+use crate::family::{Arithmetic, Choice, Setup};
 
 const DEFAULT_SAMPLES: usize = 16;
 const MAX_SAMPLES: usize = 100_000;
@@ -60,6 +63,8 @@ pub struct ComparisonRow {
     pub storage: usize,
     /// What was worked out in advance, if anything: `table for P` or `hints`.
     pub untimed: Option<&'static str>,
+    /// Whether this is the fastest window of a sweep, and the method allows more beyond it.
+    pub best_at_edge: bool,
     /// The time on this machine.
     #[serde(flatten)]
     pub timing: Timing,
@@ -127,6 +132,20 @@ impl Field {
     ) -> Result<Comparison> {
         let choices = request.choices(self.methods(), |method, w| self.check_window(method, w))?;
         request.measure(None, &*self.inner, &choices, stopwatch)
+    }
+}
+
+/// Marks the fastest of one method's rows if a better window may lie beyond those that were tried.
+fn mark_edge(sweep: &mut [ComparisonRow], method: &Method) {
+    let tried: Vec<_> = sweep.iter().filter_map(|row| row.window).collect();
+    let best = sweep
+        .iter_mut()
+        .min_by(|a, b| a.timing.ns_per_op.total_cmp(&b.timing.ns_per_op));
+    if let (Some(best), Some(parameter), 2..) = (best, method.window, tried.len()) {
+        let is_edge =
+            |edge: Option<&u32>, limit| best.window.as_ref() == edge && edge != Some(&limit);
+        best.best_at_edge = is_edge(tried.iter().min(), parameter.min)
+            || is_edge(tried.iter().max(), parameter.max);
     }
 }
 
@@ -250,10 +269,17 @@ impl CompareRequest {
                     counts,
                     storage: footprint.storage,
                     untimed: footprint.untimed,
+                    best_at_edge: false,
                     timing,
                 },
             )
             .collect();
+        for (sweep, choices) in rows
+            .chunk_by_mut(|a, b| a.method == b.method)
+            .zip(choices.chunk_by(|a, b| a.method == b.method))
+        {
+            mark_edge(sweep, choices[0].method);
+        }
         rows.sort_by(|a, b| a.cost.unwrap_or(0.0).total_cmp(&b.cost.unwrap_or(0.0)));
         Ok(Comparison {
             curve: name.into(),

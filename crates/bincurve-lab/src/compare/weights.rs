@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::ser::{Serialize, Serializer};
 
-use crate::counts::{Counts, DIVISIONS};
-use crate::error::{Error, Result};
+use crate::base::counts::{Counts, DIVISIONS};
+use crate::base::error::{Error, Result};
 
 /// Each letter, and the key of its count.
 const LETTERS: [(&str, &str); 7] = [

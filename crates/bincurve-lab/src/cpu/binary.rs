@@ -7,27 +7,32 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 #[cfg(target_arch = "x86_64")]
+pub(crate) use bincurve_arith::cpu::Pclmul as Token;
+#[cfg(target_arch = "aarch64")]
+pub(crate) use bincurve_arith::cpu::Pmull as Token;
+
+#[cfg(target_arch = "x86_64")]
 type Register = __m128i;
 #[cfg(target_arch = "aarch64")]
 type Register = uint8x16_t;
 
 /// Proof that the CPU has the instructions that [`Vector`] uses.
 #[derive(Clone, Copy)]
-pub(crate) struct Simd(());
+pub(crate) struct Simd(#[cfg_attr(debug_assertions, allow(dead_code))] Token);
 
 /// Two 64-bit words, or sixteen bytes, low first. Only a [`Simd`] can make one.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(Register);
 
 impl Simd {
-    #[inline(always)]
     pub fn detect() -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let present = is_x86_feature_detected!("sse4.1") && is_x86_feature_detected!("pclmulqdq");
-        #[cfg(target_arch = "aarch64")]
-        let present =
-            std::arch::is_aarch64_feature_detected!("aes") && cfg!(target_endian = "little");
-        present.then_some(Self(()))
+        Token::detect().map(Self)
+    }
+
+    #[cfg(any(test, not(debug_assertions)))]
+    #[inline(always)]
+    pub fn token(self) -> Token {
+        self.0
     }
 
     /// Compiles `body`, which must be inlined all the way down, for those instructions.
@@ -37,7 +42,7 @@ impl Simd {
         fn enabled<T>(body: impl FnOnce() -> T) -> T {
             body()
         }
-        // SAFETY: `self` exists only if these features were detected.
+        // SAFETY: the token proves these features.
         unsafe { enabled(body) }
     }
 
@@ -71,6 +76,12 @@ macro_rules! operations {
 operations! {
     fn xor(a, b: Self) { _mm_xor_si128(a, b.0), veorq_u8(a, b.0) }
     fn and(a, b: Self) { _mm_and_si128(a, b.0), vandq_u8(a, b.0) }
+    /// The difference of each word.
+    #[cfg(any(test, not(debug_assertions)))]
+    fn minus(a, b: Self) {
+        _mm_sub_epi64(a, b.0),
+        vreinterpretq_u8_u64(vsubq_u64(vreinterpretq_u64_u8(a), vreinterpretq_u64_u8(b.0)))
+    }
     /// Shifts each word left by at most 64 bits.
     fn shift_left(a, bits: usize) {
         _mm_sll_epi64(a, _mm_cvtsi64_si128(bits as i64)),
@@ -102,6 +113,13 @@ operations! {
 }
 
 impl Vector {
+    /// Another vector, for which this one is the proof.
+    #[inline(always)]
+    pub fn with_words(self, words: [u64; 2]) -> Self {
+        // SAFETY: both types are 16 bytes, and any bits are a value of either.
+        Self(unsafe { transmute::<[u64; 2], Register>(words) })
+    }
+
     #[inline(always)]
     pub fn words(self) -> [u64; 2] {
         // SAFETY: both types are 16 bytes, and any bits are a value of either.

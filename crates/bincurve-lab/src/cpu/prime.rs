@@ -1,20 +1,5 @@
 //! Vector kernels for prime fields. Each can be had only where detection has found its instructions.
 
-/// Calls `body` with 0 to `N` − 1, for `N` ≤ 20, in straight-line code. The compiler does not
-/// unroll an outer loop itself, and inner loops whose bounds depend on it then stay loops too.
-#[inline(always)]
-pub fn unrolled<const N: usize>(mut body: impl FnMut(usize)) {
-    const { assert!(N <= 20) };
-    macro_rules! steps {
-        ($($i:literal)*) => {$(
-            if const { $i < N } {
-                body($i);
-            }
-        )*};
-    }
-    steps!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
-}
-
 /// A prime 2^m − c of one word.
 #[derive(Clone, Copy)]
 pub struct PseudoMersenne {
@@ -81,7 +66,9 @@ mod elsewhere {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Multiplier, PseudoMersenne, unrolled};
+    use super::{Multiplier, PseudoMersenne};
+    use crate::cpu::scanning::{Lane, by_columns};
+    use crate::cpu::unrolled;
     use bytemuck::cast;
     use std::arch::x86_64::*;
 
@@ -92,7 +79,7 @@ mod x86 {
             // SAFETY: the pointer to this function is handed out only if the CPU has AVX2.
             unsafe { extension_mul::<P, N, OMEGA>(a, b) }
         };
-        is_x86_feature_detected!("avx2").then_some(multiplier)
+        bincurve_arith::cpu::Avx2::detect().map(|_| multiplier)
     }
 
     /// The eight 32-bit lanes from `start` on, which is a constant once this is in line.
@@ -214,7 +201,8 @@ mod x86 {
 
     impl Sse2 {
         pub fn detect() -> Option<Self> {
-            is_x86_feature_detected!("sse2").then_some(Sse2(()))
+            // Every x86-64 processor has it.
+            Some(Sse2(()))
         }
 
         /// The 28-bit fragments of a product of 28-bit fragments, by product scanning in one lane.
@@ -239,18 +227,32 @@ mod x86 {
         // Opaque, or the optimiser sees that one lane is idle and moves the work out of the registers.
         let operands = [load(a), load(b)];
         let [a, b] = std::hint::black_box(&operands);
-        let (mut fragments, mut sum) = ([0; 16], _mm_setzero_si128());
-        unrolled::<16>(
-            #[inline(always)]
-            |k| {
-                for i in k.saturating_sub(7)..8.min(k + 1) {
-                    sum = _mm_add_epi64(sum, _mm_mul_epu32(a[i], b[k - i]));
-                }
-                fragments[k] = _mm_cvtsi128_si32(sum) as u64 & 0xfff_ffff;
-                sum = _mm_srli_epi64::<28>(sum);
-            },
-        );
-        fragments
+        by_columns(a, b).map(|column| _mm_cvtsi128_si32(column) as u64 & 0xfff_ffff)
+    }
+
+    impl Lane for __m128i {
+        #[inline(always)]
+        fn times(self, other: Self) -> Self {
+            // SAFETY: every x86-64 processor has SSE2.
+            unsafe { _mm_mul_epu32(self, other) }
+        }
+
+        #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            // SAFETY: as above.
+            unsafe { _mm_add_epi64(self, other) }
+        }
+
+        #[inline(always)]
+        fn shifted<const BITS: i32>(self) -> Self {
+            // SAFETY: as above.
+            unsafe { _mm_srli_epi64::<BITS>(self) }
+        }
+
+        #[inline(always)]
+        fn low(self) -> Self {
+            cast([cast::<_, [u64; 2]>(self)[0].low(), 0])
+        }
     }
 
     #[inline]

@@ -1,12 +1,13 @@
-//! A second thread, kept between multiplications: starting one costs more than the work.
+//! More threads, kept between multiplications: starting one costs more than the work.
 //!
 //! The caller posts a job and does its own half. If the worker has not taken the job by then, the
 //! caller takes it back, so [`join`] finishes on one core, and where there is no worker at all.
 
+use std::cell::Cell;
 use std::hint::spin_loop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::thread::{self, Thread};
@@ -18,31 +19,61 @@ struct Job<'a> {
     done: AtomicBool,
 }
 
-/// The posted job. Whoever replaces it by null must run it.
-static POSTED: AtomicPtr<Job<'static>> = AtomicPtr::new(null_mut());
+/// Aligned, so that no two workers watch the same cache line.
+#[repr(align(128))]
+struct Worker {
+    /// The posted job. Whoever replaces it by null must run it.
+    mailbox: AtomicPtr<Job<'static>>,
+    thread: OnceLock<Option<Thread>>,
+}
 
-static WORKER: LazyLock<Option<Thread>> = LazyLock::new(|| {
+static WORKERS: [Worker; 7] = [const {
+    Worker {
+        mailbox: AtomicPtr::new(null_mut()),
+        thread: OnceLock::new(),
+    }
+}; 7];
+
+/// A worker exists only if there is a core for it.
+fn start(index: usize) -> Option<Thread> {
     thread::available_parallelism()
         .ok()
-        .filter(|cores| cores.get() > 1)?;
+        .filter(|cores| cores.get() > index + 1)?;
     let spawned = thread::Builder::new()
         .name("bincurve-lab".into())
-        .spawn(work);
+        .spawn(move || work(&WORKERS[index].mailbox));
     spawned.ok().map(|handle| handle.thread().clone())
-});
+}
+
+thread_local! {
+    /// How many of this thread's jobs it ran itself, and how many a worker ran.
+    static JOBS: Cell<[u64; 2]> = const { Cell::new([0; 2]) };
+}
+
+fn tally(by_worker: bool) {
+    let mut jobs = JOBS.get();
+    jobs[usize::from(by_worker)] += 1;
+    JOBS.set(jobs);
+}
+
+/// Whether, since the last call, this thread has had to run more than a tenth of its jobs itself.
+pub(crate) fn lacked_cores() -> bool {
+    let [alone, shared] = JOBS.take();
+    10 * alone > alone + shared
+}
 
 /// How long the idle worker spins before it sleeps. Waking it takes longer than a multiplication.
 const ALERT: Duration = Duration::from_micros(500);
 
-fn work() {
+fn work(mailbox: &AtomicPtr<Job<'static>>) {
     let mut last_job = Instant::now();
     loop {
         let posted = (0..256).any(|_| {
             spin_loop();
-            !POSTED.load(Relaxed).is_null()
+            !mailbox.load(Relaxed).is_null()
         });
         let job = if posted {
-            POSTED.swap(null_mut(), Acquire)
+            mailbox.swap(null_mut(), Acquire)
         } else {
             null_mut()
         };
@@ -77,44 +108,62 @@ pub(crate) fn wait_for<T>(mut ready: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// Runs `here` on this thread and `there` on the worker, or else after `here`. So `there` may
+/// Runs `here` on this thread and `there` on worker `index`, if any, or else after `here`.
+/// So `there` may
 /// wait for something that `here` makes, but not the other way round.
 pub(crate) fn join<A, B: Send>(
+    index: Option<usize>,
     here: impl FnOnce() -> A,
     there: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    let Some(worker) = &*WORKER else {
-        return (here(), there());
+    let (mut here, mut there, mut first, mut second) = (Some(here), Some(there), None, None);
+    share(
+        index,
+        &mut || first = here.take().map(|here| here()),
+        &mut || second = there.take().map(|there| there()),
+    );
+    first.zip(second).expect("each half ran once")
+}
+
+fn share(index: Option<usize>, here: &mut dyn FnMut(), there: &mut (dyn FnMut() + Send)) {
+    let worker = index.and_then(|index| {
+        let Worker { mailbox, thread } = &WORKERS[index];
+        let thread = thread.get_or_init(|| start(index)).as_ref();
+        if thread.is_none() {
+            tally(false);
+        }
+        Some((mailbox, thread?))
+    });
+    let Some((mailbox, worker)) = worker else {
+        here();
+        return there();
     };
-    let (mut there, mut second) = (Some(there), None);
-    let mut run = || {
-        second = there
-            .take()
-            .map(|there| catch_unwind(AssertUnwindSafe(there)))
-    };
+    let mut second = Ok(());
+    let mut run = || second = catch_unwind(AssertUnwindSafe(&mut *there));
     let job = Job {
         run: &mut run,
         done: AtomicBool::new(false),
     };
     let address = (&raw const job).cast_mut().cast::<Job<'static>>();
-    let posted = POSTED
+    let posted = mailbox
         .compare_exchange(null_mut(), address, Release, Relaxed)
         .is_ok();
     worker.unpark();
     // Unwinding now would free the job under the worker.
     let first = catch_unwind(AssertUnwindSafe(here));
-    if posted
-        && POSTED
+    let taken = posted
+        && mailbox
             .compare_exchange(address, null_mut(), Relaxed, Relaxed)
-            .is_err()
-    {
+            .is_err();
+    tally(taken);
+    if taken {
         wait_for(|| job.done.load(Acquire).then_some(()));
     } else if first.is_ok() {
         run();
     }
-    let first = first.unwrap_or_else(|panic| resume_unwind(panic));
-    let second = second.expect("one of the two threads ran the job");
-    (first, second.unwrap_or_else(|panic| resume_unwind(panic)))
+    if let Err(panic) = first.and(second) {
+        resume_unwind(panic);
+    }
 }
 
 #[cfg(test)]
@@ -128,7 +177,10 @@ mod tests {
                 scope.spawn(move || {
                     for n in 0..300 {
                         let sum = |step: u64| (0..n).map(|i| i * step).sum::<u64>();
-                        assert_eq!(join(|| sum(1), || sum(caller)), (sum(1), sum(caller)));
+                        assert_eq!(
+                            join(Some(0), || sum(1), || sum(caller)),
+                            (sum(1), sum(caller))
+                        );
                     }
                 });
             }
@@ -137,8 +189,10 @@ mod tests {
 
     #[test]
     fn a_panic_in_either_half_reaches_the_caller() {
-        assert!(catch_unwind(|| join(|| panic!("here"), || ())).is_err());
-        assert!(catch_unwind(|| join(|| thread::sleep(ALERT), || panic!("there"))).is_err());
-        assert_eq!(join(|| 1, || 2), (1, 2));
+        assert!(catch_unwind(|| join(Some(0), || panic!("here"), || ())).is_err());
+        assert!(
+            catch_unwind(|| join(Some(0), || thread::sleep(ALERT), || panic!("there"))).is_err()
+        );
+        assert_eq!(join(Some(0), || 1, || 2), (1, 2));
     }
 }

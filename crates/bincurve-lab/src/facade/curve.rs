@@ -5,16 +5,18 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Field, ask, check_family};
-use crate::FAMILIES;
-use crate::counts::{Counter, Counts, Phase};
-use crate::error::{Error, Result};
+use super::field::Field;
+use super::multiples;
+use super::registry::{FAMILIES, ask, check_family};
+use crate::base::counts::{Counter, Counts, Phase};
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::hints::Hints;
+use crate::base::method::{Kind, Method};
+use crate::base::parse;
+use crate::base::report::MulReport;
 use crate::family::{AnyCurve, Family, Job, Term};
-use crate::hints::Hints;
-use crate::parse;
-use crate::registry::{Kind, Method};
-use crate::report::MulReport;
-use crate::setup::{Arithmetic, Choice, Setup};
+use crate::family::{Arithmetic, Choice, Setup};
 
 /// A request for kP, or for kP + lQ.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -137,6 +139,12 @@ impl Curve {
         self.inner.name()
     }
 
+    /// The a and b of its equation.
+    pub fn coefficients(&self) -> [Element; 2] {
+        let law = self.inner.law();
+        [law.a, law.b].map(|coefficient| law.f.write(&coefficient))
+    }
+
     /// The field of its coordinates.
     pub fn field(&self) -> Field {
         Field {
@@ -195,7 +203,10 @@ impl Curve {
         }
         let counter = Counter::new(request.trace);
         let (x, y) = curve.mul(&job, &counter)?.map(|[x, y]| (x, y)).unzip();
-        let tally = counter.take();
+        let mut tally = counter.take();
+        if request.trace {
+            multiples::name(&*curve, &job.terms, &mut tally.steps)?;
+        }
         let precompute = tally.phase(Phase::KnownPoint).clone() + tally.phase(Phase::Precompute);
         let main = tally.phase(Phase::Main).clone();
         Ok(MulReport {
@@ -213,6 +224,7 @@ impl Curve {
             main,
             hints: Some(tally.phase(Phase::Hints).clone()).filter(|c| *c != Counts::default()),
             trace: request.trace.then_some(tally.steps),
+            digits: request.trace.then_some(tally.digits),
         })
     }
 
@@ -295,5 +307,16 @@ impl Curve {
             terms,
             hints: request.hints.as_ref(),
         })
+    }
+}
+
+impl Field {
+    /// A field by its parameters, such as the exponents `167,6,0`, or the field of any curve that
+    /// [`Curve::open`] finds.
+    pub fn open(description: &str) -> Result<Self> {
+        match ask(|family| family.field(description)) {
+            Some(found) => found.map(|(family, inner)| Self { family, inner }),
+            None => Curve::open(description).map(|curve| curve.field()),
+        }
     }
 }

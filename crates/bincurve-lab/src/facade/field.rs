@@ -3,12 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Curve, ask, check_family};
-use crate::counts::Counter;
-use crate::error::{Error, Result};
-use crate::family::{AnyField, Family};
-use crate::registry::{Kind, Method};
-use crate::report::FieldReport;
+use super::registry::check_family;
+use crate::base::clock::Stopwatch;
+use crate::base::counts::Counter;
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::method::{Kind, Method};
+use crate::base::report::FieldReport;
+use crate::family::{
+    AnyField, Arithmetic, Calculator, Choice, Definition, Family, Operator, Setup, Wanted,
+};
 
 /// A request for one field operation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,15 +53,6 @@ impl fmt::Debug for Field {
 }
 
 impl Field {
-    /// A field by its parameters, such as the exponents `167,6,0`, or the field of any curve that
-    /// [`Curve::open`] finds.
-    pub fn open(description: &str) -> Result<Self> {
-        match ask(|family| family.field(description)) {
-            Some(found) => found.map(|(family, inner)| Self { family, inner }),
-            None => Curve::open(description).map(|curve| curve.field()),
-        }
-    }
-
     /// The field's name.
     pub fn name(&self) -> &str {
         self.inner.name()
@@ -91,6 +86,57 @@ impl Field {
             .map_err(|why| Error::unsuited(method.name, self.name(), why))
     }
 
+    /// The field's characteristic p, in decimal, and its degree over GF(p).
+    pub fn dimensions(&self) -> Result<(String, usize)> {
+        let f = self.calculator()?;
+        Ok((f.characteristic().to_string(), f.degree()))
+    }
+
+    /// The exponents of the reduction polynomial of GF(2ᵐ), descending. Any other field has none.
+    pub fn exponents(&self) -> Vec<usize> {
+        self.inner.exponents()
+    }
+
+    pub(crate) fn calculator(&self) -> Result<&dyn Calculator> {
+        let reason = "modulo a polynomial that is no binomial the lab has only inversions";
+        self.inner
+            .calculator()
+            .ok_or_else(|| Error::invalid("field", reason))
+    }
+
+    /// One operation by the field's own arithmetic, on elements written as they print. A unary one
+    /// ignores `b`. The result is `None` if there is no such inverse or root.
+    pub fn evaluate(&self, operator: Operator, a: &str, b: &str) -> Result<Option<Element>> {
+        let f = self.calculator()?;
+        f.offers(operator)
+            .map_err(|why| Error::invalid("operation", why))?;
+        let result = f.apply(
+            operator,
+            &f.read("operand", a)?,
+            &f.read("second operand", b)?,
+        );
+        Ok(result.map(|result| f.write(&result)))
+    }
+
+    /// Counts the points of y² + xy = x³ + ax² + b over GF(2ᵐ), and finds a generator of its large
+    /// subgroup. a and b are in hex.
+    pub fn curve(&self, a: &str, b: &str) -> Result<Definition> {
+        self.inner
+            .define(Wanted::Given([a, b]), &mut Stopwatch::default())
+    }
+
+    /// Searches for such a curve whose number of points is `cofactor` times a prime. The same seed
+    /// gives the same curve. The stopwatch times nothing, but can stop the work.
+    pub fn find_curve(
+        &self,
+        cofactor: u64,
+        seed: u64,
+        stopwatch: &mut Stopwatch<'_>,
+    ) -> Result<Definition> {
+        self.inner
+            .define(Wanted::Search { cofactor, seed }, stopwatch)
+    }
+
     /// Runs one field operation, and counts its parts.
     pub fn run(&self, request: &FieldRequest) -> Result<FieldReport> {
         let method = Method::named(&request.method)?;
@@ -118,6 +164,25 @@ impl Field {
             window: method.window.map(|_| window),
             result,
             counts: counter.take().online(),
+        })
+    }
+}
+
+impl Setup {
+    pub fn new(field: &Field, arithmetic: &Arithmetic, split: Option<usize>) -> Result<Self> {
+        let choose = |text: &Option<String>| {
+            let choice = text.as_deref().map(Choice::parse).transpose()?;
+            choice
+                .map(|choice| field.check_window(choice.method, choice.window))
+                .transpose()?;
+            Ok(choice)
+        };
+        Ok(Self {
+            multiplier: choose(&arithmetic.multiplier)?,
+            inverter: choose(&arithmetic.inverter)?,
+            solver: choose(&arithmetic.solver)?,
+            split,
+            seed: 0,
         })
     }
 }

@@ -1,19 +1,18 @@
 //! Curves over GF(p^n) after Lim and Hwang (2000), and the P-224 multipliers of Fong, Hankerson,
 //! López and Menezes (2003).
 
-mod curve;
-mod field;
-mod methods;
-mod tables;
+pub(crate) mod curve;
+pub(crate) mod field;
+mod parameters;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use std::sync::Arc;
 
-use crate::error::{Result, nearest};
-use crate::family::{AnyCurve, AnyField, Family, TableEntry};
-use crate::registry::Method;
+use crate::base::error::{Result, nearest};
+use crate::base::method::Method;
+use crate::family::{AnyCurve, AnyField, Family};
 use field::{AnyModulus, AnyWidth};
 
 pub(crate) struct Prime;
@@ -24,7 +23,7 @@ impl Family for Prime {
     }
 
     fn methods(&self) -> Vec<&'static Method> {
-        methods::all()
+        curve::methods::all().chain(field::methods::all()).collect()
     }
 
     fn similar_curve(&self, name: &str) -> Option<String> {
@@ -51,9 +50,5 @@ impl Family for Prime {
         // Anything else before the sign is part of a path.
         let is_key = key.trim().chars().all(|c| c.is_ascii_alphabetic());
         is_key.then(|| text::field(description).map(open))
-    }
-
-    fn tables(&self) -> &'static [TableEntry] {
-        tables::ALL
     }
 }

@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::field::Parameters;
-use crate::error::{Error, Result};
-use crate::parse;
-use crate::report::Element;
+use super::parameters::Parameters;
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::parse;
 
 /// A natural number, or a sum and difference of such and of powers of two, as in `2^61-1`.
 pub fn natural(what: &str, text: &str) -> Result<BigUint> {
@@ -105,7 +105,7 @@ pub fn element(coefficients: &[BigUint]) -> Element {
 }
 
 /// How many hex digits a coefficient takes.
-fn hex_width(field: &Parameters) -> usize {
+pub fn hex_width(field: &Parameters) -> usize {
     2 * field.p.bits().div_ceil(8) as usize
 }
 

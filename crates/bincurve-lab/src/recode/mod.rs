@@ -17,7 +17,7 @@ pub(crate) fn entry(digit: Digit) -> usize {
 }
 
 /// The digit for ± the n-th entry, counted from one. Zero stays zero.
-fn numbered(n: Digit) -> Digit {
+const fn numbered(n: Digit) -> Digit {
     2 * n - n.signum()
 }
 
@@ -26,6 +26,21 @@ fn numbered(n: Digit) -> Digit {
 pub(crate) fn bits_from(k: &Words, i: usize) -> u64 {
     let word = |j: usize| u128::from(if j < MAX_WORDS { k[j] } else { 0 });
     ((word(i / 64) | word(i / 64 + 1) << 64) >> (i % 64)) as u64
+}
+
+/// Each nonzero digit with the steps from the one before it, or from the first digit. If zeros
+/// end the digits, a zero with the steps to the last follows.
+#[inline]
+pub(crate) fn runs(digits: impl ExactSizeIterator<Item = Digit>) -> Vec<(usize, Digit)> {
+    let (mut runs, mut count, mut steps) = (vec![(0, 0); digits.len() + 1], 0, 0);
+    // No branch, since it would be mispredicted for most of the nonzero digits.
+    for digit in digits {
+        runs[count] = (steps, digit);
+        count += usize::from(digit != 0);
+        steps = std::hint::select_unpredictable(digit != 0, 1, steps + 1);
+    }
+    runs.truncate(count + usize::from(runs[count].0 != 0));
+    runs
 }
 
 fn trimmed(mut digits: Vec<Digit>) -> Vec<Digit> {
@@ -76,31 +91,55 @@ pub(crate) fn columns(rows: &[Words]) -> Vec<Digit> {
     (0..length).map(|i| numbered(column(i))).collect()
 }
 
+/// For the low three bits of each scalar with its carry: the column's digit, and the two digits.
+const JSF_COLUMNS: [(Digit, [Digit; 2]); 64] = {
+    const fn digit(own: usize, other: usize) -> Digit {
+        let u = if own.is_multiple_of(2) {
+            0
+        } else {
+            2 - (own % 4) as Digit
+        };
+        if matches!(own, 3 | 5) && other % 4 == 2 {
+            -u
+        } else {
+            u
+        }
+    }
+    let (mut table, mut i) = ([(0, [0; 2]); 64], 0);
+    while i < 64 {
+        let (u, v) = (digit(i % 8, i / 8), digit(i / 8, i % 8));
+        table[i] = (numbered(u + 3 * v), [u, v]);
+        i += 1;
+    }
+    table
+};
+
 /// Solinas's joint sparse form of (k, l), for the table P, Q − P, Q, Q + P.
 pub(crate) fn jsf(k: &Words, l: &Words) -> Vec<Digit> {
-    let length = bit_length_vartime(k).max(bit_length_vartime(l)) + 1;
-    let mut carries = [0; 2];
-    let column = |i| {
-        let low = [0, 1].map(|row| ((bits_from([k, l][row], i) & 7) as Digit + carries[row]) % 8);
-        let [u, v] = [0, 1].map(|row| {
-            let u = if low[row] % 2 == 0 {
-                0
-            } else {
-                2 - low[row] % 4
-            };
-            let u = if matches!(low[row], 3 | 5) && low[1 - row] % 4 == 2 {
-                -u
-            } else {
-                u
-            };
-            if 2 * carries[row] == 1 + u {
-                carries[row] = 1 - carries[row];
-            }
-            u
-        });
-        numbered(u + 3 * v)
-    };
-    trimmed((0..length).map(column).collect())
+    /// So many columns come from one word of each scalar, which has room for their carries.
+    const BLOCK: usize = 56;
+    let mut digits = vec![0; bit_length_vartime(k).max(bit_length_vartime(l)) + 1];
+    let mut carries = [0i64; 2];
+    for (block, digits) in digits.chunks_mut(BLOCK).enumerate() {
+        let words = [k, l].map(|scalar| (bits_from(scalar, block * BLOCK) << 4 >> 4) as i64);
+        let [mut a, mut b] = [0, 1].map(|row| words[row] + carries[row]);
+        for digit in digits {
+            let (column, [u, v]) = JSF_COLUMNS[(a & 7 | (b & 7) << 3) as usize];
+            (*digit, a, b) = (column, (a - i64::from(u)) >> 1, (b - i64::from(v)) >> 1);
+        }
+        carries = [a - (words[0] >> BLOCK), b - (words[1] >> BLOCK)];
+    }
+    trimmed(digits)
+}
+
+/// The digits of each of the two scalars of a joint sparse form.
+pub(crate) fn jsf_rows(digits: &[Digit]) -> [Vec<Digit>; 2] {
+    let joint = digits.iter().map(|d| (d + d.signum()) / 2);
+    let upper = |d: Digit| (d + 4) / 3 - 1;
+    [
+        joint.clone().map(|d| d - 3 * upper(d)).collect(),
+        joint.map(upper).collect(),
+    ]
 }
 
 /// Cuts k into `count` shares of `width` bits, lowest first. The top share takes all the rest.
@@ -121,8 +160,8 @@ mod tests {
     use num_bigint::{BigInt, BigUint};
 
     use super::*;
+    use crate::base::random::Random;
     use crate::binary::{from_words, to_words};
-    use crate::random::Random;
 
     fn value(digits: impl DoubleEndedIterator<Item = Digit>) -> BigInt {
         digits
@@ -163,17 +202,11 @@ mod tests {
     #[test]
     fn a_jsf_has_both_values_and_a_zero_column_in_any_three() {
         for pair in scalars().windows(2) {
-            let joint: Vec<Digit> = jsf(&pair[0], &pair[1])
-                .iter()
-                .map(|d| (d + d.signum()) / 2)
-                .collect();
-            let upper = |d: &Digit| (d + 4) / 3 - 1;
-            assert_eq!(
-                value(joint.iter().map(|d| d - 3 * upper(d))),
-                from_words(&pair[0]).into()
-            );
-            assert_eq!(value(joint.iter().map(upper)), from_words(&pair[1]).into());
-            assert!(joint.windows(3).all(|run| run.contains(&0)));
+            let digits = jsf(&pair[0], &pair[1]);
+            for (row, scalar) in jsf_rows(&digits).into_iter().zip(pair) {
+                assert_eq!(value(row.into_iter()), from_words(scalar).into());
+            }
+            assert!(digits.windows(3).all(|run| run.contains(&0)));
         }
     }
 }

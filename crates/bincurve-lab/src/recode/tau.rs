@@ -307,8 +307,8 @@ impl Tau {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Random;
     use crate::binary::to_words;
-    use crate::random::Random;
 
     #[test]
     fn the_digits_are_those_of_solinas() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bincurve_lab::{CompareRequest, Comparison, Curve, Error, Field, Kind, Stopwatch};
+use bincurve_lab::{CompareRequest, Comparison, Curve, Error, Field, Kind, Plotted, Stopwatch};
 use serde_json::json;
 
 fn tiny(name: &str) -> Curve {
@@ -48,7 +48,14 @@ fn each_chosen_method_runs_at_each_window() {
         text.contains("\ncomb * ") && text.contains("\nlibrary, constant time "),
         "{text}"
     );
-    assert!(svg.contains("comb (5) *") && !svg.contains("wnaf (5) *"));
+    assert!(svg.contains("comb *") && !svg.contains("wnaf *") && svg.contains("window w"));
+    // A dot for each window of each method that has one.
+    assert_eq!(svg.matches("<circle").count(), 4);
+    let storage = comparison.plot(Plotted::Storage).unwrap();
+    assert!(storage.contains("Stored field elements") && !storage.contains("µs"));
+    assert!(comparison.plot(Plotted::Cost).is_err());
+    let bars = compare(&curve, "comb ladder", |_| ()).unwrap().to_svg();
+    assert!(bars.contains("comb (4) *") && !bars.contains("<circle"));
     assert!(
         svg.contains("the library in constant time")
             && svg.contains(&comparison.arithmetic.unwrap())

@@ -2,7 +2,10 @@
 
 mod binary;
 mod compare;
+mod conclusions;
+mod counting_points;
+mod curve_files;
+mod formulas;
 mod prime;
-mod promised;
-mod surface;
+mod traces;
 mod vectors;

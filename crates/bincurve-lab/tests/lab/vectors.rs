@@ -1,7 +1,7 @@
 //! Vectors for a test bench.
 
 use bincurve::{Point, PointForm, Scalar};
-use bincurve_lab::{Curve, MulRequest, Stopwatch, VectorRequest, Vectors};
+use bincurve_lab::{Curve, Field, MulRequest, Stopwatch, VectorRequest, Vectors};
 
 fn vectors(curve: &Curve, method: &str, count: usize) -> Vectors {
     curve
@@ -101,5 +101,68 @@ fn coefficients_are_packed_highest_first_and_read_back() {
         let packed =
             |x: bincurve_lab::Element| x.to_string().rsplit(',').map(|c| format!("0{c}")).collect();
         assert_eq!(curve.mul(&request).unwrap().x.map(packed), row.x);
+    }
+}
+
+/// Test benches keep vectors, and papers quote a seed.
+#[test]
+fn a_seed_keeps_its_vectors() {
+    let mut request = VectorRequest::new("naf", 13);
+    request.seed = 1;
+    let vectors = Curve::named("K-163")
+        .unwrap()
+        .vectors(&request, &mut Stopwatch::default());
+    assert_eq!(
+        vectors.unwrap().rows[12].scalar,
+        "026cab585cbf3e52ba75cad0947e78168f57a1ac8b"
+    );
+}
+
+#[test]
+fn field_methods_have_vectors_with_edge_cases_first() {
+    let field = Field::open("7,1,0").unwrap();
+    let vectors = |method| {
+        field
+            .vectors(&VectorRequest::new(method, 40), &mut Stopwatch::default())
+            .unwrap()
+    };
+    let number = |hex: &str| u16::from_str_radix(hex, 16).unwrap();
+    let times = |a: u16, b: u16| {
+        (0..7)
+            .rev()
+            .fold(0, |c, i| (c << 1) ^ ((c >> 6) * 0x83) ^ ((b >> i & 1) * a))
+    };
+    let products = vectors("mul-comb");
+    for row in &products.rows {
+        assert_eq!(
+            times(number(&row.a), number(row.b.as_ref().unwrap())),
+            number(&row.result)
+        );
+    }
+    assert!(
+        products
+            .to_memh()
+            .contains("a b result\n00 00 00\n00 01 00\n")
+    );
+    for row in vectors("inv-euclid").rows {
+        assert_eq!(times(number(&row.a), number(&row.result)), 1);
+    }
+    for name in [
+        "233,74,0",
+        "p=7,n=3,omega=2",
+        "p=2^61-1",
+        "p=7,modulus=z^3+z+1",
+    ] {
+        let field = Field::open(name).unwrap();
+        for method in field.methods() {
+            let vectors = field.vectors(
+                &VectorRequest::new(method.name, 30),
+                &mut Stopwatch::default(),
+            );
+            let rows = vectors
+                .unwrap_or_else(|error| panic!("{}: {error}", method.name))
+                .rows;
+            assert!(rows.len() == 30 && rows.iter().all(|row| row.a.len() == rows[0].a.len()));
+        }
     }
 }

@@ -4,7 +4,7 @@ use bincurve_arith::Words;
 use bincurve_arith::words::{bit, bit_length_vartime};
 
 use super::{Coordinates, Row};
-use crate::binary::counting::LabField;
+use crate::binary::lab_field::LabField;
 use crate::binary::point::{Affine, Ec, Mixed, Projective, Xz};
 use crate::recode::{self, Digit};
 
@@ -27,6 +27,7 @@ pub(super) fn length<P>(rows: &[(&[Digit], P)]) -> usize {
 
 impl<F: LabField> Ec<'_, F> {
     /// Fong 2003, Algorithm 4.12, step 3. With several rows it interleaves them.
+    #[inline(never)]
     pub(super) fn double_and_add(&self, formula: Mixed, rows: &[Row<F>]) -> Projective<F> {
         let mut q = None;
         for i in (0..length(rows)).rev() {
@@ -39,6 +40,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// The same loop down to an affine result, with Fong's formulas in either system.
+    #[inline(never)]
     pub(super) fn double_and_add_in(&self, coordinates: Coordinates, rows: &[Row<F>]) -> Affine<F> {
         if coordinates == Coordinates::Mixed {
             return self.normalise(&self.double_and_add(Mixed::LopezDahab, rows));
@@ -54,7 +56,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// Montgomery's ladder (López and Dahab 1999): the abscissas of kP and (k + 1)P, unless k = 0.
-    pub(in crate::binary) fn ladder_pair(
+    pub(crate) fn ladder_pair(
         &self,
         k: &Words,
         x: F::El,
@@ -80,6 +82,7 @@ impl<F: LabField> Ec<'_, F> {
         double: impl Fn(&Self, &Xz<F::El>) -> Xz<F::El>,
     ) -> Affine<F> {
         let p = p.as_ref()?;
+        self.f.show(|| vec![recode::binary(k)]);
         self.recover_y(p, &self.ladder_pair(k, p.x, double)?)
     }
 
@@ -89,6 +92,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// Fong 2003, §4.4: the 2^w − 1 sums of P, 2^d·P, …, 2^((w−1)d)·P, for d columns.
+    #[inline(never)]
     pub(super) fn comb_table(&self, p: &Affine<F>, w: u32) -> Vec<Affine<F>> {
         let (mut table, mut tooth) = (vec![*p], self.lift(p));
         for _ in 1..w {
@@ -107,17 +111,19 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     pub(super) fn comb_digits(&self, k: &Words, w: u32) -> Vec<Digit> {
-        recode::columns(&recode::shares(k, self.comb_columns(w), w as usize))
+        self.columns(&recode::shares(k, self.comb_columns(w), w as usize))
     }
 
     /// P, Q − P, Q and Q + P.
+    #[inline(never)]
     pub(super) fn jsf_table(&self, p: &Affine<F>, q: &Affine<F>) -> [Affine<F>; 4] {
         let sums = self.precompute(|| self.add_all(&[[*q, self.signed(p, -1)], [*q, *p]]));
         [*p, sums[0], *q, sums[1]]
     }
 
     /// [`weigh_odd`] in López–Dahab coordinates.
-    pub(in crate::binary) fn weigh_odd(&self, buckets: &[Projective<F>]) -> Projective<F> {
+    #[inline(never)]
+    pub(crate) fn weigh_odd(&self, buckets: &[Projective<F>]) -> Projective<F> {
         weigh_odd(buckets, |p| self.double(p), |p, q| self.add(p, q))
     }
 }

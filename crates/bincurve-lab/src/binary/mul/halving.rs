@@ -2,7 +2,7 @@
 
 use super::doubling::column;
 use super::{Coordinates, Row, table_size};
-use crate::binary::counting::LabField;
+use crate::binary::lab_field::LabField;
 use crate::binary::point::{Affine, Ec, Halving, Mixed, Projective};
 use crate::recode::{self, Digit, entry};
 
@@ -25,9 +25,7 @@ impl<F: LabField> Ec<'_, F> {
             .rev()
             .filter(|(_, digit)| **digit != 0)
         {
-            for _ in i..at {
-                p = self.halve(&p);
-            }
+            self.halve(&mut p, at.saturating_sub(i));
             at = i;
             let bucket = &mut buckets[entry(digit)];
             *bucket = add(bucket, &p, digit);
@@ -41,6 +39,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// Taverne 2011, Algorithm 3: the accumulators stay projective to the end.
+    #[inline(never)]
     pub(super) fn halve_and_add(
         &self,
         digits: &[Digit],
@@ -55,6 +54,7 @@ impl<F: LabField> Ec<'_, F> {
 
     /// Fong 2003, Algorithm 4.14: the accumulators become affine, and the NAFs of their weights
     /// are interleaved.
+    #[inline(never)]
     pub(super) fn halve_and_add_fong(
         &self,
         coordinates: Coordinates,
@@ -89,16 +89,19 @@ impl<F: LabField> Ec<'_, F> {
 
     /// Fong 2003, Algorithm 4.15, step 3: the accumulator is halved, so it must be affine. With
     /// several rows it interleaves them.
+    #[inline(never)]
     pub(super) fn halve_accumulator(&self, t: usize, rows: &[Row<F>]) -> Affine<F> {
-        let mut q = Halving::Affine(None);
+        let (mut q, mut at) = (Halving::Affine(None), 0);
         for i in 0..=t {
-            q = self.halve(&q);
             for (digit, table) in column(rows, i) {
+                self.halve(&mut q, i - at);
+                at = i;
                 q = Halving::Affine(
                     self.add_affine(&self.recover_affine(&q), &self.pick(table, digit)),
                 );
             }
         }
+        self.halve(&mut q, t - at);
         self.recover_affine(&q)
     }
 }

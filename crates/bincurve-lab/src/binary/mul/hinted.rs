@@ -9,9 +9,9 @@ use bincurve_arith::Words;
 
 use super::plan::Shares;
 use super::{Inversions, Row, table_size};
-use crate::binary::counting::LabField;
+use crate::base::hints::Hints;
+use crate::binary::lab_field::LabField;
 use crate::binary::point::{Affine, Ec, Mixed, Projective, Xz};
-use crate::hints::Hints;
 use crate::recode::{self, Digit};
 
 /// The shares of a scalar, and their points.
@@ -19,7 +19,8 @@ type Cut<F> = (Vec<Words>, Vec<Affine<F>>);
 
 impl<F: LabField> Ec<'_, F> {
     /// §3.4: the owner's side, the low bit of y/x = Y/(XZ) of 2^k·P for k up to m + 1.
-    pub(in crate::binary) fn hints(&self, p: &Affine<F>) -> Hints {
+    #[inline(never)]
+    pub(crate) fn hints(&self, p: &Affine<F>) -> Hints {
         let count = self.curve.degree() + 2;
         let mut multiples: Vec<_> = self.lift(p).into_iter().collect();
         for k in 1..count {
@@ -36,6 +37,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// Cuts n, and finds the point of each share from the short form of the hints.
+    #[inline(never)]
     pub(super) fn shares(
         &self,
         n: &Words,
@@ -45,9 +47,7 @@ impl<F: LabField> Ec<'_, F> {
     ) -> Cut<F> {
         let mut q = Xz { x, z: self.f.one() };
         let mut next = |_| {
-            for _ in 0..k {
-                q = self.x_double(&q);
-            }
+            q = self.x_double_times(&q, k);
             q
         };
         let others: Vec<_> = (1..t).map(&mut next).collect();
@@ -72,9 +72,7 @@ impl<F: LabField> Ec<'_, F> {
     /// x-JSFₜ: 2^t shares, with the joint sparse form of each two.
     pub(super) fn x_jsf(&self, (shares, points): Cut<F>) -> Affine<F> {
         let pairs = shares.chunks(2).zip(points.chunks(2));
-        self.interleave(
-            pairs.map(|(n, q)| (recode::jsf(&n[0], &n[1]), self.jsf_table(&q[0], &q[1]))),
-        )
+        self.interleave(pairs.map(|(n, q)| (self.jsf(&n[0], &n[1]), self.jsf_table(&q[0], &q[1]))))
     }
 
     /// w-w-w: three shares, with the width-w NAF of each.
@@ -92,7 +90,7 @@ impl<F: LabField> Ec<'_, F> {
             shares
                 .iter()
                 .zip(&points)
-                .map(|(n, q)| (recode::wnaf(n, w), self.precompute(|| table(q)))),
+                .map(|(n, q)| (self.naf(n, w), self.precompute(|| table(q)))),
         )
     }
 

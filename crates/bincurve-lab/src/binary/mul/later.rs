@@ -2,9 +2,9 @@
 
 use super::doubling::weigh_odd;
 use super::table_size;
-use crate::binary::counting::LabField;
+use crate::binary::lab_field::LabField;
 use crate::binary::point::{Affine, Ec, Halving};
-use crate::recode::{Digit, entry};
+use crate::recode::{Digit, entry, runs};
 
 /// P, 3P, 5P and so on, for a NAF of width w.
 fn odd_multiples<P: Copy>(
@@ -76,8 +76,8 @@ impl<F: LabField> Ec<'_, F> {
             self.normalise_all_lambda(&table)
         });
         let mut q = None;
-        for &digit in digits.iter().rev() {
-            self.frobenius_lambda(&mut q);
+        for (steps, digit) in runs(digits.iter().rev().copied()) {
+            self.frobenius_lambda(&mut q, steps);
             if digit != 0 {
                 q = self.add_lambda_mixed(&q, &self.signed_lambda(&table[entry(digit)], digit));
             }

@@ -11,38 +11,39 @@ mod later;
 mod parallel;
 mod plan;
 
-pub(super) use plan::Plan;
+pub(crate) use plan::Plan;
 
+use super::lab_field::LabField;
 use bincurve_arith::Words;
 
-use super::counting::LabField;
+use super::curve::Input;
 use super::point::{Affine, Ec, Halving, Mixed, Xy};
-use crate::counts::Phase;
-use crate::hints::Hints;
+use crate::base::counts::Phase;
+use crate::base::hints::Hints;
 use crate::recode::{self, Digit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Coordinates {
+pub(crate) enum Coordinates {
     Affine,
     Mixed,
 }
 
 /// How a table of odd multiples is built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Inversions {
+pub(crate) enum Inversions {
     EachPoint,
     One,
 }
 
 /// The operation between the columns of a comb or an interleaving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stride {
+pub(crate) enum Stride {
     Double,
     Halve,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Algorithm {
+pub(crate) enum Algorithm {
     Binary(Coordinates),
     /// The NAF is the case w = 2.
     Wnaf(Coordinates),
@@ -67,6 +68,8 @@ pub(super) enum Algorithm {
     TauAndInverse,
     TauAndTau,
     TauAndTauRightToLeft,
+    /// The parameter is the number of cores.
+    TauOnCores,
     Pipeline,
     /// With 2^t shares, where t is the parameter if it is `None`.
     XJsf(Option<u32>),
@@ -121,15 +124,8 @@ fn table_size(w: u32) -> usize {
 /// Digits, and the table that they name.
 type Row<'a, F> = (&'a [Digit], &'a [Affine<F>]);
 
-/// kP + lQ. A method for kP alone reads only the first of each.
-#[derive(Clone, Copy)]
-pub(super) struct Input {
-    pub scalars: [Words; 2],
-    pub points: [bincurve_arith::Affine; 2],
-}
-
 /// What is worked out about P before any scalar is known.
-pub(super) struct Known<E> {
+pub(crate) struct Known<E> {
     table: Vec<Option<Xy<E>>>,
     /// A bit for each share.
     hints: Hints,
@@ -168,30 +164,52 @@ impl<F: LabField> Ec<'_, F> {
         self.f.during(Phase::Precompute, body)
     }
 
+    /// The recodings, each of which shows its digits in a trace.
+    fn naf(&self, k: &Words, w: u32) -> Vec<Digit> {
+        let digits = recode::wnaf(k, w);
+        self.f.show(|| vec![digits.clone()]);
+        digits
+    }
+
+    fn tnaf(&self, k: &Words, w: u32) -> Vec<Digit> {
+        let digits = self.curve.tau().recode(k, w);
+        self.f.show(|| vec![digits.clone()]);
+        digits
+    }
+
+    fn jsf(&self, k: &Words, l: &Words) -> Vec<Digit> {
+        let digits = recode::jsf(k, l);
+        self.f.show(|| recode::jsf_rows(&digits).into());
+        digits
+    }
+
+    fn columns(&self, rows: &[Words]) -> Vec<Digit> {
+        self.f.show(|| rows.iter().map(recode::binary).collect());
+        recode::columns(rows)
+    }
+
     pub fn multiply(&self, plan: &Plan, known: &Known<F::El>, input: &Input) -> Affine<F> {
         let ([k, l], w) = (&input.scalars, plan.w);
         let [mut p, q] = input.points.each_ref().map(|point| self.load(point));
         if plan.compressed && !plan.algorithm.uses_hints() {
             p = self.decompress(p?.x, &[], |_| known.hints.bit(0))[0];
         }
-        let halving_digits = |k, w| recode::wnaf(&plan.scaled(self.curve, k), w);
+        let halving_digits = |k, w| self.naf(&plan.scaled(self.curve, k), w);
         let shares = |x| self.shares(k, x, &known.hints, plan.shares(self.curve));
         match plan.algorithm {
             Algorithm::Binary(coordinates) => {
-                self.double_and_add_in(coordinates, &[(&recode::binary(k), &[p])])
+                self.double_and_add_in(coordinates, &[(&self.columns(&[*k]), &[p])])
             }
             Algorithm::Wnaf(coordinates) => {
                 let table = self.precompute(|| self.odd_multiples(&p, table_size(w)));
-                self.double_and_add_in(coordinates, &[(&recode::wnaf(k, w), &table)])
+                self.double_and_add_in(coordinates, &[(&self.naf(k, w), &table)])
             }
             Algorithm::WnafOneInversion => {
                 let table = self.precompute(|| self.odd_multiples_sharing(&p, table_size(w)));
-                self.normalise(
-                    &self.double_and_add(Mixed::Merged, &[(&recode::wnaf(k, w), &table)]),
-                )
+                self.normalise(&self.double_and_add(Mixed::Merged, &[(&self.naf(k, w), &table)]))
             }
-            Algorithm::WnafLambda => self.wnaf_lambda(&recode::wnaf(k, w), &p, w),
-            Algorithm::WnafXs => self.wnaf_xs(&recode::wnaf(k, w), &p, w),
+            Algorithm::WnafLambda => self.wnaf_lambda(&self.naf(k, w), &p, w),
+            Algorithm::WnafXs => self.wnaf_xs(&self.naf(k, w), &p, w),
             Algorithm::Ladder => self.ladder(k, &p, Self::x_double),
             Algorithm::LadderShortB => self.ladder(k, &p, Self::x_double_short),
             Algorithm::HalveAndAdd => self.normalise(&self.halve_and_add(
@@ -224,7 +242,7 @@ impl<F: LabField> Ec<'_, F> {
                     if stride == Stride::Halve {
                         halving_digits(k, w)
                     } else {
-                        recode::wnaf(k, w)
+                        self.naf(k, w)
                     }
                 };
                 let rows: [Row<F>; 2] =
@@ -235,34 +253,33 @@ impl<F: LabField> Ec<'_, F> {
                 }
             }
             Algorithm::InterleaveTau => {
-                let (tau, table) = (self.curve.tau(), self.precompute(|| self.tau_table(&q, w)));
+                let table = self.precompute(|| self.tau_table(&q, w));
                 self.normalise(&self.interleave_tau(&[
-                    (&tau.recode(k, w + 1), &known.table),
-                    (&tau.recode(l, w), &table),
+                    (&self.tnaf(k, w + 1), &known.table),
+                    (&self.tnaf(l, w), &table),
                 ]))
             }
             Algorithm::Shamir => {
                 let table = [p, q, self.precompute(|| self.add_affine(&p, &q))];
-                self.double_and_add_in(Coordinates::Mixed, &[(&recode::columns(&[*k, *l]), &table)])
+                self.double_and_add_in(Coordinates::Mixed, &[(&self.columns(&[*k, *l]), &table)])
             }
             Algorithm::Jsf => self.double_and_add_in(
                 Coordinates::Mixed,
-                &[(&recode::jsf(k, l), &self.jsf_table(&p, &q))],
+                &[(&self.jsf(k, l), &self.jsf_table(&p, &q))],
             ),
             Algorithm::TauLeftToRight => {
                 let table = self.precompute(|| self.tau_table(&p, w));
-                self.normalise(&self.tau_and_add(&self.curve.tau().recode(k, w), &table))
+                self.normalise(&self.tau_and_add(&self.tnaf(k, w), &table))
             }
-            Algorithm::TauRightToLeft => self.normalise(&self.tau_and_add_right_to_left(
-                &self.curve.tau().recode(k, w),
-                p,
-                w,
-            )),
-            Algorithm::TauLambda => self.tnaf_lambda(&self.curve.tau().recode(k, w), &p, w),
+            Algorithm::TauRightToLeft => {
+                self.normalise(&self.tau_and_add_right_to_left(&self.tnaf(k, w), p, w))
+            }
+            Algorithm::TauLambda => self.tnaf_lambda(&self.tnaf(k, w), &p, w),
             Algorithm::DoubleAndHalve => self.double_and_halve(plan, k, &p),
             Algorithm::TauAndInverse => self.tau_and_inverse(plan, k, &p),
             Algorithm::TauAndTau => self.tau_and_tau(plan, k, &p),
             Algorithm::TauAndTauRightToLeft => self.tau_and_tau_right_to_left(plan, k, p),
+            Algorithm::TauOnCores => self.tau_on_cores(k, p, w as usize),
             Algorithm::Pipeline => self.pipeline(k, &p, w),
             Algorithm::XJsf(_) => self.x_jsf(shares(p?.x)),
             Algorithm::Www(inversions) => self.www(shares(p?.x), w, inversions),

@@ -1,19 +1,22 @@
-//! One multiplication on two cores (Taverne 2011, §3.2, §4.2 and §6).
+//! One multiplication on two or more cores (Taverne 2011, §3.2, §4.2 and §6).
 
 use std::sync::OnceLock;
 
 use bincurve_arith::Words;
 
 use super::{Plan, table_size};
-use crate::binary::counting::LabField;
+use crate::binary::lab_field::LabField;
 use crate::binary::point::{Affine, Ec, Halving, Mixed, Projective};
 use crate::cpu::worker;
-use crate::recode::{self, Digit, entry};
+use crate::recode::{Digit, entry};
 
 /// The share of the digits that halving takes, and that τ takes from τ⁻¹. `taverne-1` measures
 /// the best of each.
 pub(super) const HALVED_PERCENT: usize = 50;
 pub(super) const SQUARED_PERCENT: usize = 58;
+
+/// The width of the τNAF when the parameter is the number of cores.
+pub(super) const SHARED_WIDTH: u32 = 4;
 
 /// The digits below `at`, and the rest.
 fn cut(digits: &[Digit], at: usize) -> (&[Digit], &[Digit]) {
@@ -27,17 +30,22 @@ impl<F: LabField> Ec<'_, F> {
         here: impl FnOnce() -> A,
         there: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        if self.f.counter().is_some() {
-            (here(), there())
-        } else {
-            worker::join(here, there)
-        }
+        self.with_worker(0, here, there)
+    }
+
+    fn with_worker<A, B: Send>(
+        &self,
+        index: usize,
+        here: impl FnOnce() -> A,
+        there: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        worker::join(self.f.counter().is_none().then_some(index), here, there)
     }
 
     /// Algorithm 4, with each core doing its own pre- or postcomputation: one meeting, not two.
     pub(super) fn double_and_halve(&self, plan: &Plan, k: &Words, p: &Affine<F>) -> Affine<F> {
         let (n, w) = (plan.split, plan.w);
-        let digits = recode::wnaf(&plan.scaled(self.curve, k), w);
+        let digits = self.naf(&plan.scaled(self.curve, k), w);
         let (halved, doubled) = cut(&digits, n);
         let (high, low) = self.both(
             || {
@@ -53,7 +61,7 @@ impl<F: LabField> Ec<'_, F> {
     fn table_and_digits(&self, k: &Words, p: &Affine<F>, w: u32) -> (Vec<Affine<F>>, Vec<Digit>) {
         self.both(
             || self.precompute(|| self.tau_table(p, w)),
-            || self.curve.tau().recode(k, w),
+            || self.tnaf(k, w),
         )
     }
 
@@ -61,14 +69,14 @@ impl<F: LabField> Ec<'_, F> {
     pub(super) fn tau_and_inverse(&self, plan: &Plan, k: &Words, p: &Affine<F>) -> Affine<F> {
         let (n, m) = (plan.split, self.curve.degree());
         let (table, digits) = self.table_and_digits(k, p, plan.w);
-        let upper = (n + 1..=m).map(|i| digits.get(i).copied().unwrap_or(0));
+        let upper = (n + 1..m + 1).map(|i| digits.get(i).copied().unwrap_or(0));
         let (low, high) = self.both(
             || self.tau_and_add(cut(&digits, n + 1).0, &table),
             || self.horner(upper, &table, Self::inverse_frobenius),
         );
         // The printed algorithm drops any digits above m.
         let mut beyond = self.tau_and_add(cut(&digits, m + 1).1, &table);
-        self.frobenius(&mut beyond);
+        self.frobenius(&mut beyond, 1);
         self.normalise(&self.add(&self.add(&low, &high), &beyond))
     }
 
@@ -94,6 +102,7 @@ impl<F: LabField> Ec<'_, F> {
     ) -> Affine<F> {
         let (j, w, k) = (plan.split, plan.w, *k);
         let digits = move || self.curve.tau().recode(&k, w);
+        self.f.show(|| vec![digits()]);
         let (high, low) = self.both(
             || {
                 self.frobenius_power(
@@ -106,9 +115,37 @@ impl<F: LabField> Ec<'_, F> {
         self.normalise(&self.add(&low, &high))
     }
 
+    /// §4.2: the same on more processors. Each part of the digits but the lowest has its own τ^j.
+    pub(super) fn tau_on_cores(&self, k: &Words, p: Affine<F>, cores: usize) -> Affine<F> {
+        let digits = self.tnaf(k, SHARED_WIDTH);
+        let length = self.curve.degree().div_ceil(cores);
+        self.normalise(&self.parts_below(&digits, p, length, cores - 1))
+    }
+
+    /// The sum of the parts up to `top`, which takes all the digits that are left.
+    fn parts_below(
+        &self,
+        digits: &[Digit],
+        p: Affine<F>,
+        length: usize,
+        top: usize,
+    ) -> Projective<F> {
+        let (lower, own) = cut(digits, top * length);
+        let part = || self.tau_and_add_right_to_left(own, p, SHARED_WIDTH);
+        if top == 0 {
+            return part();
+        }
+        let (low, high) = self.with_worker(
+            top - 1,
+            || self.parts_below(lower, p, length, top - 1),
+            || self.frobenius_power(&part(), top * length),
+        );
+        self.add(&low, &high)
+    }
+
     /// §6: one core doubles P and posts it at each nonzero digit. The other adds what is posted.
     pub(super) fn pipeline(&self, k: &Words, p: &Affine<F>, w: u32) -> Affine<F> {
-        let digits = recode::wnaf(k, w);
+        let digits = self.naf(k, w);
         let nonzero = digits
             .iter()
             .copied()

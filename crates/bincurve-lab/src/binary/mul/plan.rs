@@ -5,11 +5,10 @@ use bincurve_arith::words::ZERO;
 
 use super::{Algorithm, Coordinates, Stride, parallel, table_size};
 use crate::binary::curve::BinaryCurve;
-use crate::error::Result;
 use crate::family::Footprint;
 
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Plan {
+pub(crate) struct Plan {
     pub algorithm: Algorithm,
     pub w: u32,
     /// Taverne's n: how many digits go to halving or to the lower τ, or the last digit that goes
@@ -23,7 +22,7 @@ pub(in crate::binary) struct Plan {
 
 /// How a method with hints cuts its scalar. The last share takes whatever bits are left.
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Shares {
+pub(crate) struct Shares {
     pub bits: usize,
     pub count: usize,
 }
@@ -117,7 +116,7 @@ impl Plan {
             BosCoster | Yao => self.shares(curve).count,
             Binary(_) | Ladder | LadderShortB | WnafXs | Pipeline => 1,
             HalveAndAdd | HalveAndAddFong(_) | HalveAndAddLambda | TauRightToLeft
-            | TauAndTauRightToLeft => 1,
+            | TauAndTauRightToLeft | TauOnCores => 1,
         }
     }
 
@@ -135,6 +134,7 @@ impl Plan {
             DoubleAndHalve => 3 * buckets(),
             TauAndInverse | TauAndTau | Yao => 3,
             TauAndTauRightToLeft => 3 * (2 * buckets() - 1),
+            TauOnCores => 3 * (self.w as usize * table_size(parallel::SHARED_WIDTH) - 1),
             // A point is posted for each nonzero digit.
             Pipeline => 3 * (buckets() + curve.group.order().bits() / (self.w as usize + 1)),
             BosCoster => 3 * self.shares(curve).count,
@@ -143,15 +143,15 @@ impl Plan {
     }
 
     /// Storage as in Fong's Table 5. The inverter's is left out, since every method has one.
-    pub fn footprint(&self, curve: &BinaryCurve) -> Result<Footprint> {
+    pub fn footprint(&self, curve: &BinaryCurve) -> Footprint {
         let (algorithm, field) = (self.algorithm, &curve.field);
         let inputs = 1 + usize::from(algorithm.is_double());
         let mut storage = 2 * (self.stored_points(curve) - inputs) + self.working_elements(curve);
         if algorithm.halves() || algorithm.uses_hints() {
-            storage += curve.chosen.solver_storage(field)?;
+            storage += curve.chosen.solver_storage(field);
         }
         if algorithm.halves() || algorithm == Algorithm::TauAndInverse {
-            storage += curve.chosen.root_storage(field)?;
+            storage += curve.chosen.root_storage(field);
         }
         if matches!(
             algorithm,
@@ -159,10 +159,13 @@ impl Plan {
         ) {
             storage += field.engine.tables.multi_square_size();
         }
+        if algorithm == Algorithm::TauOnCores {
+            storage += (self.w as usize - 1) * field.engine.tables.multi_square_size();
+        }
         let untimed = algorithm.knows_its_point().then_some("table for P");
-        Ok(Footprint {
+        Footprint {
             storage,
             untimed: untimed.or(algorithm.uses_hints().then_some("hints")),
-        })
+        }
     }
 }

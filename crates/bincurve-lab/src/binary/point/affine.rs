@@ -1,10 +1,11 @@
 //! Affine arithmetic, and the ways to share its inversions.
 
 use super::{ADD, Affine, DOUBLE, Ec, Xy};
-use crate::binary::counting::{LabField, Operation};
+use crate::binary::lab_field::{LabField, Operation};
 
 impl<F: LabField> Ec<'_, F> {
     /// P plus the point with abscissa `x2` on the line of slope λ through P: M + S.
+    #[inline(never)]
     fn along(&self, operation: Operation, lambda: F::El, p: &Xy<F::El>, x2: F::El) -> Affine<F> {
         let f = self.f;
         f.kernel(
@@ -21,6 +22,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// P + Q, given 1/(x₁ + x₂): 2M + S.
+    #[inline(never)]
     fn chord(&self, p: &Xy<F::El>, q: &Xy<F::El>, inverse: F::El) -> Affine<F> {
         self.along(ADD, self.gf.mul(self.f.add(p.y, q.y), inverse), p, q.x)
     }
@@ -31,12 +33,14 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// V + M + S, where a division V is I + M unless the inverter divides.
+    #[inline(never)]
     pub fn double_affine(&self, p: &Affine<F>) -> Affine<F> {
         let p = p.as_ref()?;
         self.along(DOUBLE, self.f.add(p.x, self.gf.divide(p.y, p.x)), p, p.x)
     }
 
     /// V + M + S.
+    #[inline(never)]
     pub fn add_affine(&self, p: &Affine<F>, q: &Affine<F>) -> Affine<F> {
         let (Some(first), Some(second)) = (p, q) else {
             return p.or(*q);
@@ -53,6 +57,7 @@ impl<F: LabField> Ec<'_, F> {
 
     /// The sums of several pairs with one inversion. A run of pairs with the same two abscissas,
     /// such as P + Q and P − Q, shares its denominator: those two cost I + 4M + 2S.
+    #[inline(never)]
     pub fn add_all(&self, pairs: &[[Affine<F>; 2]]) -> Vec<Affine<F>> {
         let mut inverses: Vec<F::El> = Vec::with_capacity(pairs.len());
         let mut place = |denominator| {
@@ -77,6 +82,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// P, 3P, …, (2t − 1)P by a doubling and t − 1 additions, each with its own inversion.
+    #[inline(never)]
     pub fn odd_multiples(&self, p: &Affine<F>, t: usize) -> Vec<Affine<F>> {
         let twice = if t > 1 { self.double_affine(p) } else { None };
         let mut table = vec![*p];
@@ -107,6 +113,7 @@ impl<F: LabField> Ec<'_, F> {
     ///
     /// The slope for 2P is r₀/e₀, and the slope from (2i − 1)P to 2P is rᵢ/eᵢ. Each denominator
     /// eᵢ = eᵢ₋₁·dᵢ divides the next, so the last one's inverse gives all the others.
+    #[inline(never)]
     pub fn odd_multiples_sharing(&self, p: &Affine<F>, t: usize) -> Vec<Affine<F>> {
         let (f, gf) = (self.f, self.gf);
         let (Some(first @ Xy { x, y }), 2..) = (*p, t) else {
@@ -154,15 +161,19 @@ impl<F: LabField> Ec<'_, F> {
         table
     }
 
-    /// τP = (x², y²), on a Koblitz curve: 2S.
-    pub fn frobenius_affine(&self, p: &mut Affine<F>) {
-        let (f, Some(Xy { x, y })) = (self.f, p) else {
-            return;
-        };
+    /// τP = (x², y²) so many `times`, on a Koblitz curve: 2S each.
+    pub fn frobenius_affine(&self, p: &mut Affine<F>, times: usize) {
+        let (f, Some(p)) = (self.f, p) else { return };
         f.kernel(
             #[inline(always)]
-            || (*x, *y) = (f.sqr(*x), f.sqr(*y)),
+            || {
+                let (mut x, mut y) = (p.x, p.y);
+                for _ in 0..times {
+                    (x, y) = (f.sqr(x), f.sqr(y));
+                    f.step(super::projective::FROBENIUS, &[("x", x), ("y", y)]);
+                }
+                (p.x, p.y) = (x, y);
+            },
         );
-        f.step(super::projective::FROBENIUS, &[("x", *x), ("y", *y)]);
     }
 }

@@ -3,26 +3,26 @@
 use bincurve_arith::field::Ring;
 
 use super::projective::FROBENIUS;
-use super::{ADD, Affine, DOUBLE, Ec, Halving, Xy};
-use crate::binary::counting::{LabField, Operation};
+use super::{ADD, Affine, DOUBLE, Ec, Half, Halving, Xy};
+use crate::binary::lab_field::{LabField, Operation};
 use crate::recode::Digit;
 
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Xl<E> {
+pub(crate) struct Xl<E> {
     x: E,
     l: E,
 }
 
 /// x = X/Z and λ = L/Z, with Z ≠ 0.
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Xlz<E> {
+pub(crate) struct Xlz<E> {
     x: E,
     l: E,
     z: E,
 }
 
-pub(in crate::binary) type LambdaAffine<F> = Option<Xl<<F as Ring>::El>>;
-pub(in crate::binary) type Lambda<F> = Option<Xlz<<F as Ring>::El>>;
+pub(crate) type LambdaAffine<F> = Option<Xl<<F as Ring>::El>>;
+pub(crate) type Lambda<F> = Option<Xlz<<F as Ring>::El>>;
 
 impl<F: LabField> Ec<'_, F> {
     #[inline(always)]
@@ -32,6 +32,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// (x² : x² + y : x), in one S.
+    #[inline(never)]
     pub fn lift_lambda(&self, p: &Affine<F>) -> Lambda<F> {
         let Xy { x, y } = (*p)?;
         let xx = self.gf.square_times(x, 1);
@@ -45,7 +46,7 @@ impl<F: LabField> Ec<'_, F> {
     /// Free after a halving, and else a division.
     pub fn lambda_of_half(&self, p: &Halving<F::El>) -> LambdaAffine<F> {
         match *p {
-            Halving::Lambda(x, l) => Some(Xl { x, l }),
+            Halving::Lambda(Half { x, lambda, .. }) => Some(Xl { x, l: lambda }),
             Halving::Affine(p) => p.map(|Xy { x, y }| Xl {
                 x,
                 l: self.f.add(x, self.gf.divide(y, x)),
@@ -54,6 +55,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// x and λ of n points: I + (5n − 3)M.
+    #[inline(never)]
     pub fn normalise_all_lambda(&self, points: &[Lambda<F>]) -> Vec<LambdaAffine<F>> {
         let mut inverses: Vec<F::El> = points.iter().flatten().map(|p| p.z).collect();
         self.gf.invert_all(&mut inverses);
@@ -69,6 +71,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// x and y = x(x + λ): I + 3M.
+    #[inline(never)]
     pub fn normalise_lambda(&self, p: &Lambda<F>) -> Affine<F> {
         let (gf, p) = (self.gf, p.as_ref()?);
         let inverse = gf.invert(p.z);
@@ -132,6 +135,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// 11M + 2S.
+    #[inline(never)]
     pub fn add_lambda(&self, p: &Lambda<F>, q: &Lambda<F>) -> Lambda<F> {
         let (gf, Some(p), Some(q)) = (self.gf, p, q) else {
             return p.or(*q);
@@ -187,15 +191,19 @@ impl<F: LabField> Ec<'_, F> {
         )
     }
 
-    /// τP, on a Koblitz curve: 3S.
-    pub fn frobenius_lambda(&self, p: &mut Lambda<F>) {
-        let (f, Some(Xlz { x, l, z })) = (self.f, p) else {
-            return;
-        };
+    /// τP so many `times`, on a Koblitz curve: 3S each.
+    pub fn frobenius_lambda(&self, p: &mut Lambda<F>, times: usize) {
+        let (f, Some(p)) = (self.f, p) else { return };
         f.kernel(
             #[inline(always)]
-            || (*x, *l, *z) = (f.sqr(*x), f.sqr(*l), f.sqr(*z)),
+            || {
+                let (mut x, mut l, mut z) = (p.x, p.l, p.z);
+                for _ in 0..times {
+                    (x, l, z) = (f.sqr(x), f.sqr(l), f.sqr(z));
+                    self.traced_lambda(FROBENIUS, x, l, z);
+                }
+                (p.x, p.l, p.z) = (x, l, z);
+            },
         );
-        self.traced_lambda(FROBENIUS, *x, *l, *z);
     }
 }

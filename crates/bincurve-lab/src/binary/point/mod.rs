@@ -11,16 +11,16 @@ mod projective;
 mod x_only;
 mod xs;
 
-pub(super) use halve::Halving;
+pub(super) use halve::{Half, Halving};
 pub(super) use projective::Mixed;
 pub(super) use x_only::Xz;
 
 use bincurve_arith::Words;
 use bincurve_arith::words::{ONE, ZERO};
 
-use super::counting::{LabField, Operation};
 use super::curve::BinaryCurve;
 use super::gf::Gf;
+use super::lab_field::{LabField, Operation};
 use crate::recode::{Digit, entry};
 
 const DOUBLE: Operation = ("double", "doublings");
@@ -71,7 +71,8 @@ pub(super) struct Ec<'a, F: LabField> {
     b: Constant<F::El>,
     sqrt_b: Constant<F::El>,
     fourth_root_b: Constant<F::El>,
-    root_of_z: F::El,
+    /// A root of h² + h = a + 1, if there is one.
+    root_of_a: F::El,
 }
 
 impl<'a, F: LabField> Ec<'a, F> {
@@ -96,7 +97,7 @@ impl<'a, F: LabField> Ec<'a, F> {
             b,
             sqrt_b,
             fourth_root_b,
-            root_of_z: gf.f.load(&curve.field.root_of_z),
+            root_of_a: gf.f.load(&curve.root_of_a),
         }
     }
 
@@ -153,7 +154,15 @@ impl<'a, F: LabField> Ec<'a, F> {
 
     #[inline(always)]
     pub fn sqrt(&self, value: F::El) -> F::El {
-        self.f.root(value, &self.root_of_z)
+        self.f.sqrt(value)
+    }
+
+    #[inline(never)]
+    pub fn sqrt_by_call(&self, value: F::El) -> F::El {
+        self.f.kernel(
+            #[inline(always)]
+            || self.sqrt(value),
+        )
     }
 
     /// The sum of several elements.

@@ -1,14 +1,14 @@
 //! López–Dahab coordinates.
 
 use super::{ADD, Affine, DOUBLE, Ec, Projective, Xy, Xyz};
-use crate::binary::counting::{LabField, Operation};
+use crate::binary::lab_field::{LabField, Operation};
 use crate::recode::Digit;
 
 pub(super) const FROBENIUS: Operation = ("frobenius", "frobenius_maps");
 
 /// The two formulas for adding an affine point, both 8M + 5S.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::binary) enum Mixed {
+pub(crate) enum Mixed {
     /// Fong 2003, appendix: thirteen reductions.
     LopezDahab,
     /// `madd-2005-dl` of the Explicit-Formulas Database, with two pairs of reductions merged: eleven.
@@ -26,6 +26,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// 2M + S, given 1/Z.
+    #[inline(never)]
     fn scale(&self, p: &Xyz<F::El>, inverse: F::El) -> Affine<F> {
         let (x, y) = (
             self.gf.mul(p.x, inverse),
@@ -35,11 +36,13 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// I + 2M + S.
+    #[inline(never)]
     pub fn normalise(&self, p: &Projective<F>) -> Affine<F> {
         self.scale(p.as_ref()?, self.gf.invert(p.as_ref()?.z))
     }
 
     /// I + (5n − 3)M + nS for n points.
+    #[inline(never)]
     pub fn normalise_all(&self, points: &[Projective<F>]) -> Vec<Affine<F>> {
         let mut inverses: Vec<F::El> = points.iter().flatten().map(|p| p.z).collect();
         self.gf.invert_all(&mut inverses);
@@ -51,6 +54,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// −P = (X : XZ + Y : Z) if the digit is negative, else P. Fong's appendix omits the Z.
+    #[inline(never)]
     pub fn signed_projective(&self, p: &Projective<F>, digit: Digit) -> Projective<F> {
         let p = (*p)?;
         Some(if digit < 0 {
@@ -78,8 +82,36 @@ impl<F: LabField> Ec<'_, F> {
         )
     }
 
+    /// A doubling with two products by b, from a point and its Z² to the same: 4M + 5S if a = 1.
+    ///
+    /// It is the formula above with the square of the curve's equation put in, and has the cost that
+    /// Taverne (2011, §3.1) gives for Kim and Kim's. Any other a takes more multiplications.
+    pub fn double_by_constants(&self, (p, zz): &(Xyz<F::El>, F::El)) -> (Xyz<F::El>, F::El) {
+        let (f, gf) = (self.f, self.gf);
+        f.kernel(
+            #[inline(always)]
+            || {
+                let (xx, yy, b) = (f.sqr(p.x), f.sqr(p.y), self.b.value(f));
+                let z = f.mul(xx, *zz);
+                let (x, zz) = (
+                    f.reduce(f.add_wide(f.sqr_wide(xx), f.mul_wide(b, f.sqr(*zz)))),
+                    f.sqr(z),
+                );
+                let mut y = self.dot(
+                    [yy, self.sum([yy, x, z])],
+                    [f.add(b, self.times_a(self.a.value(f))), zz],
+                );
+                if !matches!(self.a, super::Constant::One) {
+                    y = f.add(y, gf.mul(self.plus_a(f.one()), gf.mul(x, z)));
+                }
+                (Xyz { x, y, z }, zz)
+            },
+        )
+    }
+
     /// P + Q where the abscissas are equal, so that Q = ±P.
     #[cold]
+    #[inline(never)]
     fn add_equal(&self, p: &Projective<F>, y_difference: F::El) -> Projective<F> {
         if self.f.vanishes(y_difference) {
             self.double(p)
@@ -132,6 +164,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// The general addition: 13M + 4S.
+    #[inline(never)]
     pub fn add(&self, p: &Projective<F>, q: &Projective<F>) -> Projective<F> {
         let f = self.f;
         let (Some(p1), Some(p2)) = (p, q) else {
@@ -155,31 +188,40 @@ impl<F: LabField> Ec<'_, F> {
         )
     }
 
-    /// τP, on a Koblitz curve: 3S.
-    pub fn frobenius(&self, p: &mut Projective<F>) {
-        let (f, Some(Xyz { x, y, z })) = (self.f, p) else {
-            return;
-        };
+    /// τP so many `times`, on a Koblitz curve: 3S each.
+    pub fn frobenius(&self, p: &mut Projective<F>, times: usize) {
+        let (f, Some(p)) = (self.f, p) else { return };
         f.kernel(
             #[inline(always)]
-            || (*x, *y, *z) = (f.sqr(*x), f.sqr(*y), f.sqr(*z)),
+            || {
+                let (mut x, mut y, mut z) = (p.x, p.y, p.z);
+                for _ in 0..times {
+                    (x, y, z) = (f.sqr(x), f.sqr(y), f.sqr(z));
+                    self.traced(FROBENIUS, x, y, z);
+                }
+                (p.x, p.y, p.z) = (x, y, z);
+            },
         );
-        self.traced(FROBENIUS, *x, *y, *z);
     }
 
-    /// τ⁻¹P, on a Koblitz curve: 3R.
-    pub fn inverse_frobenius(&self, p: &mut Projective<F>) {
-        let (f, Some(Xyz { x, y, z })) = (self.f, p) else {
-            return;
-        };
+    /// τ⁻¹P so many `times`, on a Koblitz curve: 3R each.
+    pub fn inverse_frobenius(&self, p: &mut Projective<F>, times: usize) {
+        let (f, Some(p)) = (self.f, p) else { return };
         f.kernel(
             #[inline(always)]
-            || (*x, *y, *z) = (self.sqrt(*x), self.sqrt(*y), self.sqrt(*z)),
+            || {
+                let (mut x, mut y, mut z) = (p.x, p.y, p.z);
+                for _ in 0..times {
+                    (x, y, z) = (f.sqrt(x), f.sqrt(y), f.sqrt(z));
+                    self.traced(("inverse-frobenius", "inverse_frobenius_maps"), x, y, z);
+                }
+                (p.x, p.y, p.z) = (x, y, z);
+            },
         );
-        self.traced(("inverse-frobenius", "inverse_frobenius_maps"), *x, *y, *z);
     }
 
     /// τ^j·P, on a Koblitz curve, by three multi-squarings.
+    #[inline(never)]
     pub fn frobenius_power(&self, p: &Projective<F>, j: usize) -> Projective<F> {
         let Xyz { x, y, z } = (*p)?;
         let [x, y, z] = [x, y, z].map(|coordinate| self.gf.multi_square(coordinate, j));

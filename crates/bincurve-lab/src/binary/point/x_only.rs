@@ -1,12 +1,12 @@
 //! Arithmetic on x = X/Z alone, and the ways back to y.
 
 use super::{Affine, Ec, Xy};
-use crate::binary::counting::{LabField, Operation};
+use crate::binary::lab_field::{LabField, Operation};
 
 const X_DOUBLE: Operation = ("x-double", "x_doublings");
 
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Xz<E> {
+pub(crate) struct Xz<E> {
     pub x: E,
     pub z: E,
 }
@@ -20,18 +20,32 @@ impl<F: LabField> Ec<'_, F> {
 
     /// Doche 2013, §3: (X² + √b·Z²)² and X²Z², in 2M + 3S.
     pub fn x_double(&self, p: &Xz<F::El>) -> Xz<F::El> {
-        let f = self.f;
-        f.kernel(
+        self.f.kernel(
+            #[inline(always)]
+            || self.x_double_in_line(p.x, p.z),
+        )
+    }
+
+    /// The same so many times, in one loop: each waits for the last, so a call between would count.
+    pub fn x_double_times(&self, p: &Xz<F::El>, times: usize) -> Xz<F::El> {
+        self.f.kernel(
             #[inline(always)]
             || {
-                let (xx, zz) = (f.sqr(p.x), f.sqr(p.z));
-                self.traced_x(
-                    X_DOUBLE,
-                    f.sqr(f.add(xx, self.times(&self.sqrt_b, zz))),
-                    f.mul(xx, zz),
-                )
+                let (mut x, mut z) = (p.x, p.z);
+                for _ in 0..times {
+                    Xz { x, z } = self.x_double_in_line(x, z);
+                }
+                Xz { x, z }
             },
         )
+    }
+
+    #[inline(always)]
+    fn x_double_in_line(&self, x: F::El, z: F::El) -> Xz<F::El> {
+        let f = self.f;
+        let (zz, xx) = (f.sqr(z), f.sqr(x));
+        let z = f.mul(xx, zz);
+        self.traced_x(X_DOUBLE, f.sqr(f.add(xx, self.times(&self.sqrt_b, zz))), z)
     }
 
     /// Taverne 2011, §3.3: X⁴ + bZ⁴ and X²Z² for a b of one word, in M + 4S and a short product.
@@ -64,6 +78,7 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// kP ≠ ∞ from the abscissas of kP and (k + 1)P (López and Dahab 1999): I + 10M + S.
+    #[inline(never)]
     pub fn recover_y(&self, p: &Xy<F::El>, [first, second]: &[Xz<F::El>; 2]) -> Affine<F> {
         let (f, gf) = (self.f, self.gf);
         if f.vanishes(second.z) {
@@ -84,6 +99,7 @@ impl<F: LabField> Ec<'_, F> {
 
     /// The point with this x, given 1/x and the low bit of y/x, which solves
     /// U² + U = x + a + b/x²: H + 2M + S.
+    #[inline(never)]
     fn solve_for_y(&self, x: F::El, inverse: F::El, bit: bool) -> Affine<F> {
         let (f, gf) = (self.f, self.gf);
         let b_term = f.kernel(
@@ -101,6 +117,7 @@ impl<F: LabField> Ec<'_, F> {
 
     /// Doche 2013, §2.2 and §3.1: the affine point with abscissa `x`, and then each of `others`,
     /// with one inversion in all. `bit(i)` is the low bit of y/x of the i-th result. For odd m.
+    #[inline(never)]
     pub fn decompress(
         &self,
         x: F::El,

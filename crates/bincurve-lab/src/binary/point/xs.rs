@@ -5,11 +5,11 @@
 //! the extended coordinates are x = cX/Z, s = cS/Z² and T = XZ.
 
 use super::{ADD, Affine, DOUBLE, Ec, Xy};
-use crate::binary::counting::{LabField, Operation};
+use crate::binary::lab_field::{LabField, Operation};
 use crate::recode::Digit;
 
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Xszt<E> {
+pub(crate) struct Xszt<E> {
     x: E,
     s: E,
     z: E,

@@ -6,7 +6,7 @@ use super::euclid::{Work, fills, for_each_length, is_one};
 use super::{Polynomial, Wide, add_shifted, resize};
 
 /// g = z^k·b/a, with k below 2m.
-pub(in crate::binary) struct Almost {
+pub(crate) struct Almost {
     pub g: Words,
     pub k: usize,
     pub work: Work,
@@ -14,11 +14,7 @@ pub(in crate::binary) struct Almost {
 
 /// Algorithm 3.3 for a ≠ 0, with room for G words in each g: N if b = 1, else 2N. It tracks the
 /// length of u and v, which shrinks, and that of g₁ and g₂, which grows.
-pub(in crate::binary) fn almost<const N: usize, const G: usize>(
-    f: &Polynomial,
-    b: &Wide,
-    a: &Wide,
-) -> Almost {
+pub(crate) fn almost<const N: usize, const G: usize>(f: &Polynomial, b: &Wide, a: &Wide) -> Almost {
     let (mut uv, mut g) = ([resize::<N>(a), f.to_words()], [resize::<G>(b), [0; G]]);
     let mut g_length = b.iter().rposition(|&word| word != 0).unwrap_or(0) + 1;
     let (mut k, mut work) = (0, Work::default());
@@ -75,13 +71,13 @@ fn divide_by_z(
 }
 
 /// The first correction: f ≡ 1 mod z^l for its least positive exponent l, so s is g's low bits.
-pub(in crate::binary) fn correct_by_low_term(f: &Polynomial, g: &Words, k: usize) -> Words {
+pub(crate) fn correct_by_low_term(f: &Polynomial, g: &Words, k: usize) -> Words {
     let l = f.exponents().filter(|&e| e > 0).min().unwrap_or(f.m);
     divide_by_z(f, g, k, l.min(64), |low| low)
 }
 
 /// Knudsen's correction: a word at a time for any f, with Q = 1/f mod z⁶⁴.
-pub(in crate::binary) struct Knudsen {
+pub(crate) struct Knudsen {
     /// u·Q mod z⁶⁴ for each u of four bits.
     multiples: [u64; 16],
 }
@@ -109,7 +105,7 @@ impl Knudsen {
 }
 
 /// Schroeppel's correction, which only multiplies by z: 1/a = z^(2m−k)·(z^k/(z^2m·a)).
-pub(in crate::binary) fn invert_scaled<const N: usize>(f: &Polynomial, a: &Wide) -> (Words, Work) {
+pub(crate) fn invert_scaled<const N: usize>(f: &Polynomial, a: &Wide) -> (Words, Work) {
     let scaled = f.times_z(resize(a), 2 * f.m);
     let Almost { g, k, work } = almost::<N, N>(f, &resize(&[1]), &resize(&scaled));
     (f.times_z(g, 2 * f.m - k), work)

@@ -11,18 +11,13 @@
 
 use bincurve_arith::Words;
 
-use super::{Polynomial, even_bits, flip, resize};
+use super::{Polynomial, flip, resize};
+use crate::cpu::unit::{Basic, Unit};
+use crate::cpu::unrolled;
 
-/// One of the paper's tables, and the steps that lead to it.
-pub(super) struct Example {
-    /// The exponents i whose H(z^i) is stored.
-    pub stored: Vec<usize>,
-    /// From c and the size of the table, what is left of c and the root so far.
-    pub rewrite: fn(&Words, usize) -> [Words; 2],
-}
-
-/// The smallest of the paper's tables for this field that has at least so many elements.
-pub(super) fn example(f: &Polynomial, at_least: usize) -> Option<Example> {
+/// The exponents i whose H(z^i) is stored, in the smallest of the paper's tables for this field that
+/// has at least so many.
+pub(super) fn example(f: &Polynomial, at_least: usize) -> Option<Vec<usize>> {
     let odd = |from: usize, to: usize| (from..=to).step_by(2);
     let of_37 = || {
         odd(1, 19)
@@ -30,7 +25,7 @@ pub(super) fn example(f: &Polynomial, at_least: usize) -> Option<Example> {
             .chain(odd(53, 81))
             .chain(odd(157, 161))
     };
-    let stored = match (f.m, &f.r[..], at_least) {
+    Some(match (f.m, &f.r[..], at_least) {
         (163, [7, 6, 3, 0], ..=21) => odd(1, 17)
             .chain([27, 29, 33, 37, 39, 53, 57, 61, 65, 69, 73, 157])
             .collect(),
@@ -42,10 +37,6 @@ pub(super) fn example(f: &Polynomial, at_least: usize) -> Option<Example> {
         (233, [74, 0], ..=39) => odd(1, 73).chain([79, 159]).collect(),
         (233, [74, 0], ..=43) => odd(1, 79).chain(odd(155, 159)).collect(),
         _ => return None,
-    };
-    Some(Example {
-        stored,
-        rewrite: if f.m == 163 { rewrite_163 } else { rewrite_233 },
     })
 }
 
@@ -65,38 +56,42 @@ macro_rules! at {
     ($from:literal..=$to:literal by $step:literal) => { const { mask($from, $to, $step) } };
 }
 
-/// The square of 32 bits.
 #[inline(always)]
-fn spread(half: u64) -> u64 {
-    let x = (half | half << 16) & 0x0000_ffff_0000_ffff;
-    let x = (x | x << 8) & 0x00ff_00ff_00ff_00ff;
-    let x = (x | x << 4) & 0x0f0f_0f0f_0f0f_0f0f;
-    let x = (x | x << 2) & 0x3333_3333_3333_3333;
-    (x | x << 1) & 0x5555_5555_5555_5555
+fn xor(a: u64, b: u64) -> u64 {
+    a ^ b
 }
 
-/// Adds a·z^shift to c, which has room for it.
+/// Joins a·z^shift to c, which has room for it.
 #[inline(always)]
-fn shift_into<const N: usize, const D: usize>(c: &mut [u64; D], a: &[u64; N], shift: usize) {
+fn shift_into<const N: usize, const D: usize>(
+    c: &mut [u64; D],
+    a: &[u64; N],
+    shift: usize,
+    join: impl Fn(u64, u64) -> u64,
+) {
     for i in 0..N {
-        c[shift / 64 + i] ^= a[i] << (shift % 64);
-        c[shift / 64 + i + 1] ^= a[i] >> 1 >> (63 - shift % 64);
+        let at = shift / 64 + i;
+        c[at] = join(c[at], a[i] << (shift % 64));
+        c[at + 1] = join(c[at + 1], a[i] >> 1 >> (63 - shift % 64));
     }
 }
 
 /// c and the root so far, modulo z^M + r(z) with K terms in r, in N words, where D = 2N.
 ///
 /// Plain loops over whole arrays let the compiler drop every word that a mask makes zero.
-struct Equation<const M: usize, const K: usize, const N: usize, const D: usize> {
+struct Equation<U, const M: usize, const K: usize, const N: usize, const D: usize> {
+    unit: U,
     r: [usize; K],
     c: [u64; N],
     root: [u64; N],
 }
 
-impl<const M: usize, const K: usize, const N: usize, const D: usize> Equation<M, K, N, D> {
+impl<U: Unit, const M: usize, const K: usize, const N: usize, const D: usize>
+    Equation<U, M, K, N, D>
+{
     /// Replaces z^M by r(z), once.
     #[inline(always)]
-    fn fold(&self, a: &mut [u64; D]) {
+    fn fold(&self, a: &mut [u64; D], join: impl Fn(u64, u64) -> u64 + Copy) {
         let mut high = [0; N];
         for i in 0..N {
             high[i] = a[M / 64 + i] >> (M % 64) | a[M / 64 + i + 1] << (64 - M % 64);
@@ -104,18 +99,25 @@ impl<const M: usize, const K: usize, const N: usize, const D: usize> Equation<M,
         a[M / 64] &= (1 << (M % 64)) - 1;
         a[N..].copy_from_slice(&[0; N]);
         for k in 0..K {
-            shift_into(a, &high, self.r[k]);
+            shift_into(a, &high, self.r[k], join);
         }
     }
 
     #[inline(always)]
-    fn relate(&mut self, b: [u64; N], mut square: [u64; D]) {
-        self.fold(&mut square);
-        self.fold(&mut square);
+    fn reduce(&self, a: &mut [u64; D], join: impl Fn(u64, u64) -> u64 + Copy) {
+        self.fold(a, join);
+        self.fold(a, join);
+    }
+
+    /// Adds b² + b to c and b to the root, and returns b² mod f.
+    #[inline(always)]
+    fn relate(&mut self, b: [u64; N], mut square: [u64; D]) -> [u64; N] {
+        self.reduce(&mut square, xor);
         for i in 0..N {
             self.c[i] ^= b[i] ^ square[i];
             self.root[i] ^= b[i];
         }
+        resize(&square)
     }
 
     #[inline(always)]
@@ -128,27 +130,40 @@ impl<const M: usize, const K: usize, const N: usize, const D: usize> Equation<M,
 
     /// Replaces each of these terms z^i by z^(2^j·i) mod f: the paper's equation (5).
     #[inline(always)]
-    fn raise(&mut self, j: usize, mask: [u64; N]) {
+    fn raise(&mut self, j: usize, mut mask: [u64; N]) {
         let mut b = self.terms(mask);
-        for _ in 0..j {
-            let mut square = [0; D];
-            for i in 0..N {
-                [square[2 * i], square[2 * i + 1]] =
-                    [spread(b[i] & 0xffff_ffff), spread(b[i] >> 32)];
-            }
-            self.relate(b, square);
-            b.copy_from_slice(&square[..N]);
-        }
+        unrolled::<3>(
+            #[inline(always)]
+            |step| {
+                if step >= j {
+                    return;
+                }
+                // Which bits can be set at all is a constant, but one that the unit's instructions hide.
+                let (mut square, mut possible) = ([0; D], [0; D]);
+                for i in 0..N {
+                    for half in 0..2 {
+                        possible[2 * i + half] = Basic.spread(mask[i] >> (32 * half));
+                        square[2 * i + half] =
+                            self.unit.spread(b[i] >> (32 * half)) & possible[2 * i + half];
+                    }
+                }
+                b = self.relate(b, square);
+                self.reduce(&mut possible, |a, b| a | b);
+                mask = resize(&possible);
+            },
+        );
     }
 
     /// Removes each of these terms z^n with b = z^((n + lift)/2). `lift` is 0, or m − e for a term
     /// z^e of f, so that z^n is a term of b² mod f.
     #[inline(always)]
     fn lower(&mut self, lift: usize, mask: [u64; N]) {
-        let (mut b, mut square) = ([0; N], [0; D]);
-        shift_into(&mut square, &self.terms(mask), lift);
-        for i in 0..N {
-            b[i] = even_bits(square[2 * i]) | even_bits(square[2 * i + 1]) << 32;
+        let (mut b, mut square, mut possible) = ([0; N], [0; D], [0; D]);
+        shift_into(&mut square, &self.terms(mask), lift, xor);
+        shift_into(&mut possible, &mask, lift, xor);
+        for i in 0..D {
+            let bits = self.unit.even_bits(square[i]) & Basic.even_bits(possible[i]);
+            b[i / 2] |= bits << (32 * (i % 2));
         }
         self.relate(b, square);
     }
@@ -167,8 +182,11 @@ impl<const M: usize, const K: usize, const N: usize, const D: usize> Equation<M,
     }
 }
 
-fn rewrite_163(c: &Words, size: usize) -> [Words; 2] {
-    let mut e = Equation::<163, 4, 3, 6> {
+/// From c and the size of the table, what is left of c and the root so far.
+#[inline(always)]
+pub(super) fn rewrite_163(unit: impl Unit, c: &Words, size: usize) -> [Words; 2] {
+    let mut e = Equation::<_, 163, 4, 3, 6> {
+        unit,
         r: [7, 6, 3, 0],
         c: resize(c),
         root: [0; 3],
@@ -215,8 +233,10 @@ fn rewrite_163(c: &Words, size: usize) -> [Words; 2] {
     e.finish()
 }
 
-fn rewrite_233(c: &Words, size: usize) -> [Words; 2] {
-    let mut e = Equation::<233, 2, 4, 8> {
+#[inline(always)]
+pub(super) fn rewrite_233(unit: impl Unit, c: &Words, size: usize) -> [Words; 2] {
+    let mut e = Equation::<_, 233, 2, 4, 8> {
+        unit,
         r: [74, 0],
         c: resize(c),
         root: [0; 4],

@@ -6,18 +6,20 @@
 pub(super) mod almost_inverse;
 pub(super) mod euclid;
 mod examples;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) mod fewer_products;
 pub(super) mod multiply;
 pub(super) mod quadratic;
-pub(super) mod reduce;
+pub(crate) mod reduce;
 pub(super) mod roots;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) mod vector;
-pub(super) mod word;
+pub(crate) mod word;
 
 use bincurve_arith::Words;
 
 /// Room for any product of two field elements.
-pub(super) type Wide = [u64; 20];
+pub(crate) type Wide = [u64; 20];
 
 /// The first N words, padded with zeros.
 #[inline(always)]
@@ -56,26 +58,9 @@ pub(super) fn terms(a: &[u64]) -> impl Iterator<Item = usize> {
     (0..64 * a.len()).filter(|i| a[i / 64] >> (i % 64) & 1 == 1)
 }
 
-/// The 32 bits in even places, packed together.
-#[inline(always)]
-pub(super) fn even_bits(word: u64) -> u64 {
-    let x = even_nibbles(word);
-    let x = (x | x >> 4) & 0x00ff_00ff_00ff_00ff;
-    let x = (x | x >> 8) & 0x0000_ffff_0000_ffff;
-    (x | x >> 16) & 0xffff_ffff
-}
-
-/// In each byte, its four bits in even places, packed into its low half.
-#[inline(always)]
-pub(super) fn even_nibbles(word: u64) -> u64 {
-    let x = word & 0x5555_5555_5555_5555;
-    let x = (x | x >> 1) & 0x3333_3333_3333_3333;
-    (x | x >> 2) & 0x0f0f_0f0f_0f0f_0f0f
-}
-
 /// The irreducible f(z) = z^m + r(z).
 #[derive(Clone, Debug)]
-pub(super) struct Polynomial {
+pub(crate) struct Polynomial {
     pub m: usize,
     /// The exponents of r, descending to 0.
     pub r: Vec<usize>,
@@ -102,7 +87,7 @@ impl Polynomial {
         f
     }
 
-    /// c mod f, for c of degree below 2m. For the papers' fields the same code is compiled with f
+    /// c mod f, for c of degree below 2m. For the built-in fields the same code is compiled with f
     /// as a constant, as the papers' own was: otherwise it takes longer than a fast product.
     pub fn reduce(&self, c: Wide) -> Words {
         #[inline(always)]
@@ -116,7 +101,11 @@ impl Polynomial {
             (167, [6, 0]) => modulo(167, &[6, 0], c),
             (233, [74, 0]) => modulo(233, &[74, 0], c),
             (251, [7, 4, 2, 0]) => modulo(251, &[7, 4, 2, 0], c),
+            (257, [12, 0]) => modulo(257, &[12, 0], c),
+            (283, [12, 7, 5, 0]) => modulo(283, &[12, 7, 5, 0], c),
             (409, [87, 0]) => modulo(409, &[87, 0], c),
+            (431, [5, 3, 1, 0]) => modulo(431, &[5, 3, 1, 0], c),
+            (571, [10, 5, 2, 0]) => modulo(571, &[10, 5, 2, 0], c),
             (m, r) => modulo(m, r, c),
         }
     }

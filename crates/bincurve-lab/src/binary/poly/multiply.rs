@@ -4,21 +4,24 @@ use std::sync::LazyLock;
 
 use super::word::{Cost, Word};
 use super::{Wide, add_shifted, resize};
+use crate::cpu::unrolled;
 
 /// The classical method: for each bit of B from the top, add A and shift C.
-pub(in crate::binary) fn shift_and_add<W: Word>(m: usize, a: &Wide, b: &Wide) -> (Wide, Cost) {
+#[inline(always)]
+pub(crate) fn shift_and_add<W: Word>(m: usize, a: &Wide, b: &Wide) -> (Wide, Cost) {
     let (w, s, mut cost) = (W::BITS, m.div_ceil(W::BITS), Cost::default());
-    let (a, mut b, mut c) = (W::split(a), W::split(b), W::split(&Wide::default()));
-    let (a, b, c) = (&a.as_ref()[..s], b.as_mut(), &mut c.as_mut()[..2 * s]);
-    for i in (0..s * w).rev() {
-        if b[i / w].top_bit() {
-            cost.add(c, a);
-        }
-        if (1..m).contains(&i) {
-            cost.shift_left(c);
-        }
-        if i % w != 0 {
-            cost.shift_left(&mut b[i / w..][..1]);
+    let (a, b, mut c) = (W::split(a), W::split(b), W::split(&Wide::default()));
+    let (a, b, c) = (&a.as_ref()[..s], b.as_ref(), &mut c.as_mut()[..2 * s]);
+    for at in (0..s).rev() {
+        let mut word = [b[at]];
+        for j in (0..w).rev() {
+            cost.add_if(word[0].top_bit(), c, a);
+            if (1..m).contains(&(at * w + j)) {
+                cost.shift_left(c);
+            }
+            if j != 0 {
+                cost.shift_left(&mut word);
+            }
         }
     }
     (W::join(c), cost)
@@ -26,7 +29,8 @@ pub(in crate::binary) fn shift_and_add<W: Word>(m: usize, a: &Wide, b: &Wide) ->
 
 /// Han 1999, Algorithm 1: take the top bit of every word of B before each shift. The printed
 /// algorithm also shifts after the last round, and so returns z·A·B.
-pub(in crate::binary) fn shift_saving<W: Word>(m: usize, a: &Wide, b: &Wide) -> (Wide, Cost) {
+#[inline(always)]
+pub(crate) fn shift_saving<W: Word>(m: usize, a: &Wide, b: &Wide) -> (Wide, Cost) {
     let (s, mut cost) = (m.div_ceil(W::BITS), Cost::default());
     let (a, mut b, mut c) = (W::split(a), W::split(b), W::split(&Wide::default()));
     let (a, b, c) = (
@@ -36,9 +40,7 @@ pub(in crate::binary) fn shift_saving<W: Word>(m: usize, a: &Wide, b: &Wide) -> 
     );
     for j in (0..W::BITS).rev() {
         for (p, word) in b.iter().enumerate() {
-            if word.top_bit() {
-                cost.add(&mut c[p..], a);
-            }
+            cost.add_if(word.top_bit(), &mut c[p..], a);
         }
         if j != 0 {
             cost.shift_left(c);
@@ -61,7 +63,7 @@ static BYTE_PRODUCTS: LazyLock<Vec<[u16; 256]>> = LazyLock::new(|| {
 });
 
 /// Han 1999, §2: schoolbook multiplication of bytes, each product looked up.
-pub(in crate::binary) fn table_look_up(m: usize, a: &Wide, b: &Wide) -> Wide {
+pub(crate) fn table_look_up(m: usize, a: &Wide, b: &Wide) -> Wide {
     let (s, a, b, mut c) = (
         m.div_ceil(8),
         u8::split(a),
@@ -80,22 +82,21 @@ pub(in crate::binary) fn table_look_up(m: usize, a: &Wide, b: &Wide) -> Wide {
 }
 
 /// Takes the columns of a from the right and shifts b, so it stores a single element.
-pub(in crate::binary) fn comb_right_to_left<const N: usize>(a: &Wide, b: &Wide) -> Wide {
-    let (mut b, mut c, mut cost) = (*b, Wide::default(), Cost::default());
+pub(crate) fn comb_right_to_left<const N: usize>(a: &Wide, b: &Wide) -> Wide {
+    let (mut b, mut c, mut cost) = ([resize::<N>(b), [0; N]], [[0; N]; 2], Cost::default());
+    let (b, c) = (&mut b.as_flattened_mut()[..=N], c.as_flattened_mut());
     for k in 0..64 {
         for j in 0..N {
-            if a[j] >> k & 1 == 1 {
-                cost.add(&mut c[j..], &b[..=N]);
-            }
+            cost.add_if((a[j] >> k & 1).wrapping_neg(), &mut c[j..], b);
         }
-        cost.shift_left(&mut b[..=N]);
+        cost.shift_left(b);
     }
-    c
+    resize(c)
 }
 
 /// u·b for each u of v ≤ 4 bits.
 #[inline(always)]
-pub(in crate::binary) fn comb_table<const N: usize>(b: &[u64], v: usize) -> [[u64; N]; 16] {
+pub(crate) fn comb_table<const N: usize>(b: &[u64], v: usize) -> [[u64; N]; 16] {
     let (mut table, b) = ([[0; N]; 16], resize::<N>(b));
     for i in 0..v {
         let mut shifted = [0; N];
@@ -109,7 +110,7 @@ pub(in crate::binary) fn comb_table<const N: usize>(b: &[u64], v: usize) -> [[u6
 
 /// Fong 2003, Algorithm 2.1: the left-to-right comb with windows of v ≤ 4 bits.
 #[inline(always)]
-pub(in crate::binary) fn comb_window<const N: usize>(a: &Wide, b: &Wide, v: usize) -> Wide {
+pub(crate) fn comb_window<const N: usize>(a: &Wide, b: &Wide, v: usize) -> Wide {
     comb(&a[..N], &comb_table::<N>(b, v), v)
 }
 
@@ -119,13 +120,17 @@ pub(super) fn comb<const N: usize>(a: &[u64], table: &[[u64; N]; 16], v: usize) 
     let mut halves = [[0; N]; 2];
     let c = &mut halves.as_flattened_mut()[..N + a.len()];
     for k in (0..64usize.div_ceil(v)).rev() {
-        for (j, word) in a.iter().enumerate() {
-            let u = (word >> (v * k)) as usize & ((1 << v) - 1) & 15;
-            c[j..]
-                .iter_mut()
-                .zip(table[u])
-                .for_each(|(c, word)| *c ^= word);
-        }
+        unrolled::<N>(
+            #[inline(always)]
+            |j| {
+                if let Some(word) = a.get(j) {
+                    let entry = &table[(word >> (v * k)) as usize & ((1 << v) - 1) & 15];
+                    for i in 0..N {
+                        c[i + j] ^= entry[i];
+                    }
+                }
+            },
+        );
         if k != 0 {
             let mut carry = 0;
             for word in c.iter_mut() {
@@ -154,7 +159,7 @@ static BYTE_SQUARES: [u16; 256] = {
 
 /// Fong 2003, §4.4: squaring with a table of 512 bytes.
 #[inline(always)]
-pub(in crate::binary) fn square_by_table<const N: usize>(a: &Wide) -> Wide {
+pub(crate) fn square_by_table<const N: usize>(a: &Wide) -> Wide {
     let mut c = Wide::default();
     let square = |half: u64| {
         let byte = |i: usize| u64::from(BYTE_SQUARES[(half >> (8 * i)) as usize & 255]) << (16 * i);

@@ -3,6 +3,8 @@
 //! Since z^m = Σ z^e, bits at or above m come back m − e places lower for each term of r. That
 //! distance is q words and p bits.
 
+use std::ops::Range;
+
 use super::Polynomial;
 use super::word::{Cost, Word};
 
@@ -26,7 +28,7 @@ fn fold<W: Word>(a: &mut [W], at: usize, block: &[W], cost: &mut Cost) {
 
 /// Schroeppel et al. 1995: clears one word at a time, from the top.
 #[inline(always)]
-pub(in crate::binary) fn by_words<W: Word>(m: usize, r: &[usize], a: &mut [W]) -> Cost {
+pub(crate) fn by_words<W: Word>(m: usize, r: &[usize], a: &mut [W]) -> Cost {
     let (w, s, mut cost) = (W::BITS, a.len() / 2, Cost::default());
     // If r comes within a word of z^m, some bits fall back into the word that they left.
     let settles_at_once = m - r[0] >= w;
@@ -62,7 +64,7 @@ pub(in crate::binary) fn by_words<W: Word>(m: usize, r: &[usize], a: &mut [W]) -
 }
 
 /// Whether a folded block lands clear of itself, which [`by_blocks`] needs: q ≥ ⌈s/2⌉.
-pub(in crate::binary) fn blocks_fit(f: &Polynomial, w: usize) -> bool {
+pub(crate) fn blocks_fit(f: &Polynomial, w: usize) -> bool {
     (f.m - f.r[0]) / w >= f.m.div_ceil(w).div_ceil(2)
 }
 
@@ -71,40 +73,49 @@ pub(in crate::binary) fn blocks_fit(f: &Polynomial, w: usize) -> bool {
 ///
 /// Unlike the printed algorithm, this carries every shift into the temporary word, covers an odd
 /// s, folds the last bits for every term, and takes pentanomials.
-pub(in crate::binary) fn by_blocks<W: Word>(
-    f: &Polynomial,
-    a: &mut [W],
-    ascending: &[usize],
-) -> Cost {
+#[inline(always)]
+pub(crate) fn by_blocks<W: Word>(m: usize, ascending: &[usize], a: &mut [W]) -> Cost {
     let (w, s, mut cost) = (W::BITS, a.len() / 2, Cost::default());
-    let mut scratch = W::split(&Default::default());
     let middle = 2 * s - s / 2;
-    for words in [middle..2 * s, s..middle, s - 1..s] {
-        let (j, block) = (words.start, &mut scratch.as_mut()[..=words.len()]);
-        block[0] = W::ZERO;
-        if j >= s {
-            block[1..].copy_from_slice(&a[words.clone()]);
-            a[words].fill(W::ZERO);
-        } else if f.m.is_multiple_of(w) {
-            break;
-        } else {
-            block[1] = take_excess(f.m, a);
-        }
-        let mut shifted = 0;
-        for (q, p) in ascending
-            .iter()
-            .map(|distance| (distance / w, distance % w))
-        {
-            cost.shift_right(block, p - shifted);
-            shifted = p;
-            fold(a, j - q, block, &mut cost);
-        }
+    fold_block(ascending, a, middle..2 * s, &mut cost);
+    fold_block(ascending, a, s..middle, &mut cost);
+    if !m.is_multiple_of(w) {
+        let mut block = [W::ZERO, take_excess(m, a)];
+        shift_and_fold(ascending, a, s - 1, &mut block, &mut cost);
     }
     cost
 }
 
+/// Clears these words, and adds what they stand for.
+#[inline(always)]
+fn fold_block<W: Word>(ascending: &[usize], a: &mut [W], words: Range<usize>, cost: &mut Cost) {
+    let mut scratch = W::split(&Default::default());
+    let block = &mut scratch.as_mut()[..=words.len()];
+    block[1..].copy_from_slice(&a[words.clone()]);
+    a[words.clone()].fill(W::ZERO);
+    shift_and_fold(ascending, a, words.start, block, cost);
+}
+
+/// The block was taken from word j on, and has a temporary word below.
+#[inline(always)]
+fn shift_and_fold<W: Word>(
+    ascending: &[usize],
+    a: &mut [W],
+    j: usize,
+    block: &mut [W],
+    cost: &mut Cost,
+) {
+    let mut shifted = 0;
+    for distance in ascending {
+        let (q, p) = (distance / W::BITS, distance % W::BITS);
+        cost.shift_right(block, p - shifted);
+        shifted = p;
+        fold(a, j - q, block, cost);
+    }
+}
+
 /// The distances m − e, in the order that [`by_blocks`] wants.
-pub(in crate::binary) fn distances(f: &Polynomial, w: usize) -> Vec<usize> {
+pub(crate) fn distances(f: &Polynomial, w: usize) -> Vec<usize> {
     let mut distances: Vec<usize> = f.r.iter().map(|e| f.m - e).collect();
     distances.sort_by_key(|distance| distance % w);
     distances

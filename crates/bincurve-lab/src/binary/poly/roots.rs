@@ -4,15 +4,15 @@ use bincurve_arith::Words;
 use bincurve_arith::words::ZERO;
 
 use super::almost_inverse::correct_by_low_term;
-use super::{
-    Polynomial, Wide, add_shifted, even_bits, flip, monomial, multiply, reduce, resize, terms,
-};
+use super::{Polynomial, Wide, add_shifted, flip, monomial, multiply, reduce, resize, terms};
+use crate::cpu::unit::{Basic, Unit};
 
-/// Bit i is Tr(z^i). These are the power sums of f's roots, so Newton's identities give them.
-pub(in crate::binary) const fn trace_mask(exponents: &[usize]) -> Words {
+/// Bit i is Tr(z^i), to the end of the last word and for at least two.
+/// These are the power sums of f's roots, so Newton's identities give them.
+pub(crate) const fn trace_mask(exponents: &[usize]) -> Words {
     let (m, mut mask, mut i) = (exponents[0], ZERO, 1);
     mask[0] = m as u64 & 1;
-    while i < m {
+    while i < m.next_multiple_of(64) || i < 128 {
         let mut term = 1;
         while term < exponents.len() && m - exponents[term] <= i {
             let earlier = i - (m - exponents[term]);
@@ -30,7 +30,7 @@ pub(in crate::binary) const fn trace_mask(exponents: &[usize]) -> Words {
 }
 
 #[inline(always)]
-pub(in crate::binary) fn trace(mask: &Words, c: &[u64]) -> u64 {
+pub(crate) fn trace(mask: &Words, c: &[u64]) -> u64 {
     let mut sum = 0;
     for i in 0..mask.len() {
         sum ^= mask[i] & c[i];
@@ -40,17 +40,17 @@ pub(in crate::binary) fn trace(mask: &Words, c: &[u64]) -> u64 {
 
 /// c = even² + z·odd², so √c = even + √z·odd. Returns `[even, odd]`.
 #[inline(always)]
-pub(in crate::binary) fn split(c: &[u64]) -> [Words; 2] {
+pub(crate) fn split(c: &[u64]) -> [Words; 2] {
     let mut halves = [ZERO; 2];
     for (i, &word) in c.iter().enumerate() {
-        halves[0][i / 2] |= even_bits(word) << (32 * (i % 2));
-        halves[1][i / 2] |= even_bits(word >> 1) << (32 * (i % 2));
+        halves[0][i / 2] |= Basic.even_bits(word) << (32 * (i % 2));
+        halves[1][i / 2] |= Basic.even_bits(word >> 1) << (32 * (i % 2));
     }
     halves
 }
 
 /// The exponents of √z modulo z^m + z^k + 1, which are few unless k is even and small.
-pub(in crate::binary) fn root_of_z(f: &Polynomial) -> Vec<usize> {
+pub(crate) fn root_of_z(f: &Polynomial) -> Vec<usize> {
     let (m, k) = (f.m, f.r[0]);
     let sum = |i: usize, j: usize| {
         let mut sum: Wide = monomial(i);
@@ -70,7 +70,7 @@ pub(in crate::binary) fn root_of_z(f: &Polynomial) -> Vec<usize> {
 
 /// The square root by a width-4 comb over the odd bits, which are half as long as an element.
 /// `multiples` are the comb's table for √z.
-pub(in crate::binary) fn sqrt_by_comb<const N: usize>(
+pub(crate) fn sqrt_by_comb<const N: usize>(
     f: &Polynomial,
     multiples: &[[u64; N]; 16],
     c: &Wide,
@@ -83,7 +83,7 @@ pub(in crate::binary) fn sqrt_by_comb<const N: usize>(
 
 /// The square root with shifts in place of the multiplication by √z. For the fields of Examples
 /// 4.10 and 4.11 the same code is compiled with constant shifts.
-pub(in crate::binary) fn sqrt_trinomial(f: &Polynomial, root_of_z: &[usize], c: &Wide) -> Words {
+pub(crate) fn sqrt_trinomial(f: &Polynomial, root_of_z: &[usize], c: &Wide) -> Words {
     #[inline(always)]
     fn shifting(m: usize, r: &[usize], root_of_z: &[usize], c: &Wide) -> Words {
         let s = m.div_ceil(64);

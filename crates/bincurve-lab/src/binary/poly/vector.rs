@@ -1,7 +1,5 @@
 //! Field methods in 128-bit vector registers, V of them to an element.
 
-use bincurve_arith::Words;
-
 use super::euclid::{self, Register, Work};
 use super::multiply::spread;
 use super::{Polynomial, Wide, resize};
@@ -41,7 +39,7 @@ fn shift_bits(a: &mut [Vector], bits: usize) {
 /// The width-4 comb (Fong 2003, §2.1.2), on columns 128 bits apart. The high and the low half of
 /// each byte go to separate sums, so that all shifts but one are by whole bytes, as in the
 /// multiplier that Taverne (2011) compares with.
-pub(in crate::binary) fn comb<const V: usize>(simd: Simd, a: &Wide, b: &Wide) -> Wide {
+pub(crate) fn comb<const V: usize>(simd: Simd, a: &Wide, b: &Wide) -> Wide {
     simd.kernel(
         #[inline(always)]
         || {
@@ -134,7 +132,7 @@ impl<L: Level> Level for Split<L> {
 }
 
 /// Taverne 2011, §2.1: Karatsuba's method down to single words, on the carry-less multiplier.
-pub(in crate::binary) fn karatsuba<const V: usize>(simd: Simd, a: &Wide, b: &Wide) -> (Wide, u64) {
+pub(crate) fn karatsuba<const V: usize>(simd: Simd, a: &Wide, b: &Wide) -> (Wide, u64) {
     simd.kernel(
         #[inline(always)]
         || {
@@ -167,7 +165,7 @@ fn square<const V: usize>(simd: Simd, a: &Wide, square: impl Fn(Vector) -> [Vect
 }
 
 /// Taverne 2011, §2.2: a byte shuffle looks up the squares of sixteen half-bytes at once.
-pub(in crate::binary) fn square_by_shuffle<const V: usize>(simd: Simd, a: &Wide) -> Wide {
+pub(crate) fn square_by_shuffle<const V: usize>(simd: Simd, a: &Wide) -> Wide {
     simd.kernel(
         #[inline(always)]
         || {
@@ -193,7 +191,7 @@ pub(in crate::binary) fn square_by_shuffle<const V: usize>(simd: Simd, a: &Wide)
 }
 
 /// One carry-less product for each word, since the cross terms cancel.
-pub(in crate::binary) fn square_by_multiplier<const V: usize>(simd: Simd, a: &Wide) -> Wide {
+pub(crate) fn square_by_multiplier<const V: usize>(simd: Simd, a: &Wide) -> Wide {
     simd.kernel(
         #[inline(always)]
         || {
@@ -207,67 +205,43 @@ pub(in crate::binary) fn square_by_multiplier<const V: usize>(simd: Simd, a: &Wi
     )
 }
 
-/// The even and the odd bits of the first `vectors` pairs of words, each packed together.
-#[inline(always)]
-pub(in crate::binary) fn split(simd: Simd, c: &Words, vectors: usize) -> [Words; 2] {
-    // Bits 0 and 2 of a half-byte go to bits 0 and 1, and bits 1 and 3 go to bits 4 and 5.
-    let table = simd.vector([0x1312_0302_1110_0100, 0x3332_2322_3130_2120]);
-    let gather = simd.vector([0x0e0c_0a08_0604_0200, 0x0f0d_0b09_0705_0301]);
-    let (nibbles, middle) = (
-        simd.vector([0x0f0f_0f0f_0f0f_0f0f; 2]),
-        simd.vector([0x00f0_00f0_00f0_00f0; 2]),
-    );
-    let mut halves = [Words::default(); 2];
-    for i in 0..vectors {
-        let x = simd.vector([c[2 * i], if 2 * i + 1 < c.len() { c[2 * i + 1] } else { 0 }]);
-        let high = table.shift_left(2).look_up(x.shift_right(4).and(nibbles));
-        let x = table.look_up(x.and(nibbles)).xor(high);
-        // Each byte now has its even bits below its odd ones. Trade halves with the next byte.
-        let trade = x.shift_right(4).xor(x).and(middle);
-        [halves[0][i], halves[1][i]] = x
-            .xor(trade)
-            .xor(trade.shift_left(4))
-            .look_up(gather)
-            .words();
-    }
-    halves
-}
-
 impl<const V: usize> Register for [Vector; V] {
     #[inline(always)]
-    fn degree(&self) -> usize {
-        let word = |i: usize| self[i / 2].words()[i % 2];
-        let top = (1..2 * V).rev().find(|&i| word(i) != 0).unwrap_or(0);
-        64 * top + (word(top) | 1).ilog2() as usize
+    fn exchange_if(condition: bool, a: &mut Self, b: &mut Self) {
+        let mask = a[0].with_words([u64::from(condition).wrapping_neg(); 2]);
+        for (a, b) in a.iter_mut().zip(b) {
+            let difference = a.xor(*b).and(mask);
+            (*a, *b) = (a.xor(difference), b.xor(difference));
+        }
     }
 
     #[inline(always)]
-    fn add_shifted(&mut self, other: &Self, mut j: usize, _: usize, work: &mut Work) {
+    fn add_shifted(&mut self, other: &Self, j: usize, work: &mut Work) {
         work.word_operations += V as u64;
         let mut other = *other;
-        while j > 64 {
-            shift_bits(&mut other, 64);
-            j -= 64;
-        }
         shift_bits(&mut other, j);
         add(self, &other);
     }
+
+    #[inline(always)]
+    fn raise(&mut self) {
+        shift_bits(self, 64);
+    }
 }
 
-/// Fong 2003, §2.1.2: Algorithm 3.1 with all four variables in vectors, G of them for each g.
-pub(in crate::binary) fn euclid<const V: usize, const G: usize>(
+/// Fong 2003, §2.1.2: Algorithm 3.1 with each g in G vectors. The N words of u and v stay where their
+/// degrees can be found at once: moving them out of vectors at each step doubles the time.
+pub(crate) fn euclid<const N: usize, const G: usize>(
     simd: Simd,
     f: &Polynomial,
     b: &Wide,
     a: &Wide,
 ) -> (Wide, Work) {
-    let f = f.to_words();
     simd.kernel(
         #[inline(always)]
         || {
-            let uv = [load::<V>(simd, a), load(simd, &f)];
-            let (g, work) =
-                euclid::extended(uv, [load::<G>(simd, b), load(simd, &resize(&[]))], 2 * G);
+            let uv = [resize::<N>(a), f.to_words()];
+            let (g, work) = euclid::extended(uv, [load::<G>(simd, b), load(simd, &resize(&[]))]);
             (store(&g), work)
         },
     )

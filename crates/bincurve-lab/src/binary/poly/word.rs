@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXorAssign, Shl, Shr};
 
 use super::Wide;
 
-pub(in crate::binary) trait Word:
+pub(crate) trait Word:
     Copy
     + Eq
     + BitXorAssign
@@ -20,10 +20,8 @@ pub(in crate::binary) trait Word:
 
     fn split(wide: &Wide) -> Self::Array;
     fn join(words: &[Self]) -> Wide;
-
-    fn top_bit(self) -> bool {
-        self >> (Self::BITS - 1) != Self::ZERO
-    }
+    /// All ones if the top bit is set, and else zero.
+    fn top_bit(self) -> Self;
 }
 
 macro_rules! word {
@@ -33,17 +31,28 @@ macro_rules! word {
             const ZERO: Self = 0;
             type Array = [$t; size_of::<Wide>() / size_of::<$t>()];
 
+            #[inline(always)]
             fn split(wide: &Wide) -> Self::Array {
-                let bits = <Self as Word>::BITS;
-                std::array::from_fn(|i| (wide[i * bits / 64] >> (i * bits % 64)) as $t)
+                let mut words: Self::Array = bytemuck::cast(*wide);
+                if cfg!(target_endian = "big") {
+                    words.chunks_mut(8 / size_of::<$t>()).for_each(<[$t]>::reverse);
+                }
+                words
             }
 
+            #[inline(always)]
             fn join(words: &[Self]) -> Wide {
-                let (mut wide, bits) = (Wide::default(), <Self as Word>::BITS);
-                for (i, &word) in words.iter().enumerate() {
-                    wide[i * bits / 64] |= u64::from(word) << (i * bits % 64);
+                let mut all: Self::Array = [0; _];
+                all[..words.len()].copy_from_slice(words);
+                if cfg!(target_endian = "big") {
+                    all.chunks_mut(8 / size_of::<$t>()).for_each(<[$t]>::reverse);
                 }
-                wide
+                bytemuck::cast(all)
+            }
+
+            #[inline(always)]
+            fn top_bit(self) -> Self {
+                (self >> (<$t>::BITS - 1)).wrapping_neg()
             }
         }
     )*};
@@ -53,7 +62,7 @@ word!(u8, u16, u32, u64);
 
 /// The work of a processor that shifts one word by one bit at a time.
 #[derive(Clone, Copy, Default)]
-pub(in crate::binary) struct Cost {
+pub(crate) struct Cost {
     pub shifts: u64,
     pub additions: u64,
 }
@@ -77,6 +86,16 @@ impl Cost {
             (*word, carry) = (*word >> bits | carry, *word << 1 << (W::BITS - 1 - bits));
             self.shifts += bits as u64;
         }
+    }
+
+    /// Adds a to the first words of c if `mask` is all ones. A branch would be mispredicted half of
+    /// the time.
+    #[inline(always)]
+    pub fn add_if<W: Word>(&mut self, mask: W, c: &mut [W], a: &[W]) {
+        for (c, &a) in c.iter_mut().zip(a) {
+            *c ^= a & mask;
+        }
+        self.additions += u64::from(mask != W::ZERO) * a.len() as u64;
     }
 
     /// Adds a to the first words of c.

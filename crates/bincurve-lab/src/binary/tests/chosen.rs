@@ -1,13 +1,12 @@
 //! The point methods on chosen field methods, and at chosen splits.
 
 use super::named::inputs;
+use crate::base::counts::{DIVISIONS, Op};
+use crate::base::method::Method;
 use crate::binary::field_methods::{self, Domain};
-use crate::binary::tables::on_fongs_arithmetic;
 use crate::binary::{BinaryCurve, Primitive, point_methods};
-use crate::counts::{DIVISIONS, Op};
 use crate::family::AnyField;
-use crate::registry::Method;
-use crate::setup::{Choice, Setup};
+use crate::family::{Choice, Setup};
 
 fn check(curve: &BinaryCurve, method: &Method, count: usize) {
     let Ok(plan) = curve.plan(method, method.default_window()) else {
@@ -26,8 +25,14 @@ fn check(curve: &BinaryCurve, method: &Method, count: usize) {
 
 #[test]
 fn every_point_method_on_fongs_arithmetic() {
+    let setup = Setup {
+        multiplier: Choice::parse("mul-comb-window").ok(),
+        inverter: Choice::parse("inv-euclid").ok(),
+        solver: Choice::parse("solve-small-table:30").ok(),
+        ..Setup::default()
+    };
     for name in ["K-163", "B-233"] {
-        let curve = on_fongs_arithmetic(&BinaryCurve::named(name).unwrap()).unwrap();
+        let curve = BinaryCurve::named(name).unwrap().with(&setup).unwrap();
         for entry in point_methods::ENTRIES {
             check(&curve, &entry.method, usize::MAX);
         }
@@ -73,7 +78,15 @@ fn every_field_method_in_its_role() {
                     .iter()
                     .flat_map(|chosen| ["halve-and-add-left", "halve-and-add"].map(|m| (chosen, m)))
                 {
-                    check(chosen, Method::named(method).unwrap(), 1);
+                    check(
+                        chosen,
+                        &point_methods::ENTRIES
+                            .iter()
+                            .find(|entry| entry.method.name == method)
+                            .unwrap()
+                            .method,
+                        1,
+                    );
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! The stated cost of each formula, by counting.
 
+use crate::base::counts::{Counter, STORED};
+use crate::binary::field_methods::choice;
 use crate::binary::point::Ec;
 use crate::binary::{BinaryCurve, Primitive};
-use crate::counts::Counter;
+use crate::family::AnyField;
 
 /// M, S, I, H and R.
 fn cost(curve: &str, primitive: Primitive) -> [u64; 5] {
@@ -19,6 +21,7 @@ fn point_operations() {
     assert_eq!(cost("B-163", Primitive::AffineAdd), [2, 1, 1, 0, 0]);
     assert_eq!(cost("B-163", Primitive::Double), [4, 5, 0, 0, 0]);
     assert_eq!(cost("K-163", Primitive::Double), [3, 5, 0, 0, 0]);
+    assert_eq!(cost("B-163", Primitive::DoubleByConstants), [4, 5, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::AddMixed), [8, 5, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::AddMerged), [8, 5, 0, 0, 0]);
     assert_eq!(cost("B-163", Primitive::AddGeneral), [13, 4, 0, 0, 0]);
@@ -74,5 +77,47 @@ fn later_coordinates() {
         assert_eq!(cost(&|| _ = ec.double_and_add_lambda(&p, &affine)), [10, 6]);
         assert_eq!(cost(&|| _ = ec.double_xs(&r)), [double_xs, 5]);
         assert_eq!(cost(&|| _ = ec.add_xs(&r, &s)), [add_xs, 2]);
+    }
+}
+
+#[test]
+fn the_doubling_by_constants_doubles_for_any_a() {
+    for name in ["B-163", "K-233", "sect113r1"] {
+        let curve = BinaryCurve::named(name).unwrap();
+        let ec = Ec::new(curve.general(None), &curve);
+        let p = ec
+            .double(&ec.lift(&ec.load(&curve.samples()[0].points[0])))
+            .unwrap();
+        let once = ec.double_by_constants(&(p, ec.gf.square_times(p.z, 1)));
+        let [ours, expected] = [
+            Some(ec.double_by_constants(&once).0),
+            ec.double(&ec.double(&Some(p))),
+        ];
+        assert!(
+            ec.store(&ec.normalise(&ours)) == ec.store(&ec.normalise(&expected)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn tavernes_solver_and_multipliers_have_their_sizes() {
+    let field = BinaryCurve::named("K-409").unwrap().field;
+    let count = |name, key| {
+        field
+            .runs(choice(name).method, 0, 0)
+            .map(|mut runs| runs.next().unwrap().get(key))
+    };
+    assert_eq!(count("solve-taverne", STORED), Ok(16 * 52));
+    for (name, products) in [
+        ("mul-clmul", 27),
+        ("mul-clmul-terms", 22),
+        ("mul-clmul-toom", 30),
+    ] {
+        assert!(
+            count(name, "carry_less_products")
+                .into_iter()
+                .all(|count| count == products)
+        );
     }
 }

@@ -3,13 +3,12 @@
 use num_bigint::BigUint;
 
 use super::windows;
+use crate::base::random::Random;
 use crate::binary::field::BinaryField;
 use crate::binary::field_methods::{self, Domain, ENTRIES};
 use crate::binary::from_words;
 use crate::binary::kernels::Context;
 use crate::binary::poly::{monomial, resize};
-use crate::random::Random;
-use crate::registry::Method;
 
 struct Slow(BigUint);
 
@@ -141,7 +140,7 @@ fn random_and_edge_elements_of_fields_of_every_shape() {
 /// A solver is linear, so this covers every input.
 #[test]
 fn each_of_fongs_tables_solves_for_every_monomial() {
-    let entry = field_methods::find(Method::named("solve-small-table").unwrap());
+    let entry = field_methods::find(field_methods::choice("solve-small-table").method);
     for (exponents, sizes) in [
         (&[163, 7, 6, 3, 0][..], &[21, 30, 37, 38][..]),
         (&[233, 74, 0], &[39, 43, 44]),

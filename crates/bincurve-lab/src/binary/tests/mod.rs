@@ -6,7 +6,7 @@ mod fields;
 mod named;
 mod tiny;
 
-use crate::registry::Method;
+use crate::base::method::Method;
 
 /// Every allowed window if there are few, and else the least, the default and the greatest.
 fn windows(method: &Method) -> Vec<u32> {

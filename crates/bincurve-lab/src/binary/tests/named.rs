@@ -4,10 +4,10 @@ use bincurve_arith::{Affine, curves};
 use num_bigint::BigUint;
 
 use super::windows;
-use crate::binary::mul::Input;
+use crate::base::counts::Counter;
+use crate::binary::curve::Input;
 use crate::binary::point_methods::ENTRIES;
 use crate::binary::{BinaryCurve, to_words};
-use crate::counts::Counter;
 use crate::family::AnyCurve;
 
 /// Random inputs, then edge scalars, then edge points.

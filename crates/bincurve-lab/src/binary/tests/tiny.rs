@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::windows;
 use crate::binary::BinaryCurve;
-use crate::binary::mul::Input;
+use crate::binary::curve::Input;
 use crate::binary::point_methods::{ENTRIES, Entry, Needs};
 use crate::binary::poly::resize;
 

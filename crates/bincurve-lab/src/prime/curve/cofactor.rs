@@ -3,15 +3,14 @@
 use num_bigint::BigUint;
 
 use super::{Coordinates, Curve, Group, Point};
-use crate::point_count::Abscissas;
-use crate::prime::field::{El, Parameters};
+use crate::base::point_count::Abscissas;
+use crate::prime::field::El;
 
 impl<const W: usize> Curve<W> {
     /// The x whose coefficients are the digits of `number` in base p, and x³ + ax + b.
     fn abscissa(&self, number: &BigUint) -> [El<W>; 2] {
-        let (Parameters { p, n, .. }, f) = (&self.field.parameters, self.group().f);
-        let digits: Vec<_> = (0..*n as u32).map(|i| number / p.pow(i) % p).collect();
-        let x = f.load(&digits);
+        let f = self.group().f;
+        let x = f.load(&self.field.parameters.digits(number));
         [x, f.add(&f.mul(&f.add(&f.sqr(&x), &self.a), &x), &self.b)]
     }
 }

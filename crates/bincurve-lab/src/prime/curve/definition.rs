@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::frobenius::Expansion;
 use super::ladder::MontgomeryForm;
 use super::{Curve, DoublingKind, Point};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::parse;
+use crate::base::point_count::{self, WRONG_COFACTOR};
+use crate::base::primality::is_prime;
 use crate::family::AnyCurve;
-use crate::parse;
-use crate::point_count::{self, WRONG_COFACTOR};
-use crate::primality::is_prime;
+use crate::family::Setup;
 use crate::prime::field::{AnyWidth, El, Parameters, PrimeField, TUNED};
 use crate::prime::text;
-use crate::setup::Setup;
 
 /// A built-in curve's definition, and the curve once someone has asked for it.
 type Entry = (Value, OnceLock<Result<Arc<Curve<TUNED>>>>);

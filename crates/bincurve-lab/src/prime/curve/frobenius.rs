@@ -10,16 +10,16 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
 use super::group::{Affine, Group};
-use super::multiply::{Coordinates, Term, signed_window};
-use super::projective::DoublingKind;
-use crate::counts::Phase;
+use super::multiply::{Coordinates, Term, signed_window, window_digits};
+use crate::base::counts::Phase;
 use crate::prime::field::Parameters;
+use crate::prime::field::formulas::DoublingKind;
 
 #[derive(Clone)]
 pub struct Expansion {
     p: BigInt,
     n: usize,
-    trace: BigInt,
+    pub trace: BigInt,
 }
 
 impl Expansion {
@@ -77,6 +77,16 @@ impl<const W: usize> Group<'_, W> {
             };
             terms.extend(signed_window(digit.magnitude(), 1).map(placed));
         }
+        self.show_digits(|| {
+            let signed = |digit: &BigInt| {
+                let sign = if digit.sign() == Sign::Minus { -1 } else { 1 };
+                window_digits(digit.magnitude(), 1)
+                    .iter()
+                    .map(|d| sign * d)
+                    .collect()
+            };
+            digits.iter().map(signed).collect()
+        });
         terms.sort_by_key(|term| Reverse(term.position));
         self.evaluate(&terms, &self.conjugates(p, digits.len()), coordinates)
     }

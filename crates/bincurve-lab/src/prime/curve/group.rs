@@ -1,10 +1,10 @@
 //! The group law on y² = x³ + ax + b: affine formulas, conversions, and a running sum.
 
-use super::projective::{Doubling, DoublingKind, Projective};
-use crate::counts::{Counter, Op, Phase};
+use crate::base::counts::{Counter, Op, Phase};
+use crate::base::element::Step;
+use crate::prime::field::formulas::{Doubling, DoublingKind, Projective};
 use crate::prime::field::{El, Field, invert_together};
 use crate::prime::text;
-use crate::report::Step;
 
 #[derive(Clone, Copy)]
 pub struct Point<const W: usize> {
@@ -45,15 +45,19 @@ impl<const W: usize> Group<'_, W> {
         }
     }
 
+    /// Shows recoded scalars in the trace.
+    pub fn show_digits(&self, rows: impl FnOnce() -> Vec<Vec<i16>>) {
+        if let Some(counter) = self.counter {
+            counter.digits(rows);
+        }
+    }
+
     #[inline]
     pub fn record(&self, Event(op, plural): Event, coordinates: &[(&'static str, &El<W>)]) {
         let Some(counter) = self.counter else { return };
         counter.count(Op::Other(plural), 1);
         let written = |&(name, value): &(_, &El<W>)| (name, text::element(&self.f.store(value)));
-        counter.step(|| Step {
-            op,
-            coordinates: coordinates.iter().map(written).collect(),
-        });
+        counter.step(|| Step::new(op, coordinates.iter().map(written).collect()));
     }
 
     fn record_projective(&self, event: Event, p: &Projective<W>) {

@@ -6,8 +6,9 @@
 use num_bigint::BigUint;
 
 use super::group::{Affine, Event, Group, Point};
-use super::projective::XOnly;
-use crate::prime::field::{El, Field};
+use crate::prime::field::formulas::XOnly;
+use crate::prime::field::{El, Field, Residue};
+use crate::recode;
 
 const STEP: Event = Event("ladder", "ladder_steps");
 
@@ -31,6 +32,11 @@ impl<const W: usize> MontgomeryForm<W> {
             b: *b,
             inverse_b: f.invert(b),
         }
+    }
+
+    /// The x that belongs to u.
+    pub fn abscissa(&self, f: &dyn Field<W>, u: &El<W>) -> El<W> {
+        f.mul(&f.add(u, &self.third_a), &self.inverse_b)
     }
 
     /// The a and b of the Weierstrass equation: with t = A/3, (1 − 3t²)/B² and (2t² − 1)t/B³.
@@ -59,6 +65,7 @@ impl<const W: usize> Group<'_, W> {
             },
             XOnly { x: u, z: f.one() },
         );
+        self.show_digits(|| vec![recode::binary(&Residue::from_big(k))]);
         for i in (0..k.bits()).rev() {
             let (doubled, summed) = if k.bit(i) {
                 (&mut t, &mut s)
@@ -90,7 +97,7 @@ impl<const W: usize> Group<'_, W> {
         let correction = f.add(&form.twice_a, &f.mul(&f.sqr(&f.sub(&u1, &u)), &u2));
         let v1 = f.mul(&f.sub(&product, &correction), &inverses[2]);
         Some(Point {
-            x: f.mul(&f.add(&u1, &form.third_a), &form.inverse_b),
+            x: form.abscissa(f, &u1),
             y: f.mul(&v1, &form.inverse_b),
         })
     }

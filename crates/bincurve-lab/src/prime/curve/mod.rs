@@ -5,42 +5,32 @@ mod definition;
 mod frobenius;
 mod group;
 mod ladder;
+pub mod methods;
 mod multiply;
-pub mod projective;
 
+pub use super::field::formulas::DoublingKind;
 pub use definition::{built_in, from_json, named, names};
 pub use group::{Affine, Group, Point};
-pub use multiply::Coordinates;
-pub use projective::DoublingKind;
+pub use multiply::{Algorithm, Coordinates};
 
 use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::field::{Counting, El, PrimeField};
-use super::{methods, text};
-use crate::clock::{Workload, rotating};
-use crate::counts::Counter;
-use crate::error::{Error, Result};
-use crate::family::{AnyCurve, AnyField, Footprint, Job, Runs, Suitability};
-use crate::random::Random;
-use crate::registry::Method;
-use crate::report::Element;
-use crate::setup::Setup;
+use super::text;
+use crate::base::clock::{FEW_INPUTS, MANY_INPUTS, Workload, rotating};
+use crate::base::counts::Counter;
+use crate::base::counts::Runs;
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::limbs::resize;
+use crate::base::method::Method;
+use crate::base::random::Random;
+use crate::family::Setup;
+use crate::family::{self, AnyCurve, AnyField, Footprint, Job, Law, Register, Suitability};
 use frobenius::Expansion;
 use ladder::MontgomeryForm;
-
-/// How many scalars and points a timed method takes in turn.
-const INPUTS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    Binary,
-    Window(Coordinates),
-    ProjectiveWindow,
-    Ladder,
-    Frobenius { affine: bool },
-}
 
 /// A checked curve, with a generator of odd prime order.
 pub struct Curve<const W: usize> {
@@ -91,7 +81,7 @@ impl<const W: usize> Curve<W> {
             let points = std::iter::successors(Some(step), |p| Some(group.add(p, &step)));
             points
                 .filter(Option::is_some)
-                .take(INPUTS)
+                .take(FEW_INPUTS)
                 .map(|p| (random.below(&self.order), p))
                 .collect()
         })
@@ -118,14 +108,18 @@ impl<const W: usize> Curve<W> {
         }
     }
 
-    fn read_point(&self, method: &'static Method, written: &str) -> Result<Affine<W>> {
+    fn checked_point(&self, what: &str, written: &str) -> Result<Affine<W>> {
         let group = self.group();
         let point = text::point(written, &self.field.parameters)?;
         let point = point.map(|[x, y]| Point {
             x: group.f.load(&x),
             y: group.f.load(&y),
         });
-        self.check_point("point", &point)?;
+        self.check_point(what, &point).map(|()| point)
+    }
+
+    fn point_for(&self, method: &'static Method, written: &str) -> Result<Affine<W>> {
+        let (group, point) = (self.group(), self.checked_point("point", written)?);
         // The group may have points of this order that are no multiples of the generator.
         if let (Algorithm::Frobenius { .. }, Ok(expansion)) =
             (methods::algorithm(method)?, &self.expansion)
@@ -206,8 +200,32 @@ impl<const W: usize> AnyCurve for Curve<W> {
         .filter(|names| !names.is_empty())
     }
 
-    fn hex(&self, coordinate: &Element) -> String {
-        text::packed_hex(coordinate, &self.field.parameters)
+    fn law(&self) -> Law<'_> {
+        Law {
+            f: &*self.field,
+            a: self.field.register(&self.a),
+            b: self.field.register(&self.b),
+        }
+    }
+
+    fn read_point(&self, what: &str, text: Option<&str>) -> Result<family::Point> {
+        let point = text.map_or(Ok(self.generator), |text| self.checked_point(what, text))?;
+        Ok(point.map(|p| [p.x, p.y].map(|c| self.field.register(&c))))
+    }
+
+    fn frobenius_trace(&self) -> Option<BigInt> {
+        self.expansion
+            .as_ref()
+            .ok()
+            .map(|expansion| expansion.trace.clone())
+    }
+
+    fn abscissa_of_ladder(&self, u: &Register) -> Option<Register> {
+        let x = self
+            .montgomery
+            .as_ref()?
+            .abscissa(self.group().f, &resize(u));
+        Some(self.field.register(&x))
     }
 
     fn footprint(&self, method: &'static Method, window: u32) -> Result<Footprint> {
@@ -257,7 +275,7 @@ impl<const W: usize> AnyCurve for Curve<W> {
         let (algorithm, term) = (methods::algorithm(job.method)?, &job.terms[0]);
         let point = term
             .point
-            .map_or(Ok(self.generator), |text| self.read_point(job.method, text))?;
+            .map_or(Ok(self.generator), |text| self.point_for(job.method, text))?;
         let product = self.counted(counter, |group| {
             self.multiply(group, algorithm, job.window, &term.scalar, &point)
         });
@@ -266,7 +284,12 @@ impl<const W: usize> AnyCurve for Curve<W> {
 
     fn workload(&self, method: &'static Method, window: u32) -> Result<Workload<'_>> {
         let algorithm = methods::algorithm(method)?;
-        Ok(rotating(self.inputs().to_vec(), move |(k, p)| {
+        let mut random = Random::seeded(10, self.setup.seed);
+        let points = self.inputs().iter().cycle().take(MANY_INPUTS);
+        let inputs = points
+            .map(|(_, p)| (random.below(&self.order), p))
+            .collect();
+        Ok(rotating(inputs, move |(k, p)| {
             self.multiply(self.group(), algorithm, window, k, p)
         }))
     }

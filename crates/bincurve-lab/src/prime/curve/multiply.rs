@@ -3,10 +3,19 @@
 use num_bigint::BigUint;
 
 use super::group::{Affine, Group};
-use super::projective::{DoublingKind, Projective};
-use crate::counts::Phase;
+use crate::base::counts::Phase;
 use crate::prime::field::Residue;
-use crate::recode;
+use crate::prime::field::formulas::{DoublingKind, Projective};
+use crate::recode::{self, Digit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    Binary,
+    Window(Coordinates),
+    ProjectiveWindow,
+    Ladder,
+    Frobenius { affine: bool },
+}
 
 /// The coordinates of the running sum. What is added to it is affine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +32,14 @@ pub struct Term {
     pub negative: bool,
 }
 
+/// k in odd digits below 2^w, lowest first.
+pub fn window_digits(k: &BigUint, w: u32) -> Vec<Digit> {
+    recode::wnaf(&Residue::from_big(k), w + 1)
+}
+
 /// The terms of k in odd digits below 2^w, highest first. Digit d is entry (|d| − 1)/2.
 pub fn signed_window(k: &BigUint, w: u32) -> impl Iterator<Item = Term> + use<> {
-    let digits = recode::wnaf(&Residue::from_big(k), w + 1);
-    let nonzero = digits
+    let nonzero = window_digits(k, w)
         .into_iter()
         .enumerate()
         .rev()
@@ -117,6 +130,7 @@ impl<const W: usize> Group<'_, W> {
 
     /// One doubling for each bit of k, and one addition for each bit that is set.
     pub fn binary(&self, k: &BigUint, p: &Affine<W>, coordinates: Coordinates) -> Affine<W> {
+        self.show_digits(|| vec![recode::binary(&Residue::from_big(k))]);
         let set = (0..k.bits()).rev().filter(|&i| k.bit(i));
         let terms: Vec<_> = set
             .map(|i| Term {
@@ -137,6 +151,7 @@ impl<const W: usize> Group<'_, W> {
         coordinates: Coordinates,
     ) -> Affine<W> {
         self.enter(Phase::Precompute);
+        self.show_digits(|| vec![window_digits(k, w)]);
         let terms: Vec<_> = signed_window(k, w).collect();
         self.evaluate(&terms, &self.odd_multiples(p, w), coordinates)
     }
@@ -172,6 +187,7 @@ impl<const W: usize> Group<'_, W> {
             table.push(table[i - 1]);
             self.add_projective(&mut table[i], &twice, false);
         }
+        self.show_digits(|| vec![window_digits(k, w)]);
         let terms: Vec<_> = signed_window(k, w).collect();
         self.evaluate_projective(&terms, &table, kind, false)
     }

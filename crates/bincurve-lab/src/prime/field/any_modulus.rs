@@ -4,18 +4,20 @@ use num_bigint::BigUint;
 
 use super::Parameters;
 use super::euclid::{self, Modulus};
-use super::limbs::Residue;
+use super::methods;
 use super::operation::{Domain, Extension, Operation};
-use super::parameters::MAX_DEGREE;
 use super::subfield::{Counting, Runtime, Subfield};
-use super::surface::{INPUTS, random_operands, read_operands};
-use crate::clock::{Workload, rotating};
-use crate::counts::{Counter, Op};
-use crate::error::{Error, Result};
-use crate::family::{AnyField, Runs, Suitability};
-use crate::prime::{methods, text};
-use crate::registry::Method;
-use crate::report::Element;
+use super::surface::{inputs_for, random_operands, read_operands};
+use crate::base::clock::{Workload, rotating};
+use crate::base::counts::Runs;
+use crate::base::counts::{Counter, Op};
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::limbs::Residue;
+use crate::base::method::Method;
+use crate::family::{AnyField, Suitability};
+use crate::prime::parameters::MAX_DEGREE;
+use crate::prime::text;
 
 const CAPACITY: usize = MAX_DEGREE + 1;
 
@@ -178,7 +180,8 @@ impl AnyModulus {
         method: &Method,
         seed: u64,
     ) -> Result<Workload<'_>> {
-        let inputs = random_operands(&self.sizes, Domain::Nonzero, seed).take(INPUTS);
+        let inputs =
+            random_operands(&self.sizes, Domain::Nonzero, seed).take(inputs_for(Domain::Nonzero));
         let (inputs, invert) = (
             inputs.map(|[a, _]| self.residues(&a)).collect(),
             self.inverter(method)?,
@@ -199,6 +202,14 @@ impl AnyField for AnyModulus {
             Ok(Operation::Extension(Extension::Ie | Extension::Ip | Extension::Im)) => Ok(()),
             _ => Err(ONLY_EUCLID.into()),
         }
+    }
+
+    fn hex(&self, element: &Element) -> String {
+        text::packed_hex(element, &self.sizes)
+    }
+
+    fn operands(&self, method: &'static Method, seed: u64) -> Result<crate::family::Operands<'_>> {
+        super::surface::vector_operands(&self.sizes, method, seed)
     }
 
     fn run(

@@ -1,17 +1,18 @@
-//! Chooses the code for a field: specialised for the ten of Lim and Hwang's Table 2 and for P-224,
-//! and general for any other.
+//! Chooses the code for a field: specialised for the ten of Lim and Hwang's Table 2 and a few more,
+//! compiled for its n if an element fits four words, and general for any other.
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::extension::{Extension, Vector};
-use super::parameters::MAX_DEGREE;
-use super::subfield::{Multiword, Runtime, Subfield, Word};
+use super::cubic::Cubic;
+use super::extension::{Extension, Unrolled, Vector};
+use super::subfield::{Multiword, Runtime, Short, Subfield, Word};
 use super::{Parameters, PrimeField, p224};
 use crate::cpu::prime::extension_multiplier;
+use crate::prime::parameters::MAX_DEGREE;
 
-/// The words of an element in a specialised field.
+/// The words of an element in a specialised field, and in any other that fits them.
 pub const TUNED: usize = 4;
 /// The words of an element in any other.
 pub const GENERAL: usize = MAX_DEGREE;
@@ -23,7 +24,9 @@ pub enum AnyWidth {
 
 impl AnyWidth {
     pub fn new(parameters: Parameters) -> Self {
-        tuned(&parameters).map_or_else(|| Self::General(general(&parameters)), Self::Tuned)
+        tuned(&parameters)
+            .or_else(|| compact(&parameters))
+            .map_or_else(|| Self::General(general(&parameters)), Self::Tuned)
     }
 }
 
@@ -60,6 +63,10 @@ fn tuned(field: &Parameters) -> Option<PrimeField<TUNED>> {
                     let (subfield, vector) = fields!($kind $types $m $c $n $omega);
                     Some(extension::<_, TUNED, { $n + 1 }>(field, subfield, vector))
                 })*
+                (57, 13, 3, 2) => {
+                    let cubic = Arc::new(Cubic::new(field));
+                    Some(PrimeField::new(field, cubic.clone(), cubic, false))
+                }
                 (_, 0u64.., _, 0u64..) => None,
             }
         };
@@ -83,9 +90,38 @@ fn tuned(field: &Parameters) -> Option<PrimeField<TUNED>> {
         2^28 - 57, 7, 2: vector(u32, u64);
         2^28 - 165, 6, 2: vector(u32, u64);
         2^32 - 5, 5, 2: word(u32, u128);
-        2^57 - 13, 3, 2: word(u64, u128);
+        2^31 - 1, 6, 5: word(u32, u128);
         2^89 - 1, 2, 3: words(2, 3);
         2^160 - 2933, 1, 1: words(3, 5);
+    }
+}
+
+/// A field whose elements fit four words, with its products compiled for its n.
+#[allow(clippy::manual_range_patterns)]
+fn compact(field: &Parameters) -> Option<PrimeField<TUNED>> {
+    macro_rules! fields {
+        ($($bits:literal, [$($n:literal)*], $capacity:literal: $subfield:ty;)*) => {
+            match (field.p.bits(), field.n) {
+                $((..=$bits, $($n)|*) => {
+                    let mut extension = Extension::<_, TUNED, $capacity>::new(<$subfield>::new(field), field, None);
+                    $(if field.n == $n {
+                        extension.unrolled = Some(Unrolled::for_degree::<$n>());
+                    })*
+                    let extension = Arc::new(extension);
+                    Some(PrimeField::new(field, extension.clone(), extension, false))
+                })*
+                _ => None,
+            }
+        };
+    }
+    // The most bits of p, each n, a capacity above it, and the subfield.
+    fields! {
+        16, [9 10 11 12 13], 14: Short<u16, u64>;
+        32, [4 5 6 7 8], 9: Short<u32, u128>;
+        64, [1 2 3 4], 5: Runtime<1, 3>;
+        128, [1 2], 3: Runtime<2, 5>;
+        192, [1], 2: Runtime<3, 7>;
+        256, [1], 2: Runtime<4, 9>;
     }
 }
 

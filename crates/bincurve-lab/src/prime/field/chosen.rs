@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::methods;
 use super::operation::{Domain, Extension, Operation};
 use super::{El, Encoding, Field, Methods, Parameters};
-use crate::counts::Op;
-use crate::error::Result;
-use crate::prime::methods;
-use crate::setup::{Choice, Setup};
+use crate::base::counts::Op;
+use crate::base::error::Result;
+use crate::family::{Choice, Setup};
 
 pub struct Chosen<const W: usize> {
     field: Arc<dyn Field<W>>,

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{El, Encoding, Field};
-use crate::counts::{Counter, Op};
+use crate::base::counts::{Counter, Op};
 
 pub struct Counting<'a, const W: usize> {
     pub field: &'a dyn Field<W>,

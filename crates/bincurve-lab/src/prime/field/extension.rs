@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
 use super::euclid::Modulus::Binomial;
-use super::limbs::Residue;
 use super::norm::{self, Frobenius};
 use super::operation::{self, Operation};
-use super::subfield::Subfield;
+use super::subfield::{OfDegree, Subfield};
 use super::{El, Encoding, Field, Methods, Parameters, euclid, multiply};
+use crate::base::limbs::Residue;
 
 /// The words that whole coefficients of type `E` can fill.
 const fn used<E>(words: usize) -> usize {
@@ -32,11 +32,37 @@ pub fn build<E: Pod, const W: usize>(fill: impl FnOnce(&mut [E])) -> El<W> {
 /// A multiplication in vector registers.
 pub type Vector<const W: usize> = fn(&El<W>, &El<W>) -> El<W>;
 
+/// The accumulating product and the square, compiled for one n.
+pub struct Unrolled<S, const W: usize> {
+    mul: fn(&S, &El<W>, &El<W>) -> El<W>,
+    sqr: fn(&S, &El<W>) -> El<W>,
+}
+
+impl<S: Subfield, const W: usize> Unrolled<S, W> {
+    pub fn for_degree<const N: usize>() -> Self {
+        Self {
+            mul: |s, a, b| {
+                build(
+                    #[inline(always)]
+                    |out| multiply::accumulate(&OfDegree::<S, N>(s), view(a), view(b), out),
+                )
+            },
+            sqr: |s, a| {
+                build(
+                    #[inline(always)]
+                    |out| multiply::square(&OfDegree::<S, N>(s), view(a), out),
+                )
+            },
+        }
+    }
+}
+
 /// `C` is a capacity above n, for polynomials on the stack.
 pub struct Extension<S: Subfield, const W: usize, const C: usize> {
     pub subfield: S,
     frobenius: Frobenius<S::El>,
     vector: Option<Vector<W>>,
+    pub unrolled: Option<Unrolled<S, W>>,
 }
 
 /// Defines a method that is compiled once for each field, around a generic function on coefficients.
@@ -55,17 +81,34 @@ impl<S: Subfield, const W: usize, const C: usize> Extension<S, W, C> {
             subfield,
             frobenius: Frobenius::new(parameters),
             vector,
+            unrolled: None,
         }
     }
 
     specialise! {
         reduce_each(a, b) = multiply::reduce_each;
-        accumulate(a, b) = multiply::accumulate;
+        accumulate_any(a, b) = multiply::accumulate;
         karatsuba_words(a, b) = multiply::karatsuba_words::<S, C>;
         karatsuba_blocks(a, b) = multiply::karatsuba_blocks::<S, C>;
-        square(a) = multiply::square;
+        square_any(a) = multiply::square;
         quadratic(a) = norm::quadratic;
         cubic(a) = norm::cubic;
+    }
+
+    #[inline(always)]
+    fn accumulate(&self, a: &El<W>, b: &El<W>) -> El<W> {
+        match &self.unrolled {
+            Some(unrolled) if !S::CONSTANT => (unrolled.mul)(&self.subfield, a, b),
+            _ => self.accumulate_any(a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn square(&self, a: &El<W>) -> El<W> {
+        match &self.unrolled {
+            Some(unrolled) if !S::CONSTANT => (unrolled.sqr)(&self.subfield, a),
+            _ => self.square_any(a),
+        }
     }
 
     #[inline(always)]
@@ -89,7 +132,7 @@ impl<S: Subfield, const W: usize, const C: usize> Extension<S, W, C> {
     fn each(&self, a: &El<W>, b: &El<W>, op: impl Fn(S::El, S::El) -> S::El) -> El<W> {
         let (a, b) = (view(a), view(b));
         // With narrow coefficients it is faster to fill whole vectors, and the padding stays zero.
-        let len = if size_of::<S::El>() < 8 {
+        let len = if W <= 4 && (size_of::<S::El>() < 8 || !S::CONSTANT) {
             a.len()
         } else {
             self.subfield.degree()
@@ -136,7 +179,7 @@ impl<S: Subfield, const W: usize, const C: usize> Methods<W> for Extension<S, W,
             unreachable!("{operation:?} suits only P-224")
         };
         let (s, n) = (&self.subfield, self.subfield.degree());
-        // The guards on n keep a specialised field from compiling what does not suit it.
+        // The guards keep a field from compiling what does not suit it.
         match operation {
             Accumulate => self.accumulate(a, b),
             Vector => self.fastest_mul(a, b),
@@ -144,16 +187,24 @@ impl<S: Subfield, const W: usize, const C: usize> Methods<W> for Extension<S, W,
             Reduce => self.each(a, b, |high, low| s.reduce(s.join(high, low))),
             SubfieldTable => Self::constant(s.invert(view(a)[0])),
             SubfieldEuclid => Self::constant(s.invert_by_euclid(view(a)[0])),
-            Quadratic if n == 2 => self.quadratic(a),
-            Cubic if n == 3 => self.cubic(a),
-            ReduceEach if n > 1 => self.reduce_each(a, b),
-            KaratsubaWords if n > 1 => self.karatsuba_words(a, b),
-            KaratsubaBlocks if n > 1 => self.karatsuba_blocks(a, b),
-            Ie if n > 1 => build(|out| euclid::ie::<S, C>(s, Binomial, view(a), out)),
-            Ip if n > 1 => build(|out| euclid::ip::<S, C>(s, Binomial, view(a), out)),
-            Im if n > 1 => build(|out| euclid::im::<S, C>(s, Binomial, view(a), out)),
-            Matrix if n > 1 => build(|out| norm::matrix::<S, C>(s, view(a), out)),
-            BaileyPaar if n > 1 => self.bailey_paar(a),
+            Quadratic if const { C > 2 } && n == 2 => self.quadratic(a),
+            Cubic if const { C > 3 } && n == 3 => self.cubic(a),
+            ReduceEach if const { C > 2 } && n > 1 => self.reduce_each(a, b),
+            KaratsubaWords if const { C > 2 } && n > 1 => self.karatsuba_words(a, b),
+            KaratsubaBlocks if const { C > 2 } && n > 1 => self.karatsuba_blocks(a, b),
+            Ie if const { C > 2 } && n > 1 => {
+                build(|out| euclid::ie::<S, C>(s, Binomial, view(a), out))
+            }
+            Ip if const { C > 2 } && n > 1 => {
+                build(|out| euclid::ip::<S, C>(s, Binomial, view(a), out))
+            }
+            Im if const { C > 2 } && n > 1 => {
+                build(|out| euclid::im::<S, C>(s, Binomial, view(a), out))
+            }
+            Matrix if const { C > 2 } && n > 1 => {
+                build(|out| norm::matrix::<S, C>(s, view(a), out))
+            }
+            BaileyPaar if const { C > 2 } && n > 1 => self.bailey_paar(a),
             _ => unreachable!("{operation:?} does not suit n = {n}"),
         }
     }
@@ -207,6 +258,7 @@ impl<S: Subfield + Send + Sync, const W: usize, const C: usize> Field<W> for Ext
     fn invert(&self, a: &El<W>) -> El<W> {
         match self.subfield.degree() {
             1 => Self::constant(self.subfield.invert(view(a)[0])),
+            _ if const { C <= 2 } => unreachable!("n is below the capacity"),
             2 => self.quadratic(a),
             3 => self.cubic(a),
             4..=7 => build(|out| euclid::im::<S, C>(&self.subfield, Binomial, view(a), out)),

@@ -1,36 +1,38 @@
 //! Fields of odd characteristic.
 //!
-//! An element is an array of `W` words in a layout that its field chooses: 4 words in every
-//! specialised field, and 32 in a field given at run time. Whatever works through [`Field`] as a
+//! An element is an array of `W` words in a layout that its field chooses: 4 words where
+//! it fits them, and else 32. Whatever works through [`Field`] as a
 //! trait object is therefore compiled twice, and not once for each field.
 
 mod any_modulus;
 mod backends;
+mod calculator;
 mod chosen;
 mod counting;
+mod cubic;
 mod euclid;
 mod extension;
-mod limbs;
+pub mod formulas;
+pub mod methods;
 mod multiply;
 mod norm;
 pub mod operation;
 pub mod p224;
-mod parameters;
 mod subfield;
 mod surface;
 
+pub use super::parameters::Parameters;
+pub use crate::base::limbs::Residue;
 pub use any_modulus::AnyModulus;
 pub use backends::{AnyWidth, TUNED};
 pub use counting::Counting;
-pub use limbs::Residue;
 pub use norm::invert_together;
-pub use parameters::Parameters;
 pub use subfield::COUNTS as SUBFIELD_COUNTS;
 pub use surface::PrimeField;
 
 use num_bigint::BigUint;
 
-use super::curve::projective::{self, Doubling, Projective, XOnly};
+use formulas::{Doubling, Projective, XOnly};
 use operation::Operation;
 
 /// An element. All zero words are zero.
@@ -58,7 +60,7 @@ pub trait Methods<const W: usize>: Encoding<W> {
 /// The fastest arithmetic of a field, which curves use.
 ///
 /// The projective formulas are provided methods so that each field gets a copy with its own
-/// operations in line. No field overrides them.
+/// operations in line. A field overrides them only to run the same formulas on lazier sums.
 pub trait Field<const W: usize>: Encoding<W> + Send + Sync {
     fn one(&self) -> El<W>;
     /// Elements need not be unique, so compare through this.
@@ -73,17 +75,17 @@ pub trait Field<const W: usize>: Encoding<W> + Send + Sync {
     fn frobenius(&self, a: &El<W>) -> El<W>;
 
     fn double(&self, p: &mut Projective<W>, doubling: &mut Doubling<W>, more_follow: bool) {
-        projective::double(self, p, doubling, more_follow);
+        formulas::double(self, p, doubling, more_follow);
     }
 
     /// Adds a finite `q` to a finite `p`, or returns false and leaves `p` alone if the two are
     /// equal. A `mixed` addition takes the Z of `q` for 1.
     fn add_points(&self, p: &mut Projective<W>, q: &Projective<W>, mixed: bool) -> bool {
-        projective::add(self, p, q, mixed)
+        formulas::add(self, p, q, mixed)
     }
 
     fn ladder_step(&self, doubled: &mut XOnly<W>, summed: &mut XOnly<W>, u: &El<W>, a24: &El<W>) {
-        projective::ladder_step(self, doubled, summed, u, a24);
+        formulas::ladder_step(self, doubled, summed, u, a24);
     }
 }
 

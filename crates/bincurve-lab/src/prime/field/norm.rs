@@ -2,9 +2,9 @@
 //! Frobenius map on which one of them rests. The operand is nonzero.
 
 use super::Parameters;
-use super::limbs::Residue;
 use super::multiply;
 use super::subfield::Subfield;
+use crate::base::limbs::Residue;
 use bytemuck::Zeroable;
 use num_bigint::BigUint;
 

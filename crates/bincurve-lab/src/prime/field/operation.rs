@@ -1,7 +1,7 @@
 //! The field methods, and the fields that each of them suits.
 
 use super::{Parameters, p224};
-use crate::counts::Op;
+use crate::base::counts::Op;
 use crate::cpu::prime::Sse2;
 use crate::family::Suitability;
 

@@ -6,22 +6,21 @@ use num_bigint::BigUint;
 
 use super::chosen::Chosen;
 use super::extension::Extension;
+use super::methods;
 use super::operation::{self, Domain, Operation};
-use super::parameters::MAX_DEGREE;
 use super::subfield::{self, Runtime};
 use super::{El, Encoding, Field, Methods, Parameters};
-use crate::clock::{Workload, rotating};
-use crate::counts::{Counter, Op};
-use crate::error::{Error, Result};
-use crate::family::{AnyField, Runs, Suitability};
-use crate::prime::{methods, text};
-use crate::random::Random;
-use crate::registry::Method;
-use crate::report::Element;
-use crate::setup::Setup;
-
-/// Enough different inputs that no branch predictor learns them.
-pub(super) const INPUTS: usize = 256;
+use crate::base::clock::{FEW_INPUTS, MANY_INPUTS, Workload, rotating};
+use crate::base::counts::Runs;
+use crate::base::counts::{Counter, Op};
+use crate::base::element::Element;
+use crate::base::error::{Error, Result};
+use crate::base::method::Method;
+use crate::base::random::Random;
+use crate::family::Setup;
+use crate::family::{self, AnyField, Calculator, Suitability, edge_rows};
+use crate::prime::parameters::MAX_DEGREE;
+use crate::prime::text;
 
 /// One instance that is wide enough for every field does all the counting of subfield operations.
 type Counted =
@@ -107,19 +106,26 @@ impl<const W: usize> PrimeField<W> {
     /// Times something on elements of the field's fastest arithmetic.
     pub fn arithmetic_workload(
         &self,
+        domain: Domain,
         op: fn(&dyn Field<W>, &El<W>, &El<W>) -> El<W>,
     ) -> Workload<'_> {
         let field = &*self.arithmetic;
-        rotating(self.inputs(field, Domain::Nonzero, 0), move |[a, b]| {
-            op(field, a, b)
-        })
+        rotating(self.inputs(field, domain, 0), move |[a, b]| op(field, a, b))
     }
 
     fn inputs(&self, encoding: &dyn Encoding<W>, domain: Domain, seed: u64) -> Vec<[El<W>; 2]> {
-        let operands = random_operands(&self.parameters, domain, seed).take(INPUTS);
+        let operands = random_operands(&self.parameters, domain, seed).take(inputs_for(domain));
         operands
             .map(|[a, b]| [encoding.load(&a), encoding.load(&b)])
             .collect()
+    }
+}
+
+/// How many inputs take turns. Only the inversions branch on theirs.
+pub(super) fn inputs_for(domain: Domain) -> usize {
+    match domain {
+        Domain::Nonzero | Domain::NonzeroConstant => MANY_INPUTS,
+        Domain::Any | Domain::Unreduced => FEW_INPUTS,
     }
 }
 
@@ -141,6 +147,57 @@ pub(super) fn random_operands(
         coefficients
     };
     std::iter::repeat_with(move || [element(), element()])
+}
+
+/// What [`AnyField::operands`] gives.
+pub(super) fn vector_operands<'a>(
+    field: &'a Parameters,
+    method: &Method,
+    seed: u64,
+) -> Result<family::Operands<'a>> {
+    let (domain, count) = (
+        methods::operation(method)?.signature().0,
+        usize::from(method.operands),
+    );
+    let (Parameters { p, n, .. }, one) = (field, BigUint::from(1u8));
+    let mut numbers = vec![BigUint::ZERO, one.clone(), p - 1u8];
+    if *n > 1 && domain != Domain::NonzeroConstant {
+        numbers.extend([p.pow(*n as u32 - 1), field.size() - 1u8]);
+    }
+    let nonzero = usize::from(matches!(domain, Domain::Nonzero | Domain::NonzeroConstant));
+    let edges: Vec<_> = numbers[nonzero..]
+        .iter()
+        .map(|number| field.digits(number))
+        .collect();
+    let mut rows = edge_rows(&edges, count);
+    let mut digits = text::hex_width(field);
+    if domain == Domain::Unreduced {
+        rows.push(vec![vec![(one << (2 * p.bits())) - 1u8; *n]]);
+        digits *= 2;
+    }
+    let random = random_operands(field, domain, seed).map(move |[a, b]| match domain {
+        Domain::Unreduced => vec![
+            a.iter()
+                .zip(b)
+                .map(|(high, low)| (high << p.bits()) + low)
+                .collect(),
+        ],
+        _ => [a, b][..count].to_vec(),
+    });
+    let written = move |mut operand: Vec<BigUint>| {
+        operand.resize(*n, BigUint::ZERO);
+        let hex = operand
+            .iter()
+            .rev()
+            .map(|c| format!("{c:0digits$x}"))
+            .collect();
+        (text::element(&operand).to_string(), hex)
+    };
+    Ok(Box::new(
+        rows.into_iter()
+            .chain(random)
+            .map(move |row| row.into_iter().map(written).collect()),
+    ))
 }
 
 /// The operands of a method, as the user wrote them.
@@ -186,6 +243,18 @@ impl<const W: usize> AnyField for PrimeField<W> {
     fn suits(&self, method: &Method) -> Suitability {
         let operation = methods::operation(method).map_err(|error| error.to_string())?;
         operation.suits(&self.parameters, self.vector)
+    }
+
+    fn calculator(&self) -> Option<&dyn Calculator> {
+        Some(self)
+    }
+
+    fn hex(&self, element: &Element) -> String {
+        text::packed_hex(element, &self.parameters)
+    }
+
+    fn operands(&self, method: &'static Method, seed: u64) -> Result<family::Operands<'_>> {
+        vector_operands(&self.parameters, method, seed)
     }
 
     fn run(

@@ -1,8 +1,8 @@
-use crate::counts::Counter;
+use crate::base::counts::Counter;
 use crate::family::AnyCurve;
+use crate::prime::curve::methods;
 use crate::prime::curve::{self, Affine};
 use crate::prime::field::TUNED;
-use crate::prime::methods;
 
 /// The reports come from the counting field, and the times from each field's own formulas.
 #[test]
@@ -13,9 +13,7 @@ fn the_timed_code_gives_what_the_counted_code_gives() {
     {
         let curve = curve::built_in(name).unwrap();
         let written = |p: Affine<TUNED>| p.map(|p| [p.x, p.y].map(|c| curve.group().f.store(&c)));
-        let suited = methods::all()
-            .into_iter()
-            .filter(|method| curve.suits(method).is_ok());
+        let suited = methods::all().filter(|method| curve.suits(method).is_ok());
         let mut algorithms = suited
             .map(|method| methods::algorithm(method).unwrap())
             .peekable();

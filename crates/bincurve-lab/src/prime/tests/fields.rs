@@ -1,11 +1,12 @@
 use num_bigint::BigUint;
 
-use crate::counts::Op;
+use crate::base::counts::Op;
+use crate::base::random::Random;
 use crate::family::AnyField;
+use crate::prime::field::methods;
 use crate::prime::field::operation::{Domain, Extension, Operation};
 use crate::prime::field::{AnyWidth, Parameters, PrimeField};
-use crate::prime::{curve, methods, text};
-use crate::random::Random;
+use crate::prime::{curve, text};
 
 type Polynomial = Vec<BigUint>;
 
@@ -28,9 +29,7 @@ fn is_zero(a: &[BigUint]) -> bool {
 fn check<const W: usize>(field: &PrimeField<W>, pairs: &[[Polynomial; 2]]) {
     let parameters @ Parameters { p, .. } = &field.parameters;
     let one = product(parameters, &[1u8.into()], &[1u8.into()]);
-    let suited = methods::all()
-        .into_iter()
-        .filter(|method| field.suits(method).is_ok());
+    let suited = methods::all().filter(|method| field.suits(method).is_ok());
     let operations: Vec<_> = suited
         .map(|method| methods::operation(method).unwrap())
         .collect();
@@ -140,6 +139,14 @@ fn fields_given_at_run_time_obey_the_definitions() {
         "p=2^521-1",
         "p=65537,n=32,omega=3",
         "p=2^16-165,n=5,omega=2",
+        "p=2^32-5,n=5,omega=-3",
+        "p=2^32-99,n=4,omega=2",
+        "p=2^14-3,n=9,omega=-2",
+        "p=2^64-59,n=2,omega=-2",
+        "p=2^64+13",
+        "p=2^128+51",
+        "p=2^192-2^64-1",
+        "p=2^256-189",
     ] {
         let field = text::field(description).unwrap();
         let pairs = samples(&field, if field.n > 16 { 6 } else { 40 });

@@ -41,11 +41,11 @@ fn every_name_is_unique_and_documented_with_its_source() {
         );
         assert!(page.contains(&line), "docs/lab.md lacks {line}");
     }
-    let pages = page + &read("lab-prime.md");
+    let papers = read("lab-papers.md");
     assert!(
         bincurve_lab::tables()
             .iter()
-            .all(|table| pages.contains(&format!("`{}`", table.name)))
+            .all(|table| papers.contains(&format!("`{}`", table.name)))
     );
 }
 

@@ -91,6 +91,19 @@ fn fongs_break_even_ratios_solvers_and_divisions() {
 }
 
 #[test]
+fn fongs_scans_are_exact_and_his_tau_adic_count_is_near() {
+    let scans = table("fong-scanning");
+    assert_within(
+        0.0,
+        6,
+        &["multiplications", "additions", "shifts"]
+            .map(|title| pairs(&scans, title))
+            .concat(),
+    );
+    assert_within(0.1, 2, &pairs(&table("fong-tau"), "total"));
+}
+
+#[test]
 fn tavernes_inversions_take_10_10_and_11_multiplications() {
     assert_within(
         0.0,
@@ -117,6 +130,8 @@ fn doche_1_is_within_three_percent() {
     for title in ["M", "S"] {
         let mut pairs = pairs(&table, title);
         for ((label, _, measured), row) in pairs.iter_mut().zip(&table.rows) {
+            let origin = table.columns[column(&format!("{title} by §4"))].origin;
+            assert_eq!(origin, Origin::Computed);
             let at_the_papers_cost = row.values[column(&format!("{title} by §4"))].number();
             assert_eq!(
                 at_the_papers_cost.is_some(),
@@ -175,6 +190,9 @@ fn every_row_of_the_other_tables_has_a_measured_figure() {
         "taverne-3",
         "taverne-4",
         "taverne-5",
+        "doche-shares",
+        "doche-remark-1",
+        "lim-primes",
         "han-3",
         "han-4",
     ];

@@ -24,19 +24,18 @@ fn product(curve: &Curve, request: &MulRequest) -> [Value; 2] {
 }
 
 #[test]
-fn the_manual_lists_every_method_and_table() {
+fn the_manual_lists_every_method() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/lab-prime.md");
     let page = std::fs::read_to_string(path).unwrap();
     let methods = bincurve_lab::methods()
         .into_iter()
         .map(|method| method.name);
-    let tables = bincurve_lab::tables().into_iter().map(|table| table.name);
     let own = |name: &&str| {
-        ["oef-", "p224-", "lim-"]
+        ["oef-", "p224-"]
             .iter()
             .any(|start| name.starts_with(start))
     };
-    let names: Vec<_> = methods.chain(tables).filter(own).collect();
+    let names: Vec<_> = methods.filter(own).collect();
     assert!(!names.is_empty());
     for name in names {
         assert!(page.contains(&format!("`{name}`")), "{name}");

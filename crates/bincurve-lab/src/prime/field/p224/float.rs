@@ -4,8 +4,8 @@
 //! Σ xᵢ·2^(24i) over ten signed integers, of about 23 bits each, and every operation is exact.
 
 use super::words::{self, Words};
-use crate::cpu::prime::unrolled;
-use crate::prime::field::limbs;
+use crate::base::limbs;
+use crate::cpu::unrolled;
 
 /// Limbs with |xᵢ| ≤ 2^24.
 pub type Floats = [f64; 10];

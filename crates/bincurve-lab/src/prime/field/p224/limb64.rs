@@ -4,7 +4,7 @@
 //! and sums grow without carry chains, and the signs spare subtraction a multiple of p.
 
 use super::words::{self, Words};
-use crate::prime::field::limbs;
+use crate::base::limbs;
 
 /// Limbs in two's complement.
 pub type Limbs = [u64; 4];

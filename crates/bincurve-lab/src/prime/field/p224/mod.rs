@@ -6,13 +6,13 @@ mod words;
 
 use num_bigint::BigUint;
 
-use super::limbs::Residue;
 use super::operation::{Extension, Operation, P224};
 use super::subfield::Inverter;
 use super::{El, Encoding, Field, Methods, Parameters};
-use crate::clock::{Workload, rotating};
+use crate::base::clock::{Workload, rotating};
+use crate::base::limbs::Residue;
+use crate::base::random::Random;
 use crate::cpu::prime::Sse2;
-use crate::random::Random;
 use words::Words;
 
 fn prime() -> BigUint {

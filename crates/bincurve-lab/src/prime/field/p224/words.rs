@@ -1,6 +1,8 @@
 //! The multipliers of Fong, Hankerson, López and Menezes (2003), §2.2, on seven 32-bit words.
 
-use crate::cpu::prime::{Sse2, unrolled};
+use crate::cpu::prime::Sse2;
+use crate::cpu::scanning::by_rows;
+use crate::cpu::unrolled;
 
 /// An integer below 2^224, lowest word first.
 pub type Words = [u32; 7];
@@ -8,19 +10,7 @@ type Product = [u32; 14];
 
 /// Operand scanning: one row aᵢ·b at a time.
 pub fn operand_scanning(a: &Words, b: &Words) -> Words {
-    let mut product = [0; 14];
-    unrolled::<7>(
-        #[inline(always)]
-        |i| {
-            let mut carry = 0;
-            for j in 0..7 {
-                let t = u64::from(product[i + j]) + u64::from(a[i]) * u64::from(b[j]) + carry;
-                (product[i + j], carry) = (t as u32, t >> 32);
-            }
-            product[i + 7] = carry as u32;
-        },
-    );
-    reduce(&product)
+    reduce(&by_rows(&a.map(u64::from), &b.map(u64::from)).map(|word| word as u32))
 }
 
 /// Product scanning: one column at a time, in an accumulator of three words.

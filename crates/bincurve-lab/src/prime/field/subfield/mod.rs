@@ -5,15 +5,19 @@
 
 mod counting;
 mod multiword;
+mod of_degree;
 mod runtime;
+mod short;
 mod word;
 
 pub use counting::{COUNTS, Counting};
 pub use multiword::{Inverter, Multiword};
+pub use of_degree::OfDegree;
 pub use runtime::Runtime;
+pub use short::Short;
 pub use word::Word;
 
-use super::limbs::Residue;
+use crate::base::limbs::Residue;
 use bytemuck::Zeroable;
 
 /// Arithmetic modulo p, together with the constants n and ω of the extension.
@@ -22,6 +26,9 @@ pub trait Subfield {
     type El: Residue;
     /// An unreduced sum of products. It wraps, so partial sums may be negative.
     type Wide: Copy + Zeroable;
+
+    /// Whether p, n and ω are compiled in.
+    const CONSTANT: bool = false;
 
     /// The degree n of the extension.
     fn degree(&self) -> usize;
@@ -42,6 +49,12 @@ pub trait Subfield {
     fn headroom(&self, count: usize) -> Self::Wide;
     /// The residue of a value in [0, 4nωp²].
     fn reduce(&self, a: Self::Wide) -> Self::El;
+
+    /// The same without a call, for the few products that are worth the code.
+    #[inline(always)]
+    fn reduce_in_line(&self, a: Self::Wide) -> Self::El {
+        self.reduce(a)
+    }
 
     /// The inverse of a nonzero residue, by a form of Euclid's algorithm.
     fn invert_by_euclid(&self, a: Self::El) -> Self::El;

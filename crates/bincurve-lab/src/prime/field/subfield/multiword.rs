@@ -1,8 +1,8 @@
 //! Primes p = 2^m − c of several words, fixed at compile time.
 
 use super::Subfield;
-use crate::cpu::prime::unrolled;
-use crate::prime::field::limbs::{self, Residue};
+use crate::base::limbs::{self, Residue};
+use crate::cpu::unrolled;
 use bincurve_arith::Order;
 use num_bigint::BigUint;
 
@@ -114,6 +114,7 @@ impl<const L: usize, const D: usize, const M: usize, const C: u64, const N: usiz
     Subfield for Multiword<L, D, M, C, N, OMEGA>
 {
     word_array_methods!();
+    const CONSTANT: bool = true;
 
     #[inline(always)]
     fn degree(&self) -> usize {

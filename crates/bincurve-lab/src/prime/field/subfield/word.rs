@@ -1,8 +1,9 @@
 //! Primes p = 2^m − c of one word, fixed at compile time.
 
 use super::Subfield;
-use crate::cpu::prime::{PseudoMersenne, unrolled};
-use crate::prime::field::limbs::Residue;
+use crate::base::limbs::Residue;
+use crate::cpu::prime::PseudoMersenne;
+use crate::cpu::unrolled;
 use bytemuck::Zeroable;
 use num_bigint::BigUint;
 use std::marker::PhantomData;
@@ -110,6 +111,7 @@ impl<E: Narrow, A: Accumulator, const P: u64, const N: usize, const OMEGA: u64> 
 {
     type El = E;
     type Wide = A;
+    const CONSTANT: bool = true;
 
     #[inline(always)]
     fn degree(&self) -> usize {
