@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use bincurve_lab::{
-    Arithmetic, CompareRequest, Curve, Field, FieldRequest, MulRequest, Stopwatch, Table,
-    VectorRequest,
+    Arithmetic, CompareRequest, Curve, Field, FieldRequest, MulRequest, Operator, Plotted,
+    Stopwatch, Table, VectorRequest,
 };
 use pyo3::prelude::*;
 
@@ -165,6 +165,7 @@ fn lab_field(
 #[pyo3(from_item_all)]
 struct CompareOptions {
     field_alone: bool,
+    plot_value: String,
     methods: Vec<String>,
     windows: Vec<u32>,
     samples: Option<usize>,
@@ -188,6 +189,16 @@ fn lab_compare(
     (request.samples, request.seed, request.split) = (options.samples, options.seed, options.split);
     request.weights = options.weights.as_deref().map(str::parse).transpose()?;
     request.arithmetic = arithmetic(options.arithmetic);
+    let plotted = match &*options.plot_value {
+        "time" => Plotted::Time,
+        "cost" => Plotted::Cost,
+        "storage" => Plotted::Storage,
+        _ => {
+            return Err(Raised::unusable(
+                "plot_value must be \"time\", \"cost\" or \"storage\"",
+            ));
+        }
+    };
     let comparison = interruptible(py, seconds, |stopwatch| {
         Ok(match options.field_alone {
             true => subject.field()?.compare(&request, stopwatch)?,
@@ -200,7 +211,7 @@ fn lab_compare(
         "latex" => comparison.to_latex(),
         _ => json(&comparison)?,
     };
-    Ok((report, comparison.to_svg()))
+    Ok((report, comparison.plot(plotted)?))
 }
 
 #[pyfunction]
@@ -235,23 +246,118 @@ fn lab_all_tables(py: Python<'_>, seconds: f64, format: &str) -> Result<String> 
 #[pyfunction]
 fn lab_vectors(
     py: Python<'_>,
-    curve: Source,
-    method: &str,
-    window: Option<u32>,
-    count: usize,
-    seed: u64,
+    subject: Source,
+    of_field: bool,
+    request: (String, Option<u32>, usize, u64),
     format: &str,
 ) -> Result<String> {
+    let (method, window, count, seed) = request;
     let mut request = VectorRequest::new(method, count);
     (request.seed, request.window) = (seed, window);
-    let vectors = interruptible(py, 0.0, |stopwatch| {
-        Ok(curve.open()?.vectors(&request, stopwatch)?)
+    macro_rules! written {
+        ($vectors:expr) => {
+            match format {
+                "csv" => Ok($vectors.to_csv()),
+                "memh" => Ok($vectors.to_memh()),
+                _ => json($vectors),
+            }
+        };
+    }
+    interruptible(py, 0.0, |stopwatch| match of_field {
+        true => written!(subject.field()?.vectors(&request, stopwatch)?),
+        false => written!(subject.open()?.vectors(&request, stopwatch)?),
+    })
+}
+
+#[pyfunction]
+fn lab_curve(py: Python<'_>, field: Source, a: &str, b: &str) -> Result<String> {
+    py.detach(|| json(field.field()?.curve(a, b)?))
+}
+
+#[pyfunction]
+fn lab_find_curve(py: Python<'_>, field: Source, cofactor: u64, seed: u64) -> Result<String> {
+    interruptible(py, 0.0, |stopwatch| {
+        json(field.field()?.find_curve(cofactor, seed, stopwatch)?)
+    })
+}
+
+#[pyfunction]
+fn lab_formula(py: Python<'_>, curve: Source, text: &str, seconds: f64) -> Result<String> {
+    interruptible(py, seconds, |stopwatch| {
+        json(curve.open()?.formula(text, stopwatch)?)
+    })
+}
+
+#[pyfunction]
+fn lab_time_formula(py: Python<'_>, field: Source, text: &str, seconds: f64) -> Result<String> {
+    interruptible(py, seconds, |stopwatch| {
+        json(field.field()?.time_formula(text, stopwatch)?)
+    })
+}
+
+#[pyfunction]
+fn lab_conclusions(py: Python<'_>, seconds: f64, format: &str) -> Result<String> {
+    let conclusions = interruptible(py, seconds, |stopwatch| {
+        Ok(bincurve_lab::conclusions(stopwatch)?)
     })?;
     Ok(match format {
-        "csv" => vectors.to_csv(),
-        "memh" => vectors.to_memh(),
-        _ => json(vectors)?,
+        "text" => conclusions.to_string(),
+        "html" => conclusions.to_html(),
+        "markdown" => conclusions.to_markdown(),
+        _ => json(conclusions)?,
     })
+}
+
+/// A field that stays open, and the curve that gave it, if one did.
+#[pyclass(frozen, module = "bincurve._native")]
+struct LabField(Field, Option<Curve>);
+
+#[pymethods]
+impl LabField {
+    #[new]
+    fn new(source: Source) -> Result<Self> {
+        Ok(Self(source.field()?, source.open().ok()))
+    }
+
+    fn dimensions(&self) -> Result<(String, usize)> {
+        Ok(self.0.dimensions()?)
+    }
+
+    fn exponents(&self) -> Vec<usize> {
+        self.0.exponents()
+    }
+
+    fn has_curve(&self) -> bool {
+        self.1.is_some()
+    }
+
+    fn coefficients(&self) -> Result<[String; 2]> {
+        let curve = self
+            .1
+            .as_ref()
+            .ok_or_else(|| Raised::unusable("the field was not made from a curve"))?;
+        Ok(curve
+            .coefficients()
+            .map(|coefficient| coefficient.to_string()))
+    }
+
+    fn evaluate(&self, operator: &str, a: &str, b: &str) -> Result<Option<String>> {
+        let operator = match operator {
+            "add" => Operator::Add,
+            "sub" => Operator::Sub,
+            "mul" => Operator::Mul,
+            "invert" => Operator::Invert,
+            _ => {
+                return Err(Raised::unusable(
+                    "the operator must be add, sub, mul or invert",
+                ));
+            }
+        };
+        Ok(self
+            .0
+            .evaluate(operator, a, b)?
+            .map(|result| result.to_string()))
+    }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -264,5 +370,11 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(lab_tables, module)?)?;
     module.add_function(wrap_pyfunction!(lab_table, module)?)?;
     module.add_function(wrap_pyfunction!(lab_all_tables, module)?)?;
+    module.add_class::<LabField>()?;
+    module.add_function(wrap_pyfunction!(lab_curve, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_find_curve, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_formula, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_time_formula, module)?)?;
+    module.add_function(wrap_pyfunction!(lab_conclusions, module)?)?;
     module.add_function(wrap_pyfunction!(lab_vectors, module)?)
 }

@@ -115,3 +115,63 @@ def test_each_operator_is_counted():
     with pytest.raises(bincurve.Error, match="count apart"):
         x + lab.CountingField((7, 1, 0))(6)
     assert field.counts == {"M": 0, "S": 0, "I": 1, "H": 0, "R": 0}
+
+
+def test_a_counted_curve_is_a_dict_that_serves_as_a_curve():
+    found = lab.curve(B163.field, B163.a, B163.b)
+    assert (int(found["n"], 16), found["h"]) == (B163.order, "2")
+    g = B163.generator
+    assert coordinates(lab.mul(found, "naf", 7, (g.x, g.y))) == ((7 * g).x, (7 * g).y)
+    tiny = dict(poly=[5, 2, 0], a=1, b=1, gx=8, gy=0x17, n=11, h=2)
+    assert coordinates(lab.mul(tiny, "naf", -1)) == (8, 0x1F)
+    assert lab.find_curve([31, 3, 0], cofactor=4)["h"] == "4"
+    odd = dict(p=23, a=20, b=1, generator=dict(x=14, y=9), order=23)
+    assert lab.mul(odd, "oef-window", -1, (14, 9))["y"] == ["14"]
+    with pytest.raises(TypeError, match="a curve must be a Curve, a name"):
+        lab.mul(163, "naf", 1)
+    with pytest.raises(TypeError, match="a point must be"):
+        lab.mul(B163, "naf", 1, (1, 2, 3))
+
+
+def test_a_product_by_a_constant_is_no_multiplication():
+    field = lab.CountingField(B163)
+    x, z = field(B163.generator.x), field(0xC0FFEE)
+    x2, z2 = x**4 + field.b * z**4 + field.a * field(0), x**2 * z**2
+    assert field.counts == {"M": 1, "S": 6, "I": 0, "H": 0, "R": 0, "D": 1}
+    assert field.time(0)["ns_per_op"] > 0
+    u = x / z
+    assert x2 / z2 == u**2 + B163.b / u**2
+    assert lab.CountingField(B163.field).exponents == B163.field.exponents
+
+
+def test_a_formula_in_odd_characteristic_costs_what_lims_table_says():
+    field, report = lab.CountingField("oef-57-3"), lab.mul("oef-57-3", "oef-binary", 1)
+    x, y = field(report["x"]), field(report["y"])
+    slope = (3 * x**2 + field.a) / (2 * y)
+    x2 = slope**2 - 2 * x
+    y2 = slope * (x - x2) - y
+    assert field.counts == {"M": 2, "S": 2, "I": 1, "H": 0, "R": 0, "A": 8}
+    assert field.time(0)["counts"] == field.counts
+    twice = lab.mul("oef-57-3", "oef-binary", 2)
+    assert (x2, y2) == (field(twice["x"]), field(twice["y"]))
+    assert lab.mul("oef-57-3", "oef-binary", 1, (x2, y2))["x"] == twice["x"]
+
+
+def test_formulas_field_vectors_and_plots(tmp_path):
+    text = "X3 = X1^4 + b*Z1^4; Z3 = (X1*Z1)^2"
+    assert lab.formula(B163, text, seconds=0)["cost"] == "1M + 5S + 1*b + 1add"
+    with pytest.raises(bincurve.Error, match="the formula is wrong"):
+        lab.formula(B163, text.replace("b*", "a*"), seconds=0)
+    for row in lab.field_vectors(B163, "sqr-table", 8):
+        assert int(B163.field(int(row["a"], 16)).square()) == int(row["result"], 16)
+    options = dict(methods="wnaf", windows=[3, 4], samples=1, seconds=0)
+    lab.compare(B163, plot=tmp_path / "sweep.svg", plot_value="storage", **options)
+    assert "Stored field elements" in (tmp_path / "sweep.svg").read_text(encoding="utf-8")
+
+
+def test_a_notebook_shows_tables_in_which_text_stays_text():
+    assert "<td>7119</td>" in lab.table("han-2")._repr_html_()
+    assert "<th>source</th>" in lab.methods()._repr_html_()
+    tiny = dict(name="<script>", poly=[5, 2, 0], a=1, b=1, gx=8, gy=0x17, n=11, h=2)
+    page = lab.compare(tiny, methods="naf", seconds=0)._repr_html_()
+    assert "&lt;script&gt;" in page and "<td>naf</td>" in page

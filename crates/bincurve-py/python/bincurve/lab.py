@@ -3,20 +3,30 @@
 Everything here runs in variable time. Give it no secret.
 
 A report is what the `bincurve lab` command of the same name prints with `--json`. A curve
-is a `Curve`, a name, or the path of a JSON file. A string is read as on the command line.
+is a `Curve`, a name, the path of a JSON file, or a dict with that file's keys. A point may be a
+pair (x, y). A string is read as on the command line. A notebook shows reports as tables.
 Where a function takes a `format`, "json" gives dicts and lists, and any other gives a string.
 """
 
-import json
-import operator
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import Any
 
-from . import _native
+from . import _lab_input, _native
 from ._counting import CountingElement, CountingField
-from ._native import Curve, Error, Field, FieldElement, Point
+from ._lab_input import CurveLike as _Curve
+from ._lab_input import ElementLike as _Element
+from ._lab_input import PathLike as _Path
+from ._lab_input import PointLike as _Point
+from ._lab_input import ScalarLike as _Scalar
+from ._lab_input import Source as _Source
+from ._lab_input import curve as _curve
+from ._lab_input import element as _element
+from ._lab_input import point as _point
+from ._lab_input import scalar as _scalar
+from ._lab_report import read as _report
+from ._native import Error
 
 __all__ = [
     "CountingElement",
@@ -24,7 +34,12 @@ __all__ = [
     "check_hints",
     "compare",
     "compare_field",
+    "conclusions",
+    "curve",
     "field",
+    "field_vectors",
+    "find_curve",
+    "formula",
     "hints",
     "methods",
     "mul",
@@ -33,53 +48,24 @@ __all__ = [
     "vectors",
 ]
 
-_Path = str | os.PathLike[str]
-_Curve = Curve | _Path
-_Field = Field | CountingField | Sequence[int] | _Curve
-_Scalar = SupportsIndex | str
-_Point = Point | bytes | str
-_Element = FieldElement | CountingElement | int | Sequence[int | str] | str
+_Field = CountingField | _lab_input.FieldLike
 _Weights = Mapping[str, float] | str
 
 _LAYOUTS = ("json", "text", "csv", "latex")
 
 
-def _curve(curve: _Curve) -> str | tuple[str]:
-    """A name or a path, or else a definition in JSON, alone in a tuple."""
-    if not isinstance(curve, Curve):
-        return os.fspath(curve)
-    if curve.name != "custom":
-        return curve.name
-    g = curve.generator
-    numbers = dict(a=curve.a, b=curve.b, gx=g.x, gy=g.y, n=curve.order, h=curve.cofactor)
-    in_hex = {key: f"{value:x}" for key, value in numbers.items()}
-    return (json.dumps({"poly": curve.field.exponents, **in_hex}),)
-
-
-def _field(field: _Field) -> str | tuple[str]:
-    if isinstance(field, Field | CountingField):
-        field = field.exponents
-    return _curve(field) if isinstance(field, Curve | str | os.PathLike) else _element(field)
-
-
-def _scalar(scalar: _Scalar) -> str:
-    return scalar if isinstance(scalar, str) else hex(operator.index(scalar))
-
-
-def _point(point: _Point | None) -> str | None:
-    return bytes(point).hex() if isinstance(point, Point | bytes) else point
-
-
-def _element(element: _Element) -> str:
-    if isinstance(element, FieldElement | CountingElement | bytes):
-        return bytes(element).hex()
-    if isinstance(element, int):
-        return hex(element)
-    return element if isinstance(element, str) else ",".join(map(str, element))
+def _field(field: _Field) -> _Source:
+    return field._source if isinstance(field, CountingField) else _lab_input.field(field)
 
 
 def _object(text: str) -> dict[str, Any]:
-    return dict(json.loads(text))
+    report: dict[str, Any] = _report(text)
+    return report
+
+
+def _list(text: str) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = _report(text)
+    return rows
 
 
 def _format(format: str, known: Sequence[str]) -> str:
@@ -88,13 +74,9 @@ def _format(format: str, known: Sequence[str]) -> str:
     return format
 
 
-def _report(text: str, format: str) -> Any:
-    return json.loads(text) if format == "json" else text
-
-
 def methods(curve: _Curve | None = None) -> list[dict[str, Any]]:
     """Every method, or those that suit a curve. Each has a "name", a "kind" and a "source"."""
-    return list(json.loads(_native.lab_methods(None if curve is None else _curve(curve))))
+    return _list(_native.lab_methods(None if curve is None else _curve(curve)))
 
 
 def mul(
@@ -116,21 +98,23 @@ def mul(
     """kP, or kP + lQ, by one method. The points default to the generator.
 
     The result has "x" and "y" (None at infinity) and "counts", which is the sum of "precompute"
-    and "main". With `trace` it lists each step's coordinates. `hints` are those of P's owner, for
-    a method that uses them; they are checked first. `multiplier`, `inverter` and `solver` name
-    the field methods to run on, and `split` is where a two-core method divides the scalar.
+    and "main". With `trace` it lists the digits, and each step's coordinates and multiple of P.
+    `hints` are those of P's owner, for a method that uses them; they are checked first.
+    `multiplier`, `inverter` and `solver` name the field methods to run on, and `split` is where a
+    two-core method divides the scalar.
     """
+    on = _curve(curve)
     options: dict[str, object] = {
-        "point": _point(point),
+        "point": _point(on, point),
         "scalar2": None if scalar2 is None else _scalar(scalar2),
-        "point2": _point(point2),
+        "point2": _point(on, point2),
         "window": window,
         "hints": hints,
         "trace": trace,
         "arithmetic": (multiplier, inverter, solver),
         "split": split,
     }
-    return _object(_native.lab_mul(_curve(curve), method, _scalar(scalar), options))
+    return _object(_native.lab_mul(on, method, _scalar(scalar), options))
 
 
 def hints(
@@ -144,7 +128,8 @@ def hints(
 
     With a `method`, just the few that it reads.
     """
-    return _native.lab_hints(_curve(curve), _point(point), method, window)
+    on = _curve(curve)
+    return _native.lab_hints(on, _point(on, point), method, window)
 
 
 def check_hints(
@@ -156,7 +141,8 @@ def check_hints(
     window: int | None = None,
 ) -> bool:
     """Whether every bit of a point's hints is right. A short form needs its `method`."""
-    return _native.lab_check_hints(_curve(curve), _point(point), hints, method, window)
+    on = _curve(curve)
+    return _native.lab_check_hints(on, _point(on, point), hints, method, window)
 
 
 def field(
@@ -177,7 +163,7 @@ def field(
 
 
 def _compare(
-    subject: str | tuple[str],
+    subject: _Source,
     seconds: float,
     plot: _Path | None,
     methods: Sequence[str],
@@ -209,13 +195,14 @@ def compare(
     solver: str | None = None,
     split: int | None = None,
     format: str = "json",
+    plot_value: str = "time",
 ) -> Any:
     """Counts the `methods`, or all that suit a curve, and times each for about `seconds`.
 
     Each method that has a window is run at each of the `windows`. Counts are means over `samples`
     inputs from `seed`. `weights`, such as {"I": 8, "S": 0.2}, add a "cost" and sort by it. `plot`
-    is the path of an SVG file to write. `format` is "json", "text", "csv" or "latex". The other
-    arguments are those of `mul`.
+    is the path of an SVG file to write, which shows the `plot_value`: "time", "cost" or "storage".
+    `format` is "json", "text", "csv" or "latex". The other arguments are those of `mul`.
     """
     return _compare(
         _curve(curve),
@@ -226,6 +213,7 @@ def compare(
         format,
         field_alone=False,
         windows=windows,
+        plot_value=plot_value,
         samples=samples,
         seed=seed,
         arithmetic=(multiplier, inverter, solver),
@@ -244,6 +232,7 @@ def compare_field(
     seed: int = 0,
     weights: _Weights | None = None,
     format: str = "json",
+    plot_value: str = "time",
 ) -> Any:
     """As `compare`, for the field methods alone."""
     return _compare(
@@ -255,6 +244,7 @@ def compare_field(
         format,
         field_alone=True,
         windows=windows,
+        plot_value=plot_value,
         samples=samples,
         seed=seed,
         arithmetic=(None, None, None),
@@ -276,12 +266,59 @@ def vectors(
     Each has "scalar", "point", "x" and "y" in hex. `format` is "json", "csv" or "memh".
     """
     format = _format(format, ("json", "csv", "memh"))
-    return _report(_native.lab_vectors(_curve(curve), method, window, count, seed, format), format)
+    request = (method, window, count, seed)
+    return _report(_native.lab_vectors(_curve(curve), False, request, format), format)
+
+
+def field_vectors(
+    field: _Field,
+    method: str,
+    count: int,
+    *,
+    seed: int = 0,
+    window: int | None = None,
+    format: str = "json",
+) -> Any:
+    """As `vectors`, for a field method. Each has "a", perhaps "b", and "result" in hex."""
+    format = _format(format, ("json", "csv", "memh"))
+    request = (method, window, count, seed)
+    return _report(_native.lab_vectors(_field(field), True, request, format), format)
+
+
+def curve(field: _Field, a: _Element, b: _Element) -> dict[str, Any]:
+    """Counts the points of y^2 + xy = x^3 + ax^2 + b over GF(2^m), and finds a generator.
+
+    The result has a curve file's keys, and serves as a curve everywhere in the lab.
+    """
+    return _object(_native.lab_curve(_field(field), _element(a), _element(b)))
+
+
+def find_curve(field: _Field, *, cofactor: int = 2, seed: int = 0) -> dict[str, Any]:
+    """Searches for a curve over GF(2^m) with `cofactor` times a prime number of points."""
+    return _object(_native.lab_find_curve(_field(field), cofactor, seed))
+
+
+def formula(curve: _Curve, text: _Path, *, seconds: float = 0.02) -> dict[str, Any]:
+    """Checks a doubling or an addition on random points, and gives its "cost" and its time.
+
+    `text` is its lines of assignments, or a `Path` to them. A wrong formula raises `Error`.
+    """
+    lines = Path(text).read_text(encoding="utf-8") if isinstance(text, os.PathLike) else text
+    return _object(_native.lab_formula(_curve(curve), lines, seconds))
+
+
+def conclusions(*, seconds: float = 0.02, format: str = "json") -> Any:
+    """Measures each headline claim of the papers on this machine, and says whether it holds.
+
+    `format` is "json", "text", "html" or "markdown".
+    """
+    format = _format(format, ("json", "text", "html", "markdown"))
+    return _report(_native.lab_conclusions(seconds, format), format)
 
 
 def tables() -> list[dict[str, Any]]:
     """The "name" and "title" of each table that `table` knows."""
-    return list(json.loads(_native.lab_tables()))
+    return _list(_native.lab_tables())
 
 
 def table(name: str, *, seconds: float = 0.02, format: str = "json") -> Any:
