@@ -10,7 +10,7 @@ A page's blocks run in order, in one empty directory. The fence's tag says how:
 
 Other tags are not run, nor is a block that builds the project. Before a fence,
 `<!-- setup: SHELL -->` prepares files unseen, and `<!-- not run: REASON -->` skips the block.
-Variables that a setup writes to the file .env are set for later scripts.
+Variables that a setup writes to the file .env are set for later blocks.
 
 With `--release`, the pages are those of the last release, from git, after the edits of
 upgrade.toml. Each edit must quote its upgrade step from the changelog.
@@ -26,8 +26,9 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-import tomllib
 from pathlib import Path
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(
@@ -44,7 +45,7 @@ class Failure(Exception):
 def shell(script: str, *, may_fail: bool = False) -> str:
     done = subprocess.run(
         ["bash", "-e", "-c", script],
-        env={**os.environ, "BASH_ENV": "./.env", "CI_SCRIPTS": str(ROOT / ".ci")},
+        env={**os.environ, "CI_SCRIPTS": str(ROOT / ".ci")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -54,6 +55,12 @@ def shell(script: str, *, may_fail: bool = False) -> str:
     if done.returncode and not (may_fail and done.returncode in (1, 2)):
         raise Failure(f"{script}\nexited with {done.returncode}:\n{done.stdout}")
     return done.stdout
+
+
+def set_up(script: str) -> None:
+    shell(script)
+    if Path(".env").exists():
+        os.environ.update(re.findall(r"(\w+)=(.*)", Path(".env").read_text()))
 
 
 def console(session: str) -> None:
@@ -136,10 +143,14 @@ def released_pages() -> dict[str, str]:
 def run_page(name: str, text: str) -> bool:
     count = 0
     namespace: dict[str, object] = {"__name__": "__main__"}
+    attached = sum(block["notes"].count("<!-- setup:") for block in BLOCK.finditer(text))
+    if attached != text.count("<!-- setup:"):
+        print(f"{name}: a setup does not stand right before a fence", file=sys.stderr)
+        return False
     for block in BLOCK.finditer(text):
         try:
             for script in re.findall(r"<!-- setup:(.*?)-->", block["notes"], re.DOTALL):
-                shell(script)
+                set_up(script)
             if "<!-- not run:" not in block["notes"]:
                 count += run_block(block["tag"].strip(), textwrap.dedent(block["code"]), namespace)
         except Exception as error:
