@@ -44,6 +44,7 @@ fn a_container_is_signed_described_and_extracted() {
     let refused =
         |line: &str, cause| dir.refused(&format!("sign-asic {line} {SIGNER} -o out"), cause);
     refused("--add-to one --signature xades", "other kind of signature");
+    refused("--add-to one --simple", "cannot become ASiC-S");
     refused("--add-to one order.xml", "holds its documents");
     refused("--simple order.xml in/empty", "ASiC-S holds one");
     refused("order.xml in/../order.xml", "two documents have that name");

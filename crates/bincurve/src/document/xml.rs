@@ -159,7 +159,12 @@ pub(super) fn sign_container(
     match add_to {
         Some(mut earlier) => {
             refuse_content(!documents.is_empty())?;
-            asic::add_to(&mut earlier, is_xades, (signatory, job), out)
+            asic::add_to(
+                &mut earlier,
+                (request.format, is_xades),
+                (signatory, job),
+                out,
+            )
         }
         None => {
             let kind = (request.format, is_xades.unwrap_or(true));

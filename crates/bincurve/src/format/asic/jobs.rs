@@ -84,13 +84,17 @@ fn check_names(documents: &[Source<'_>], format: Format) -> Result<(), Failure> 
 /// Adds a signer of all its documents to a container, with the kind of signature that it has.
 pub(crate) fn add_to(
     signed: &mut Source<'_>,
-    wants_xades: Option<bool>,
+    (wanted, wants_xades): (Format, Option<bool>),
     (signatory, job): (&Signatory, &mut Job<'_, '_>),
     out: &mut dyn Write,
 ) -> Result<Format, Failure> {
     let container = &mut Container::open(signed.seekable()?)?;
     let format = check(container, job)?;
     let is_xades = !container.all(Purpose::Xades).is_empty();
+    // ASiC-E is the default, and so asks for nothing.
+    if wanted == Format::AsicS && format != wanted {
+        return Err(Error::option("the container is ASiC-E, and cannot become ASiC-S").into());
+    }
     if wants_xades.is_some_and(|wanted| wanted != is_xades) {
         return Err(Error::option(
             "the container has the other kind of signature, and cannot have both",

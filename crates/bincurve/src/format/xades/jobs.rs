@@ -56,9 +56,12 @@ pub(crate) fn claims(
     beside: &mut Beside<'_, '_>,
 ) -> Result<Ledger<'static>, Failure> {
     let text = load(signed)?;
-    let tree = Tree::parse(&text.string)?;
-    beside.suit(&tree);
-    let mut ledger = read(&tree, beside)?;
+    read_with(&Tree::parse(&text.string)?, beside)
+}
+
+fn read_with(tree: &Tree<'_>, beside: &mut Beside<'_, '_>) -> Result<Ledger<'static>, Failure> {
+    beside.suit(tree);
+    let mut ledger = read(tree, beside)?;
     // Otherwise a pass would be taken for a word on that document.
     let unused =
         || Finding::new(Code::OtherDocument).with("no reference is to the one that was given");
@@ -137,10 +140,10 @@ pub(crate) fn extend(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let mut text = load(signed)?;
-    let tree = Tree::parse(&text.string)?;
-    beside.suit(&tree);
-    job.check(&read(&tree, beside)?.claims, true)?;
-    drop(tree);
+    job.check(
+        &read_with(&Tree::parse(&text.string)?, beside)?.claims,
+        true,
+    )?;
     raise_all(&mut text, beside, job)?;
     save(&text, out)
 }

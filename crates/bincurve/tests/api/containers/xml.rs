@@ -94,6 +94,12 @@ fn a_document_that_is_given_must_be_one_that_was_signed() {
                 .findings()
                 .any(|each| each.code() == Code::OtherDocument)
     );
+    let signed = world.signed_xml(ORDER);
+    assert!(
+        world
+            .extend(signed.as_bytes(), Some(b"another"), Level::T)
+            .is_err()
+    );
 }
 
 #[test]
