@@ -69,6 +69,7 @@ fn target(key: &str) -> String {
 fn choose_backends() {
     let has = |feature| target("FEATURE").split(',').any(|found| found == feature);
     let little = target("ENDIAN") == "little";
+    set_cfg("optimised", env::var("OPT_LEVEL").as_deref() != Ok("0"));
     set_cfg(
         "wide_limbs",
         target("POINTER_WIDTH") == "64" && target("ARCH") != "wasm64",

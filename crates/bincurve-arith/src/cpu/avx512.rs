@@ -31,7 +31,9 @@ impl Avx512 {
     }
 
     pub(super) fn detect() -> Option<Self> {
-        Vpclmul::detect().filter(|_| has::avx512()).map(Self)
+        // Unoptimised, one kernel's frame can be larger than a thread's whole stack.
+        let is_usable = cfg!(optimised) && has::avx512();
+        Vpclmul::detect().filter(|_| is_usable).map(Self)
     }
 
     /// The same proof, for registers of 256 bits.
