@@ -102,7 +102,9 @@ impl From<Failure> for Raised {
             Failure::Io(error) => error.into(),
             Failure::Refused(refusal) => {
                 let raised = match refusal.findings()[0].code() {
-                    Code::SignatureInvalid => InvalidSignature::new_err(refusal.to_string()),
+                    Code::SignatureInvalid | Code::OtherDocument => {
+                        InvalidSignature::new_err(refusal.to_string())
+                    }
                     _ => RefusedError::new_err(refusal.to_string()),
                 };
                 Self::with(raised, |value| {
