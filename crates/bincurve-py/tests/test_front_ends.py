@@ -116,7 +116,8 @@ def test_the_command_line(case, vectors, tmp_path, monkeypatch):
         expected, words = step["gives"], command(step, file, place)
         done = subprocess.run([sys.executable, "-m", "bincurve", *words], capture_output=True)
         if "error" in expected:
-            assert done.returncode == 2 and not Path("out").exists(), done.stderr
+            status = 1 if expected.get("codes") == ["other-document"] else 2
+            assert done.returncode == status and not Path("out").exists(), done.stderr
         elif "verdict" in expected:
             report = json.loads(done.stdout)
             found = {key: report[key] for key in ("verdict", "valid")}
