@@ -61,7 +61,7 @@ def rows(run: Callable[[str], object], large: int) -> Iterator[Row]:
             f"Make a key, {party}", f"keygen {party} message {curve}", f"keygen --curve {curve}"
         )
         yield Row(f"Sign, {party}", f"sign {party} message -", f"sign {key} -o - message")
-        verify = f"verify --key {party}.pem --signature {party}.sig message"
+        verify = f"verify --key {party}.pem --sig {party}.sig message"
         yield Row(f"Verify, {party}", f"verify {party} message -", verify)
         store = f"pubkey {party}.p12 --password-file password"
         yield Row(f"Open a store, {party}", f"store {party} {party}.p12 secret", store)
