@@ -111,7 +111,7 @@ def test_gls254():
 
 @pytest.mark.parametrize(
     ("curve", "random", "status"),
-    [(b"P-256", None, "UNKNOWN_CURVE"), (b"K-233", RANDOM(lambda *_: 1), "RANDOM_FAILED")],
+    [(b"K-0", None, "UNKNOWN_CURVE"), (b"K-233", RANDOM(lambda *_: 1), "RANDOM_FAILED")],
 )
 def test_keys_that_cannot_be_made_are_cleared(curve, random, status):
     keys = generate("secret_key_generate_many", b"K-233")
