@@ -102,7 +102,7 @@ impl From<Error> for Failure {
             LimitExceeded { .. } | MessageTooLong => BINCURVE_LIMIT_EXCEEDED,
             Random => BINCURVE_RANDOM_FAILED,
             #[cfg(feature = "hosted")]
-            OwnCertificateRequired | ForeignCertificate { .. } => BINCURVE_UNFIT_CERTIFICATE,
+            OwnCertificateRequired | ForeignCertificate => BINCURVE_UNFIT_CERTIFICATE,
             #[cfg(feature = "hosted")]
             Altered => BINCURVE_INVALID_SIGNATURE,
             #[cfg(feature = "hosted")]
