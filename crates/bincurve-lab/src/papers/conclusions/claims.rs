@@ -22,14 +22,8 @@ pub(super) struct Claim {
     pub sides: [Work; 2],
     pub test: Test,
     /// A ratio this near its bound is level, and a mean count this near the printed one is the same.
+    /// Every claim has the same one, so that no verdict is chosen by it.
     pub margin: f64,
-}
-
-impl Claim {
-    /// For a race so close that better code for one side could move it by more than usual.
-    const fn within(self, margin: f64) -> Self {
-        Self { margin, ..self }
-    }
 }
 
 const fn claim(
@@ -63,7 +57,7 @@ pub(super) static CLAIMS: &[Claim] = &[
         InField("B-163", "inv-euclid-vector"), AtLeast(1.5)),
     claim("fong-division", "fong-division", "A division saves under 12% of an affine addition",
         Operation(Inverter("inv-binary"), Primitive::AffineAdd, "an addition by inv-binary"),
-        Operation(Inverter("div-binary"), Primitive::AffineAdd, "an addition by div-binary"), AtMost(1.0 / 0.88)).within(0.15),
+        Operation(Inverter("div-binary"), Primitive::AffineAdd, "an addition by div-binary"), AtMost(1.0 / 0.88)),
     claim("fong-solver", "fong-solvers", "With 30 stored elements, solving x² + x = c takes 2/3 of a multiplication",
         InField("B-163", "solve-small-table:30"),
         InField("B-163", "mul-comb-window"), AtMost(2.0 / 3.0)),
@@ -78,7 +72,7 @@ pub(super) static CLAIMS: &[Claim] = &[
         Binary(Fongs("B-163"), "halve-and-add-mixed halve-and-add-left"), AtLeast(1.0)),
     claim("fong-sum", "fong-6", "Halving also wins for kP + lQ, on the paper's arithmetic",
         Binary(Fongs("B-163"), "interleave"),
-        Binary(Fongs("B-163"), "interleave-halving"), AtLeast(1.0)).within(0.2),
+        Binary(Fongs("B-163"), "interleave-halving"), AtLeast(1.0)),
     claim("fong-sum-ratio", "fong-break-even", "By the counts, it does so while I/M is below 11.7",
         Cell("fong-break-even", "kP + lQ", "I/M"),
         Printed("printed", 11.7, ""), Equal),
@@ -111,10 +105,10 @@ pub(super) static CLAIMS: &[Claim] = &[
         Binary(Today("B-409"), "halve-and-add halve-and-add-lambda"), AtLeast(1.0)),
     claim("taverne-addition", "taverne-3", "The addition that saves two reductions is faster",
         Operation(Today("B-233"), Primitive::AddMixed, "the López–Dahab addition"),
-        Operation(Today("B-233"), Primitive::AddMerged, "the merged addition"), AtLeast(1.0)).within(0.1),
+        Operation(Today("B-233"), Primitive::AddMerged, "the merged addition"), AtLeast(1.0)),
     claim("taverne-koblitz", "taverne-5", "Koblitz curves are twice as fast as random ones",
         Binary(Today("B-233"), "halve-and-add halve-and-add-lambda"),
-        Binary(Today("K-233"), "tnaf tnaf-right tnaf-lambda"), AtLeast(2.0)).within(0.25),
+        Binary(Today("K-233"), "tnaf tnaf-right tnaf-lambda"), AtLeast(2.0)),
     claim("taverne-two-cores", "taverne-5", "A second core speeds up one multiplication on K-409",
         Binary(Today("K-409"), "tnaf tnaf-right tnaf-lambda"),
         Binary(Today("K-409"), "parallel-tau-tau parallel-tau-tau-right"), AtLeast(1.0)),
@@ -132,7 +126,7 @@ pub(super) static CLAIMS: &[Claim] = &[
         Products("B-233", "x-jsf2"), AtLeast(1.0)),
     claim("doche-233", "doche-1", "Hints beat the ladder for m = 233",
         Binary(Compressed("B-233"), "ladder"),
-        Binary(Compressed("B-233"), "x-jsf2 w-w-w-one-inversion:4"), AtLeast(1.0)).within(0.15),
+        Binary(Compressed("B-233"), "x-jsf2 w-w-w-one-inversion:4"), AtLeast(1.0)),
     claim("doche-409", "doche-1", "Hints beat the ladder for m = 409",
         Binary(Compressed("B-409"), "ladder"),
         Binary(Compressed("B-409"), "x-jsf2 w-w-w-one-inversion:4"), AtLeast(1.0)),
@@ -151,9 +145,9 @@ pub(super) static CLAIMS: &[Claim] = &[
     claim("han-multiplication", "han-4", "Shift-saving saves 12% of the time or more",
         InField("167,6,0", "mul-shift-and-add:32"),
         InField("167,6,0", "mul-shift-saving:32"), AtLeast(1.0 / 0.88)),
-    claim("han-additions", "han-3", "Reduction by blocks nearly halves the additions, with 8-bit words",
-        Cell("han-3", "w = 8, additions", "Schroeppel"),
-        Cell("han-3", "w = 8, additions", "Han"), AtLeast(1.5)),
+    claim("han-additions", "han-3", "Reduction by blocks takes 2s + 6 additions for s words, 48 with 8-bit words",
+        Cell("han-3", "w = 8, additions", "Han"),
+        Printed("printed", 48.0, ""), Equal),
     claim("han-reduction", "han-4", "Reduction by blocks saves 14% of the time",
         InField("167,6,0", "reduce-words:32"),
         InField("167,6,0", "reduce-blocks:32"), AtLeast(1.0 / 0.86)),
@@ -162,7 +156,7 @@ pub(super) static CLAIMS: &[Claim] = &[
         InField("oef-28-6", "oef-mul-accumulate"), AtLeast(1.0)),
     claim("lim-karatsuba", "lim-9", "Karatsuba's method pays for small n",
         InField("oef-57-3", "oef-mul-accumulate"),
-        InField("oef-57-3", "oef-mul-karatsuba-words oef-mul-karatsuba-blocks"), AtLeast(1.0)).within(0.15),
+        InField("oef-57-3", "oef-mul-karatsuba-words oef-mul-karatsuba-blocks"), AtLeast(1.0)),
     claim("lim-prime", "lim-primes", "A prime with spare bits, 2^28 − 165, beats 2^31 − 1",
         InField("p=2^31-1,n=6,omega=5", "oef-mul-accumulate"),
         InField("oef-28-6", "oef-mul-accumulate"), AtLeast(1.0)),
@@ -171,7 +165,7 @@ pub(super) static CLAIMS: &[Claim] = &[
         InField("oef-28-7", "oef-inv-im"), AtLeast(1.0)),
     claim("lim-bailey-paar", "lim-7", "IM beats Bailey and Paar's inversion",
         InField("oef-28-7", "oef-inv-bailey-paar"),
-        InField("oef-28-7", "oef-inv-im"), AtLeast(1.0)).within(0.15),
+        InField("oef-28-7", "oef-inv-im"), AtLeast(1.0)),
     claim("lim-coordinates", "lim-11", "Mixed coordinates beat affine ones",
         Odd("oef-57-3", "oef-window-affine"),
         Odd("oef-57-3", "oef-window"), AtLeast(1.0)),
