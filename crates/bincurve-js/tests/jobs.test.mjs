@@ -98,6 +98,7 @@ test("null is no way to leave an option out", async () => {
   for (const options of [{ password: null, cipher: "gost" }, { password: null }]) {
     assert.throws(() => key.toPem(options), { code: "invalid-option" });
   }
+  assert.throws(() => key.toDer({ password: undefined }), { code: "invalid-option" });
   assert.throws(() => encrypt(content, to, { key: null }), TypeError);
   const message = await signCms(content, key, own);
   await assert.rejects(trust.verifyCms(message, { signer: null }), TypeError);

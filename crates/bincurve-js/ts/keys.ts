@@ -216,6 +216,10 @@ export class SecretKey {
     if (cipher !== undefined && password === undefined) {
       throw new BincurveError("invalid-option", "a cipher needs a password");
     }
+    // A variable that was never set must not give the key in the clear.
+    if (password === undefined && Object.hasOwn(options, "password")) {
+      throw new BincurveError("invalid-option", "the password is undefined; leave it out for none");
+    }
     return SecretKey.inner(this).save(pem, passwordBytes(password), cipher);
   }
 }
