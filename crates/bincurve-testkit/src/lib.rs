@@ -8,7 +8,6 @@ pub mod cavp;
 mod outside;
 mod random;
 pub mod server;
-mod surface;
 
 pub use outside::{Program, json, on_each_backend, program, read, read_bytes, skip, vectors};
 pub use random::{SeededRng, StuckRng};
