@@ -77,7 +77,7 @@ def many_documents(program: str) -> str:
         Path(folder, "signed/old.p7s").write_bytes(vc.message([signer], users[7:8], crls=[old]))
         options = "signed --trust root --online --allow-private-addresses --json --timeout 60"
         plain = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
-        command = [Path(program).resolve(), "validate", *options.split()]
+        command = [str(Path(program).resolve()), "validate", *options.split()]
         output = subprocess.run(command, cwd=folder, env=plain, capture_output=True).stdout
     server.shutdown()
     verdicts = [json.loads(line)["verdict"] for line in output.splitlines()]

@@ -1,7 +1,6 @@
 //! Saving and opening keys and stores, signing documents and opening envelopes.
 
 use bincurve::document::{Decrypt, Encrypt, Sign, Signer, Source};
-use bincurve::pki::Offline;
 use bincurve::x509::{CertificateBuilder, Usage};
 use bincurve::{
     Certificate, Cipher, Curve, KeyStore, LoadOptions, Result, SaveOptions, Scheme, SecretFormat,
@@ -82,7 +81,7 @@ fn documents(check: &mut Check, key: &SigningKey) -> Result<()> {
     let signer = Signer::new(key.clone(), &certify(Usage::Sign)?);
     let sign = || {
         let documents = &mut [Source::bytes(LETTER)];
-        let job = Sign::new(&signer).run(documents, None, &mut Vec::new(), now, &mut Offline);
+        let job = Sign::new(&signer).run(documents, None, &mut Vec::new(), now, None);
         job.expect("it signs");
     };
     let key_alone = |()| Ok(vec![("key", key.to_bytes().to_vec())]);
