@@ -11,7 +11,7 @@ use super::files::{Content, Ledger};
 use super::names::ds;
 use super::proof::XmlProof;
 use super::reference::Reference;
-use super::signature::{Signature, Sources, properties, property};
+use super::signature::{Signature, Sources, properties, property, property_name};
 use super::tree::{Node, Tree};
 use crate::base::limits::{MAX_XML_NESTING, MAX_XML_REFERENCES};
 use crate::format::Failure;
@@ -255,6 +255,16 @@ impl<'a> Tally<'a> {
         if is_sure && signature.signed.is_some_and(|signed| !covers(signed)) {
             self.findings.push(Finding::new(Code::PropertiesNotSigned));
         }
+        // Moved aside, they keep their digest, and the signer would be judged without them.
+        let mut parts = inner.iter().flat_map(|each| &each.data.part);
+        if signature.signed.is_none()
+            && countersigned.is_none()
+            && parts.any(|part| is_properties(part.top))
+        {
+            let detail = "the signed properties are not in their place in the signature";
+            self.findings
+                .push(Finding::new(Code::Ambiguous).with(detail));
+        }
         let lacks = match countersigned {
             Some(value) => (!covers(value)).then_some("the signature that it countersigns"),
             None => (!self.has_subject).then_some("a document"),
@@ -272,6 +282,16 @@ impl<'a> Tally<'a> {
             self.findings.push(finding);
         }
     }
+}
+
+/// Whether it is `SignedProperties`, or one of the two elements that hold those.
+fn is_properties(node: Node<'_>) -> bool {
+    let object = node.is(ds("Object")).then_some(node);
+    let qualifying = properties(object, "QualifyingProperties").next();
+    property_name(node) == Some("SignedProperties")
+        || properties(qualifying.or(Some(node)), "SignedProperties")
+            .next()
+            .is_some()
 }
 
 /// Whether the document has anything but signatures and what they refer to.

@@ -215,6 +215,14 @@ fn signed_properties_must_be_signed() {
 }
 
 #[test]
+fn signed_properties_cannot_be_moved_aside() {
+    let world = World::new();
+    let signed = world.signed_xml(ORDER);
+    let moved = signed.replace(":QualifyingProperties", ":Aside");
+    world.expect(moved, Verdict::Failed, Code::Ambiguous);
+}
+
+#[test]
 fn a_signature_of_nothing_never_passes() {
     let world = World::new();
     world.expect(forged(&world, "", ""), Verdict::Failed, Code::NothingSigned);
