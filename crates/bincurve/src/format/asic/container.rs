@@ -65,11 +65,15 @@ pub(crate) struct Container<'a> {
 impl<'a> Container<'a> {
     pub fn open(reader: &'a mut dyn ReadSeek) -> Result<Self, Failure> {
         let len = reader.seek(io::SeekFrom::End(0))?;
+        let is_whole = has_one_directory(reader)?;
         let mut zip = ZipArchive::new(BufReader::new(reader)).map_err(failure)?;
-        check_count(zip.len())?;
         let mut ambiguities = Vec::new();
         if zip.has_duplicate_names() {
             ambiguities.push(ambiguous("two entries have the same name"));
+        } else if !is_whole {
+            ambiguities.push(ambiguous(
+                "the archive's end does not match its list of entries",
+            ));
         } else {
             match zip.validate_header_consistency() {
                 Ok(()) => {}
@@ -252,6 +256,15 @@ impl Files for Container<'_> {
         let mut bytes = Vec::new();
         self.copy(index, &mut bytes).map(|_| bytes)
     }
+}
+
+/// This opens the archive for itself, since `zip` does not lend its reader.
+fn has_one_directory(reader: &mut dyn ReadSeek) -> Result<bool, Failure> {
+    let zip = ZipArchive::new(BufReader::new(reader)).map_err(failure)?;
+    let (place, count) = ((zip.offset(), zip.central_directory_start()), zip.len());
+    check_count(count)?;
+    let reader = zip.into_inner().into_inner();
+    super::directory::is_whole(reader, place, count).map_err(|error| failure(error.into()))
 }
 
 pub(super) fn check_count(entries: usize) -> Result<()> {

@@ -13,7 +13,7 @@ use super::pack::pack;
 use super::parts::Parts;
 use crate::cms::signatory::Signatory;
 use crate::format::job::Job;
-use crate::format::xades::files::{File, Files};
+use crate::format::xades::files::{File, Files, uri_of};
 use crate::format::xades::names::unsupported;
 use crate::format::xades::sign::{Over, holder};
 use crate::format::xades::text::Text;
@@ -69,6 +69,7 @@ fn check_names(documents: &[Source<'_>], format: Format) -> Result<(), Failure> 
             () if !is_inside(name) || name.ends_with('/') || name.contains('\\') => {
                 "that is no name of a file inside a folder"
             }
+            () if name.contains(is_not_xml) => "a name cannot have a control character",
             () if format == Format::AsicS && name.contains('/') => "ASiC-S has no folders",
             () if !seen.insert(key(name)) => "two documents have that name",
             () => continue,
@@ -79,6 +80,11 @@ fn check_names(documents: &[Source<'_>], format: Format) -> Result<(), Failure> 
             .into());
     }
     Ok(())
+}
+
+/// Whether XML has no way to write it.
+fn is_not_xml(c: char) -> bool {
+    (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 /// Adds a signer of all its documents to a container, with the kind of signature that it has.
@@ -139,6 +145,20 @@ fn add(
     (signatory, job): (&Signatory, &mut Job<'_, '_>),
 ) -> Result<(), Failure> {
     let documents = container.all(Purpose::Document);
+    for &index in &documents {
+        // A reference is tried as written first, and would lead to that other file.
+        let name = &container.entries[index].name;
+        if container
+            .index_of(&uri_of(name))
+            .is_some_and(|other| other != index)
+        {
+            let why = "another document has this name, percent-encoded";
+            return Err(Finding::new(Code::UnfitName)
+                .with(why)
+                .subject_is(name)
+                .into());
+        }
+    }
     if !is_xades {
         return cades::add(container, (format, &documents), (signatory, job));
     }

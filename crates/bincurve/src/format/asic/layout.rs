@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::container::{Container, Entry, MIMETYPE};
+use super::manifest::LISTING;
 use crate::format::Failure;
 use crate::format::xades::files::Files;
 use crate::standing::Format;
@@ -31,9 +32,10 @@ impl Entry {
         let name = self.meta_name().filter(|name| !name.contains('/'));
         let name = name.unwrap_or_default().to_ascii_lowercase();
         match name.rsplit_once('.').unwrap_or_default() {
-            _ if self.name == MIMETYPE || self.is_folder() => Purpose::Frame,
-            ("manifest", "xml") => Purpose::Frame,
-            ("container" | "metadata", "xml") => Purpose::Unread,
+            _ if self.name == MIMETYPE || self.name == LISTING || self.is_folder() => {
+                Purpose::Frame
+            }
+            ("container" | "manifest" | "metadata", "xml") => Purpose::Unread,
             (stem, "xml" | "ers") if stem.contains("evidencerecord") => Purpose::Unread,
             (stem, "xml") if stem.contains("asicarchivemanifest") => Purpose::ArchiveManifest,
             (stem, "xml") if stem.contains("asicmanifest") => Purpose::Manifest,

@@ -3,6 +3,7 @@
 mod cades;
 mod claims;
 mod container;
+mod directory;
 mod jobs;
 mod layout;
 mod manifest;

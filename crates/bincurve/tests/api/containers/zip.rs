@@ -148,6 +148,36 @@ fn an_ambiguous_archive_never_passes() {
 }
 
 #[test]
+fn a_record_that_the_end_does_not_count_never_passes() {
+    let world = World::new();
+    let [mut entries, ..] = each_kind(&world, Level::Bes);
+    // Another file of the same name hides in `mimetype`, which nobody signs.
+    let other = pack(&vec![entry(NAME, b"false")]);
+    let (local, record) = other[..other.len() - 22].split_at(30 + NAME.len() + 5);
+    entries[0].1 = local.into();
+    let mut record = record.to_vec();
+    record[42] = 30 + "mimetype".len() as u8;
+
+    let whole = pack(&entries);
+    let (before, end) = whole.split_at(whole.len() - 22);
+    let size = u32::from_le_bytes(end[12..16].try_into().unwrap()) + record.len() as u32;
+    let more = [before, &record, &end[..12], &size.to_le_bytes(), &end[16..]].concat();
+    world.expect(more, Verdict::Failed, Code::Ambiguous);
+    let commented = [before, &end[..20], b"\x02\0ok\r\n"].concat();
+    world.passes(commented);
+}
+
+#[test]
+fn a_listing_that_is_not_read_is_reported() {
+    let world = World::new();
+    let [entries, ..] = each_kind(&world, Level::Bes);
+    let more = changed(&entries, |all| {
+        all.push(entry("META-INF/MANIFEST.XML", b"more"))
+    });
+    world.expect(more, Verdict::Passed, Code::PartNotSigned);
+}
+
+#[test]
 fn a_file_that_is_absent_never_passes() {
     let world = World::new();
     for kind in &KINDS[..2] {
@@ -234,6 +264,8 @@ fn names_that_cannot_stand_in_a_container_are_refused() {
         ["a", "META-INF/b"],
         ["a", "../b"],
         ["a", ""],
+        ["a", "b\u{1}"],
+        ["a b", "a%20b"],
     ] {
         let documents = names.map(|name| (name, TEXT));
         assert!(
