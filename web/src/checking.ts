@@ -45,14 +45,25 @@ export function add(files: File[]): void {
   }));
   state.items.unshift(...items);
   awaited = items[0];
-  checkAgain((item) => item.isDetached && !item.chosen);
+  const isAffected = (item: Item): boolean => {
+    const { outcome } = item;
+    if (item.isDetached || (outcome.is === "working" && item.isSorted)) return true;
+    return (
+      outcome.is === "verdict" && namedFor(item, outcome.verdict).some((each) => each.drop === drop)
+    );
+  };
+  checkAgain(isAffected);
 }
 
 export function removeItem(item: Item | undefined): void {
   const gone = item ? [item] : state.items;
   if (gone.some(({ outcome }) => outcome.is === "working")) helper.stop();
   state.items = state.items.filter((each) => !gone.includes(each));
-  checkAgain(({ outcome }) => outcome.is === "verdict" && outcome.verdict.document === item?.file);
+  checkAgain(
+    ({ outcome, isDetached }) =>
+      (outcome.is === "working" && isDetached) ||
+      (outcome.is === "verdict" && outcome.verdict.document === item?.file),
+  );
 }
 
 export function choose(item: Item, document: File | undefined): void {
@@ -130,37 +141,102 @@ async function judge(item: Item): Promise<Outcome> {
   const [{ at }, roots, checkedAt] = [basis(), [...state.roots], new Date()];
   let [checked, document] = [await check(item), undefined as File | undefined];
   if (!isSigned(checked, item.file)) return { is: "unsigned" };
+  const namesakes = new Map<File, boolean>();
   if (lacksDocument(checked)) {
     const isFirst = !item.isDetached;
     item.isDetached = true;
     // The other files must first have shown whether they are documents.
     if (isFirst) return { is: "waiting" };
-    [checked, document] = (await pair(item, checked)) ?? [checked, undefined];
+    [checked, document] = (await pair(item, checked, namesakes)) ?? [checked, undefined];
+  } else if (checked.contents.length > 0) {
+    await compare(item, checked, namesakes);
   }
-  const file = (item.digest ??= await helper.ask("digest", [item.file]));
-  const digests = { file, document: document && (await helper.ask("digest", [document])) };
-  return { is: "verdict", verdict: { ...checked, document, digests, checkedAt, asOf: at, roots } };
+  const file = (item.digest ??= await digest(item.file));
+  const digests = { file, document: document && (await digest(document)) };
+  const verdict = { ...checked, document, namesakes, digests, checkedAt, asOf: at, roots };
+  return { is: "verdict", verdict };
+}
+
+function digest(file: File): Promise<string> {
+  return helper.ask("digest", [file]);
+}
+
+/** The other files that have the name of a signed file's document. */
+function namedFor(item: Item, { report, contents }: Checked): Item[] {
+  const names = [
+    innerName(item.file.name),
+    ...[...report.documents, ...contents].flatMap(({ name }) => name ?? []),
+  ];
+  return state.items.filter(
+    (each) =>
+      each !== item && !each.isDetached && names.some((name) => isSameName(name, each.file.name)),
+  );
+}
+
+/** A file beside a signed one looks like its document, but only the one inside was signed. */
+async function compare(item: Item, checked: Checked, namesakes: Map<File, boolean>): Promise<void> {
+  const named = namedFor(item, checked);
+  if (named.length === 0) return;
+  const signed: string[] = [];
+  for (const content of checked.contents) signed.push(await digest(content));
+  for (const other of named)
+    namesakes.set(other.file, signed.includes((other.digest ??= await digest(other.file))));
 }
 
 /**
  * A signature fails only by a document that was meant for it: one that the person chose, or one of
  * its name that came with it or after it. Any other file counts only if it matches.
  */
-async function pair(item: Item, alone: Checked): Promise<[Checked, File] | undefined> {
-  if (item.chosen) return [await check(item, item.chosen), item.chosen];
-  const names = [
-    innerName(item.file.name),
-    ...alone.report.documents.flatMap(({ name }) => name ?? []),
+async function pair(
+  item: Item,
+  alone: Checked,
+  namesakes: Map<File, boolean>,
+): Promise<[Checked, File] | undefined> {
+  const named = namedFor(item, alone);
+  const guesses = state.items.filter(
+    (each) => each.outcome.is === "unsigned" && !named.includes(each),
+  );
+  const matches = (checked: Checked): boolean =>
+    !has(checked, "signature-invalid", "digest-mismatch") &&
+    !lacksDocument(checked) &&
+    !checked.report.error;
+  let found: [Checked, File] | undefined = item.chosen && [
+    await check(item, item.chosen),
+    item.chosen,
   ];
-  const others = state.items.filter((each) => each !== item && !each.isDetached);
-  const named = others.filter(({ file }) => names.some((name) => isSameName(name, file.name)));
-  const guesses = others.filter((each) => each.outcome.is === "unsigned" && !named.includes(each));
-  let meant: [Checked, File] | undefined;
-  for (const other of [...named, ...guesses.slice(0, MAX_GUESSES)]) {
-    const checked = await check(item, other.file);
-    const differs = has(checked, "signature-invalid", "digest-mismatch") || lacksDocument(checked);
-    if (!differs && !checked.report.error) return [checked, other.file];
-    if (named.includes(other) && other.drop >= item.drop) meant ??= [checked, other.file];
+  let meant: typeof found;
+  for (const { file, drop } of named) {
+    const checked = await check(item, file);
+    namesakes.set(file, matches(checked));
+    if (matches(checked)) found ??= [checked, file];
+    else if (drop >= item.drop) meant ??= [checked, file];
   }
-  return meant;
+  for (const { file } of guesses.slice(0, MAX_GUESSES)) {
+    if (found) break;
+    const checked = await check(item, file);
+    if (matches(checked)) found = [checked, file];
+  }
+  return found ?? meant;
+}
+
+/** The signed files that passed, and that `file` is the document of or only looks like it. */
+export function signedAs(file: File): { by: File; isSame: boolean }[] {
+  return state.items.flatMap(({ file: by, outcome }) => {
+    if (outcome.is !== "verdict" || !outcome.verdict.report.valid) return [];
+    const isSame = outcome.verdict.namesakes.get(file);
+    return isSame === undefined ? [] : [{ by, isSame }];
+  });
+}
+
+/** Whether a file has the name of a signed document, and no signature here is over it. */
+export function isLookAlike(file: File): boolean {
+  const signed = signedAs(file);
+  return (
+    state.items.some((each) => each.file === file && each.outcome.is === "unsigned") &&
+    signed.length > 0 &&
+    !signed.some(({ isSame }) => isSame) &&
+    !state.items.some(
+      ({ outcome }) => outcome.is === "verdict" && outcome.verdict.document === file,
+    )
+  );
 }

@@ -11,6 +11,8 @@ const { key, signing } = state;
 /** Holds the key. Stopping it is how a job is cancelled, so that closes the key too. */
 let holder = new Helper();
 const reader = new Helper();
+/** The version of the basis by which the certificates' states were found. */
+let listedFor: number | undefined;
 
 /** Does one job with the key, unless one is running. `blame` shows its failure. */
 async function withKey(
@@ -24,6 +26,7 @@ async function withKey(
   const shown = await work().catch((error: unknown) => blame(failureOf(error)));
   key.job = undefined;
   changed(shown);
+  refreshKeys();
 }
 
 function blameKey(file: File): (failure: Failure) => string {
@@ -31,6 +34,7 @@ function blameKey(file: File): (failure: Failure) => string {
 }
 
 async function listKeys(): Promise<void> {
+  listedFor = basis().version;
   key.open = await holder.ask("keys", [basis()]);
   const good = key.open.identities.filter(({ standing }) => standing === "good");
   // Of several, the person must say in whose name they sign.
@@ -38,10 +42,13 @@ async function listKeys(): Promise<void> {
     key.identity = good.length === 1 ? (good[0]?.id ?? "") : "";
 }
 
-onNewBasis(() => {
-  if (key.open && key.file)
+/** A list that came during a job may revoke a certificate, so this follows each job too. */
+function refreshKeys(): void {
+  if (key.open && key.file && listedFor !== basis().version)
     void withKey("certificates", () => listKeys().then(() => undefined), blameKey(key.file));
-});
+}
+
+onNewBasis(refreshKeys);
 
 export function chooseKeyFile(file: File | undefined): void {
   closeKey();

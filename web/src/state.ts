@@ -10,6 +10,8 @@ import type { CertificateFacts, Checked, Failure, Form, Keys, Support } from "./
 export interface Verdict extends Checked {
   /** The document that came apart from the signature. */
   document: File | undefined;
+  /** The other files of its document's name, and whether each is what was signed. */
+  namesakes: Map<File, boolean>;
   digests: { file: string; document: string | undefined };
   checkedAt: Date;
   asOf: Date | undefined;

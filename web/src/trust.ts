@@ -118,8 +118,9 @@ export async function restore(): Promise<void> {
   helper.stop();
   // Opening the database would make it, and nothing is stored unasked.
   const databases = await indexedDB.databases().catch(() => []);
-  const stored =
-    databases.length > 0 ? await get<Stored>(STORED).catch(() => undefined) : undefined;
+  const stored = databases.some(({ name }) => name === "keyval-store")
+    ? await get<Stored>(STORED).catch(() => undefined)
+    : undefined;
   revise(() => {
     add(state.roots, stored?.roots ?? []);
     add(state.others, stored?.others ?? []);

@@ -66,7 +66,7 @@ export const ERRORS: Table = {
   ],
   "not-a-recipient": [
     "The file is encrypted for another key than the one that is open, or is damaged",
-    "Файл зашифровано для іншого ключа, ніж відкритий, або пошкоджено",
+    "Файл зашифровано не для того ключа, який ви відкрили, або його пошкоджено",
   ],
   "sender-required": [
     "To open it, add the sender’s certificate. If your own certificate is added too, the page can tell whether the file is for you",

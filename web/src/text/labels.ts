@@ -41,7 +41,7 @@ export const LABELS = {
   keyPassword: ["The key’s password", "Пароль ключа"],
   open: ["Open", "Відкрити"],
   close: ["Close the key", "Закрити ключ"],
-  addCertificates: ["Add your certificates", "Додати ваші сертифікати"],
+  addCertificates: ["Add your certificates", "Додати свої сертифікати"],
   sign: ["Sign", "Підписати"],
   signed: ["The file is signed", "Файл підписано"],
   decrypt: ["Decrypt", "Розшифрувати"],
@@ -77,6 +77,24 @@ export const LABELS = {
     "No signature was found in this file. If it has one in a separate file, usually .p7s, add that.",
     "У цьому файлі не знайдено підпису. Якщо підпис надіслано окремим файлом (зазвичай .p7s), додайте його.",
   ],
+  sameAsSigned: [
+    "This file is the same as the document signed in",
+    "Цей файл збігається з документом, підписаним у файлі",
+  ],
+  notWhatWasSigned: ["This is not the file that was signed", "Це не той файл, який підписано"],
+  differsFrom: [
+    "Do not rely on it. It has the name, but not the content, of the document signed in",
+    "Не покладайтеся на нього. Він має ту саму назву, але інший вміст, ніж документ, підписаний у файлі",
+  ],
+  lookAlike: [
+    "The signature does not cover another file of that name which you added:",
+    "Підпис не поширюється на інший доданий вами файл із такою назвою:",
+  ],
+  anotherDocument: ["Choose another document", "Вибрати інший документ"],
+  needSignature: [
+    "Ask the sender for the signed file itself, usually .p7s or .asice. A time-stamp does not say who wrote a document.",
+    "Попросіть у відправника сам підписаний файл (зазвичай .p7s або .asice). Позначка часу не засвідчує, хто автор документа.",
+  ],
   isKey: [
     "This is a key file. Checking needs no key.",
     "Це файл ключа. Для перевірки ключ не потрібен.",
@@ -95,8 +113,8 @@ export const LABELS = {
   ],
   failedMeans: ["Do not rely on this document.", "Не покладайтеся на цей документ."],
   indeterminateMeans: [
-    "Nothing was found to be wrong, but do not rely on it until this is settled:",
-    "Порушень не виявлено, але не покладайтеся на документ, доки не з’ясовано таке:",
+    "It may be genuine, but do not rely on it until this is settled:",
+    "Документ може бути справжнім, але не покладайтеся на нього, доки не з’ясовано таке:",
   ],
   passedShort: ["valid", "дійсний"],
   failedShort: ["not valid", "недійсний"],
@@ -155,8 +173,8 @@ export const LABELS = {
     "Сертифікати ведуть до цього центру, сертифікат якого ви додали. Довіряйте йому, лише якщо взяли його з офіційного джерела, а не від відправника.",
   ],
   fromState: [
-    "Ukraine’s state roots, and all its providers’ certificates in one file (CACertificates.p7b), are published at czo.gov.ua. Download them there, and drop them on this page.",
-    "Кореневі сертифікати держави та сертифікати всіх надавачів одним файлом (CACertificates.p7b) оприлюднено на czo.gov.ua. Завантажте їх звідти й перетягніть на цю сторінку.",
+    "Ukraine’s state roots, and all its providers’ certificates in one file (CACertificates.p7b), are published at czo.gov.ua. Download them there, and drop them on this page. A test or private authority is not among them: ask it for its own.",
+    "Державні кореневі сертифікати та сертифікати всіх надавачів одним файлом (CACertificates.p7b) оприлюднено на czo.gov.ua. Завантажте їх звідти й перетягніть на цю сторінку. Тестових і приватних центрів серед них немає: їхні сертифікати беріть у них самих.",
   ],
   fromIssuer: [
     "Download it from that authority’s own site, and drop it on this page. Never take a root from the sender of the document.",
@@ -169,7 +187,7 @@ export const LABELS = {
   listOf: ["The list of", "Чий список"],
   listOrWaive: [
     "Download it from that authority, and drop it on this page. A list is signed, so a forged one cannot mislead the check.",
-    "Завантажте його в цього надавача й перетягніть на цю сторінку. Список підписано, тож підроблений не введе перевірку в оману.",
+    "Завантажте його із сайту цього надавача й перетягніть на цю сторінку. Список підписано, тож підроблений не введе перевірку в оману.",
   ],
   keyIdentifier: ["Key identifier", "Ідентифікатор ключа"],
   serialNumber: ["Serial number", "Серійний номер"],
@@ -291,7 +309,7 @@ export const LABELS = {
   ],
   signAs: ["Sign as {}", "Підписати як {}"],
   chooseSigner: ["Choose who signs", "Виберіть, хто підписує"],
-  cancelCloses: ["Cancelling closes the key too.", "Скасування також закриє ключ."],
+  cancelCloses: ["Cancelling closes the key too.", "Якщо перервати роботу, ключ буде закрито."],
   signatureAdded: ["Your signature is added", "Ваш підпис додано"],
   signedBy: ["Signed by", "Підписувач:"],
   sendOne: ["Save this file, and send it:", "Збережіть і надішліть цей файл:"],

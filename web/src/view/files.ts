@@ -1,6 +1,6 @@
 /** The dropped files, each with what came of it. */
 
-import { cancel, checkAgain, removeItem } from "../checking.js";
+import { cancel, checkAgain, isLookAlike, removeItem, signedAs } from "../checking.js";
 import { type Child, element, redraw } from "../dom.js";
 import { day, say } from "../language.js";
 import { chooseKeyFile, closeKey, decrypt } from "../signing.js";
@@ -38,6 +38,18 @@ function envelope(item: Item): Child {
   );
 }
 
+function unsigned(file: File): Child {
+  const signed = signedAs(file);
+  const same = signed.find(({ isSame }) => isSame);
+  if (same) return paragraph(say("sameAsSigned"), " ", fileName(same.by.name));
+  if (!signed[0]) return paragraph(say("unsigned"));
+  return notice(
+    "failed",
+    say("notWhatWasSigned"),
+    paragraph(say("differsFrom"), " ", fileName(signed[0].by.name)),
+  );
+}
+
 function body(item: Item): Child[] {
   const { outcome, id } = item;
   switch (outcome.is) {
@@ -48,7 +60,7 @@ function body(item: Item): Child[] {
     case "verdict":
       return verdictView(item, outcome.verdict);
     case "unsigned":
-      return [paragraph(say("unsigned"))];
+      return [unsigned(item.file)];
     case "key":
       return [
         paragraph(say("isKey")),
@@ -138,8 +150,9 @@ export function drawFiles(): void {
 export function summary(): string {
   if (state.items.some(({ outcome }) => ["waiting", "working"].includes(outcome.is)))
     return say("working");
-  const verdicts = state.items.flatMap(({ file, outcome }) =>
-    outcome.is === "verdict" ? [`${file.name}: ${say(outcome.verdict.report.verdict)}.`] : [],
-  );
+  const verdicts = state.items.flatMap(({ file, outcome }) => {
+    if (outcome.is === "verdict") return `${file.name}: ${say(outcome.verdict.report.verdict)}.`;
+    return isLookAlike(file) ? `${file.name}: ${say("notWhatWasSigned")}.` : [];
+  });
   return verdicts.join(" ");
 }

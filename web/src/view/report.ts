@@ -2,7 +2,7 @@
 
 import type { Finding, SignerReport } from "bincurve";
 
-import { MAX_EXTRACTED } from "../checking.js";
+import { MAX_EXTRACTED, choose, isLookAlike } from "../checking.js";
 import { type Child, element, find, present } from "../dom.js";
 import { language, moment, say } from "../language.js";
 import { shortName } from "../names.js";
@@ -20,6 +20,7 @@ import {
   identifier,
   notice,
   paragraph,
+  picker,
   save,
   saveButton,
 } from "./parts.js";
@@ -100,7 +101,7 @@ function signers(verdict: Verdict): HTMLElement[] {
   );
 }
 
-function headline({ report, asOf, document }: Verdict): HTMLElement {
+function headline({ report, asOf, document, namesakes }: Verdict): HTMLElement {
   const { verdict, findings, error } = report;
   const isWaived = findings.some(({ code }) => code === "revocation-waived");
   return notice(
@@ -109,6 +110,9 @@ function headline({ report, asOf, document }: Verdict): HTMLElement {
     paragraph(say(`${verdict}Means`)),
     error ? paragraph(causeOf(error)) : findingList(findings.filter(isReason)),
     document && paragraph(say("withDocument"), " ", fileName(document.name)),
+    ...[...namesakes.keys()]
+      .filter((file) => report.valid && isLookAlike(file))
+      .map((file) => paragraph(element("b", {}, say("lookAlike"), " ", fileName(file.name)))),
     verdict === "passed" && isWaived && paragraph(say("waived")),
     asOf && paragraph(say("checkedAsOf", moment(asOf))),
   );
@@ -187,6 +191,9 @@ export function verdictView(item: Item, verdict: Verdict): Child[] {
   return [
     headline(verdict),
     report.verdict === "indeterminate" && nextSteps(report.findings, item),
+    report.verdict === "failed" &&
+      verdict.document &&
+      picker(id("another"), say("anotherDocument"), ([file]) => choose(item, file)),
     ...signers(verdict),
     more.length > 0 && details(id("more"), say("more"), ...more),
     report.valid && item.file.size > MAX_EXTRACTED && hint(say("tooLongToSave")),

@@ -37,6 +37,8 @@ function certificate(finding: Finding, id: string): Child[] {
   const { cause, missing, subject, issuer, key_identifier: key, role, code } = finding;
   const isRoot = cause === "untrusted-root";
   const name = missing ?? (isRoot ? subject : null);
+  // With nobody to name, this only follows from a missing document or certificate.
+  if (code === "no-path" && !name && !subject && !key) return [];
   const offered = offers().filter((root) =>
     key ? root.keyIdentifier === key : root.subject === name,
   );
@@ -65,9 +67,11 @@ function step(finding: Finding, item: Item, id: string): Child[] {
     case "no-revocation-data":
     case "server-unchecked":
       return [...wanted("needList", finding.issuer, finding), paragraph(say("listOrWaive"))];
+    case "expired":
     case "server-lapsed":
       return [paragraph(say("tryEarlier"))];
     case "time-stamp-alone":
+      return [paragraph(say("needSignature"))];
     case "change-unclear":
     case "signed-part-absent":
     case "unreadable":
@@ -79,7 +83,9 @@ function step(finding: Finding, item: Item, id: string): Child[] {
 }
 
 export function nextSteps(findings: Finding[], item: Item): HTMLElement | false {
-  const open = findings.filter(({ effect }) => effect === "indeterminate");
+  // No certificate or list would make a time-stamp alone pass.
+  const alone = findings.find(({ code }) => code === "time-stamp-alone");
+  const open = alone ? [alone] : findings.filter(({ effect }) => effect === "indeterminate");
   const steps = open.map((finding, at) =>
     element("li", {}, ...step(finding, item, `step-${item.id}-${at}`)),
   );
