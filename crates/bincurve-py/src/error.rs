@@ -17,7 +17,8 @@ create_exception!(
     bincurve,
     Error,
     PyValueError,
-    "An input cannot be used. `code` names the cause, and is stable; the message is not."
+    "An input cannot be used. `code` names the cause, and is stable; the message is not. \
+     `position` is the offset of the fault in a malformed file, where that is known."
 );
 create_exception!(
     bincurve,

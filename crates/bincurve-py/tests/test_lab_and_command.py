@@ -88,4 +88,9 @@ def test_everything_public_has_a_docstring():
     for module in (bincurve, lab, bincurve.zigbee):
         for item in (getattr(module, name) for name in module.__all__):
             members = vars(item).items() if isinstance(item, type) else []
-            assert item.__doc__ and all(m.__doc__ for name, m in members if name[0] != "_"), item
+            # An attribute that defaults to None is described by its class.
+            assert item.__doc__ and all(
+                f"`{name}`" in item.__doc__ if member is None else member.__doc__
+                for name, member in members
+                if name[0] != "_"
+            ), item
