@@ -185,7 +185,7 @@ public class BouncyCastle {
             var body = sequence(one, new DERSet(hash), content, certificates, new DERSet(signer));
             var signed = sequence(PKCSObjectIdentifiers.signedData, new DERTaggedObject(0, body));
             write("signed", signed.getEncoded());
-            process = start("verify-cms signed --content message");
+            process = start("verify-cms signed --content message --signatures-only");
             check(process.waitFor() == 0, "its signed message under " + scheme[0]);
         }
     }
