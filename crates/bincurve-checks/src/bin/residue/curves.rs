@@ -72,7 +72,8 @@ fn keys(check: &mut Check, curve: &Curve) -> Result<()> {
         })?;
     }
 
-    let agreements: [(&str, &dyn Fn(&SecretKey) -> Result<_>); 4] = [
+    type Agree<'a> = &'a dyn Fn(&SecretKey) -> Result<bincurve::SharedSecret>;
+    let agreements: [(&str, Agree); 4] = [
         ("derive", &|key| key.derive(peer)),
         ("derive_cofactor", &|key| key.derive_cofactor(peer)),
         ("prepared derive", &|key| key.derive(&prepared)),
