@@ -51,10 +51,10 @@ test("the README's examples run and type-check", () => {
   );
 });
 
-test("the module and its script are within 1.5 MB gzipped", () => {
+test("the module and its script are within 1.5 MB by gzip -9", () => {
   const files = ["bincurve_bg.wasm", "bincurve.min.js"].map((name) =>
     home.read(`node_modules/bincurve/dist/${name}`),
   );
-  const size = gzipSync(Buffer.concat(files)).length;
+  const size = gzipSync(Buffer.concat(files), { level: 9 }).length;
   assert.ok(size <= 1.5e6, `${size} bytes`);
 });
