@@ -8,7 +8,7 @@
 use std::sync::LazyLock;
 
 use bincurve::document::{Source, Validate};
-use bincurve::pki::{Message, Network, OcspResponse, Report, FetchRequest, TimeStamp, Trust};
+use bincurve::pki::{FetchRequest, Message, Network, OcspResponse, Report, TimeStamp, Trust};
 use bincurve::x509::CertificateBuilder;
 use bincurve::{Certificate, Curve, Issued, LoadOptions, OsRandom, Scheme, SigningKey, Time};
 use bincurve_fuzz::accepted;
