@@ -68,13 +68,13 @@ fn signatures(curve: &Curve, data: &[u8]) {
             explainer.explain(&file);
         }
     }
-    if let Some(signature) = accepted(dstu::Signature::from_raw(data, ByteOrder::Big)) {
-        if let Some(der) = accepted(signature.to_der(curve, ByteOrder::Big)) {
-            assert_eq!(
-                dstu::Signature::from_der(&der, ByteOrder::Big),
-                Ok(signature)
-            );
-        }
+    if let Some(signature) = accepted(dstu::Signature::from_raw(data, ByteOrder::Big))
+        && let Some(der) = accepted(signature.to_der(curve, ByteOrder::Big))
+    {
+        assert_eq!(
+            dstu::Signature::from_der(&der, ByteOrder::Big),
+            Ok(signature)
+        );
     }
 }
 
