@@ -88,9 +88,10 @@ def test_everything_public_has_a_docstring():
     for module in (bincurve, lab, bincurve.zigbee):
         for item in (getattr(module, name) for name in module.__all__):
             members = vars(item).items() if isinstance(item, type) else []
-            # An attribute that defaults to None is described by its class.
+            # A field has no docstring. Its class describes any other attribute that is None.
+            fields = getattr(item, "__dataclass_fields__", {})
             assert item.__doc__ and all(
                 f"`{name}`" in item.__doc__ if member is None else member.__doc__
                 for name, member in members
-                if name[0] != "_"
+                if name[0] != "_" and name not in fields
             ), item
