@@ -2,18 +2,17 @@
 //!
 //! Signers that stream write indefinite lengths and cut strings into pieces. The content passes
 //! through without being kept. Everything else is rewritten with DER's lengths, for `asn1::Reader`.
+//! That grows and moves in memory, so keys are rewritten by `relaxed` instead.
 
 use alloc::vec::Vec;
 use std::io::{self, BufRead, ErrorKind};
 
+use super::relaxed::{CONSTRUCTED, Length, MAX_DEPTH};
 use crate::Error;
 use crate::asn1::{self, OCTET_STRING};
 
 const WHAT: &str = "CMS message";
 const MAX_HELD_LEN: u64 = crate::base::limits::MAX_CMS_LEN as u64;
-const CONSTRUCTED: u8 = 0x20;
-/// Far deeper than time-stamps within countersignatures go.
-const MAX_DEPTH: u64 = 64;
 
 /// Why reading stopped.
 pub(crate) enum Fault {
@@ -170,15 +169,15 @@ impl<'a> Source<'a> {
             _ => {}
         }
         let (tag, first) = (self.byte()?, self.byte()?);
-        let len = match (tag, first) {
-            (0, 0) if parent.end.is_none() => return Ok(None),
-            _ if tag == 0 || tag & 0x1f == 0x1f => return malformed("a tag is not one of CMS"),
-            (_, 0..0x80) => Some(u64::from(first)),
-            (_, 0x80) if tag & CONSTRUCTED != 0 => None,
-            (_, 0x81..=0x88) => Some((0x80..first).try_fold(0, |len, _| {
-                self.byte().map(|byte| len << 8 | u64::from(byte))
+        if (tag, first, parent.end) == (0, 0, None) {
+            return Ok(None);
+        }
+        let len = match Length::of(tag, first, WHAT)? {
+            Length::Short(len) => Some(len.into()),
+            Length::Indefinite => None,
+            Length::Long(count) => Some((0..count).try_fold(0, |len: u64, _| {
+                (self.byte()).map(|byte| len.saturating_mul(256) | u64::from(byte))
             })?),
-            _ => return malformed("a length is not in BER form"),
         };
         let end = len.map(|len| self.position.saturating_add(len));
         if end.zip(parent.end).is_some_and(|(end, limit)| end > limit) {

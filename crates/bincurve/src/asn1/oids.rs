@@ -16,6 +16,13 @@ pub(crate) const NORMAL_BASIS: ObjectIdentifier = known("1.2.840.10045.1.2.3.1")
 pub(crate) const TRINOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.2");
 pub(crate) const PENTANOMIAL: ObjectIdentifier = known("1.2.840.10045.1.2.3.3");
 
+// DSTU 4145 with each hash. They name signatures, and keys too.
+pub(crate) const DSTU_GOST: ObjectIdentifier = known("1.2.804.2.1.1.1.1.3.1.1");
+pub(crate) const DSTU_GOST_BIG_ENDIAN: ObjectIdentifier = known("1.2.804.2.1.1.1.1.3.1.1.1.1");
+pub(crate) const DSTU_KUPYNA_256: ObjectIdentifier = known("1.2.804.2.1.1.1.1.3.6.1.1");
+pub(crate) const DSTU_KUPYNA_384: ObjectIdentifier = known("1.2.804.2.1.1.1.1.3.6.2.1");
+pub(crate) const DSTU_KUPYNA_512: ObjectIdentifier = known("1.2.804.2.1.1.1.1.3.6.3.1");
+
 // The kinds of content of PKCS#7, which bundles and key stores have too.
 pub(crate) const DATA: ObjectIdentifier = known("1.2.840.113549.1.7.1");
 pub(crate) const SIGNED_DATA: ObjectIdentifier = known("1.2.840.113549.1.7.2");

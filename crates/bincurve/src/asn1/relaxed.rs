@@ -12,8 +12,31 @@ use super::{OCTET_STRING, header};
 use crate::base::bytes::Buffer;
 use crate::{Error, Result};
 
-const CONSTRUCTED: u8 = 0x20;
-const MAX_DEPTH: u64 = 64;
+pub(super) const CONSTRUCTED: u8 = 0x20;
+/// Far deeper than time-stamps within countersignatures go.
+pub(super) const MAX_DEPTH: u64 = 64;
+
+/// How BER states an element's length.
+pub(super) enum Length {
+    Short(u8),
+    /// In this many more bytes.
+    Long(u8),
+    Indefinite,
+}
+
+impl Length {
+    /// From an element's first two bytes. No format here has a tag of several bytes.
+    pub fn of(tag: u8, first: u8, what: &'static str) -> Result<Self> {
+        let not_ber = || Error::malformed(what, "a tag or a length is not in BER form");
+        match first {
+            _ if tag == 0 || tag & 0x1f == 0x1f => Err(not_ber()),
+            0..0x80 => Ok(Self::Short(first)),
+            0x80 if tag & CONSTRUCTED != 0 => Ok(Self::Indefinite),
+            0x81..=0xfe => Ok(Self::Long(first - 0x80)),
+            _ => Err(not_ber()),
+        }
+    }
+}
 
 struct Rewriter {
     what: &'static str,
@@ -32,18 +55,17 @@ impl Rewriter {
 
     /// A tag, its length unless that is indefinite, and what follows.
     fn open<'a>(&self, input: &'a [u8]) -> Result<(u8, Option<usize>, &'a [u8])> {
-        let not_ber = Error::malformed(self.what, "a tag or a length is not in BER form");
         let (start, rest) = self.split(input, 2)?;
-        match *structure(start) {
-            [tag, _] if tag == 0 || tag & 0x1f == 0x1f => Err(not_ber),
-            [tag, len @ 0..0x80] => Ok((tag, Some(len.into()), rest)),
-            [tag, 0x80] if tag & CONSTRUCTED != 0 => Ok((tag, None, rest)),
-            [tag, first @ 0x81..=0xfe] => {
-                let (digits, rest) = self.split(rest, usize::from(first - 0x80))?;
+        let start = structure(start);
+        let tag = start[0];
+        match Length::of(tag, start[1], self.what)? {
+            Length::Short(len) => Ok((tag, Some(len.into()), rest)),
+            Length::Indefinite => Ok((tag, None, rest)),
+            Length::Long(count) => {
+                let (digits, rest) = self.split(rest, count.into())?;
                 let add = |len: usize, &digit| len.saturating_mul(256) | usize::from(digit);
                 Ok((tag, Some(structure(digits).iter().fold(0, add)), rest))
             }
-            _ => Err(not_ber),
         }
     }
 

@@ -25,6 +25,12 @@ pub(crate) const CERTIFICATE_REFS: ObjectIdentifier = known("1.2.840.113549.1.9.
 pub(crate) const REVOCATION_REFS: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.22");
 pub(crate) const CERTIFICATE_VALUES: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.23");
 pub(crate) const REVOCATION_VALUES: ObjectIdentifier = known("1.2.840.113549.1.9.16.2.24");
+/// The time-stamps of CAdES-X, over references. Like the older archive time-stamps they are not
+/// checked, and so must stop a pass.
+pub(crate) const REFERENCE_TIME_STAMPS: [ObjectIdentifier; 2] = [
+    known("1.2.840.113549.1.9.16.2.25"),
+    known("1.2.840.113549.1.9.16.2.26"),
+];
 /// EN 319 122-1, the third version.
 pub(crate) const ARCHIVE_TIME_STAMP: ObjectIdentifier = known("0.4.0.1733.2.4");
 /// The index of what that covers, in its token.
@@ -62,10 +68,10 @@ pub(super) const ATTRIBUTE_NAMES: &[(ObjectIdentifier, &str)] = &[
     (known("1.2.840.113549.1.9.16.2.16"), "commitment type"),
     (known("1.2.840.113549.1.9.16.2.17"), "signer's location"),
     (known("1.2.840.113549.1.9.16.2.18"), "signer's roles"),
-    (known("1.2.840.113549.1.9.16.2.25"), "time-stamp over the signature and references"),
-    (known("1.2.840.113549.1.9.16.2.26"), "time-stamp over the references"),
-    (known("1.2.840.113549.1.9.16.2.27"), "archive time-stamp"),
-    (known("1.2.840.113549.1.9.16.2.48"), "archive time-stamp"),
+    (REFERENCE_TIME_STAMPS[0], "time-stamp over the signature and references"),
+    (REFERENCE_TIME_STAMPS[1], "time-stamp over the references"),
+    (OLDER_ARCHIVE_TIME_STAMPS[0], "archive time-stamp"),
+    (OLDER_ARCHIVE_TIME_STAMPS[1], "archive time-stamp"),
     (ARCHIVE_TIME_STAMP, "archive time-stamp"),
     (known("0.4.0.1733.2.1"), "media type"),
 ];

@@ -17,11 +17,8 @@ pub(super) const WHAT: &str = "CMS signer";
 
 /// The two attributes that bind the signer's certificate (RFC 5035), each with its default hash.
 const BINDINGS: [(ObjectIdentifier, ObjectIdentifier); 2] = [
-    (oids::SIGNING_CERTIFICATE, known("1.3.14.3.2.26")),
-    (
-        oids::SIGNING_CERTIFICATE_V2,
-        known("2.16.840.1.101.3.4.2.1"),
-    ),
+    (oids::SIGNING_CERTIFICATE, known(Hash::Sha1.oid())),
+    (oids::SIGNING_CERTIFICATE_V2, known(Hash::Sha256.oid())),
 ];
 
 /// The signed attributes that a [`Checker`](super::Checker) checks.

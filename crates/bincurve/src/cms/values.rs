@@ -10,8 +10,7 @@ use crate::x509::ocsp::{self, OcspResponse};
 const WHAT: &str = "CAdES value";
 
 /// The formats of an OCSPResponse (RFC 5940) and of a BasicOCSPResponse among revocation data.
-const OCSP_FORMATS: [ObjectIdentifier; 2] =
-    [known("1.3.6.1.5.5.7.16.2"), known("1.3.6.1.5.5.7.48.1.1")];
+const OCSP_FORMATS: [ObjectIdentifier; 2] = [known("1.3.6.1.5.5.7.16.2"), ocsp::BASIC];
 
 /// One of them, in DER.
 #[derive(Clone, Copy)]

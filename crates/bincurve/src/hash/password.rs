@@ -55,26 +55,26 @@ where
 }
 
 macro_rules! hmac {
-    ($name:literal, $hash:ty, $hash_oid:literal, $mac_oid:literal) => {
+    ($name:literal, $hash:ty, $hash_oid:expr, $mac_oid:literal) => {
         &row::<$hash, Hmac<$hash>>($name, $hash_oid, $mac_oid)
     };
 }
 
 #[rustfmt::skip]
 impl Prf {
-    pub const SHA1: &Self = hmac!("hmac-sha1", sha1::Sha1, "1.3.14.3.2.26", "1.2.840.113549.2.7");
-    pub const SHA256: &Self = hmac!("hmac-sha256", sha2::Sha256, "2.16.840.1.101.3.4.2.1", "1.2.840.113549.2.9");
-    pub const GOST: &Self = hmac!("hmac-gost34311", SecretGost, "1.2.804.2.1.1.1.1.2.1", "1.2.804.2.1.1.1.1.1.2");
-    pub const KUPYNA: &Self = &row::<SecretKupyna256, Kmac>("kmac-kupyna256", "1.2.804.2.1.1.1.1.2.2.1", "1.2.804.2.1.1.1.1.2.2.4");
+    pub const SHA1: &Self = hmac!("hmac-sha1", sha1::Sha1, Hash::Sha1.oid(), "1.2.840.113549.2.7");
+    pub const SHA256: &Self = hmac!("hmac-sha256", sha2::Sha256, Hash::Sha256.oid(), "1.2.840.113549.2.9");
+    pub const GOST: &Self = hmac!("hmac-gost34311", SecretGost, Hash::Gost34311.oid(), "1.2.804.2.1.1.1.1.1.2");
+    pub const KUPYNA: &Self = &row::<SecretKupyna256, Kmac>("kmac-kupyna256", Hash::Kupyna256.oid(), "1.2.804.2.1.1.1.1.2.2.4");
 
     const ALL: &[&Self] = &[
         Self::SHA1, Self::SHA256, Self::GOST, Self::KUPYNA,
         hmac!("hmac-md5", md5::Md5, "1.2.840.113549.2.5", "1.2.840.113549.2.6"),
-        hmac!("hmac-sha224", sha2::Sha224, "2.16.840.1.101.3.4.2.4", "1.2.840.113549.2.8"),
-        hmac!("hmac-sha384", sha2::Sha384, "2.16.840.1.101.3.4.2.2", "1.2.840.113549.2.10"),
-        hmac!("hmac-sha512", sha2::Sha512, "2.16.840.1.101.3.4.2.3", "1.2.840.113549.2.11"),
-        hmac!("hmac-sha512-224", sha2::Sha512_224, "2.16.840.1.101.3.4.2.5", "1.2.840.113549.2.12"),
-        hmac!("hmac-sha512-256", sha2::Sha512_256, "2.16.840.1.101.3.4.2.6", "1.2.840.113549.2.13"),
+        hmac!("hmac-sha224", sha2::Sha224, Hash::Sha224.oid(), "1.2.840.113549.2.8"),
+        hmac!("hmac-sha384", sha2::Sha384, Hash::Sha384.oid(), "1.2.840.113549.2.10"),
+        hmac!("hmac-sha512", sha2::Sha512, Hash::Sha512.oid(), "1.2.840.113549.2.11"),
+        hmac!("hmac-sha512-224", sha2::Sha512_224, Hash::Sha512_224.oid(), "1.2.840.113549.2.12"),
+        hmac!("hmac-sha512-256", sha2::Sha512_256, Hash::Sha512_256.oid(), "1.2.840.113549.2.13"),
     ];
 }
 

@@ -1,13 +1,13 @@
 //! The keys of DSTU 4145 in PKCS#8 and SubjectPublicKeyInfo.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use zeroize::Zeroizing;
 
 use super::key::Key;
 use super::{dstu_parameters as parameters, save, sec1};
-use crate::asn1::{self, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, tlv};
+use crate::asn1::{self, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, oids, tlv};
 use crate::base::bytes::Buffer;
 use crate::scheme::dstu::{ByteOrder, PublicKey, SecretKey, Signature};
 use crate::text::chars::{is, layout, prefix_mask};
@@ -24,17 +24,14 @@ pub(crate) struct Suite {
     pub order: ByteOrder,
 }
 
-const LITTLE: &str = "1.2.804.2.1.1.1.1.3.1.1";
-const BIG: &str = "1.2.804.2.1.1.1.1.3.1.1.1.1";
-
 impl Suite {
     pub fn of(oid: &ObjectIdentifier) -> Option<Self> {
-        let order = match oid.to_string().as_str() {
-            BIG => ByteOrder::Big,
-            LITTLE
-            | "1.2.804.2.1.1.1.1.3.6.1.1"
-            | "1.2.804.2.1.1.1.1.3.6.2.1"
-            | "1.2.804.2.1.1.1.1.3.6.3.1" => ByteOrder::Little,
+        let order = match *oid {
+            oids::DSTU_GOST_BIG_ENDIAN => ByteOrder::Big,
+            oids::DSTU_GOST
+            | oids::DSTU_KUPYNA_256
+            | oids::DSTU_KUPYNA_384
+            | oids::DSTU_KUPYNA_512 => ByteOrder::Little,
             _ => return None,
         };
         Some(Self { order })
@@ -109,10 +106,10 @@ pub(super) fn check_format(format: SecretFormat) -> Result<()> {
 
 /// An AlgorithmIdentifier.
 fn algorithm(order: ByteOrder, parameters: &[u8]) -> Buffer {
-    let oid = ObjectIdentifier::new_unwrap(match order {
-        ByteOrder::Little => LITTLE,
-        ByteOrder::Big => BIG,
-    });
+    let oid = match order {
+        ByteOrder::Little => oids::DSTU_GOST,
+        ByteOrder::Big => oids::DSTU_GOST_BIG_ENDIAN,
+    };
     tlv(SEQUENCE, &[&asn1::oid(&oid), parameters])
 }
 

@@ -8,14 +8,14 @@ use crate::asn1::{
     ENUMERATED, INTEGER, OCTET_STRING, ObjectIdentifier, Reader, SEQUENCE, context, known, write,
 };
 use crate::x509::algorithm::{digest_hash, hash_oid};
+use crate::x509::revocation::INVALIDITY_DATE;
 use crate::x509::{AnyKey, Name, Reason, Signed, extensions};
 use crate::{Certificate, Error, Hash, LoadOptions, Result, Time, VerifyingKey, limits};
 
 const WHAT: &str = "OCSP response";
-const BASIC: ObjectIdentifier = known("1.3.6.1.5.5.7.48.1.1");
+pub(crate) const BASIC: ObjectIdentifier = known("1.3.6.1.5.5.7.48.1.1");
 pub(crate) const NONCE: ObjectIdentifier = known("1.3.6.1.5.5.7.48.1.2");
 const ARCHIVE_CUTOFF: ObjectIdentifier = known("1.3.6.1.5.5.7.48.1.6");
-const INVALIDITY_DATE: ObjectIdentifier = known("2.5.29.24");
 
 /// A responder's signed word on the status of certificates. Cloning is cheap.
 #[derive(Clone)]

@@ -6,11 +6,12 @@ use alloc::vec::Vec;
 use p256::ecdsa::signature::hazmat::PrehashVerifier;
 
 use crate::asn1::{Algorithm, ObjectIdentifier, Reader, known, oids};
+use crate::math::curve::names;
 use crate::{Error, Result, SignatureFormat};
 
-const P256: ObjectIdentifier = known("1.2.840.10045.3.1.7");
-const P384: ObjectIdentifier = known("1.3.132.0.34");
-const P521: ObjectIdentifier = known("1.3.132.0.35");
+const P256: ObjectIdentifier = known(names::P256);
+const P384: ObjectIdentifier = known(names::P384);
+const P521: ObjectIdentifier = known(names::P521);
 
 pub(crate) enum Key {
     P256(p256::ecdsa::VerifyingKey),

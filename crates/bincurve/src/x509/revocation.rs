@@ -11,7 +11,7 @@ use crate::{Error, Result, Time};
 
 const WHAT: &str = "revocation list";
 const REASON_CODE: ObjectIdentifier = known("2.5.29.21");
-const INVALIDITY_DATE: ObjectIdentifier = known("2.5.29.24");
+pub(super) const INVALIDITY_DATE: ObjectIdentifier = known("2.5.29.24");
 
 /// Why a certificate is on a revocation list (RFC 5280, section 5.3.1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,20 +6,13 @@ use alloc::vec::Vec;
 
 use super::{archive, references};
 use crate::Result;
-use crate::asn1::{ObjectIdentifier, known};
+use crate::asn1::ObjectIdentifier;
 use crate::cms::time_stamp::TimeStamp;
 use crate::cms::{Checker, Identifier, SignedData, SignerInfo, oids};
 use crate::path::{Code, Finding, Role};
 use crate::standing::claim::{Basis, Claim, Claims, Stamp};
 use crate::standing::{Document, Format, Level, other_attributes};
 use crate::x509::material::Material;
-
-/// The time-stamps of CAdES-X, over references. Like the older archive time-stamps they are not
-/// checked, and so must stop a pass.
-const REFERENCE_TIME_STAMPS: [ObjectIdentifier; 2] = [
-    known("1.2.840.113549.1.9.16.2.25"),
-    known("1.2.840.113549.1.9.16.2.26"),
-];
 
 /// What a message says, once it has been given its content.
 pub(crate) fn claims(data: &SignedData) -> Claims<'_> {
@@ -109,7 +102,7 @@ fn claim<'a>(checker: &Rc<Checker<'a>>, info: Result<SignerInfo<'a>>, all: &Mate
     });
 
     references::read(&info, &mut claim);
-    let mut others = REFERENCE_TIME_STAMPS
+    let mut others = oids::REFERENCE_TIME_STAMPS
         .iter()
         .chain(&oids::OLDER_ARCHIVE_TIME_STAMPS);
     let is_there = |oid: &&ObjectIdentifier| info.unsigned.has(oid) || info.signed.has(oid);

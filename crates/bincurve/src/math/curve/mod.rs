@@ -3,7 +3,7 @@
 #[cfg(feature = "custom-curves")]
 mod custom;
 mod named;
-mod names;
+pub(crate) mod names;
 
 use core::{fmt, hash, ptr};
 

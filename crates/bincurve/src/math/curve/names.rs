@@ -6,14 +6,19 @@ use super::{Curve, named};
 use crate::text::chars::{name_key, same_name};
 use crate::{Error, Result};
 
+// The prime curves whose signatures are checked.
+pub(crate) const P256: &str = "1.2.840.10045.3.1.7";
+pub(crate) const P384: &str = "1.3.132.0.34";
+pub(crate) const P521: &str = "1.3.132.0.35";
+
 /// Curves that are out of scope: what to call each, and its OID and names.
 #[rustfmt::skip]
 const FOREIGN: &[(&str, &[&str])] = &[
     ("the prime curve P-192", &["1.2.840.10045.3.1.1", "P-192", "secp192r1", "prime192v1"]),
     ("the prime curve P-224", &["1.3.132.0.33", "P-224", "secp224r1"]),
-    ("the prime curve P-256", &["1.2.840.10045.3.1.7", "P-256", "secp256r1", "prime256v1"]),
-    ("the prime curve P-384", &["1.3.132.0.34", "P-384", "secp384r1"]),
-    ("the prime curve P-521", &["1.3.132.0.35", "P-521", "secp521r1"]),
+    ("the prime curve P-256", &[P256, "P-256", "secp256r1", "prime256v1"]),
+    ("the prime curve P-384", &[P384, "P-384", "secp384r1"]),
+    ("the prime curve P-521", &[P521, "P-521", "secp521r1"]),
     ("the prime curve secp112r1", &["1.3.132.0.6", "secp112r1"]),
     ("the prime curve secp112r2", &["1.3.132.0.7", "secp112r2"]),
     ("the prime curve secp128r1", &["1.3.132.0.28", "secp128r1"]),
