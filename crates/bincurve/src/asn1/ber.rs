@@ -78,6 +78,8 @@ pub(crate) struct Source<'a> {
     held: u64,
     /// Whether something has been seen that is not DER, after which none is looked for.
     is_ber: bool,
+    /// Whether an element that was held had an indefinite length, or was a string in pieces.
+    is_reshaped: bool,
 }
 
 /// How much of `run` counts as held, if its elements are in DER and need no rewriting.
@@ -113,6 +115,7 @@ impl<'a> Source<'a> {
             position: 0,
             held: 0,
             is_ber: false,
+            is_reshaped: false,
         }
     }
 
@@ -270,6 +273,16 @@ impl<'a> Source<'a> {
         Ok(der)
     }
 
+    /// As [`hold_children`](Self::hold_children), with where they start if no byte of them changed.
+    pub fn hold_children_at(&mut self, parent: Element) -> Result<(Vec<u8>, Option<u64>)> {
+        let start = self.position;
+        self.is_reshaped = false;
+        let der = self.hold_children(parent)?;
+        // Any other rewriting makes them shorter.
+        let is_same = !self.is_reshaped && der.len() as u64 == self.position - start;
+        Ok((der, is_same.then_some(start)))
+    }
+
     fn append(&mut self, element: Element, der: &mut Vec<u8>) -> Result<()> {
         let check = |held| {
             let what = "the size in bytes of the message's certificates and signatures";
@@ -277,6 +290,7 @@ impl<'a> Source<'a> {
         };
         let is_string = element.tag & !CONSTRUCTED == OCTET_STRING;
         let tag = if is_string { OCTET_STRING } else { element.tag };
+        self.is_reshaped |= element.end.is_none() || tag != element.tag;
         // In DER the stated length is the right one, and the content need not be moved.
         let stated = element.end.map_or(0, |end| end - self.position);
         let (stated, start) = (stated.min(MAX_HELD_LEN) as usize, der.len());

@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn error(&self, reason: &'static str) -> Error {
-        Error::malformed(self.what, reason)
+        Error::malformed(self.what, reason).before(self.rest)
     }
 
     /// What has not been read.
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
 
     /// Moves past the next element, and returns the whole of it and its content.
     fn advance(&mut self) -> Result<(&'a [u8], &'a [u8])> {
-        let cut_short = || self.error("it is cut short");
+        let cut_short = || (self.error("it is cut short")).before(&self.rest[self.rest.len()..]);
         let start = self.rest.first_chunk::<2>().ok_or_else(cut_short)?;
         let [tag, first] = start.map(declassified);
         let extra = usize::from(first.saturating_sub(0x80));

@@ -50,7 +50,8 @@ struct Rewriter {
 
 impl Rewriter {
     fn split<'a>(&self, input: &'a [u8], len: usize) -> Result<(&'a [u8], &'a [u8])> {
-        (input.split_at_checked(len)).ok_or(Error::malformed(self.what, "it is cut short"))
+        let cut_short = || Error::malformed(self.what, "it is cut short");
+        (input.split_at_checked(len)).ok_or_else(|| cut_short().before(&input[input.len()..]))
     }
 
     /// A tag, its length unless that is indefinite, and what follows.
@@ -58,7 +59,7 @@ impl Rewriter {
         let (start, rest) = self.split(input, 2)?;
         let start = structure(start);
         let tag = start[0];
-        match Length::of(tag, start[1], self.what)? {
+        match Length::of(tag, start[1], self.what).map_err(|error| error.before(input))? {
             Length::Short(len) => Ok((tag, Some(len.into()), rest)),
             Length::Indefinite => Ok((tag, None, rest)),
             Length::Long(count) => {

@@ -1,6 +1,7 @@
 //! The one error type.
 
 use core::fmt;
+use core::ops::Range;
 
 use bincurve_arith::ParamError;
 use der::asn1::ObjectIdentifier;
@@ -128,15 +129,15 @@ pub enum Error {
     NotARecipient,
     /// The key opens the enveloped message, and its authentication tag is wrong.
     Altered,
-    /// An input does not follow its format.
+    /// An input does not follow its format. [`position`](Self::position) says where.
     #[non_exhaustive]
     Malformed {
         /// What was being read.
         what: &'static str,
         /// What is wrong with it.
         reason: &'static str,
-        /// How many bytes of it came before the fault, if that is known. Armour is not counted.
-        position: Option<u64>,
+        #[doc(hidden)]
+        place: Place,
     },
     /// An input is recognised, and is something that bincurve does not handle.
     #[non_exhaustive]
@@ -192,27 +193,79 @@ pub enum Error {
     WrongKeyPassword,
 }
 
+/// Where an input is malformed. A reader of one field does not know what holds it, so it notes an
+/// address, and whoever has the whole makes an offset of that. An address is never shown or compared.
+#[derive(Clone, Copy, Eq)]
+pub enum Place {
+    Unknown,
+    Address(usize),
+    Offset(u64),
+}
+
+impl Place {
+    fn offset(self) -> Option<u64> {
+        match self {
+            Self::Offset(offset) => Some(offset),
+            _ => None,
+        }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.offset() == other.offset()
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.offset().fmt(f)
+    }
+}
+
 impl Error {
     pub(crate) const fn malformed(what: &'static str, reason: &'static str) -> Self {
         Self::Malformed {
             what,
             reason,
-            position: None,
+            place: Place::Unknown,
         }
     }
 
     /// Says where an input is malformed. An outer reader knows better than an inner one.
     pub(crate) fn at(mut self, offset: u64) -> Self {
-        if let Self::Malformed { position, .. } = &mut self {
-            *position = Some(offset);
+        if let Self::Malformed { place, .. } = &mut self {
+            *place = Place::Offset(offset);
         }
         self
     }
 
-    /// How many bytes of a malformed input came before the fault, if that is known.
+    /// Says that the fault is at the start of `rest`, which [`within`](Self::within) can then find.
+    pub(crate) fn before(mut self, rest: &[u8]) -> Self {
+        if let (Self::Malformed { place, .. }, true) = (&mut self, cfg!(feature = "key-files")) {
+            *place = Place::Address(rest.as_ptr().addr());
+        }
+        self
+    }
+
+    /// Gives a fault its position, if it lies in `part`, which has `start` bytes before it.
+    pub(crate) fn within(self, part: Range<*const u8>, start: u64) -> Self {
+        match self {
+            Self::Malformed {
+                place: Place::Address(address),
+                ..
+            } if (part.start.addr()..=part.end.addr()).contains(&address) => {
+                self.at(start + (address - part.start.addr()) as u64)
+            }
+            _ => self,
+        }
+    }
+
+    /// How many bytes of a malformed message, certificate, list or key were read before the fault
+    /// showed, if that is known. Armour, a wrapper and other members of a bundle are not counted.
     pub fn position(&self) -> Option<u64> {
         match self {
-            Self::Malformed { position, .. } => *position,
+            Self::Malformed { place, .. } => place.offset(),
             _ => None,
         }
     }
@@ -367,10 +420,10 @@ impl fmt::Display for Error {
             Self::Malformed {
                 what,
                 reason,
-                position,
+                place,
             } => {
                 write!(f, "malformed {what}: {reason}")?;
-                position.map_or(Ok(()), |offset| write!(f, " (at byte {offset})"))
+                (place.offset()).map_or(Ok(()), |offset| write!(f, " (at byte {offset})"))
             }
             Self::Unsupported { what } => write!(f, "bincurve does not support {what}"),
             Self::UnknownOid { what, oid } => write!(f, "unsupported {what} with OID {oid}"),

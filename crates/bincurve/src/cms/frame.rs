@@ -33,6 +33,14 @@ pub(super) fn read_any<T>(
     (kinds, expected): (&[ObjectIdentifier], &'static str),
     fields: impl FnOnce(&mut Source, Element, ObjectIdentifier) -> ber::Result<T>,
 ) -> ber::Result<T> {
+    content_info(source, (kinds, expected), fields).map_err(|fault| source.locate(fault))
+}
+
+fn content_info<T>(
+    source: &mut Source,
+    (kinds, expected): (&[ObjectIdentifier], &'static str),
+    fields: impl FnOnce(&mut Source, Element, ObjectIdentifier) -> ber::Result<T>,
+) -> ber::Result<T> {
     let info = source.expect(Element::ROOT, SEQUENCE)?;
     let stated = Reader::new(&source.field(info, OID)?, WHAT).oid()?;
     if !kinds.contains(&stated) {

@@ -36,6 +36,8 @@ pub struct SignedData {
     pub(super) revocation: Vec<u8>,
     /// In a message that was read, there is at least one.
     pub(super) signers: Vec<u8>,
+    /// Where they start in the input, if it has them in DER too.
+    signers_at: Option<u64>,
     pub(crate) warnings: Vec<&'static str>,
     /// The tax service's wrapper, if it came in one.
     pub(crate) wrapper: Option<super::Transport>,
@@ -64,7 +66,6 @@ impl SignedData {
             let mut message = Self::read_head(source, body, out)?;
             message.read_tail(source, body).map(|()| message)
         })
-        .map_err(|fault| source.locate(fault))
     }
 
     /// Reads as far as the end of the content.
@@ -123,6 +124,7 @@ impl SignedData {
             unread_certificates: Vec::new(),
             revocation: Vec::new(),
             signers: Vec::new(),
+            signers_at: None,
             warnings: Vec::new(),
             wrapper: None,
         }
@@ -143,7 +145,7 @@ impl SignedData {
         let Some(set) = next.filter(|set| set.tag == SET) else {
             return ber::malformed("its set of signers is missing");
         };
-        self.signers = source.hold_children(set)?;
+        (self.signers, self.signers_at) = source.hold_children_at(set)?;
         source.close(body)
     }
 
@@ -289,7 +291,11 @@ impl SignedData {
     }
 
     pub(crate) fn signer_infos(&self) -> impl Iterator<Item = Result<SignerInfo<'_>>> {
-        elements(&self.signers).map(|der| SignerInfo::parse(der, None))
+        let locate = move |error| {
+            let within = |error: Error, start| error.within(self.signers.as_ptr_range(), start);
+            self.signers_at.into_iter().fold(error, within)
+        };
+        elements(&self.signers).map(move |der| SignerInfo::parse(der, None).map_err(locate))
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Decrypt, Extracted, Validate, Validation};
 use crate::cms::{Text, oids, starts_as_ber, transport};
 use crate::format::cades::Message;
 use crate::format::{Digests, Failure, Source, Spool};
+use crate::load::message::EXPECTED;
 use crate::path::{Code, Finding, Network};
 use crate::standing::Report;
 use crate::{Error, FileKind, Time, limits};
@@ -85,6 +86,22 @@ fn inner_name(file: &str) -> Option<String> {
     let endings = ["p7s", "p7m", "p7e", "p7", "sig", "sgn", "cms"];
     let is_message = endings.iter().any(|each| each.eq_ignore_ascii_case(ending));
     (is_message && !stem.is_empty()).then(|| stem.into())
+}
+
+/// Says of an envelope's content that it is no message, where the file itself would be blamed.
+fn in_envelope(failure: Failure) -> Failure {
+    match failure {
+        Failure::Input(
+            Error::Malformed { what: "file", .. }
+            | Error::WrongKind {
+                expected: EXPECTED, ..
+            },
+        ) => Failure::Input(Error::WrongKind {
+            expected: "a signed CMS message in the envelope",
+            found: "other content, which decrypting gives",
+        }),
+        other => other,
+    }
 }
 
 impl Validate<'_> {
@@ -216,7 +233,7 @@ impl Validate<'_> {
                 let (mut decrypt, mut inside) = (Decrypt::new(keys), Spool::new());
                 decrypt.certificates = self.trust.pool.certificates();
                 decrypt.run(Source::file(source.seekable()?), &mut inside)?;
-                return self.read_layer(&mut Source::spooled(inside), depth);
+                return (self.read_layer(&mut Source::spooled(inside), depth)).map_err(in_envelope);
             }
             (message, _) => message?,
         };

@@ -10,7 +10,9 @@ use crate::{Certificate, Error, Result, limits};
 /// The items of a file, which is no raw key.
 pub(super) fn named(items: Result<Vec<Item>>, reason: &'static str) -> Result<Vec<Item>> {
     items.map_err(|error| match error {
-        Error::CurveRequired => Error::malformed("file", reason),
+        Error::CurveRequired | Error::Malformed { what: "hex", .. } => {
+            Error::malformed("file", reason)
+        }
         error => error,
     })
 }

@@ -110,6 +110,14 @@ impl Item {
         }
     }
 
+    /// Gives a fault in the item its position. One in what was decrypted has none in the file.
+    pub fn locate(&self, error: Error) -> Error {
+        match self.was_encrypted {
+            true => error,
+            false => error.within(self.bytes.as_ptr_range(), 0),
+        }
+    }
+
     /// Decrypts the item, if it is encrypted.
     pub fn unlock(&mut self, options: &LoadOptions) -> Result<()> {
         let plain = match &self.kind {
@@ -195,10 +203,10 @@ fn read_items(
                 continue;
             }
             let found = match &block.label {
-                Some(label) => labelled(label, &block, limits.count)?,
-                None => unlabelled(&block, curve, raw_kind, limits.count)?,
+                Some(label) => labelled(label, &block, limits.count),
+                None => unlabelled(&block, curve, raw_kind, limits.count),
             };
-            for item in found {
+            for item in found.map_err(|error| error.within(block.der.as_ptr_range(), 0))? {
                 items.extend(unbundle(item)?);
                 armour::check_count(items.len(), limits.count)?;
             }

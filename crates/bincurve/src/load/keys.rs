@@ -237,6 +237,7 @@ pub(crate) fn load(item: &Item, options: &LoadOptions) -> Result<Key> {
         Kind::RawScalar | Kind::RawPoint => raw_key(&options.settle(None)?, item),
         ref other => Err(other.instead_of("a key")),
     }
+    .map_err(|error| item.locate(error))
 }
 
 /// A big-endian scalar, a SEC 1 point, or a point in the scheme's own form. It names no scheme, so

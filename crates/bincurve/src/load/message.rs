@@ -203,6 +203,8 @@ fn unarmoured(file: &[u8]) -> Result<Mail<'_>> {
             found,
         }),
         (Ok(_), None) => Err(what_else(file)),
+        // A few letters can pass for the start of hex.
+        (Err(Error::Malformed { what: "hex", .. }), None) => Err(NOT_CMS),
         (Err(error), None) => Err(error),
     }
 }

@@ -54,9 +54,14 @@ impl KeyStore {
     pub(crate) fn of_items(items: &mut [Item], options: &LoadOptions) -> Result<Self> {
         let mut store = match items[0].kind {
             Kind::Store(_) if items.len() > 1 => return Err(Error::SeveralKeys),
-            Kind::Store(KeyFormat::Jks) => return jks::read(&items[0].bytes, options),
-            Kind::Store(KeyFormat::Iit) => return iit::read(&items[0].bytes, options),
-            Kind::Store(_) => return pkcs12::read(&items[0].bytes, options),
+            Kind::Store(format) => {
+                let read = match format {
+                    KeyFormat::Jks => jks::read,
+                    KeyFormat::Iit => iit::read,
+                    _ => pkcs12::read,
+                };
+                return read(&items[0].bytes, options).map_err(|error| items[0].locate(error));
+            }
             _ => match KeyFile::sole(items, options) {
                 Ok(file) => Self::of_one(file, &items[0], options)?,
                 Err(Error::SeveralKeys) => Self::of_several(items, options)?,

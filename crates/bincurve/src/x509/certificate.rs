@@ -56,7 +56,10 @@ impl Certificate {
     pub fn from_der(der: &[u8]) -> Result<Self> {
         let what = "the certificate's size in bytes";
         Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
-        let signed = Signed::parse_exact(der, WHAT)?;
+        Signed::read_exact(der, WHAT, Self::of)
+    }
+
+    fn of(signed: Signed) -> Result<Self> {
         let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
         let is_version_3 = fields.optional(context(0))? == Some(&[INTEGER, 1, 2]);
         let serial_number = fields.take(INTEGER)?;

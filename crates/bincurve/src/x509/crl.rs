@@ -153,7 +153,10 @@ impl Crl {
     pub fn from_der(der: &[u8]) -> Result<Self> {
         let what = "the revocation list's size in bytes";
         Error::check_limit(what, limits::MAX_CRL_LEN as u64, der.len() as u64)?;
-        let signed = Signed::parse_exact(der, WHAT)?;
+        Signed::read_exact(der, WHAT, Self::of)
+    }
+
+    fn of(signed: Signed) -> Result<Self> {
         let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
         if fields.peek() == Some(INTEGER) && fields.small()? > 1 {
             return Err(fields.error("the version is unknown"));

@@ -9,6 +9,7 @@ use crate::asn1::{
 };
 use crate::x509::algorithm::{digest_hash, hash_oid};
 use crate::x509::revocation::INVALIDITY_DATE;
+use crate::x509::signed::span;
 use crate::x509::{AnyKey, Name, Reason, Signed, extensions};
 use crate::{Certificate, Error, Hash, LoadOptions, Result, Time, VerifyingKey, limits};
 
@@ -67,9 +68,15 @@ impl OcspResponse {
     pub fn from_der(der: &[u8]) -> Result<Self> {
         let what = "the size in bytes of an OCSP response";
         Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
+        let basic = Self::basic(der).map_err(|error| error.within(der.as_ptr_range(), 0))?;
+        Signed::read((basic, span(der, basic).start), WHAT, Self::of)
+    }
+
+    /// The BasicOCSPResponse that this is, or that it holds.
+    fn basic(der: &[u8]) -> Result<&[u8]> {
         let mut outer = Reader::whole_sequence(der, WHAT)?;
         let Some(status) = outer.optional(ENUMERATED)? else {
-            return Self::from_basic(der);
+            return Ok(der);
         };
         if status != [0] {
             let (expected, found) = ("an OCSP answer", refusal(status));
@@ -81,11 +88,10 @@ impl OcspResponse {
         if kind != BASIC {
             return Err(Error::unknown_oid("kind of OCSP response", &kind));
         }
-        Self::from_basic(basic)
+        Ok(basic)
     }
 
-    fn from_basic(der: &[u8]) -> Result<Self> {
-        let signed = Signed::parse(der, WHAT)?;
+    fn of(signed: Signed) -> Result<Self> {
         let mut data = Reader::whole_sequence(signed.tbs(), WHAT)?;
         if let Some(mut version) = data.explicit(0)?
             && version.small()? != 0

@@ -36,7 +36,10 @@ impl Request {
     pub fn from_der(der: &[u8]) -> Result<Self> {
         let what = "the request's size in bytes";
         Error::check_limit(what, limits::MAX_FILE_LEN as u64, der.len() as u64)?;
-        let signed = Signed::parse_exact(der, WHAT)?;
+        Signed::read_exact(der, WHAT, Self::of)
+    }
+
+    fn of(signed: Signed) -> Result<Self> {
         let mut fields = Reader::whole_sequence(signed.tbs(), WHAT)?;
         if fields.small()? != 0 {
             return Err(fields.error("the version is unknown"));

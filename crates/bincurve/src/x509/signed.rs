@@ -10,7 +10,7 @@ use once_cell::race::OnceBox;
 
 use super::{AnyKey, SignatureAlgorithm};
 use crate::asn1::{AnyOid, Reader};
-use crate::{Bytes, Hash, Result, VerifyingKey};
+use crate::{Bytes, Error, Hash, Result, VerifyingKey};
 
 /// `SEQUENCE { tbs, AlgorithmIdentifier, BIT STRING, ... }`
 pub(crate) struct Signed {
@@ -57,12 +57,28 @@ impl Signed {
         })
     }
 
-    /// Reads a structure that ends with its signature.
-    pub(super) fn parse_exact(der: &[u8], what: &'static str) -> Result<Self> {
-        let signed = Self::parse(der, what)?;
-        Reader::new(signed.trailer(), what)
-            .finish()
-            .map(|()| signed)
+    /// Gives `fields` the structure. A fault in either gets its position, after `start` bytes.
+    pub(super) fn read<T>(
+        (der, start): (&[u8], usize),
+        what: &'static str,
+        fields: impl FnOnce(Self) -> Result<T>,
+    ) -> Result<T> {
+        let within = |part| move |error: Error| error.within(part, start as u64);
+        let signed = Self::parse(der, what).map_err(within(der.as_ptr_range()))?;
+        let copy = signed.der.as_ptr_range();
+        fields(signed).map_err(within(copy))
+    }
+
+    /// As [`read`](Self::read), for a whole input that ends with its signature.
+    pub(super) fn read_exact<T>(
+        der: &[u8],
+        what: &'static str,
+        fields: fn(Self) -> Result<T>,
+    ) -> Result<T> {
+        Self::read((der, 0), what, |signed| {
+            Reader::new(signed.trailer(), what).finish()?;
+            fields(signed)
+        })
     }
 
     pub fn der(&self) -> &[u8] {

@@ -1,5 +1,6 @@
 //! Each default of the jobs, and the choice that changes it.
 
+use bincurve::document::{Decrypt, Encrypt};
 use bincurve::pki::{Format, Verdict};
 
 use super::*;
@@ -232,4 +233,47 @@ fn a_malformed_message_has_a_code_and_a_position() {
         (report.verdict(), report.file()),
         (Some(Verdict::Indeterminate), Some("cut"))
     );
+}
+
+#[test]
+fn a_fault_inside_a_file_has_its_position() {
+    /// `file` with another tag on `part`, and that tag's place.
+    fn spoil(file: &[u8], part: &[u8]) -> (Vec<u8>, Option<u64>) {
+        let at = file.windows(part.len()).rposition(|each| each == part);
+        let mut file = file.to_vec();
+        file[at.unwrap()] = 5;
+        (file, at.map(|at| at as u64))
+    }
+    let world = World::new();
+    let user = world.user("CN=a", "K-233");
+    let (certificate, common_name) = (user.1.as_der(), b"\x06\x03\x55\x04\x03");
+
+    let (bad, at) = spoil(certificate, common_name);
+    assert_eq!(Certificate::load(&bad).unwrap_err().position(), at);
+    let cut = Certificate::load(&certificate[..200]).unwrap_err();
+    assert!(
+        cut.to_string().ends_with("cut short (at byte 200)"),
+        "{cut}"
+    );
+
+    let list = CrlBuilder::new(day(0), None).issue(&world.ca.1, &world.ca.0);
+    let (bad, at) = spoil(list.unwrap().as_der(), common_name);
+    assert_eq!(bincurve::x509::Crl::load(&bad).unwrap_err().position(), at);
+
+    let key = user.0.to_der(&Default::default()).unwrap();
+    let (bad, at) = spoil(&key, b"\x02\x01\x01\x04");
+    let error = SigningKey::load(&bad, &Default::default()).unwrap_err();
+    assert_eq!(error.position(), at);
+
+    let message = world.sign(&Sign::new(&world.signer_of(&user)), DOCUMENT);
+    let (bad, at) = spoil(&message, last(cades::signer_info(&message), 1));
+    let report = world.report(&bad, None, 0).to_string();
+    let place = format!("(at byte {})", at.unwrap());
+    assert!(report.contains(&place), "{place} in {report}");
+
+    let (recipients, mut sealed, keys) = ([user.1], Vec::new(), user.0.into());
+    let document = Source::bytes(DOCUMENT);
+    (Encrypt::new(&recipients).run(document, &mut sealed, day(0), &mut OsRandom)).unwrap();
+    let cut = Decrypt::new(&keys).run(Source::bytes(&sealed[..99]), &mut Vec::new());
+    assert!(cut.unwrap_err().to_string().ends_with("(at byte 99)"));
 }

@@ -80,6 +80,16 @@ fn a_receipt_of_the_tax_service_is_opened_on_the_way() {
             (signers, vec![DOCUMENT.to_vec()])
         );
     }
+
+    for unsigned in [&b"x"[..], b"a letter", b"\xff\0", b"%PDF-1.7\n", b""] {
+        sealed.clear();
+        (encrypt.run(Source::bytes(unsigned), &mut sealed, day(0), &mut OsRandom)).unwrap();
+        let failure = (request.run(Source::bytes(&sealed), None, day(0), None)).unwrap_err();
+        assert_eq!(failure.code(), "wrong-kind");
+        assert!(failure.to_string().contains("in the envelope"), "{failure}");
+    }
+    let bare = request.run(Source::bytes(b"x"), None, day(0), None);
+    assert!(bare.unwrap_err().to_string().contains("not a CMS message"));
 }
 
 #[test]
