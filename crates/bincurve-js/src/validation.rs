@@ -1,7 +1,7 @@
 //! Validating signed files.
 
-use bincurve::document::{Opened, Validate, Validation};
-use bincurve::pki::Report;
+use bincurve::document::{Validate, Validation};
+use bincurve::pki::{Message, Report};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::trust::{Validator, time};
 #[wasm_bindgen]
 pub struct Inquiry {
     at: Option<f64>,
-    opened: Option<Opened>,
+    opened: Option<Message>,
     outcome: Option<Validation>,
 }
 

@@ -170,23 +170,23 @@ pub mod pki {
     //! arguments, so a verdict can be reproduced.
     //!
     //! ```no_run
-    //! use bincurve::Time;
-    //! use bincurve::pki::{Message, Trust};
+    //! use bincurve::document::{Source, Validate};
+    //! use bincurve::pki::Trust;
     //!
     //! let mut trust = Trust::new();
     //! trust.load_anchors(&std::fs::read("root.cer")?)?;
     //! trust.load_certificates(&std::fs::read("CACertificates.p7b")?)?;
     //!
-    //! let (mut message, _) = Message::load(&std::fs::read("contract.pdf.p7s")?)?;
-    //! message.update(&std::fs::read("contract.pdf")?);
-    //! let report = trust.verify_cms(&message, Time::try_from(std::time::SystemTime::now())?, None);
-    //! println!("{report}");
-    //! assert!(report.is_valid());
+    //! let signature = Source::file(std::fs::File::open("contract.pdf.p7s")?);
+    //! let document = Source::file(std::fs::File::open("contract.pdf")?);
+    //! let now = std::time::SystemTime::now().try_into()?;
+    //! let validation = Validate::new(&trust).run(signature, Some(document), now, None)?;
+    //! assert!(validation.report().is_valid());
     //! # Ok::<(), Box<dyn std::error::Error>>(())
     //! ```
 
     pub use crate::cms::time_stamp::TimeStamp;
-    pub use crate::format::cades::Message;
+    pub use crate::document::nested::Message;
     pub use crate::path::{Cause, Code, Effect, Finding, Role, Trust, Verdict};
     pub use crate::path::{Fetch, FetchPurpose, FetchRequest, Network, Replay};
     pub use crate::standing::{Document, Format, Level, Report, SignerReport};

@@ -7,7 +7,7 @@ mod cms;
 mod decrypt;
 mod encrypt;
 mod extend;
-mod nested;
+pub(crate) mod nested;
 #[cfg(feature = "pades")]
 mod pdf;
 mod sign;
@@ -19,7 +19,6 @@ mod xml;
 pub use self::decrypt::{Decrypt, Decrypted};
 pub use self::encrypt::{Encrypt, Encrypted};
 pub use self::extend::Extend;
-pub use self::nested::Opened;
 pub use self::sign::{Sign, Signed};
 pub use self::signer::Signer;
 pub use self::validate::{Extracted, Validate, Validation};

@@ -6,32 +6,67 @@ use std::io::{self, Seek, Write};
 
 use super::{Decrypt, Extracted, Validate, Validation};
 use crate::cms::{Text, oids, starts_as_ber, transport};
-use crate::format::cades::Message;
+use crate::format::cades::SignedContent;
 use crate::format::{Digests, Failure, Source, Spool};
 use crate::load::message::EXPECTED;
-use crate::path::{Code, Finding, Network};
+use crate::path::{Code, Finding, Network, Trust};
 use crate::standing::Report;
 use crate::{Error, FileKind, Time, limits};
 
 /// A CMS message that has been read, and can be judged any number of times. It serves a caller who
 /// has the document in pieces, or who fetches with [`Replay`](crate::pki::Replay).
 #[derive(Clone, Debug)]
-pub struct Opened {
+pub struct Message {
     file: Option<String>,
     /// The outermost first, each with the name of its document. There is at least one.
-    layers: Vec<(Message, Option<String>)>,
+    layers: Vec<(SignedContent, Option<String>)>,
     findings: Vec<Finding>,
     content: Option<Extracted>,
 }
 
-impl Opened {
-    /// Takes the next piece of the document, as [`Message::update`] does.
+impl Message {
+    /// Reads a message or a time-stamp with the defaults of [`Validate::open_cms`], and gives the
+    /// length of its attached document, which it does not keep.
+    pub fn load(data: &[u8]) -> Result<(Self, Option<u64>), Error> {
+        let nobody = Trust::new();
+        let mut request = Validate::new(&nobody);
+        (request.cms_only, request.extract) = (true, false);
+        let message = match request.open_cms(Source::bytes(data), None) {
+            Err(Failure::Input(error)) => return Err(error),
+            message => message.expect("nothing but the slice is read or written"),
+        };
+        let len = message.layers[0].0.data.attached_len();
+        Ok((message, len))
+    }
+
+    /// Whether the signature is detached, and the document has not been given yet.
+    pub fn needs_content(&self) -> bool {
+        self.layers[0].0.needs_content()
+    }
+
+    /// Takes the next piece of the document, as `io::Write` does too. If the message holds a
+    /// document, each signature must then hold for both. For a time-stamp token this is the data
+    /// that it stamps.
+    ///
+    /// An empty document takes one call with no bytes.
     pub fn update(&mut self, piece: &[u8]) {
         self.layers[0].0.update(piece);
     }
 }
 
-crate::hash::write_by_update!(Opened);
+impl Trust {
+    /// The report of [`Validate::judge`], with every default.
+    pub fn verify_cms(
+        &self,
+        message: &Message,
+        now: Time,
+        network: Option<&mut Network>,
+    ) -> Report {
+        Validate::new(self).judge(message, now, network).report
+    }
+}
+
+crate::hash::write_by_update!(Message);
 
 /// Keeps an attached document: all of it if that is wanted, and otherwise only a short one.
 struct Kept {
@@ -110,7 +145,7 @@ impl Validate<'_> {
         &self,
         mut file: Source,
         mut content: Option<Source>,
-    ) -> Result<Opened, Failure> {
+    ) -> Result<Message, Failure> {
         let mut name = file.name().and_then(inner_name);
         let mut depth = 0;
         let (mut message, mut kept) = self.read_layer(&mut file, &mut depth)?;
@@ -123,7 +158,7 @@ impl Validate<'_> {
             name = content.name().map(String::from).or(name);
             self.give(&mut message, content)?;
         }
-        let mut opened = Opened {
+        let mut opened = Message {
             file: file.name().map(String::from),
             layers: Vec::new(),
             findings: Vec::new(),
@@ -158,7 +193,7 @@ impl Validate<'_> {
     /// The second half of [`run`](Self::run), for a CMS message.
     pub fn judge(
         &self,
-        opened: &Opened,
+        opened: &Message,
         now: Time,
         mut network: Option<&mut Network>,
     ) -> Validation {
@@ -178,7 +213,7 @@ impl Validate<'_> {
     }
 
     /// Hashes the document that was given beside a message.
-    fn give(&self, message: &mut Message, content: &mut Source) -> Result<(), Failure> {
+    fn give(&self, message: &mut SignedContent, content: &mut Source) -> Result<(), Failure> {
         let usual = message.sole_hash();
         // Hashing it as text too costs as much again, so a file is read for that only if it differs.
         if content.can_rewind() && !self.text {
@@ -197,7 +232,7 @@ impl Validate<'_> {
         source: &mut Source,
         depth: &mut u64,
         findings: &mut Vec<Finding>,
-    ) -> Result<Option<(Message, Kept)>, Failure> {
+    ) -> Result<Option<(SignedContent, Kept)>, Failure> {
         let unchecked = Finding::new(Code::NestedNotChecked);
         findings.push(match self.read_layer(source, depth) {
             Ok((message, _)) if message.needs_content() => unchecked.with("it is detached"),
@@ -211,7 +246,11 @@ impl Validate<'_> {
     }
 
     /// Reads one signed message, through any envelopes around it.
-    fn read_layer(&self, source: &mut Source, depth: &mut u64) -> Result<(Message, Kept), Failure> {
+    fn read_layer(
+        &self,
+        source: &mut Source,
+        depth: &mut u64,
+    ) -> Result<(SignedContent, Kept), Failure> {
         *depth += 1;
         Error::check_limit(
             "the depth of messages inside messages",
@@ -228,7 +267,7 @@ impl Validate<'_> {
         if keys.is_some() {
             source.seekable()?;
         }
-        let message = match (Message::read(source.reader()?, &mut kept)?, keys) {
+        let mut message = match (SignedContent::read(source.reader()?, &mut kept)?, keys) {
             (Err(error), Some(keys)) if error.found() == Some(FileKind::Envelope) => {
                 let (mut decrypt, mut inside) = (Decrypt::new(keys), Spool::new());
                 decrypt.certificates = self.trust.pool.certificates();
@@ -237,16 +276,16 @@ impl Validate<'_> {
             }
             (message, _) => message?,
         };
-        let mut message = message
-            .allow_text(self.text)
-            .allow_time_stamp(self.time_stamp);
+        (message.data.allow_text, message.allow_time_stamp) = (self.text, self.time_stamp);
 
         // A time-stamp may have a hash of its own, which is learnt only after the document.
         if let Some(blank) = message.second_pass() {
             let mut again = Digests(blank);
             match &mut kept.spool {
                 Some(spool) => spool.pass(&mut |piece| Ok(again.write_all(piece)?))?,
-                None if source.can_rewind() => drop(Message::read(source.reader()?, &mut again)??),
+                None if source.can_rewind() => {
+                    drop(SignedContent::read(source.reader()?, &mut again)??)
+                }
                 None => return Ok((message, kept)),
             }
             message.data.attached = Some(again.0);

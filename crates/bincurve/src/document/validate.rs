@@ -70,7 +70,7 @@ pub struct Validate<'a> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Validation {
-    report: Report,
+    pub(super) report: Report,
     contents: Vec<Extracted>,
 }
 

@@ -7,8 +7,7 @@ use super::certificates::{all, certificate_items, certificates, named};
 use super::item::{CMS, OCSP, STAMP_REPLY, items};
 use crate::cms::SignedData;
 use crate::cms::time_stamp::{self, TimeStamp};
-use crate::format::Digests;
-use crate::format::cades::Message;
+use crate::format::cades::SignedContent;
 use crate::path::Trust;
 use crate::x509::Crl;
 use crate::x509::ocsp::OcspResponse;
@@ -76,23 +75,10 @@ impl TimeStamp {
     }
 }
 
-impl Message {
-    /// Reads what [`SignedData::load`] does, or a time-stamp server's reply. Also returns the length
-    /// of the attached document, which only [`Validate`](crate::document::Validate) gives out.
-    pub fn load(data: &[u8]) -> Result<(Self, Option<u64>)> {
-        let read = |out: &mut dyn Write| Self::read(&mut &*data, out).expect("a slice cannot fail");
-        let mut message = read(&mut io::sink())?;
-        if let Some(blank) = message.second_pass() {
-            let mut again = Digests(blank);
-            read(&mut again)?;
-            message.data.attached = Some(again.0);
-        }
-        let len = message.data.attached_len();
-        Ok((message, len))
-    }
-
-    /// As [`load`](Self::load), from a stream. An attached document is copied to `attached`,
-    /// *before* any check. The outer error is that of a stream, and the inner one the message's.
+impl SignedContent {
+    /// Reads what [`SignedData::read`] does, or a time-stamp server's reply. An attached document is
+    /// copied to `attached`, *before* any check. The outer error is that of a stream, and the inner
+    /// one the message's.
     pub(crate) fn read(
         message: &mut dyn Read,
         attached: &mut dyn Write,

@@ -11,7 +11,7 @@ use crate::base::limits::{MAX_CMS_SIGNERS, MAX_TIME_STAMPS, MAX_XML_LEN};
 use crate::cms::SignedData;
 use crate::cms::time_stamp::TimeStamp;
 use crate::format::Failure;
-use crate::format::cades::Message;
+use crate::format::cades::SignedContent;
 use crate::format::xades::claims::sort;
 use crate::format::xades::evidence::stamp;
 use crate::format::xades::files::{File, Files};
@@ -36,7 +36,7 @@ pub(super) struct Part<T> {
 
 pub(crate) struct Parts {
     pub(super) format: Format,
-    pub(super) messages: Vec<Part<Message>>,
+    pub(super) messages: Vec<Part<SignedContent>>,
     pub(super) stamps: Vec<Part<Stamp<'static>>>,
     pub(super) archives: Vec<Part<Stamp<'static>>>,
     /// The bytes of each of those entries.
@@ -62,7 +62,7 @@ impl Parts {
                 entry,
                 manifests.remove(&entry),
                 |der, over, all| {
-                    let mut message = Message::new(SignedData::from_der(der)?);
+                    let mut message = SignedContent::new(SignedData::from_der(der)?);
                     // An empty document takes one call too.
                     message.update(&[]);
                     all.copy(over, &mut message).map(|_| message)

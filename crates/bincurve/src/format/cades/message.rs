@@ -3,30 +3,26 @@
 use alloc::vec::Vec;
 
 use super::claims::{claims, stamp_hashes};
+use crate::Result;
 use crate::cms::time_stamp::TimeStamp;
 use crate::cms::{Content, SignedData, Text, oids};
-use crate::path::{Code, Finding, Network, Role, Trust};
+use crate::path::{Code, Finding, Role};
+use crate::standing::Level;
 use crate::standing::claim::{Basis, Claim, Claims, Stamp};
-use crate::standing::judge::Inquiry;
-use crate::standing::{Level, Report};
-use crate::{Certificate, Result, Time};
 
 /// A signed message or a time-stamp token, with the digests of its document.
-///
-/// It suits a caller who has the document in pieces. [`Validate`](crate::document::Validate) reads
-/// any format, and gives out the document.
 #[derive(Clone, Debug)]
-pub struct Message {
+pub(crate) struct SignedContent {
     pub(crate) data: SignedData,
-    required: Vec<Certificate>,
     /// If the message is a time-stamp token alone.
     token: Option<Result<TimeStamp>>,
     /// What such a token is to be over.
     stamped: Option<Content>,
-    allow_time_stamp: bool,
+    /// Whether such a token may pass.
+    pub allow_time_stamp: bool,
 }
 
-impl Message {
+impl SignedContent {
     pub(crate) fn new(mut data: SignedData) -> Self {
         stamp_hashes(&data)
             .into_iter()
@@ -35,15 +31,9 @@ impl Message {
         Self {
             token: is_token.then(|| TimeStamp::of(data.clone(), &[])),
             data,
-            required: Vec::new(),
             stamped: None,
             allow_time_stamp: false,
         }
-    }
-
-    /// Demands a signer with this very certificate, which is used before any other.
-    pub fn require_signer(&mut self, certificate: Certificate) {
-        self.required.push(certificate);
     }
 
     /// Whether the signature is detached, and the document has not been given yet.
@@ -51,26 +41,7 @@ impl Message {
         !self.data.has_content()
     }
 
-    /// Also accepts a signature over the document with CRLF for each bare LF, if it has no zero
-    /// byte. That is what `openssl cms -sign` signs without `-binary`.
-    #[must_use]
-    pub fn allow_text(mut self, allow: bool) -> Self {
-        self.data.allow_text = allow;
-        self
-    }
-
-    /// Lets a time-stamp token alone pass. It shows that data existed, not that anyone signed.
-    #[must_use]
-    pub fn allow_time_stamp(mut self, allow: bool) -> Self {
-        self.allow_time_stamp = allow;
-        self
-    }
-
-    /// Takes the next piece of the document, as `io::Write` does too. If the message holds a
-    /// document, each signature must then hold for both. For a time-stamp token this is the data
-    /// that it stamps.
-    ///
-    /// An empty document takes one call with no bytes.
+    /// Takes the next piece of the document that is beside it, or of the data that a token stamps.
     pub fn update(&mut self, piece: &[u8]) {
         if self.given().is_none() {
             *self.given() = Some(self.blank_content(Text::Perhaps));
@@ -149,23 +120,4 @@ impl Message {
     }
 }
 
-crate::hash::write_by_update!(Message);
-
-impl Trust {
-    /// Validates each signer of a message. `now` is the present. With a `network`, revocation data
-    /// and missing issuers are fetched.
-    pub fn verify_cms(
-        &self,
-        message: &Message,
-        now: Time,
-        network: Option<&mut Network>,
-    ) -> Report {
-        let inquiry = Inquiry {
-            preferred: &message.required,
-            ..Inquiry::at(now)
-        };
-        let mut report = self.answer(&message.claims(), &inquiry, network);
-        report.demand(&message.required);
-        report
-    }
-}
+crate::hash::write_by_update!(SignedContent);

@@ -7,7 +7,7 @@ mod raise;
 mod references;
 
 pub(crate) use self::claims::{claims, prepare_to_raise, stamp_hashes};
-pub use self::message::Message;
+pub(crate) use self::message::SignedContent;
 #[cfg(feature = "asic")]
 pub(crate) use self::raise::{embed, lacking};
 pub(crate) use self::raise::{extend, sign, sign_detached, signer_hashes};

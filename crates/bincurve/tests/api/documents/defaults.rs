@@ -260,7 +260,10 @@ fn a_fault_inside_a_file_has_its_position() {
     let (bad, at) = spoil(list.unwrap().as_der(), common_name);
     assert_eq!(bincurve::x509::Crl::load(&bad).unwrap_err().position(), at);
 
-    let key = user.0.to_der(&Default::default()).unwrap();
+    let key = user
+        .0
+        .to_der(bincurve::SecretFormat::Pkcs8, &Default::default())
+        .unwrap();
     let (bad, at) = spoil(&key, b"\x02\x01\x01\x04");
     let error = SigningKey::load(&bad, &Default::default()).unwrap_err();
     assert_eq!(error.position(), at);

@@ -210,10 +210,13 @@ fn text_may_have_control_bytes() {
     assert!(signers(&sample("ansi.p7s"), Some(&text)).unwrap()[0].signed_as_text());
     verify(&sample("iso-2022-jp.eml"), None).unwrap();
 
-    let (message, _) = bincurve::pki::Message::load(&sample("ansi.p7s")).unwrap();
-    let mut message = message.allow_text(true);
+    let (nobody, file) = (bincurve::pki::Trust::new(), sample("ansi.p7s"));
+    let mut request = bincurve::document::Validate::new(&nobody);
+    request.text = true;
+    let file = bincurve::document::Source::bytes(&file);
+    let mut message = request.open_cms(file, None).unwrap();
     text.chunks(1).for_each(|byte| message.update(byte));
-    let report = bincurve::pki::Trust::new().verify_cms(&message, bincurve::Time::MIN, None);
+    let report = nobody.verify_cms(&message, bincurve::Time::MIN, None);
     assert!(report.signers()[0].signed_as_text());
 }
 
