@@ -1209,7 +1209,7 @@ bincurve_status bincurve_job_validate(bincurve_job *job, const bincurve_trust *t
 
 /**
  * Gives `write` the document at `index`, from 0, of the report's "contents". There are some only
- * after a validation with "extract" that passed; otherwise the status is BINCURVE_UNKNOWN_ENTRY.
+ * after a validation that passed, unless "extract" was "false"; else it is BINCURVE_UNKNOWN_ENTRY.
  */
 bincurve_status bincurve_job_extract(bincurve_job *job,
                                      size_t index,

@@ -106,7 +106,7 @@ def in_c(step, file):
     ]
     options, job = {name: step[name] for name in names if name in step}, step["job"]
     if job in ("check", "verify-cms", "validate"):
-        options |= {"extract": True} | ({} if job == "validate" else {"cms_only": True})
+        options |= {} if job == "validate" else {"cms_only": True}
         options |= {"signatures_only": True} if job == "check" else {}
         job = "validate"
     made = Job(**options)

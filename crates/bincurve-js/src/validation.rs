@@ -89,7 +89,8 @@ impl Inquiry {
         (request.signers, request.keys) = (&job.certificates, job.keys.as_ref());
         request.at = self.at.map(time).transpose()?;
         (request.text, request.time_stamp) = (choices.flag("text"), choices.flag("timeStamp"));
-        (request.cms_only, request.extract) = (choices.flag("cmsOnly"), choices.flag("extract"));
+        request.cms_only = choices.flag("cmsOnly");
+        request.extract = choices.choice("extract").unwrap_or(request.extract);
         request.signatures_only = choices.flag("signaturesOnly");
         Ok(request)
     }

@@ -83,8 +83,8 @@ export function validate(
 ): Promise<Report> {
   return using(async (own) => {
     const { trust, fetch, cmsOnly, signaturesOnly } = judge;
-    const { content, key, extract = true, name = nameOf(file) } = options;
-    const choices = { ...options, cmsOnly, signaturesOnly, extract, online: fetch !== undefined };
+    const { content, key, name = nameOf(file) } = options;
+    const choices = { ...options, cmsOnly, signaturesOnly, online: fetch !== undefined };
     const job = newJob(own, choices, demanded(options.signer), "leaf");
     if (key !== undefined) job.set_keys(KeyStore.inner(own, key));
     const inquiry = own(

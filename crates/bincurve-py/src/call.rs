@@ -1,10 +1,11 @@
 //! Running a job without the GIL, while Python's files, functions and Ctrl-C still reach it.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use bincurve::document::Source;
 use bincurve::pki::{Fetch, FetchRequest};
 use bincurve_http::Client;
 use pyo3::prelude::*;
@@ -73,20 +74,11 @@ impl Call {
             Ok(())
         }
     }
-}
 
-/// A reader that Ctrl-C stops.
-pub struct Listening<R>(pub Call, pub R);
-
-impl<R: Read> Read for Listening<R> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        self.0.listen().and_then(|()| self.1.read(into))
-    }
-}
-
-impl<R: Seek> Seek for Listening<R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.1.seek(to)
+    /// Lets Ctrl-C stop the reading of `source`.
+    pub fn watch<'a>(&self, source: Source<'a>) -> Source<'a> {
+        let call = self.clone();
+        source.interruptible(move || call.listen())
     }
 }
 

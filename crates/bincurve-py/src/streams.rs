@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use bincurve::document::{Failure, Source};
@@ -13,7 +13,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyMemoryView, PySlice, PyString};
 
 use crate::arguments::parsed;
-use crate::call::{Call, Listening};
+use crate::call::Call;
 use crate::contents::{self, Contents};
 use crate::convert::{Data, wrong_type};
 use crate::error::{Raised, Result};
@@ -105,13 +105,11 @@ impl Document {
             )
         };
         let source = match &self.kind {
-            Kind::Bytes(bytes) => {
-                Source::unchanging(Listening(call.clone(), Cursor::new(&bytes[..])))
-            }
+            Kind::Bytes(bytes) => call.watch(Source::bytes(bytes)),
             Kind::Path(file) if file.metadata().is_ok_and(|about| about.is_file()) => {
-                Source::file(Listening(call.clone(), file))
+                call.watch(Source::file(file))
             }
-            Kind::Path(file) => Source::stream(Listening(call.clone(), file)),
+            Kind::Path(file) => call.watch(Source::stream(file)),
             Kind::View(..) | Kind::File(_, Some(_)) => Source::file(remote()),
             Kind::File(_, None) => Source::stream(remote()),
             Kind::Digest(Digest { value, hash }) => Source::digest(*hash, value),
@@ -120,11 +118,11 @@ impl Document {
         (name.iter()).fold(source, |source, name| source.named(&name.to_string_lossy()))
     }
 
-    /// A document that was given in memory, as `bytes`.
-    pub fn into_bytes(self, py: Python<'_>) -> PyResult<Option<Bound<'_, PyAny>>> {
-        Ok(match self.kind {
-            Kind::Bytes(bytes) => Some(bytes.into_pyobject(py)?.into_any()),
-            Kind::View(view, _) => Some(view.bind(py).call_method0("tobytes")?),
+    /// A document that was given in memory. A buffer is copied, as it may change.
+    pub fn bytes(&self, py: Python<'_>) -> PyResult<Option<PyBackedBytes>> {
+        Ok(match &self.kind {
+            Kind::Bytes(bytes) => Some(bytes.clone_ref(py)),
+            Kind::View(view, _) => Some(view.bind(py).call_method0("tobytes")?.extract()?),
             _ => None,
         })
     }
@@ -151,43 +149,52 @@ impl Digest {
 }
 
 /// A signed or encrypted message: a document, or text such as PEM.
-pub struct Message(Document);
+pub struct Message {
+    document: Document,
+    is_text: bool,
+}
 
 impl<'py> FromPyObject<'_, 'py> for Message {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        if !object.is_instance_of::<PyString>() {
-            return object.extract().map(Self);
-        }
-        object.extract::<Contents>()?;
-        object.call_method0("encode")?.extract().map(Self)
+        let is_text = object.is_instance_of::<PyString>();
+        let document = if is_text {
+            object.extract::<Contents>()?;
+            object.call_method0("encode")?.extract()?
+        } else {
+            object.extract()?
+        };
+        Ok(Self { document, is_text })
     }
 }
 
 impl Message {
     /// Its path, as it was given.
     pub fn name(&self) -> Option<Cow<'_, str>> {
-        self.0.path.as_deref().map(Path::to_string_lossy)
+        self.document.path.as_deref().map(Path::to_string_lossy)
     }
 
     /// Its path, if it was given as one.
     pub fn named_path(&self) -> Option<&Path> {
-        (self.0.path.as_deref()).filter(|_| matches!(self.0.kind, Kind::Path(_)))
+        (self.document.path.as_deref()).filter(|_| matches!(self.document.kind, Kind::Path(_)))
     }
 
     pub fn source<'a>(&'a self, call: &'a Call) -> Source<'a> {
-        (self.name().iter()).fold(self.0.source(call), |source, name| source.named(name))
+        (self.name().iter()).fold(self.document.source(call), |source, name| {
+            source.named(name)
+        })
     }
 
-    /// Whether a file's name may have been given for its contents.
+    /// Whether it is a `str` that may be a file's name. Bytes are a file, however short.
     pub fn may_be_name(&self) -> bool {
-        matches!(&self.0.kind, Kind::Bytes(bytes) if contents::may_be_name(bytes))
+        self.is_text
+            && matches!(&self.document.kind, Kind::Bytes(bytes) if contents::may_be_name(bytes))
     }
 
     /// The exception for a job that failed on it.
     pub fn blame(&self, failure: Failure) -> Raised {
-        match (failure, &self.0.kind) {
+        match (failure, &self.document.kind) {
             (Failure::Input(error), Kind::Bytes(bytes)) => contents::blame(error, bytes),
             (failure, _) => failure.into(),
         }

@@ -26,7 +26,7 @@ type Load = fn(&mut pki::Trust, &[u8]) -> bincurve::Result<()>;
 ///
 /// `anchors` and `certificates` list `Certificate` objects or the contents of files, which may be
 /// bundles. Only the anchors are trusted. With `online`, revocation data and missing issuers are
-/// fetched, and a server has `timeout` seconds to answer.
+/// fetched, and a server has `timeout` seconds to answer, by default 10.
 #[pyclass(module = "bincurve", frozen)]
 pub struct Trust {
     pub trust: pki::Trust,
@@ -75,7 +75,7 @@ impl Trust {
     #[new]
     #[pyo3(signature = (
         anchors, certificates = None, crls = None, ocsp = None, revocation = true, online = false, *,
-        allow_weak = false, allow_private_addresses = false, allow_custom_curve = false, timeout = 10.0
+        allow_weak = false, allow_private_addresses = false, allow_custom_curve = false, timeout = None
     ))]
     fn new<'py>(
         py: Python<'py>,
@@ -88,7 +88,7 @@ impl Trust {
         allow_weak: bool,
         allow_private_addresses: bool,
         allow_custom_curve: bool,
-        timeout: f64,
+        timeout: Option<f64>,
     ) -> Result<Self> {
         let mut trust = (pki::Trust::new().revocation(revocation))
             .allow_weak(allow_weak)
@@ -116,12 +116,11 @@ impl Trust {
             options.set_item(name, flag)?;
         }
         options.set_item("timeout", timeout)?;
-        let timeout = self::timeout(timeout)?;
+        let timeout = timeout.map(self::timeout).transpose()?;
         Ok(Self {
             trust,
             online,
-            client: Client::new()
-                .timeout(timeout)
+            client: (timeout.into_iter().fold(Client::new(), Client::timeout))
                 .allow_private_addresses(allow_private_addresses),
             recipe: (
                 (anchors,).into_pyobject(py)?.into_any().unbind(),
@@ -138,7 +137,7 @@ impl Trust {
     /// opens envelopes on the way. The other arguments are those of `verify_cms`.
     #[pyo3(signature = (
         file, content = None, at = None, signer = None, *, key = None, text = false,
-        time_stamp = false, extract = true
+        time_stamp = false, extract = None
     ))]
     fn validate<'py>(
         &self,
@@ -150,11 +149,12 @@ impl Trust {
         key: Option<Keys>,
         text: bool,
         time_stamp: bool,
-        extract: bool,
+        extract: Option<bool>,
     ) -> Result<Bound<'py, PyAny>> {
         let (signers, mut job) = (demanded(signer)?, Validate::new(&self.trust));
         (job.signers, job.at) = (&signers, at.map(|at| time(Some(&at))).transpose()?);
-        (job.text, job.time_stamp, job.extract) = (text, time_stamp, extract);
+        (job.text, job.time_stamp) = (text, time_stamp);
+        job.extract = extract.unwrap_or(job.extract);
         job.keys = key.as_ref().map(|keys| &keys.0);
         validate(py, job, (file, content), self.fetcher())
     }
@@ -167,7 +167,7 @@ impl Trust {
     /// alone, which anyone can get. With `extract=False` the document is not kept.
     #[pyo3(signature = (
         message, content = None, at = None, signer = None, text = false, time_stamp = false, *,
-        extract = true
+        extract = None
     ))]
     fn verify_cms<'py>(
         &self,
@@ -178,11 +178,12 @@ impl Trust {
         signer: Option<Bound<'py, PyAny>>,
         text: bool,
         time_stamp: bool,
-        extract: bool,
+        extract: Option<bool>,
     ) -> Result<Bound<'py, PyAny>> {
         let (signers, mut job) = (demanded(signer)?, Validate::new(&self.trust));
         (job.signers, job.at) = (&signers, at.map(|at| time(Some(&at))).transpose()?);
-        (job.text, job.time_stamp, job.extract) = (text, time_stamp, extract);
+        (job.text, job.time_stamp) = (text, time_stamp);
+        job.extract = extract.unwrap_or(job.extract);
         job.cms_only = true;
         validate(py, job, (message, content), self.fetcher())
     }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use bincurve::OsRandom;
 use bincurve::document::{Failure, Source, Validate};
-use bincurve::pki::{self, Network, Report, Verdict};
+use bincurve::pki::{self, Network, Report};
 use bincurve_http::Client;
 use pyo3::prelude::*;
 
 use crate::arguments::{all_certificates, demanded};
-use crate::call::{Call, Listening, Patient};
+use crate::call::{Call, Patient};
 use crate::convert::{Items, time};
 use crate::error::Result;
 use crate::report::{Content, to_python};
@@ -37,16 +37,24 @@ pub fn validate<'py>(
             .filter(|path| is_beside(path))
             .map(File::open)
             .transpose()?;
-        Ok(found.map(|found| Source::file(Listening(call.clone(), found)).named(name)))
+        Ok(found.map(|found| call.watch(Source::file(found)).named(name)))
     };
     let mut job = job;
     job.beside = folder.map(|_| &beside as _);
+    let shared = content.as_ref().filter(|_| job.extract);
+    let shared = shared
+        .map(|content| content.bytes(py))
+        .transpose()?
+        .flatten();
     let outcome = call.run(py, || {
         let mut client = client.map(|client| Patient(&call, client));
         let network = client
             .as_mut()
             .map(|client| Network::new(client, &mut OsRandom));
-        let given = content.as_ref().map(|content| content.source(&call));
+        let given = content.as_ref().map(|content| match shared {
+            Some(bytes) => call.watch(Source::shared(bytes)),
+            None => content.source(&call),
+        });
         Ok(job.run(
             file.source(&call),
             given,
@@ -57,26 +65,13 @@ pub fn validate<'py>(
     let validation = match outcome {
         Err(Failure::Input(error)) if !job.cms_only && !file.may_be_name() => {
             let report = Report::unreadable(file.name().as_deref(), &error);
-            let error = crate::error::Raised::from(error).into();
+            let error = file.blame(error.into()).into();
             return to_python(py, &report, Vec::new(), Some(error));
         }
         outcome => outcome.map_err(|failure| file.blame(failure))?,
     };
-    let mut contents: Vec<Content> = validation
-        .contents()
-        .iter()
-        .cloned()
-        .map(Into::into)
-        .collect();
-    // The library does not keep what the caller has already.
-    if job.extract && contents.is_empty() && validation.report().outcome() == Verdict::Passed {
-        let given = content
-            .map(|content| content.into_bytes(py))
-            .transpose()?
-            .flatten();
-        contents.extend(given.map(|data| Content::new(None, data)).transpose()?);
-    }
-    to_python(py, validation.report(), contents, None)
+    let contents = validation.contents().iter().cloned().map(Into::into);
+    to_python(py, validation.report(), contents.collect(), None)
 }
 
 /// Checks the mathematics of each signature in a CMS message, and nothing else. Anyone can put any
@@ -87,7 +82,7 @@ pub fn validate<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     message, content = None, certificates = None, *, signer = None, text = false,
-    time_stamp = false, extract = true, allow_custom_curve = false
+    time_stamp = false, extract = None, allow_custom_curve = false
 ))]
 fn check_signatures<'py>(
     py: Python<'py>,
@@ -97,7 +92,7 @@ fn check_signatures<'py>(
     signer: Option<Bound<'py, PyAny>>,
     text: bool,
     time_stamp: bool,
-    extract: bool,
+    extract: Option<bool>,
     allow_custom_curve: bool,
 ) -> Result<Bound<'py, PyAny>> {
     let mut trust = pki::Trust::new().allow_custom_curve(allow_custom_curve);
@@ -107,7 +102,8 @@ fn check_signatures<'py>(
     let signers = demanded(signer)?;
     let mut job = Validate::new(&trust);
     (job.signatures_only, job.cms_only, job.signers) = (true, true, &signers);
-    (job.text, job.time_stamp, job.extract) = (text, time_stamp, extract);
+    (job.text, job.time_stamp) = (text, time_stamp);
+    job.extract = extract.unwrap_or(job.extract);
     validate(py, job, (message, content), None)
 }
 

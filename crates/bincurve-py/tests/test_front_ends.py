@@ -1,5 +1,6 @@
 """The table that every front end runs: through Python, and through the command line."""
 
+import io
 import json
 import subprocess
 import sys
@@ -50,15 +51,15 @@ def in_python(step, file, read):
         case "decrypt":
             return {"sizes": [len(bincurve.decrypt(file, keys))]}, None
         case "check":
-            report = bincurve.check_signatures(file, content)
+            report = bincurve.check_signatures(file, content and io.BytesIO(content))
         case job:
             revocation = not step.get("no_revocation")
             trust = bincurve.Trust(each("trust"), each("certs"), each("crl"), None, revocation)
             at = datetime.fromisoformat(step["at"] + "T00:00:00+00:00")
             judge = trust.validate if job == "validate" else trust.verify_cms
-            report = judge(file, content, at, signer, **some("text", "time_stamp"))
-    # Python hands back a document that it was given, too.
-    sizes = [each.size for each in report.contents if each.read() is not content]
+            given = content and io.BytesIO(content)
+            report = judge(file, given, at, signer, **some("text", "time_stamp"))
+    sizes = [each.size for each in report.contents]
     found = {"verdict": report.verdict, "valid": bool(report), "sizes": sizes}
     return found | {"codes": codes(map(vars, report.findings))}, None
 

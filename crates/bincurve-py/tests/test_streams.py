@@ -190,3 +190,19 @@ for call in (
         print(time.monotonic() - start < 60)
 """
         assert run(script, tmp_path) == ["True"] * 3
+
+
+def test_a_detached_document_in_memory_comes_back_as_it_was_checked():
+    signature, buffer = bincurve.sign_cms(b"1", KEY, OWN, detached=True), bytearray(b"1")
+    report = TRUST.verify_cms(signature, buffer)
+    buffer[0] = 0
+    assert report.content == TRUST.validate(signature, b"1").content == b"1"
+    assert TRUST.verify_cms(signature, b"1", extract=False).content is None
+    assert TRUST.verify_cms(signature, b"2").content is None
+
+
+def test_short_bytes_get_a_verdict_and_a_name_is_a_mistake():
+    report = TRUST.validate(b"contract.p7s")
+    assert (report.verdict, report.error.code) == ("indeterminate", "malformed")
+    with pytest.raises(bincurve.Error, match="contents, not its name"):
+        TRUST.validate("contract.p7s")

@@ -247,8 +247,8 @@ impl Run<'_> {
         let (options, mut validate) = (&job.options, Validate::new(self.trust));
         (validate.signers, validate.keys) = (&job.signers, job.keys.as_ref());
         (validate.text, validate.time_stamp) = (options.flag("text")?, options.flag("time-stamp")?);
-        (validate.cms_only, validate.extract) =
-            (options.flag("cms-only")?, options.flag("extract")?);
+        validate.cms_only = options.flag("cms-only")?;
+        validate.extract = options.choice("extract")?.unwrap_or(validate.extract);
         (validate.at, validate.signatures_only) =
             (options.parsed("at")?, options.flag("signatures-only")?);
         let (name, online) = (message.name().map(String::from), options.flag("online")?);
@@ -384,7 +384,7 @@ pub unsafe extern "C" fn bincurve_job_validate(
 }
 
 /// Gives `write` the document at `index`, from 0, of the report's "contents". There are some only
-/// after a validation with "extract" that passed; otherwise the status is BINCURVE_UNKNOWN_ENTRY.
+/// after a validation that passed, unless "extract" was "false"; else it is BINCURVE_UNKNOWN_ENTRY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bincurve_job_extract(
     job: *mut Job,

@@ -159,7 +159,7 @@ class Trust:
         allow_weak: bool = False,
         allow_private_addresses: bool = False,
         allow_custom_curve: bool = False,
-        timeout: float = 10.0,
+        timeout: float | None = None,
     ) -> Trust: ...
     def validate(
         self,
@@ -171,7 +171,7 @@ class Trust:
         key: SecretKey | KeyStore | None = None,
         text: bool = False,
         time_stamp: bool = False,
-        extract: bool = True,
+        extract: bool | None = None,
     ) -> Report: ...
     def verify_cms(
         self,
@@ -182,7 +182,7 @@ class Trust:
         text: bool = False,
         time_stamp: bool = False,
         *,
-        extract: bool = True,
+        extract: bool | None = None,
     ) -> Report: ...
     def verify_certificate(
         self, certificate: Certificate | _Text, at: datetime | None = None
@@ -647,7 +647,7 @@ def check_signatures(
     signer: _Signers | None = None,
     text: bool = False,
     time_stamp: bool = False,
-    extract: bool = True,
+    extract: bool | None = None,
     allow_custom_curve: bool = False,
 ) -> Report: ...
 def sign(

@@ -182,7 +182,10 @@ impl Validate<'_> {
             };
             let Some(inner) = inner else {
                 let spool = kept.spool.filter(|_| is_attached && self.extract);
-                opened.content = spool.map(|spool| Extracted::new(name, spool));
+                opened.content = match (spool, content.and_then(|given| given.shared)) {
+                    (Some(spool), _) => Some(Extracted::new(name, spool)),
+                    (None, given) => given.map(|given| Extracted::shared(name, given)),
+                };
                 return Ok(opened);
             };
             (message, kept) = inner;

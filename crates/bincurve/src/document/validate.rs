@@ -9,7 +9,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
 use super::format_of;
-use crate::format::source::pass;
+use crate::format::source::{Shared, pass};
 use crate::format::{Failure, Source, Spool};
 use crate::load::armour::NOT_ARMOURED;
 use crate::load::message::{EXPECTED, NOT_CMS};
@@ -28,10 +28,9 @@ type Beside<'a> = dyn Fn(&str) -> io::Result<Option<Source<'static>>> + Sync + '
 /// ```no_run
 /// use bincurve::document::{Source, Validate};
 /// # fn check(trust: &bincurve::pki::Trust) -> Result<(), Box<dyn std::error::Error>> {
-/// let mut validate = Validate::new(trust);
-/// validate.extract = true;
 /// let file = Source::file(std::fs::File::open("contract.pdf.p7s")?);
-/// let validation = validate.run(file, None, std::time::SystemTime::now().try_into()?, None)?;
+/// let now = std::time::SystemTime::now().try_into()?;
+/// let validation = Validate::new(trust).run(file, None, now, None)?;
 /// println!("{}", validation.report());
 /// if let [document] = validation.contents() {
 ///     document.write_to(&mut std::fs::File::create("contract.pdf")?)?;
@@ -57,7 +56,8 @@ pub struct Validate<'a> {
     pub time_stamp: bool,
     /// Reads one CMS message and nothing else: no other format, and no message inside it.
     pub cms_only: bool,
-    /// Keeps the documents that the file holds, for [`Validation::contents`].
+    /// Keeps the documents that the file holds, for [`Validation::contents`], as by default. A long
+    /// one takes a temporary file, so turn this off if the verdict is enough.
     pub extract: bool,
     /// Opens envelopes on the way.
     pub keys: Option<&'a KeyStore>,
@@ -78,9 +78,14 @@ pub struct Validation {
 #[derive(Clone, Debug)]
 pub struct Extracted {
     name: Option<String>,
-    spool: Arc<Mutex<Spool>>,
-    /// Its place in the spool, which a container's documents share.
-    range: Range<u64>,
+    body: Body,
+}
+
+#[derive(Clone, Debug)]
+enum Body {
+    /// With its place in the spool, which a container's documents share.
+    Spooled(Arc<Mutex<Spool>>, Range<u64>),
+    Shared(Shared),
 }
 
 impl<'a> Validate<'a> {
@@ -94,7 +99,7 @@ impl<'a> Validate<'a> {
             text: false,
             time_stamp: false,
             cms_only: false,
-            extract: false,
+            extract: true,
             keys: None,
             beside: None,
         }
@@ -188,6 +193,9 @@ impl Validation {
 
     /// The documents that the file holds, if [`Validate::extract`] asked for them and the report's
     /// [`outcome`](Report::outcome) is passed. Of messages inside messages, it is the innermost.
+    ///
+    /// The document of a detached CAdES signature is never copied, so it is here only if it was
+    /// [shared](Source::shared).
     pub fn contents(&self) -> &[Extracted] {
         &self.contents
     }
@@ -204,7 +212,13 @@ impl Extracted {
         spool: Arc<Mutex<Spool>>,
         range: Range<u64>,
     ) -> Self {
-        Self { name, spool, range }
+        let body = Body::Spooled(spool, range);
+        Self { name, body }
+    }
+
+    pub(super) fn shared(name: Option<String>, bytes: Shared) -> Self {
+        let body = Body::Shared(bytes);
+        Self { name, body }
     }
 
     /// Its name, which may be a stranger's text: never use it as a path unchecked.
@@ -214,13 +228,20 @@ impl Extracted {
 
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
-        self.range.end - self.range.start
+        match &self.body {
+            Body::Spooled(_, range) => range.end - range.start,
+            Body::Shared(bytes) => bytes.as_ref().len() as u64,
+        }
     }
 
     /// Writes all of it.
     pub fn write_to(&self, out: &mut dyn Write) -> Result<(), Failure> {
-        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
-        spool.seek(SeekFrom::Start(self.range.start))?;
+        let (spool, range) = match &self.body {
+            Body::Spooled(spool, range) => (spool, range),
+            Body::Shared(bytes) => return Ok(out.write_all(bytes.as_ref())?),
+        };
+        let mut spool = spool.lock().unwrap_or_else(PoisonError::into_inner);
+        spool.seek(SeekFrom::Start(range.start))?;
         let own = &mut (&mut *spool).take(self.size());
         Ok(pass(own, Some(self.size()), &mut |piece| {
             Ok(out.write_all(piece)?)

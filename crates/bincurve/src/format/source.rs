@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -23,6 +24,24 @@ impl<T: Read + Seek> ReadSeek for T {}
 pub struct Source<'a> {
     name: Option<String>,
     body: Body<'a>,
+    /// The bytes of the body, if a result may keep them.
+    pub(crate) shared: Option<Shared>,
+}
+
+/// Bytes that outlive a job.
+#[derive(Clone)]
+pub(crate) struct Shared(Arc<dyn AsRef<[u8]> + Send + Sync>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
+    }
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Shared({} bytes)", self.as_ref().len())
+    }
 }
 
 enum Body<'a> {
@@ -35,12 +54,27 @@ enum Body<'a> {
 
 impl<'a> Source<'a> {
     fn of(body: Body<'a>) -> Self {
-        Self { name: None, body }
+        Self {
+            name: None,
+            body,
+            shared: None,
+        }
     }
 
     /// Bytes in memory.
     pub fn bytes(bytes: &'a [u8]) -> Self {
         Self::of(Body::Seekable(Box::new(Cursor::new(bytes)), true))
+    }
+
+    /// Bytes in memory that a result may keep. As the document of a detached CAdES signature, they
+    /// are among the [contents](crate::document::Validation::contents) if it passes.
+    pub fn shared(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        let bytes = Shared(Arc::new(bytes));
+        let shared = Some(bytes.clone());
+        Self {
+            shared,
+            ..Self::unchanging(Cursor::new(bytes))
+        }
     }
 
     /// All of a file, from its start.
@@ -76,6 +110,19 @@ impl<'a> Source<'a> {
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
         self.name = Some(name.into());
+        self
+    }
+
+    /// Calls `check` before each piece is read. Its error ends the job.
+    #[must_use]
+    pub fn interruptible(mut self, check: impl FnMut() -> io::Result<()> + 'a) -> Self {
+        self.body = match self.body {
+            Body::Seekable(file, is_fixed) => {
+                Body::Seekable(Box::new(Checked(file, check)), is_fixed)
+            }
+            Body::Stream(reader, len) => Body::Stream(Box::new(Checked(reader, check)), len),
+            other => other,
+        };
         self
     }
 
@@ -203,6 +250,20 @@ impl<'a> Source<'a> {
                 Ok(blank)
             }
         }
+    }
+}
+
+struct Checked<R, F>(R, F);
+
+impl<R: Read, F: FnMut() -> io::Result<()>> Read for Checked<R, F> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.1().and_then(|()| self.0.read(into))
+    }
+}
+
+impl<R: Seek, F> Seek for Checked<R, F> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
     }
 }
 

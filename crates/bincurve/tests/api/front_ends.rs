@@ -82,7 +82,7 @@ fn run(
             let (signers, mut validate) = (certificates("signer"), Validate::new(&trust));
             (validate.cms_only, validate.signatures_only) = (job != "validate", job == "check");
             (validate.text, validate.time_stamp) = (flag("text"), flag("time_stamp"));
-            (validate.signers, validate.extract) = (&signers, true);
+            validate.signers = &signers;
             validate.at = step["at"].as_str().map(str::parse).transpose()?;
             let (report, sizes) = match validate.run(message, content, now, None) {
                 Ok(done) => (

@@ -198,7 +198,7 @@ fn wanted_by(path: &Path) -> Vec<PathBuf> {
         Ok(None)
     };
     let mut request = document::Validate::new(&nobody);
-    request.signatures_only = true;
+    (request.signatures_only, request.extract) = (true, false);
     request.beside = Some(&note);
     // Whatever is wrong with it is reported when it is validated.
     let _ = files::open(path).map(|file| request.run(file, None, Time::MIN, None));

@@ -41,9 +41,9 @@ fn nothing_passes_and_nothing_comes_out_without_an_anchor_or_a_signer() {
     ] {
         let mut request = Validate::new(trust);
         (request.signers, request.signatures_only) = (signers, signatures_only);
-        assert!(validate(&request, &message, None).contents().is_empty());
-        request.extract = true;
         let found = validate(&request, &message, None);
+        request.extract = false;
+        assert!(validate(&request, &message, None).contents().is_empty());
         let report = found.report();
         assert_eq!(
             (report.verdict(), report.outcome()),
@@ -68,6 +68,30 @@ fn nothing_passes_and_nothing_comes_out_without_an_anchor_or_a_signer() {
         r#""qualified":false"#,
     ] {
         assert!(json.contains(part), "{part} in {json}");
+    }
+}
+
+#[test]
+fn a_detached_document_comes_back_only_if_it_was_shared_and_passed() {
+    let world = World::new();
+    let (signer, trust) = (world.signer("CN=a", DSTU), world.trust_with_lists());
+    let mut sign = Sign::new(&signer);
+    sign.detached = true;
+    let message = world.sign(&sign, DOCUMENT);
+    for (trust, content, extract, comes_back) in [
+        (&trust, Source::shared(DOCUMENT), true, true),
+        (&trust, Source::shared(DOCUMENT), false, false),
+        (&trust, Source::shared(b"another"), true, false),
+        (&trust, Source::bytes(DOCUMENT), true, false),
+        (&world.trust, Source::shared(DOCUMENT), true, false),
+    ] {
+        let mut request = Validate::new(trust);
+        request.extract = extract;
+        let found = request.run(Source::bytes(&message), Some(content), day(0), None);
+        assert_eq!(
+            contents(&found.unwrap()),
+            Vec::from_iter(comes_back.then_some(DOCUMENT))
+        );
     }
 }
 
