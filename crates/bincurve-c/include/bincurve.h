@@ -585,10 +585,10 @@ bincurve_status bincurve_derive_many(bincurve_derive_item *items, size_t count, 
 /**
  * Signs a document as CAdES-BES, in DER. A job has more choices, and streams. Not in firmware.
  *
- * `certificates` is a file in PEM or DER with the key's certificate and any issuers. Its dates are
- * not checked, as a job's are. `hash` may be null, for the usual one. `now` is the signing time, in
- * seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the
- * same message, so a first call can ask for its size.
+ * `certificates` is a file in PEM or DER with the key's certificate and any issuers. Out of its dates
+ * it is BINCURVE_UNFIT_CERTIFICATE. `hash` may be null, for the usual one. `now` is the signing time,
+ * in seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give
+ * the same message, so a first call can ask for its size.
  */
 bincurve_status bincurve_cms_sign(const bincurve_secret_key *key,
                                   const uint8_t *certificates,

@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_int};
 
-use bincurve::document::{Sign, Signer, Source};
+use bincurve::document::{self, Sign, Signer, Source};
 use bincurve::{Certificate, Time};
 
 use crate::boundary::*;
@@ -16,10 +16,10 @@ pub const BINCURVE_DETACHED: c_int = 51;
 
 /// Signs a document as CAdES-BES, in DER. A job has more choices, and streams. Not in firmware.
 ///
-/// `certificates` is a file in PEM or DER with the key's certificate and any issuers. Its dates are
-/// not checked, as a job's are. `hash` may be null, for the usual one. `now` is the signing time, in
-/// seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give the
-/// same message, so a first call can ask for its size.
+/// `certificates` is a file in PEM or DER with the key's certificate and any issuers. Out of its dates
+/// it is BINCURVE_UNFIT_CERTIFICATE. `hash` may be null, for the usual one. `now` is the signing time,
+/// in seconds since 1970. `form` is BINCURVE_ATTACHED or BINCURVE_DETACHED. The same arguments give
+/// the same message, so a first call can ask for its size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bincurve_cms_sign(
     key: *const SecretKey,
@@ -52,14 +52,18 @@ pub unsafe extern "C" fn bincurve_cms_sign(
         let now = Time::from_unix(now).map_err(|_| Failure(BINCURVE_BAD_ARGUMENT))?;
         let signer = Signer::new(key.clone(), &Certificate::load_all(certificates)?);
         let (mut sign, mut message) = (Sign::new(&signer), Growing::default());
-        (sign.hash, sign.detached, sign.allow_expired) = (hash, !is_attached, true);
-        sign.run(
+        (sign.hash, sign.detached) = (hash, !is_attached);
+        match sign.run(
             &mut [Source::bytes(document)],
             None,
             &mut message,
             now,
             None,
-        )?;
+        ) {
+            // With these choices only its dates are refused, and there is no report to say so.
+            Err(document::Failure::Refused(_)) => return Err(Failure(BINCURVE_UNFIT_CERTIFICATE)),
+            signed => signed?,
+        };
         out.write(&message.0)
     })
 }

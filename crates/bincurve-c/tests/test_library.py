@@ -8,6 +8,7 @@ import json
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -252,17 +253,20 @@ def test_openssl_accepts_a_signed_document(tmp_path):
     (tmp_path / "key").write_bytes(call("secret_key_save", key, PEM, None))
     (tmp_path / "document").write_bytes(b"a contract")
     certificate = openssl("req -x509 -key key -subj /CN=a")
+    later = int(time.time()) + 60
 
-    def sign(key, hash, form, **options):
-        arguments = (key, certificate, hash, b"a contract", 1_700_000_000, form)
+    def sign(key, hash, form, now=later, **options):
+        arguments = (key, certificate, hash, b"a contract", now, form)
         return call("cms_sign", *arguments, nullable=["hash"], **options)
 
     verify = "cms -verify -noverify -binary -inform DER"
     attached, detached = sign(key, None, CODE["ATTACHED"]), sign(key, "sha384", CODE["DETACHED"])
-    assert openssl(verify, attached) == b"a contract" and b"231114221320Z" in attached
+    assert openssl(verify, attached) == b"a contract"
+    assert time.strftime("%y%m%d%H%M%SZ", time.gmtime(later)).encode() in attached
     assert openssl(verify + " -content document", detached) == b"a contract"
     assert b"a contract" not in detached
     sign(other, None, CODE["ATTACHED"], fails="UNFIT_CERTIFICATE")
+    sign(key, None, CODE["ATTACHED"], now=1_700_000_000, fails="UNFIT_CERTIFICATE")
     sign(key, None, DER, fails="BAD_ARGUMENT")
 
 

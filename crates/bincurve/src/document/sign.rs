@@ -53,7 +53,8 @@ pub struct Sign<'a> {
     /// Whether a time-stamp over the content is signed too. With a `tsa` that is the default for
     /// CAdES with DSTU 4145, since Ukrainian software knows no T or X Long without one.
     pub content_time_stamp: Option<bool>,
-    /// From X Long on, the new signature must pass with these anchors.
+    /// From X Long on, the new signature must pass with these anchors. Below that it may have none,
+    /// and the signer's issuers among its certificates go into the file.
     pub trust: Option<&'a Trust>,
     /// Fetches the revocation data and issuers that `trust` lacks.
     pub online: bool,
@@ -231,6 +232,14 @@ impl<'a> Sign<'a> {
                 "a reason and a location are for PDFs",
             ),
             (
+                self.signature.is_some() && !matches!(self.format, Format::AsicS | Format::AsicE),
+                "a kind of signature is chosen for containers",
+            ),
+            (
+                self.more_signers && self.format != Format::Xades,
+                "more signers are allowed for in XML; the other formats always take them",
+            ),
+            (
                 self.pem && self.transport.is_some(),
                 "a message in the transport wrapper cannot be PEM",
             ),
@@ -240,7 +249,12 @@ impl<'a> Sign<'a> {
             }
         }
 
-        let signatory = self.signer.signatory(hash, now)?;
+        // From X Long on, the chain is what validation finds.
+        let issuers = match level < Level::XLong {
+            true => trust.pool.certificates(),
+            false => &[],
+        };
+        let signatory = self.signer.signatory(hash, issuers, now)?;
         let dates = rules::dates(&signatory.certificate, now);
         if let Some(dates) = dates.clone().filter(|_| !self.allow_expired) {
             // Nothing was found to be forged: the certificate only cannot be used.

@@ -49,7 +49,13 @@ impl Signer {
         }
     }
 
-    pub(super) fn signatory(&self, hash: Option<Hash>, now: Time) -> Result<Signatory> {
+    /// `issuers` are more certificates among which its chain is sought.
+    pub(super) fn signatory(
+        &self,
+        hash: Option<Hash>,
+        issuers: &[Certificate],
+        now: Time,
+    ) -> Result<Signatory> {
         let (key, certificate, stored) = match &self.keys {
             Keys::Store(store) => {
                 let (key, certificate) = store.identity(&self.certificates, Purpose::Sign, now)?;
@@ -71,7 +77,7 @@ impl Signer {
                 (Key::External(sign.clone()), certificate, &[][..])
             }
         };
-        let known = [&self.certificates, stored].concat();
+        let known = [&self.certificates, stored, issuers].concat();
         Signatory::new(key, certificate, &known, hash, self.memo.clone())
     }
 }

@@ -224,6 +224,33 @@ fn choices_that_do_not_go_together_are_refused() {
 }
 
 #[test]
+fn a_choice_for_another_format_is_refused() {
+    let world = World::new();
+    let signer = world.signer("CN=a", DSTU);
+    for choices in [(Some(Format::Xades), false), (None, true)] {
+        let mut sign = Sign::new(&signer);
+        (sign.signature, sign.more_signers) = choices;
+        let failure = world.run(&sign, &mut [Source::bytes(DOCUMENT)], None);
+        assert_eq!(failure.unwrap_err().code(), "invalid-option");
+    }
+}
+
+#[test]
+fn issuers_are_taken_from_a_bundle() {
+    let world = World::new();
+    let Holder(key, own) = world.user("CN=a", DSTU);
+    let (signer, mut bundle) = (Signer::new(key, std::slice::from_ref(&own)), Trust::new());
+    for other in [&world.servers[0], &world.root, &world.ca] {
+        bundle.add_certificate(other.1.clone());
+    }
+    let mut sign = Sign::new(&signer);
+    let inside = |sign: &Sign| Certificate::load_all(&world.sign(sign, DOCUMENT)).unwrap();
+    assert_eq!(inside(&sign), std::slice::from_ref(&own));
+    sign.trust = Some(&bundle);
+    assert_eq!(inside(&sign), [own, world.ca.1.clone()]);
+}
+
+#[test]
 fn a_stream_that_gives_nothing_is_not_signed() {
     let world = World::new();
     let signer = world.signer("CN=a", DSTU);
