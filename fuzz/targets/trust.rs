@@ -8,7 +8,7 @@
 use std::sync::LazyLock;
 
 use bincurve::document::{Source, Validate};
-use bincurve::pki::{FetchRequest, Message, Network, OcspResponse, Report, TimeStamp, Trust};
+use bincurve::pki::{FetchRequest, Message, Network, OcspResponse, Report, Trust};
 use bincurve::x509::CertificateBuilder;
 use bincurve::{Certificate, Curve, Issued, LoadOptions, OsRandom, Scheme, SigningKey, Time};
 use bincurve_fuzz::accepted;
@@ -32,7 +32,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let now = "2024-06-01".parse().unwrap();
     let mut server = |_: &FetchRequest| Ok(input.to_vec());
     let network = &mut Network::new(&mut server, &mut OsRandom).unwrap();
-    accepted(TimeStamp::load(input));
     accepted(Issued::load(input));
     accepted(bincurve::inspect(input, &LoadOptions::new()));
     if let Some(response) = accepted(OcspResponse::load(input)) {

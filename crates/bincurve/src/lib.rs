@@ -185,7 +185,6 @@ pub mod pki {
     //! # Ok::<(), Box<dyn std::error::Error>>(())
     //! ```
 
-    pub use crate::cms::time_stamp::TimeStamp;
     pub use crate::document::nested::Message;
     pub use crate::path::{Cause, Code, Effect, Finding, Role, Trust, Verdict};
     pub use crate::path::{Fetch, FetchPurpose, FetchRequest, Network, Replay};

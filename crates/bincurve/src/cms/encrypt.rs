@@ -62,11 +62,6 @@ impl EncryptOptions {
         Ok(self)
     }
 
-    /// The certificate that [`sender`](Self::sender) found.
-    pub fn sender_certificate(&self) -> Option<&Certificate> {
-        self.sender.as_ref().map(|(_, certificate)| certificate)
-    }
-
     /// Accepts a recipient whose explicit parameters match no named curve.
     #[must_use]
     pub fn allow_custom_curve(mut self, allow: bool) -> Self {
@@ -76,7 +71,7 @@ impl EncryptOptions {
 
     /// Checks that a message can be encrypted for this certificate, as [`encrypt`] does. It does
     /// not say whose the certificate is.
-    pub fn check_recipient(&self, recipient: &Certificate) -> Result<()> {
+    pub(crate) fn check_recipient(&self, recipient: &Certificate) -> Result<()> {
         self.recipient_key(recipient).map(drop)
     }
 

@@ -16,7 +16,7 @@ const WHAT: &str = "time-stamp";
 
 /// A time-stamp token, unchecked.
 #[derive(Clone, Debug)]
-pub struct TimeStamp {
+pub(crate) struct TimeStamp {
     der: Arc<[u8]>,
     pub(crate) data: Arc<SignedData>,
     pub(crate) info: Info,

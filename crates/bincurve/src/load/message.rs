@@ -30,8 +30,7 @@ impl SignedData {
     }
 
     /// As [`load`](Self::load), from a stream. Content in the message is copied to `attached`,
-    /// *before* any check. DER and BER may be of any length. Text is held in memory, up to
-    /// [`MAX_CMS_LEN`](limits::MAX_CMS_LEN).
+    /// *before* any check. DER and BER may be of any length. Text is held in memory, up to 128 MiB.
     ///
     /// The outer error is that of a stream, and the inner one is that of the message.
     pub fn read(message: &mut dyn Read, attached: &mut dyn Write) -> io::Result<Result<Self>> {

@@ -1,12 +1,12 @@
-//! Anchors, revocation data, time-stamps and messages, from files as people have them.
+//! Anchors, revocation data and messages, from files as people have them.
 
 use alloc::vec::Vec;
 use std::io::{self, Read, Write};
 
 use super::certificates::{all, certificate_items, certificates, named};
-use super::item::{CMS, OCSP, STAMP_REPLY, items};
+use super::item::{OCSP, items};
 use crate::cms::SignedData;
-use crate::cms::time_stamp::{self, TimeStamp};
+use crate::cms::time_stamp;
 use crate::format::cades::SignedContent;
 use crate::path::Trust;
 use crate::x509::Crl;
@@ -62,16 +62,6 @@ impl OcspResponse {
             .try_into()
             .map_err(|_| Error::WrongKind { expected, found })?;
         Ok(response)
-    }
-}
-
-impl TimeStamp {
-    /// Reads a token or a server's reply, in DER, PEM, base64 or hex.
-    pub fn load(data: &[u8]) -> Result<Self> {
-        match &named(items(data, None), "it is not a time-stamp")?[..] {
-            [item] if item.kind == CMS || item.kind == STAMP_REPLY => Self::from_der(&item.bytes),
-            items => Err(items[0].kind.instead_of("one time-stamp")),
-        }
     }
 }
 

@@ -224,7 +224,7 @@ fn work_left_undone_is_never_a_pass() {
     };
     assert_eq!(verdict(&trust), Some(Verdict::Failed));
     let junk = list(0).issue(&forger.1, &forger.0).unwrap();
-    for _ in 0..2 * bincurve::limits::MAX_SIGNATURE_CHECKS {
+    for _ in 0..400 {
         trust.load_crls(junk.as_der()).unwrap();
     }
     assert_eq!(verdict(&trust), Some(Verdict::Indeterminate));

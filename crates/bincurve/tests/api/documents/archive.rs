@@ -126,7 +126,7 @@ fn the_archives_of_others_pass_and_keep_passing() {
 fn a_time_stamp_with_its_own_hash_is_checked_over_a_long_document() {
     let world = World::new();
     let signer = world.signer("CN=a", "K-409");
-    let document = vec![7; bincurve::limits::MAX_REHASHED_LEN + 1];
+    let document = vec![7; (16 << 20) + 1];
     let mut message = world.sign(&world.at_level(&signer, Level::Archive), &document);
     // Others do not list the time-stamp's hash before the content. Here it becomes an unknown one.
     let listed = message

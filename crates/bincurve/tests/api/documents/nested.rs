@@ -28,8 +28,7 @@ fn a_message_inside_a_message_is_validated_too() {
     );
     assert_eq!(signers, [&[1][..], &[1, 2]]);
 
-    let deep =
-        (0..bincurve::limits::MAX_NESTED_MESSAGES).fold(inner.clone(), |message, _| wrap(&message));
+    let deep = (0..8).fold(inner.clone(), |message, _| wrap(&message));
     request.signers = &[];
     assert_eq!(
         validate(&request, &deep, None).report().outcome(),

@@ -1,9 +1,11 @@
 //! Ten times the message may cost about ten times the memory, counted in allocations.
 
 use bincurve::cms::{EncryptOptions, EnvelopedData, encrypt};
-use bincurve::limits::{MAX_CMS_RECIPIENTS, MAX_CMS_SIGNERS};
 
 use super::by_hand::*;
+
+const MAX_CMS_RECIPIENTS: usize = 1024;
+const MAX_CMS_SIGNERS: usize = 256;
 use super::*;
 use crate::assert_says;
 

@@ -179,7 +179,7 @@ fn the_wrapper_carries_the_senders_certificate() {
         .unwrap();
     let sealed = encrypt(DOCUMENT, own.certificates(), &options, &mut random(3)).unwrap();
     let before =
-        Transport::new().before_enveloped(sealed.len() as u64, options.sender_certificate());
+        Transport::new().before_enveloped(sealed.len() as u64, sender.certificates().first());
     let message = EnvelopedData::load(&[before.unwrap(), sealed].concat()).unwrap();
     assert_eq!(
         *message
