@@ -236,10 +236,6 @@ impl<'a> Sign<'a> {
                 "a kind of signature is chosen for containers",
             ),
             (
-                self.more_signers && self.format != Format::Xades,
-                "more signers are allowed for in XML; the other formats always take them",
-            ),
-            (
                 self.pem && self.transport.is_some(),
                 "a message in the transport wrapper cannot be PEM",
             ),

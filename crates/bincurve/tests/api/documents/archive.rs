@@ -134,7 +134,9 @@ fn a_time_stamp_with_its_own_hash_is_checked_over_a_long_document() {
         .position(|oid| oid == b"\x60\x86\x48\x01\x65\x03\x04\x02\x01");
     message[listed.unwrap()] ^= 1;
     assert!(world.report(&message, None, 60).is_valid());
-    let piped = Validate::new(&world.trust).run(Source::stream(&message[..]), None, day(60), None);
+    let mut request = Validate::new(&world.trust);
+    request.extract = false;
+    let piped = request.run(Source::stream(&message[..]), None, day(60), None);
     assert!(has(piped.unwrap().report(), Code::SecondPassNeeded));
 }
 

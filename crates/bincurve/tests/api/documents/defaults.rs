@@ -227,12 +227,10 @@ fn choices_that_do_not_go_together_are_refused() {
 fn a_choice_for_another_format_is_refused() {
     let world = World::new();
     let signer = world.signer("CN=a", DSTU);
-    for choices in [(Some(Format::Xades), false), (None, true)] {
-        let mut sign = Sign::new(&signer);
-        (sign.signature, sign.more_signers) = choices;
-        let failure = world.run(&sign, &mut [Source::bytes(DOCUMENT)], None);
-        assert_eq!(failure.unwrap_err().code(), "invalid-option");
-    }
+    let mut sign = Sign::new(&signer);
+    sign.signature = Some(Format::Xades);
+    let failure = world.run(&sign, &mut [Source::bytes(DOCUMENT)], None);
+    assert_eq!(failure.unwrap_err().code(), "invalid-option");
 }
 
 #[test]
@@ -325,6 +323,8 @@ fn a_fault_inside_a_file_has_its_position() {
     let place = format!("(at byte {})", at.unwrap());
     assert!(report.contains(&place), "{place} in {report}");
 
+    let for_agreement = |builder: CertificateBuilder| builder.usage(Usage::KeyAgreement);
+    let user = Holder::new(("CN=a", DSTU, 9), Some(&world.ca), for_agreement);
     let (recipients, mut sealed, keys) = ([user.1], Vec::new(), user.0.into());
     let document = Source::bytes(DOCUMENT);
     (Encrypt::new(&recipients).run(document, &mut sealed, day(0), &mut OsRandom)).unwrap();
