@@ -1,6 +1,6 @@
 /** The person's roots and lists, and keeping them on the device if they agree. */
 
-import { del, get, set } from "idb-keyval";
+import { del, get, update } from "idb-keyval";
 
 import { Helper } from "./client.js";
 import type { Basis, CertificateFacts, Support } from "./protocol.js";
@@ -10,6 +10,10 @@ const STORED = "bincurve-trust";
 
 type Stored = Pick<typeof state, "roots" | "others">;
 
+const NOTHING: Stored = { roots: [], others: [] };
+
+/** What this tab had when it last read or wrote the storage, which other tabs write too. */
+let saved = NOTHING;
 let version = 0;
 const listeners: (() => void)[] = [];
 
@@ -43,21 +47,41 @@ export function revise(change: () => void): void {
   changed();
 }
 
-async function store(): Promise<void> {
+/** `kept`, with the changes that led from `before` to `now`. */
+function merge<T extends { id: string }>(kept: T[], before: T[], now: T[]): T[] {
+  const has = (list: T[], { id }: T): boolean => list.some((each) => each.id === id);
+  return [
+    ...kept.filter((each) => has(now, each) || !has(before, each)),
+    ...now.filter((each) => !has(before, each) && !has(kept, each)),
+  ];
+}
+
+/** Stores only this tab's changes, so that it undoes none of another tab's. */
+async function store(hasJustAgreed = false): Promise<void> {
   const own = <T extends { isBuiltIn?: boolean }>(all: T[]): T[] =>
     all.filter((each) => !each.isBuiltIn);
-  const stored: Stored = { roots: own(state.roots), others: own(state.others) };
+  const before = hasJustAgreed ? NOTHING : saved;
+  const now: Stored = { roots: own(state.roots), others: own(state.others) };
+  saved = now;
+  const withdrawn = new Error("another tab has taken the agreement back");
+  const change = (kept = hasJustAgreed ? NOTHING : undefined): Stored => {
+    if (!kept) throw withdrawn;
+    return {
+      roots: merge(kept.roots, before.roots, now.roots),
+      others: merge(kept.others, before.others, now.others),
+    };
+  };
   try {
-    await (state.remembers ? set(STORED, stored) : del(STORED));
-  } catch {
-    [state.remembers, state.storageFailed] = [false, true];
+    await (state.remembers ? update<Stored>(STORED, change) : del(STORED));
+  } catch (error) {
+    [state.remembers, state.storageFailed] = [false, error !== withdrawn];
     changed();
   }
 }
 
 export function remember(agrees: boolean): void {
   [state.remembers, state.storageFailed] = [agrees, false];
-  void store();
+  void store(agrees);
   changed();
 }
 
@@ -122,8 +146,9 @@ export async function restore(): Promise<void> {
     ? await get<Stored>(STORED).catch(() => undefined)
     : undefined;
   revise(() => {
-    add(state.roots, stored?.roots ?? []);
-    add(state.others, stored?.others ?? []);
+    saved = stored ?? NOTHING;
+    add(state.roots, saved.roots);
+    add(state.others, saved.others);
     state.remembers = stored !== undefined;
   });
 }

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { ROOT, ukraine, withVectors } from "../../crates/bincurve-js/tests/common.mjs";
-import { serve } from "./browser.mjs";
+import { browser, serve } from "./browser.mjs";
 import { isInView, look, open } from "./driver.mjs";
 import { MARKUP, pki, sign, write } from "./people.mjs";
 
@@ -147,6 +147,40 @@ test("it remembers the language and, only if asked, the roots and lists", async 
   await stored(false);
   await reload();
   assert.match(await text("#roots"), /No root is trusted/);
+});
+
+test("two tabs keep each other's roots, removals and refusal", async (t) => {
+  for (const name of ["B", "C"]) {
+    pki.run(`make-cert --key root.key --ca --subject CN=${name} -o ${name}.crt`);
+  }
+  const context = await browser.newContext({ locale: "en-GB" });
+  // A read waits for the writes that its tab began before it.
+  const stored = ({ page }) =>
+    page.evaluate(async () => {
+      const ask = (request) =>
+        new Promise((done) => (request.onsuccess = () => done(request.result)));
+      const database = await ask(indexedDB.open("keyval-store"));
+      const all = await ask(database.transaction("keyval").objectStore("keyval").getAll());
+      return all.map(({ roots, others }) => [roots.map(({ name }) => name), others.length]);
+    });
+  const first = await open(t, pki, { context });
+  await first.trust("root.crt");
+  await first.press("#remember");
+  assert.deepEqual(await stored(first), [[["Тестовий корінь"], 1]]);
+  const second = await open(t, pki, { context });
+  t.after(() => context.close());
+
+  await first.press("#roots .items li button");
+  await first.trust("B.crt");
+  assert.deepEqual(await stored(first), [[["B"], 2]]);
+  await second.trust("C.crt");
+  assert.deepEqual(await stored(second), [[["B", "C"], 3]]);
+
+  await first.press("#remember");
+  assert.deepEqual(await stored(first), []);
+  await second.drop("root.crl");
+  await second.page.waitForSelector("#remember:not(:checked)");
+  assert.deepEqual(await stored(second), []);
 });
 
 test("a host can build in roots and lists, and nothing else", async (t) => {

@@ -10,10 +10,11 @@ import { browser, serve } from "./browser.mjs";
 
 export const site = await serve(join(ROOT, "web/dist"));
 
-/** Opens the page. A file's name with no slash is one in `folder`. */
-export async function open(t, folder, { url = site.url, ...options } = {}) {
+/** Opens the page, as a tab of `context` if given. A file's name with no slash is one in `folder`. */
+export async function open(t, folder, { url = site.url, context, ...options } = {}) {
   const viewport = { width: 1200, height: 800 };
-  const page = await browser.newPage({ locale: "en-GB", viewport, ...options });
+  const page = await (context?.newPage() ??
+    browser.newPage({ locale: "en-GB", viewport, ...options }));
   page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
