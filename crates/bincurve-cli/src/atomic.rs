@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use tempfile::Builder;
+use tempfile::{Builder, TempPath};
 
 /// What is to be written: bytes, or a stream too long for memory.
 pub trait Source {
@@ -45,15 +45,7 @@ impl NewFile {
         content: &mut dyn Source,
     ) -> io::Result<()> {
         let directory = directory_of(target);
-        let mut builder = Builder::new();
-        #[cfg(unix)]
-        builder.permissions(PermissionsExt::from_mode(if self.private {
-            0o600
-        } else {
-            0o666
-        }));
-        let temporary = builder.prefix(".bincurve-").tempfile_in(directory)?;
-        self.fill(temporary.as_file(), content)?;
+        let temporary = self.filled(directory, content)?;
         match may_replace {
             true => temporary.persist(target),
             false => temporary.persist_noclobber(target),
@@ -66,6 +58,27 @@ impl NewFile {
         Ok(())
     }
 
+    /// A file with the whole content, under a temporary name.
+    fn filled(&self, directory: &Path, content: &mut dyn Source) -> io::Result<TempPath> {
+        let mut builder = Builder::new();
+        builder.prefix(".bincurve-");
+        #[cfg(unix)]
+        let mode = if self.private { 0o600 } else { 0o666 };
+        #[cfg(target_os = "linux")]
+        if let Some((file, handle)) = nameless(directory, mode) {
+            use rustix::fs::{AtFlags, CWD, linkat};
+
+            self.fill(&file, content)?;
+            let link = |name: &Path| Ok(linkat(CWD, &handle, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+            return Ok(builder.make_in(directory, link)?.into_temp_path());
+        }
+        #[cfg(unix)]
+        builder.permissions(PermissionsExt::from_mode(mode));
+        let temporary = builder.tempfile_in(directory)?;
+        self.fill(temporary.as_file(), content)?;
+        Ok(temporary.into_temp_path())
+    }
+
     fn fill(&self, mut file: &File, content: &mut dyn Source) -> io::Result<()> {
         if let Some(permissions) = &self.permissions {
             file.set_permissions(permissions.clone())?;
@@ -76,6 +89,20 @@ impl NewFile {
         }
         Ok(())
     }
+}
+
+/// A file that has no name yet, so that an interrupt leaves no part of a key or of a decrypted
+/// document behind, and the path by which it can get one. Not every file system has them.
+#[cfg(target_os = "linux")]
+fn nameless(directory: &Path, mode: u32) -> Option<(File, String)> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{Mode, OFlags, open};
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let file = File::from(open(directory, flags, Mode::from_raw_mode(mode)).ok()?);
+    let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Path::new(&handle).exists().then_some((file, handle))
 }
 
 /// Whether the file system may report a full disk only at a sync, as one on a network does.
