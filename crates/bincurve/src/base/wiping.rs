@@ -214,3 +214,12 @@ impl<T> Deref for Kept<T> {
         &self.in_place
     }
 }
+
+#[cfg(all(test, target_arch = "aarch64"))]
+#[test]
+fn the_timing_mode_is_that_of_secrets_for_the_call_alone() {
+    let mode = aarch64_dit::Dit::init();
+    let before = mode.is_enabled();
+    assert_eq!(wiping(|| mode.is_enabled()), mode.is_supported());
+    assert_eq!(mode.is_enabled(), before);
+}
