@@ -215,7 +215,7 @@ impl KeyStore {
             .password(&password.0);
         let options = encryption_options(options, cipher, rounds)?;
         let file = py.detach(|| self.0.to_pkcs12(&options))?;
-        for key in self.0.skipped() {
+        for key in self.0.skipped().iter().filter(|key| !key.is_kept()) {
             warn(
                 py,
                 &format!("key {} is not written: {}", key.entry(), key.reason()),

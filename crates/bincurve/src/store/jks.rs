@@ -177,7 +177,7 @@ pub(crate) fn read(file: &[u8], options: &LoadOptions) -> Result<KeyStore> {
     for (der, role) in certificates {
         let certificate = Certificate::from_der(&public(der))?;
         match role {
-            Role::Chain(key) => drop(store.pair(numbers[key], &certificate)),
+            Role::Chain(key) => store.pair(numbers[key], &certificate),
             Role::Trusted(name) => store.aliases.push(Alias {
                 certificate: certificate.clone(),
                 name: Some(name),

@@ -8,6 +8,7 @@ mod select;
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 use crate::base::bytes::Buffer;
 use crate::base::limits::MAX_STORE_ENTRIES;
@@ -79,12 +80,17 @@ pub struct StoredKey {
 }
 
 /// A key of a [`KeyStore`] that cannot be used, such as one for RSA.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SkippedKey {
     entry: usize,
     name: Option<String>,
     reason: Error,
     hidden: bool,
+    /// Its PrivateKeyInfo, to be written again as it is.
+    der: Option<Buffer>,
+    /// Whether it is a secret key, which Java wraps in a PrivateKeyInfo too.
+    symmetric: bool,
+    certificate: Option<Certificate>,
 }
 
 impl KeyStore {
@@ -184,16 +190,29 @@ impl KeyStore {
                 name,
                 reason,
                 hidden,
+                der: None,
+                symmetric: false,
+                certificate: None,
             }),
         }
     }
 
+    /// Keeps the PrivateKeyInfo of the last entry, if that was skipped.
+    pub(crate) fn keep(&mut self, der: &Buffer, symmetric: bool) {
+        if let Some(last) = (self.skipped.last_mut()).filter(|last| last.entry == self.entries) {
+            (last.der, last.symmetric) = (Some(der.clone()), symmetric);
+        }
+    }
+
     /// Makes `certificate` that of the entry with this number, if it is the first for its key.
-    fn pair(&mut self, entry: usize, certificate: &Certificate) -> bool {
-        let key = self.keys.iter_mut().find(|key| key.entry == entry);
-        let key = key.filter(|key| key.certificate.is_none() && key.is_in(certificate));
-        key.map(|key| key.certificate = Some(certificate.clone()))
-            .is_some()
+    fn pair(&mut self, entry: usize, certificate: &Certificate) {
+        let usable =
+            (self.keys.iter_mut()).find(|key| key.entry == entry && key.is_in(certificate));
+        let skipped = self.skipped.iter_mut().find(|key| key.entry == entry);
+        let place = usable.map(|key| &mut key.certificate);
+        if let Some(place) = place.or(skipped.map(|key| &mut key.certificate)) {
+            place.get_or_insert_with(|| certificate.clone());
+        }
     }
 
     /// Adds the key of a PrivateKeyInfo, and any that hides in its attributes.
@@ -207,6 +226,7 @@ impl KeyStore {
             .and_then(|der| pkcs8(der, options)?.into_signing_key());
         self.push(key, name, false);
         if let Ok(der) = der {
+            self.keep(&der, false);
             self.push_hidden(&der, options);
         }
     }
@@ -272,6 +292,21 @@ impl SkippedKey {
     /// Why it cannot be used.
     pub fn reason(&self) -> &Error {
         &self.reason
+    }
+
+    /// Whether the store writes it to PKCS#12 all the same.
+    pub fn is_kept(&self) -> bool {
+        self.der.is_some()
+    }
+}
+
+impl fmt::Debug for SkippedKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SkippedKey")
+            .field("entry", &self.entry)
+            .field("name", &self.name)
+            .field("reason", &self.reason)
+            .finish_non_exhaustive()
     }
 }
 

@@ -61,7 +61,8 @@ impl KeyStore {
     ///
     /// Among several keys, it is the one that has a certificate for `purpose`: one of
     /// `certificates` or, failing that, one of the store's own. If that does not settle it, the
-    /// error is [`Error::EntryRequired`]. But a PKCS#8 file that hides a second key gives its first.
+    /// error is [`Error::EntryRequired`], or [`Error::ForeignCertificate`] if `certificates` are someone
+    /// else's. But a PKCS#8 file that hides a second key gives its first.
     pub fn select(
         &self,
         entry: Option<&str>,
@@ -92,11 +93,11 @@ impl KeyStore {
         let (first, is_pkcs8) = (chosen[0], self.format == Some(KeyFormat::Pkcs8));
         let public = first.key.verifying_key();
         let yields = |key: &&StoredKey| is_pkcs8 && key.hidden || key.key.verifying_key() == public;
-        chosen
-            .iter()
-            .all(yields)
-            .then_some(first)
-            .ok_or(Error::EntryRequired)
+        if chosen.iter().all(yields) {
+            return Ok(first);
+        }
+        self.check_given(certificates)?;
+        Err(Error::EntryRequired)
     }
 
     /// The certificate that allows `key` this purpose: from `certificates`, or else its entry's

@@ -4,8 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{
-    CERTIFICATE_BAG, CRL_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, KEY_BAG,
-    LOCAL_KEY_ID, NESTED_BAGS, SECRET_BAG, SHROUDED_KEY_BAG, WHAT, X509_CERTIFICATE,
+    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, KEY_BAG, LOCAL_KEY_ID,
+    NESTED_BAGS, SECRET_BAG, SHROUDED_KEY_BAG, WHAT, X509_CERTIFICATE,
 };
 use crate::asn1::{self, OCTET_STRING, Reader, SET, context};
 use crate::base::bytes::{Buffer, public};
@@ -31,9 +31,10 @@ pub(super) struct Label {
 pub(super) enum Bag {
     Key(Buffer, Label),
     LockedKey(Locked, Label),
-    Secret(Label),
+    /// With its value, if that is laid out as Java does.
+    Secret(Option<Locked>, Label),
     Certificate(Vec<u8>, Label),
-    /// A whole bag of a public kind that is not read, such as a CRL.
+    /// A whole bag of a kind that is not read, such as a CRL.
     Other(Vec<u8>),
     /// More bags.
     LockedPart(Locked),
@@ -125,7 +126,11 @@ pub(super) fn list(der: &[u8], depth: u64, budget: &mut Budget, bags: &mut Vec<B
                 budget.spend(locked.rounds())?;
                 bags.push(Bag::LockedKey(locked, label));
             }
-            Some(SECRET_BAG) => bags.push(Bag::Secret(label)),
+            Some(SECRET_BAG) => {
+                let locked = java_secret(value).ok();
+                budget.spend(locked.as_ref().map_or(0, Locked::rounds))?;
+                bags.push(Bag::Secret(locked, label));
+            }
             Some(CERTIFICATE_BAG) => {
                 let mut bag = Reader::whole_sequence(value, WHAT)?;
                 bags.push(match bag.oid()? == X509_CERTIFICATE {
@@ -135,12 +140,18 @@ pub(super) fn list(der: &[u8], depth: u64, budget: &mut Budget, bags: &mut Vec<B
                     false => Bag::Other(public(whole)),
                 });
             }
-            Some(CRL_BAG) => bags.push(Bag::Other(public(whole))),
             Some(NESTED_BAGS) => list(value, depth + 1, budget, bags)?,
-            _ => {}
+            _ => bags.push(Bag::Other(public(whole))),
         }
     }
     Ok(())
+}
+
+/// Reads a SecretBag that holds an EncryptedPrivateKeyInfo.
+fn java_secret(bag: &[u8]) -> Result<Locked> {
+    let mut fields = Reader::whole_sequence(bag, WHAT)?;
+    fields.oid()?;
+    locked_pkcs8(fields.nested(context(0))?.take(OCTET_STRING)?)
 }
 
 impl Label {

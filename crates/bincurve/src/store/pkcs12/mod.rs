@@ -24,7 +24,6 @@ const WHAT: &str = "PKCS#12 file";
 const KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.1");
 const SHROUDED_KEY_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.2");
 const CERTIFICATE_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.3");
-const CRL_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.4");
 const SECRET_BAG: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.5");
 const NESTED_BAGS: ObjectIdentifier = known("1.2.840.113549.1.12.10.1.6");
 const X509_CERTIFICATE: ObjectIdentifier = known("1.2.840.113549.1.9.22.1");
@@ -149,10 +148,15 @@ impl Opener<'_> {
                         .push((Certificate::from_der(&der)?, label));
                 }
                 Bag::Other(bag) => self.store.other_bags.push(bag),
-                Bag::Secret(label) => {
+                Bag::Secret(locked, label) => {
                     let what = "symmetric keys and other secrets in a key store";
                     self.store
                         .push(Err(Error::Unsupported { what }), label.name, false);
+                    if let Some(Ok(der)) =
+                        locked.map(|own| self.unlock(&own, self.passwords.iter()))
+                    {
+                        self.store.keep(&der, true);
+                    }
                 }
             }
         }

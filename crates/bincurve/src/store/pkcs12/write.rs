@@ -5,24 +5,27 @@ use alloc::vec::Vec;
 
 use super::bags::Budget;
 use super::{
-    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, LOCAL_KEY_ID,
+    CERTIFICATE_BAG, DATA, ENCRYPTED_DATA, FRIENDLY_NAME, JAVA_TRUST, LOCAL_KEY_ID, SECRET_BAG,
     SHROUDED_KEY_BAG, X509_CERTIFICATE, integrity,
 };
 use crate::asn1::write::{element, explicit, integer, octets, oid, sequence, sequence_of, set_of};
 use crate::asn1::{BMP_STRING, ObjectIdentifier, SET};
 use crate::base::limits::check_file_len;
 use crate::base::wiping::Depth;
+use crate::keyfile::encryption::encrypt_pkcs8;
 use crate::keyfile::encryption::kdf::Stretch;
 use crate::keyfile::encryption::scheme::{Password, lock, new_password};
 use crate::{
-    Cipher, Error, KeyStore, Random, Result, SaveOptions, Scheme, SecretFormat, StoredKey,
+    Cipher, Error, KeyStore, Random, Result, SaveOptions, Scheme, SecretFormat, SkippedKey,
+    StoredKey,
 };
 
 impl KeyStore {
     /// The store as PKCS#12, under the password of `options`, which must have one.
     ///
     /// Without [`SaveOptions::cipher`], it takes GOST if every key is for DSTU 4145, and otherwise
-    /// AES. Names, Java's marks of trust and the keys' labels are kept. The [skipped](Self::skipped) keys are not written.
+    /// AES. Names, Java's marks of trust and the keys' labels are kept, and so is each
+    /// [skipped](Self::skipped) key that [says so](crate::SkippedKey::is_kept).
     #[cfg(feature = "getrandom")]
     pub fn to_pkcs12(&self, options: &SaveOptions) -> Result<Vec<u8>> {
         self.to_pkcs12_with(options, &mut crate::OsRandom)
@@ -45,8 +48,19 @@ impl KeyStore {
                     .clone()
                     .restriction(options.restriction.or(key.restriction));
                 let shrouded = key.key.to_der_with(SecretFormat::Pkcs8, &options, rng)?;
-                keys.push(bag(&SHROUDED_KEY_BAG, &shrouded, attributes));
+                keys.push((key.entry, bag(&SHROUDED_KEY_BAG, &shrouded, attributes)));
             }
+            for ((key, der), attributes) in self.kept().zip(&attributes[self.keys.len()..]) {
+                let shrouded = encrypt_pkcs8(der, options, rng)?;
+                let secret = content_info(&SHROUDED_KEY_BAG, &octets(&shrouded));
+                let bag = match key.symmetric {
+                    true => bag(&SECRET_BAG, &secret, attributes),
+                    false => bag(&SHROUDED_KEY_BAG, &shrouded, attributes),
+                };
+                keys.push((key.entry, bag));
+            }
+            keys.sort_by_key(|(entry, _)| *entry);
+            let keys: Vec<_> = keys.into_iter().map(|(_, bag)| bag).collect();
             let mut parts = Vec::from([content_info(&DATA, &octets(&sequence_of(keys)))]);
             if !bags.is_empty() {
                 let (algorithm, encrypted) = lock(&sequence_of(bags), cipher, options, rng)?;
@@ -63,6 +77,11 @@ impl KeyStore {
         })
     }
 
+    /// The skipped keys that are written, each with its PrivateKeyInfo.
+    fn kept(&self) -> impl Iterator<Item = (&SkippedKey, &[u8])> {
+        (self.skipped.iter()).filter_map(|key| Some((key, &key.der.as_ref()?[..])))
+    }
+
     fn usual_cipher(&self) -> Cipher {
         let is_dstu = |key: &StoredKey| key.key.scheme() == Scheme::Dstu4145;
         match !self.keys.is_empty() && self.keys.iter().all(is_dstu) {
@@ -74,35 +93,42 @@ impl KeyStore {
     /// Refuses to write what could not be read again, with so many public `bags`.
     fn check_limits(&self, rounds: u32, bags: usize) -> Result<()> {
         let (mut budget, part) = (Budget::default(), usize::from(bags > 0));
-        (0..self.keys.len() + part + bags).try_for_each(|_| budget.count_entry())?;
-        budget.spend(u64::from(rounds) * (self.keys.len() + part + 1) as u64)
+        let keys = self.keys.len() + self.kept().count();
+        (0..keys + part + bags).try_for_each(|_| budget.count_entry())?;
+        budget.spend(u64::from(rounds) * (keys + part + 1) as u64)
     }
 
     /// Java takes a name in any case as one alias, and keeps only the last entry that has it.
     fn check_names(&self) -> Result<()> {
         let trusted = self.aliases.iter().filter(|alias| alias.trust.is_some());
-        let trusted = trusted.filter_map(|alias| Some(alias.name.as_ref()?.to_lowercase()));
-        let trusted: Vec<_> = trusted.collect();
+        let trusted = trusted.filter_map(|alias| alias.name.as_deref());
+        let others = trusted.chain(self.kept().filter_map(|(key, _)| key.name()));
+        let others: Vec<_> = others.map(str::to_lowercase).collect();
         let mut names = self.keys.iter().filter_map(StoredKey::name);
-        match names.any(|name| trusted.contains(&name.to_lowercase())) {
+        match names.any(|name| others.contains(&name.to_lowercase())) {
             true => Err(Error::malformed(
                 "key store",
-                "a key has the name of a trusted certificate",
+                "a key has the name of a trusted certificate, or of a key of another kind",
             )),
             false => Ok(()),
         }
     }
 
-    /// The attributes of each key, by which readers pair it with its certificate.
+    /// The attributes of each key and then of each kept one, by which readers pair it with its
+    /// certificate.
     fn key_attributes(&self) -> Result<Vec<Vec<Vec<u8>>>> {
         let (mut taken, mut all) = (Vec::new(), Vec::new());
-        for key in &self.keys {
-            let mut identifier = key.identifier()?;
-            if taken.contains(&identifier) {
-                identifier.extend((key.entry as u32).to_be_bytes());
+        let usable = (self.keys.iter()).map(|key| (key.entry, key.name(), key.identifier()));
+        let kept = self
+            .kept()
+            .map(|(key, _)| (key.entry, key.name(), Ok(Vec::new())));
+        for (entry, alias, identifier) in usable.chain(kept) {
+            let mut identifier = identifier?;
+            if identifier.is_empty() || taken.contains(&identifier) {
+                identifier.extend((entry as u32).to_be_bytes());
             }
             let pairing = attribute(&LOCAL_KEY_ID, &octets(&identifier));
-            all.push([pairing].into_iter().chain(key.name().map(name)).collect());
+            all.push([pairing].into_iter().chain(alias.map(name)).collect());
             taken.push(identifier);
         }
         Ok(all)
@@ -112,6 +138,7 @@ impl KeyStore {
     fn public_bags(&self, of_keys: &[Vec<Vec<u8>>]) -> Vec<Vec<u8>> {
         let own = (self.keys.iter())
             .map(|key| (key.certificate.as_ref()).or_else(|| key.newest_in(&self.certificates)));
+        let own = own.chain(self.kept().map(|(key, _)| key.certificate.as_ref()));
         let own: Vec<_> = own.zip(of_keys).collect();
         let mut bags = Vec::new();
         for certificate in &self.certificates {
