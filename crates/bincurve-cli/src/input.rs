@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use bincurve::Zeroizing;
-use bincurve::document::Source;
+use bincurve::document::{Source, format_of};
 use bincurve::limits::MAX_FILE_LEN;
+use bincurve::pki::Format;
 
 use crate::failure::{About, Failure, Result};
 use crate::progress::Progress;
@@ -25,6 +26,8 @@ static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub enum Held {
     Whole(Zeroizing<Vec<u8>>),
     Message(Box<dyn Read>),
+    /// A container or a PDF.
+    Document(Source<'static>),
 }
 
 /// A file named on the command line. `-` is standard input.
@@ -140,7 +143,7 @@ impl Input {
         Ok(data)
     }
 
-    /// Reads a file of at most `limit` bytes. A long CMS message is left to be streamed.
+    /// Reads a file of at most `limit` bytes. A long CMS message, container or PDF is left to be streamed.
     pub fn read_or_stream(&self, limit: usize) -> Result<Held> {
         let (mut reader, len) = self.open()?;
         let head = read_limited(&mut reader, len, MAX_FILE_LEN).about(self)?;
@@ -148,7 +151,14 @@ impl Input {
             return Ok(Held::Whole(head));
         }
         let is_message = bincurve::is_streamed_message(&head);
+        let format = format_of(&mut Source::bytes(&head))?;
         let all = Box::new(io::Cursor::new(head).chain(reader));
+        if matches!(format, Format::AsicE | Format::Pades) {
+            return Ok(Held::Document(match len {
+                Some(_) => self.document()?,
+                None => Source::stream(all),
+            }));
+        }
         match is_message {
             true => Ok(Held::Message(Box::new(Counted(all, Progress::bytes(len))))),
             false => self

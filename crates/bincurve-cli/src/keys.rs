@@ -39,6 +39,18 @@ impl KeyOptions {
         LoadOptions::new().allow_custom_curve(self.allow_custom_curve)
     }
 
+    /// Refuses the options about a key, where the call reads none.
+    pub fn refuse_without(&self, option: &str) -> Result {
+        let has_password = self.password.is_given() || self.key_password.source().is_given();
+        if has_password || self.entry.is_some() || self.curve.is_some() {
+            let message = format!(
+                "a password, --entry and --curve are for the file of {option}, which is not given"
+            );
+            return Err(Failure::unusable(message));
+        }
+        Ok(())
+    }
+
     /// What the options say, without the password.
     pub fn load_options<'a>(&self) -> LoadOptions<'a> {
         let options = self.custom_curve_options();

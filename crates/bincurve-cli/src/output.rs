@@ -72,6 +72,16 @@ impl Output {
         crate::produce::produce(self.path(), self.force, job)
     }
 
+    /// Whether the result would replace one of the command's inputs.
+    pub fn is_input(&self) -> bool {
+        self.path().is_file() && crate::input::is_input(self.path())
+    }
+
+    /// The file that the result would replace, unless `--force` gives it up.
+    pub fn replaced(&self) -> Option<&Path> {
+        Some(self.path()).filter(|path| !self.force && !is_stdout(path) && path.is_file())
+    }
+
     fn path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
     }

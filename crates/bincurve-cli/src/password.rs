@@ -1,6 +1,6 @@
 //! Passwords: from a file, the environment or a prompt, never from the command line.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::env;
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal};
 use bincurve::{SaveOptions, Zeroizing};
 use clap::Args;
 
-use crate::failure::{About, Failure, Result, warn};
+use crate::failure::{About, Failure, Result};
 use crate::input::Input;
 
 pub const HOW_TO_GIVE: &str =
@@ -29,9 +29,6 @@ pub struct PasswordSource {
     /// The file may be a pipe, which can be read only once.
     #[arg(skip)]
     cache: OnceCell<Password>,
-    /// Whether an input has turned out to be encrypted.
-    #[arg(skip)]
-    needed: Cell<bool>,
 }
 
 impl PasswordSource {
@@ -40,7 +37,6 @@ impl PasswordSource {
             password_file,
             password_env,
             cache: OnceCell::new(),
-            needed: Cell::new(false),
         }
     }
 
@@ -50,7 +46,6 @@ impl PasswordSource {
 
     /// The password that opens `file`, unless there is no way to get one.
     pub fn to_open(&self, file: impl Display) -> Result<Option<Password>> {
-        self.needed.set(true);
         match self.given()? {
             None => prompt(&format!("Password for {file}: ")),
             given => Ok(given),
@@ -121,9 +116,8 @@ pub struct Encrypt {
 
 impl Encrypt {
     pub fn password(&self) -> Result<Option<Password>> {
-        if self.source.is_given() && !self.encrypt {
-            let failure = Failure::unusable("a password is given, but the key would not use it");
-            return Err(failure.hint("add --encrypt"));
+        if !self.encrypt {
+            refuse_unused(&self.source)?;
         }
         self.encrypt
             .then(|| self.source.to_encrypt("--encrypt"))
@@ -172,13 +166,15 @@ impl Reencrypt {
         );
         if new.is_given() { &new } else { old }.to_encrypt(option)
     }
+}
 
-    /// To be called once a private key is written.
-    pub fn warn_if_dropped(&self, old: &PasswordSource) {
-        if !self.encrypt && (old.needed.get() || old.is_given()) {
-            warn("the private key is written with no password, as --encrypt was not given");
-        }
+/// Before a key is written in the clear: a password that opens nothing was meant to protect it.
+pub fn refuse_unused(password: &PasswordSource) -> Result {
+    if password.is_given() {
+        let failure = Failure::unusable("a password is given, but the key would not use it");
+        return Err(failure.hint("add --encrypt"));
     }
+    Ok(())
 }
 
 /// `options`, which also encrypt if there is a password.

@@ -53,6 +53,10 @@ impl TrustOptions {
         !self.trust.is_empty()
     }
 
+    pub fn has_certificates(&self) -> bool {
+        !self.certs.is_empty()
+    }
+
     /// clap does not insist on `--trust` beside an option that conflicts with it.
     pub fn refuse_without_anchors(&self) -> Result {
         let flags = [

@@ -142,6 +142,8 @@ pub use self::scheme::{ecqv, mqv};
 pub use self::store::{KeyStore, SkippedKey, StoredKey};
 #[cfg(feature = "key-files")]
 pub use self::text::value::Value;
+#[cfg(any(feature = "xades", feature = "pades"))]
+pub use self::tools::containers::inspect_document;
 #[cfg(feature = "key-files")]
 pub use self::tools::explain::{Explainer, Explanation};
 #[cfg(feature = "key-files")]

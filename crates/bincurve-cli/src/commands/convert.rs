@@ -79,6 +79,15 @@ impl Convert {
         }
         let file = self.keys.file(&self.key, &certificates, Purpose::Any)?;
         let label = file.restriction();
+        let is_private = self.to != Format::Spki && file.clone().into_signing_key().is_ok();
+        // A store's MAC takes the password, even if its key is in the clear.
+        let has_password = file.is_encrypted() || file.format() == KeyFormat::Pkcs12;
+        if is_private && !has_password && !self.protection.encrypt {
+            crate::password::refuse_unused(&self.keys.password)?;
+        }
+        if file.other_keys() > 0 {
+            self.refuse_to_replace_input()?;
+        }
         let (content, bytes) = match file.clone().into_signing_key() {
             Ok(key) if self.to != Format::Spki => (Content::PrivateKey, self.private(&key, label)?),
             Err(error) if matches!(self.to, Format::Pkcs8 | Format::Sec1) => {
@@ -102,8 +111,8 @@ impl Convert {
                 "{key}: only one of its {count} keys is written; --entry picks another"
             ));
         }
-        if content == Content::PrivateKey {
-            self.protection.warn_if_dropped(&self.keys.password);
+        if is_private && file.is_encrypted() && !self.protection.encrypt {
+            warn("the private key is written with no password, as --encrypt was not given");
         }
         Ok(())
     }
@@ -130,6 +139,14 @@ impl Convert {
         (self.name.iter().try_for_each(|name| store.rename(name)))
             .map_err(|error| unclear(error, "--name names one key, and the file has several"))
             .about(&self.key)?;
+        let left_out: Vec<_> = store
+            .skipped()
+            .iter()
+            .filter(|key| !key.is_kept())
+            .collect();
+        if !left_out.is_empty() {
+            self.refuse_to_replace_input()?;
+        }
         let options = self.options(scheme)?;
         let password = self
             .protection
@@ -138,7 +155,7 @@ impl Convert {
             .to_pkcs12(&options.password(&password))
             .about(&self.key)?;
         self.output.write(Content::PrivateKey, &bytes)?;
-        for key in store.skipped() {
+        for key in left_out {
             warn(format!(
                 "{}: key {} is not written: {}",
                 self.key,
@@ -147,6 +164,18 @@ impl Convert {
             ));
         }
         Ok(())
+    }
+
+    /// For a result that lacks keys of the file. A warning would come when they are gone.
+    fn refuse_to_replace_input(&self) -> Result {
+        if self.keys.entry.is_some() || !self.output.is_input() {
+            return Ok(());
+        }
+        let failure =
+            Failure::unusable("not all of its keys would be written, and it would be replaced");
+        Err(failure
+            .about(&self.key)
+            .hint("give -o another name, or pick the key to keep with --entry"))
     }
 
     fn warn_of_lost_label(&self, label: Option<Restriction>) {
@@ -165,6 +194,10 @@ impl Convert {
                 message
                     .about(&self.key)?
                     .map(|message| message.certificates().to_vec())
+            }
+            Held::Document(_) => {
+                let message = "expected certificates, found a ZIP archive or a PDF";
+                return Err(Failure::unusable(message).about(&self.key));
             }
             Held::Whole(data) => {
                 let parse =

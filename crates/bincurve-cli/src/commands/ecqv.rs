@@ -13,7 +13,7 @@ use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::KeyOptions;
 use crate::output::{self, Content, Output};
-use crate::password::{Encrypt, Password, Reencrypt, protect};
+use crate::password::{Encrypt, Password, Reencrypt, protect, refuse_unused};
 use crate::zigbee::{self, hex_array};
 
 /// Request, issue, receive and read Zigbee's implicit certificates
@@ -236,7 +236,7 @@ impl Certified {
 struct Receive {
     #[command(flatten)]
     certified: Certified,
-    /// The file of the secret that `ecqv request` wrote
+    /// The file of the secret that `ecqv request` wrote. If it is encrypted, so is the new key
     #[arg(long)]
     key: Input,
     /// The private-key contribution that `ecqv issue` printed
@@ -254,11 +254,14 @@ impl Receive {
     fn run(self) -> Result {
         self.output.check(Content::PrivateKey)?;
         let (certificate, ca) = self.certified.load(&self.keys)?;
-        let request = self.keys.secret_on(&self.key, ca.curve())?;
+        let file = self.keys.load_on(&self.key, ca.curve(), KeyFile::read)?;
+        let is_encrypted = file.is_encrypted();
+        let request = file.into_signing_key().about(&self.key)?;
+        let request = request.as_ecdsa().about(&self.key)?;
         let contribution = hex::decode(self.contribution.as_bytes())
             .and_then(|bytes| Scalar::from_bytes(ca.curve(), &bytes))
             .about("--contribution")?;
-        let key = match certificate.receive(&ca, &request, &contribution) {
+        let key = match certificate.receive(&ca, request, &contribution) {
             Err(Error::CertificateMismatch) => {
                 let failure = Failure::invalid("the certificate does not answer this request");
                 return Err(failure.about(&self.certified.cert).hint(
@@ -267,10 +270,15 @@ impl Receive {
             }
             key => key.about(&self.certified.cert)?,
         };
-        let pem = pkcs8(&key, self.protection.password(&self.keys.password)?)?;
-        self.output.write(Content::PrivateKey, &pem)?;
-        self.protection.warn_if_dropped(&self.keys.password);
-        Ok(())
+        let old = &self.keys.password;
+        let password = match is_encrypted {
+            true => Some(self.protection.required(old, "the new key")?),
+            false => self.protection.password(old)?,
+        };
+        if password.is_none() {
+            refuse_unused(old)?;
+        }
+        (self.output).write(Content::PrivateKey, &pkcs8(&key, password)?)
     }
 }
 

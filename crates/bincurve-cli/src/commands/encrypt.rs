@@ -46,6 +46,9 @@ pub struct Encrypt {
 
 impl Encrypt {
     pub fn run(self) -> Result {
+        if self.key.is_none() {
+            self.keys.refuse_without("--key")?;
+        }
         let transport = self.transport.wrapper()?;
         output::check(&self.output, Content::Other, self.force)?;
         let now = Time::try_from(SystemTime::now())?;

@@ -31,6 +31,9 @@ impl Inspect {
             Held::Message(mut file) => {
                 bincurve::inspect_message(&mut file, &self.keys.load_options()).about(&self.file)?
             }
+            Held::Document(file) => Ok(
+                bincurve::inspect_document(file, &self.keys.load_options()).about(&self.file)?
+            ),
             Held::Whole(data) => {
                 let inspect = |options: &bincurve::LoadOptions| bincurve::inspect(&data, options);
                 (self.keys).open(&self.file, &data, inspect, |found| {

@@ -1,9 +1,12 @@
+use std::collections::BTreeSet;
+
 use bincurve::Time;
-use bincurve::x509::{CrlBuilder, Reason};
+use bincurve::limits::MAX_CRL_LEN;
+use bincurve::x509::{Crl, CrlBuilder, Reason, Revocation};
 use clap::Args;
 
 use crate::choices;
-use crate::failure::{Failure, Result};
+use crate::failure::{About, Failure, Result};
 use crate::input::Input;
 use crate::issuing::{self, Signer};
 use crate::keys::KeyOptions;
@@ -14,7 +17,8 @@ use crate::output::{Content, Output};
 #[command(after_help = "Example:
   bincurve make-crl --key ca.key --issuer ca.pem --revoke cert.pem -o ca.crl
 
-Nothing is remembered between runs: name every revoked certificate each time.")]
+Name every revoked certificate each time. Without --force, a list in the file of -o is replaced only
+if none of its revocations is lost, and they keep their times and reasons.")]
 pub struct MakeCrl {
     #[command(flatten)]
     signer: Signer,
@@ -59,6 +63,8 @@ impl MakeCrl {
         let mut builder = CrlBuilder::new(now, Some(now.plus_days(self.days.into())));
         builder = self.number.into_iter().fold(builder, CrlBuilder::number);
         builder = self.signer.hash.into_iter().fold(builder, CrlBuilder::hash);
+        let earlier = self.earlier()?;
+        let mut seen = BTreeSet::new();
         for file in &self.revoke {
             let certificate = issuing::certificate(file)?;
             // A serial number means something only with its issuer.
@@ -70,12 +76,47 @@ impl MakeCrl {
                 );
                 return Err(Failure::unusable(message).about(file));
             }
-            let time = self.revoked_at.unwrap_or(now);
-            builder = builder.revoke(certificate.serial_number(), time, self.reason);
+            let serial_number = certificate.serial_number();
+            if !seen.insert(serial_number.to_vec()) {
+                continue;
+            }
+            let old = earlier.as_ref().and_then(|list| list.find(serial_number));
+            let old = old.filter(is_final);
+            let time = self.revoked_at.or(old.as_ref().map(|old| old.time));
+            let reason = self.reason.or(old.and_then(|old| old.reason));
+            builder = builder.revoke(serial_number, time.unwrap_or(now), reason);
         }
-        self.output.write(
-            Content::Other,
-            builder.issue(&issuer, &key)?.to_pem().as_bytes(),
-        )
+        let list = builder.issue(&issuer, &key)?;
+        let old = earlier.iter().flat_map(Crl::entries).filter(is_final);
+        let lost = old
+            .filter(|old| list.find(&old.serial_number).is_none())
+            .count();
+        if lost > 0 {
+            let message = format!(
+                "the list in the file of -o has revocations that the new one lacks: {lost}"
+            );
+            return Err(Failure::unusable(message)
+                .hint("name each with --revoke, or add --force to drop them"));
+        }
+        self.output.write(Content::Other, list.to_pem().as_bytes())
     }
+
+    /// The list that this one would replace.
+    fn earlier(&self) -> Result<Option<Crl>> {
+        let Some(path) = self.output.replaced() else {
+            return Ok(None);
+        };
+        let is_short = |file: std::fs::Metadata| file.len() <= MAX_CRL_LEN as u64;
+        let data = path
+            .metadata()
+            .is_ok_and(is_short)
+            .then(|| std::fs::read(path));
+        let data = data.transpose().about(path.display())?;
+        Ok(data.and_then(|data| Crl::load(&data).ok()))
+    }
+}
+
+/// A hold is lifted by leaving it out.
+fn is_final(revocation: &Revocation) -> bool {
+    revocation.reason != Some(Reason::Hold)
 }

@@ -33,6 +33,14 @@ pub struct VerifyCert {
 impl VerifyCert {
     pub fn run(self) -> Result {
         self.trust.refuse_without_anchors()?;
+        if self.trust.has_certificates() && !self.trust.has_anchors() {
+            return Err(Failure::unusable(
+                "--certs needs --trust: with --issuer no path is built",
+            ));
+        }
+        if self.issuer.is_none() {
+            self.keys.refuse_without("--issuer")?;
+        }
         let data = self.cert.read_up_to(MAX_CRL_LEN)?;
         if self.trust.has_anchors() {
             return self.validate(&data);

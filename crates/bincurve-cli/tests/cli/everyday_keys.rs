@@ -115,11 +115,9 @@ fn a_key_for_ecdh_alone_signs_with_a_warning_and_keeps_its_label() {
         "pubkey",
         "convert --to spki",
         "convert --to pkcs8 --der",
-        "convert --to pkcs12 --rounds 1",
+        "convert --to pkcs12 --rounds 1 --password-file password",
     ] {
-        dir.ok(&format!(
-            "{command} ecdh-only.key --password-file password --force -o out"
-        ));
+        dir.ok(&format!("{command} ecdh-only.key --force -o out"));
         assert!(
             to_hex(&dir.ok("convert out --to spki --der --password-file password"))
                 .contains("06052b8104010c"),

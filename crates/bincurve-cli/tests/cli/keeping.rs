@@ -1,5 +1,10 @@
 //! Converting a store keeps all that it holds, and no file or password is lost in silence.
 
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+
+use bincurve::x509::CrlBuilder;
+use bincurve::{Certificate, LoadOptions, SigningKey, Time};
 use bincurve_testkit::{program, read_bytes};
 
 use crate::common::{Run, Scratch};
@@ -35,20 +40,14 @@ fn java_finds_each_entry_again() {
     let Some(dir) = with_faults(&["j.p12", "both.jks"]) else {
         return;
     };
-    for store in ["j.p12", "both.jks"] {
-        let Some(mut expected) = java_finds(&dir, store) else {
+    for (store, count) in [("j.p12", 4), ("both.jks", 3)] {
+        let Some(expected) = java_finds(&dir, store) else {
             return;
         };
         let run = dir.run(&format!(
             "convert {store} --to pkcs12 {PASSWORD} -o new --force"
         ));
-        run.warns(if store == "j.p12" {
-            "key 2 is not written"
-        } else {
-            ""
-        });
-        expected.retain(|entry| !entry.contains("SecretKeyEntry"));
-        assert_eq!(expected.len(), 3);
+        assert_eq!((run.stderr(), expected.len()), (String::new(), count));
         assert_eq!(java_finds(&dir, "new").unwrap(), expected);
     }
 }
@@ -160,4 +159,164 @@ fn a_damaged_list_is_not_passed_over_in_silence() {
         report.contains("a CRL or OCSP answer was set aside"),
         "{report}"
     );
+}
+
+#[test]
+fn keys_of_other_kinds_move_to_the_new_password() {
+    let (Some(dir), Some(_)) = (Scratch::with_openssl("K-233"), program("keytool")) else {
+        return;
+    };
+    dir.write("old", "the old password");
+    dir.write("pw", "the new password");
+    dir.ok("make-cert --key key --subject CN=own -o cert");
+    dir.ok(
+        "convert key --to pkcs12 --cert cert --name own --rounds 100 --password-file old -o store",
+    );
+    for entry in [
+        "-genkeypair -alias prime -keyalg EC -dname CN=prime",
+        "-genseckey -alias shared -keyalg AES -keysize 128",
+    ] {
+        let line = format!("{entry} -keystore store -storepass:file old");
+        Run::of(&mut dir.command("keytool", &line), b"").ok();
+    }
+    let keys = |store, password| {
+        let line = format!("pkcs12 -in {store} -nocerts -nodes -passin file:{password}");
+        let text = String::from_utf8(dir.openssl(&line)).unwrap();
+        Vec::from_iter(text.split("-----").skip(2).step_by(4).map(String::from))
+    };
+    let convert =
+        "convert store --to pkcs12 --rounds 100 --password-file old --new-password-file pw";
+    assert_eq!(dir.run(&format!("{convert} -o new")).stderr(), "");
+    assert_eq!(keys("new", "pw").len(), 2);
+    assert_eq!(keys("new", "pw"), keys("store", "old"));
+    // Importing decrypts each entry.
+    let line = "-importkeystore -srckeystore new -srcstorepass:file pw -destkeystore copy -deststorepass:file pw";
+    Run::of(&mut dir.command("keytool", line), b"").ok();
+    assert_eq!(
+        java_finds(&dir, "copy").unwrap(),
+        [
+            "own PrivateKeyEntry CN=own",
+            "prime PrivateKeyEntry CN=prime",
+            "shared SecretKeyEntry "
+        ]
+    );
+    dir.refused(&format!("{convert} --name Prime -o other"), "has the name");
+}
+
+#[test]
+fn a_file_is_not_replaced_by_some_of_its_keys() {
+    let dir = Scratch::with_keys("K-233");
+    dir.write("pw", "a password");
+    dir.ok("make-cert --key key --subject CN=a -o cert");
+    let rsa = b"-----BEGIN RSA PRIVATE KEY-----\nAAAA\n-----END RSA PRIVATE KEY-----\n";
+    let both = [&dir.read("key")[..], rsa].concat();
+    dir.write("both", &both);
+    for rest in [&format!("pkcs12 {PASSWORD}"), "pkcs8 --cert cert"] {
+        dir.refused(
+            &format!("convert both --to {rest} --force -o both"),
+            "not all of its keys",
+        );
+    }
+    assert_eq!(dir.read("both"), both);
+    dir.run(&format!("convert both --to pkcs12 {PASSWORD} -o new"))
+        .warns("key 2 is not written");
+    dir.ok("convert both --to pkcs8 --entry 1 --force -o both");
+    assert_eq!(dir.read("both"), dir.read("key"));
+}
+
+#[test]
+fn a_new_list_loses_no_revocation_of_the_one_that_it_replaces() {
+    let dir = Scratch::with_keys("K-233");
+    dir.ok("make-cert --key key --subject CN=ca --ca -o ca");
+    dir.ok("make-request --key key --subject CN=user -o request");
+    for name in ["a", "b"] {
+        dir.ok(&format!(
+            "make-cert --key key --issuer ca --request request -o {name}"
+        ));
+    }
+    let make = |rest| format!("make-crl --key key --issuer ca -o crl {rest}");
+    let entries = || {
+        dir.json("inspect crl --json")["entries"]
+            .as_array()
+            .unwrap()
+            .clone()
+    };
+    dir.ok(&make("--revoke b --reason hold"));
+    dir.ok(&make(
+        "--revoke a --reason key-compromise --revoked-at 2020-01-01",
+    ));
+    let first = entries();
+    dir.refused(&make("--revoke b"), "that the new one lacks: 1");
+    dir.ok(&make("--revoke a --revoke b --revoke a"));
+    assert!(entries().len() == 2 && entries().contains(&first[0]));
+    dir.ok(&make("--revoke b --force"));
+    assert_eq!(entries().len(), 1);
+}
+
+#[test]
+fn a_year_of_lists_that_all_revoke_the_signer_fails_it() {
+    let dir = Scratch::with_keys("K-233");
+    let dates = "--not-before 2020-01-01 --not-after 2030-01-01";
+    dir.ok(&format!(
+        "make-cert --key key --subject CN=ca --ca {dates} -o ca"
+    ));
+    dir.ok("keygen --curve K-233 -o user.key");
+    dir.ok("make-request --key user.key --subject CN=user -o request");
+    dir.ok(&format!(
+        "make-cert --key key --issuer ca --request request {dates} -o user"
+    ));
+    dir.ok("sign-cms --key user.key --cert user --allow-expired -o signed msg");
+    let [ca, user] = ["ca", "user"].map(|name| Certificate::load(&dir.read(name)).unwrap());
+    let key = SigningKey::load(&dir.read("key"), &LoadOptions::new()).unwrap();
+    let start: Time = "2024-01-01".parse().unwrap();
+    let list = |day| {
+        let list = CrlBuilder::new(start.plus_days(day), Some(start.plus_days(day + 2)));
+        let list = list.revoke(user.serial_number(), start, None);
+        list.issue(&ca, &key).unwrap().to_pem()
+    };
+    dir.write("lists", (0..365).map(list).collect::<String>());
+    dir.run("verify-cms signed --trust ca --crl lists --at 2024-12-31")
+        .fails(1, "revoked");
+}
+
+#[test]
+fn a_long_container_or_pdf_is_inspected_as_a_short_one_is() {
+    let dir = Scratch::with_keys("K-233");
+    dir.ok("make-cert --key key --subject CN=a -o cert");
+    dir.write("long", bincurve_testkit::SeededRng::new(1).bytes(2 << 20));
+    dir.ok("sign-asic long --key key --cert cert -o box");
+    let described = dir.json("inspect box --json");
+    assert_eq!(described["documents"][0]["size"], 2 << 20);
+    let piped = dir.feed("inspect --json", &dir.read("box")).ok();
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&piped).unwrap(),
+        described
+    );
+
+    // A hole of 300 MiB, which is past the limit of a file that is read whole.
+    let start = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n";
+    let pages = "2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\n";
+    let (second, table) = (start.len(), 300 << 20);
+    let end = format!(
+        "xref\n0 3\n0000000000 65535 f \n0000000009 00000 n \n{second:010} 00000 n \n\
+         trailer<</Size 3/Root 1 0 R>>\nstartxref\n{table}\n%%EOF\n"
+    );
+    dir.write("pdf", [start, pages].concat());
+    let file = File::options().write(true).open(dir.path("pdf")).unwrap();
+    file.write_all_at(end.as_bytes(), table).unwrap();
+    assert_eq!(dir.json("inspect pdf --json")["kind"], "pdf");
+}
+
+#[test]
+fn what_is_left_out_of_a_result_is_named() {
+    let Some(dir) = Scratch::with_openssl("K-233") else {
+        return;
+    };
+    dir.ok("make-cert --key key --subject CN=a -o cert");
+    dir.openssl("cms -sign -in msg -signer cert -inkey key -subject hello -out mail");
+    dir.run("sign-cms --key key --cert cert --add-to mail -o out")
+        .warns("mail's own headers");
+    dir.ok("sign-cms --key key --cert cert --detached -o msg.p7s msg");
+    dir.run("validate msg.p7s --cert cert --extract saved")
+        .warns("detached signatures are not copied");
 }

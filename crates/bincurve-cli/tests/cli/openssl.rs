@@ -135,12 +135,13 @@ fn reads_the_keys_that_it_encrypts_or_prints_as_text() {
         "pkcs8 -topk8 -scrypt -scrypt_N 256",
         "ec -aes128",
         "ec -des3",
-        "ec -text",
     ] {
         let file = dir.openssl(&format!("{line} -in key -passout file:password"));
         let plain = dir.feed("convert --to pkcs8 --password-file password", &file);
         assert_eq!(plain.warns("no password"), dir.read("key"), "{line}");
     }
+    let text = dir.openssl("ec -text -in key");
+    assert_eq!(dir.feed("convert --to pkcs8", &text).ok(), dir.read("key"));
     dir.openssl("pkcs8 -topk8 -v2 camellia128 -in key -passout file:password -out other");
     let refusal = dir.run("pubkey other --password-file password");
     assert!(refusal.stderr().to_lowercase().contains("camellia"));

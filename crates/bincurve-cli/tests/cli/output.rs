@@ -77,6 +77,22 @@ fn what_a_file_holds_decides_whether_it_is_replaced() {
     dir.write("bundle.p7b", [&start[..], &[0; 2 << 20]].concat());
     dir.ok("keygen --curve B-571 -o other");
     dir.ok("convert other --to raw -o other.hex");
+    let wide = pem.iter().flat_map(|&byte| [byte, 0]).collect::<Vec<_>>();
+    dir.write(
+        "wide.pem",
+        [&b"\xff\xfe"[..], &wide.repeat((2 << 20) / wide.len())].concat(),
+    );
+    let der = bincurve::Certificate::load(&pem).unwrap().as_der().to_vec();
+    dir.write("joined.der", der.repeat((1 << 20) / der.len() + 1));
+    dir.write(
+        "long.jks",
+        [&b"\xfe\xed\xfe\xed\0\0\0\x02"[..], &[7; 2 << 20]].concat(),
+    );
+    dir.write("key.asc", "-----BEGIN PGP PRIVATE KEY BLOCK-----\n");
+    if bincurve_testkit::program("openssl").is_some() {
+        dir.openssl("crl2pkcs7 -nocrl -certfile bundle.pem -out pem.p7b");
+        dir.refused("sign --key key msg -o pem.p7b", "--force");
+    }
     dir.write("key.jwk", r#"{"kty": "EC", "d": "AA"}"#);
     dir.write("password", "a password");
     dir.write("report.json", r#"{"total": 1}"#);
@@ -86,6 +102,10 @@ fn what_a_file_holds_decides_whether_it_is_replaced() {
         for kept in [
             "bundle.pem",
             "bundle.p7b",
+            "wide.pem",
+            "joined.der",
+            "long.jks",
+            "key.asc",
             "other.hex",
             "key.jwk",
             "password",
@@ -135,6 +155,9 @@ fn a_kill_during_the_write_leaves_the_old_file() {
         assert!(run.output.status.signal().is_some(), "{}", run.stderr());
     }
     assert_eq!(files(&dir), before);
+    if cfg!(target_os = "linux") {
+        assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 4);
+    }
 }
 
 #[test]

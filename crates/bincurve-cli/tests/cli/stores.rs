@@ -32,6 +32,7 @@ fn a_store_of_two_keys_needs_an_entry_or_a_certificate() {
     dir.refused(&sign(""), "2  dstu4145-m431-pb  55403b0c");
     dir.refused(&sign("--entry 3"), "1  dstu4145-m257-pb  ed52d19e");
     dir.refused(&sign("--entry 1 --cert other"), "no certificate");
+    dir.refused(&sign("--cert other"), "not for this key");
     dir.refused("sign --key store --entry 1 -o sig msg", "--password-file");
     for (options, certificate) in [
         ("--entry 55403B0C", "kep"),
@@ -197,6 +198,24 @@ fn options_that_would_be_ignored_are_refused() {
         "--encrypt",
     );
     dir.refused("convert key --to sec1 --encrypt --cipher gost", "--cipher");
+    for format in ["pkcs8", "sec1", "raw"] {
+        dir.refused(
+            &format!("convert key --to {format} --password-file msg"),
+            "add --encrypt",
+        );
+    }
+    dir.ok("make-cert --key key --subject CN=a --usage sign,key-agreement -o cert");
+    for option in [
+        "--password-file msg",
+        "--key-password-env PATH",
+        "--entry 1",
+        "--curve K-283",
+    ] {
+        dir.refused(&format!("encrypt --to cert -o out pub {option}"), "--key");
+        dir.refused(&format!("validate sig --cert cert {option}"), "--key");
+    }
+    dir.refused("verify-cert cert --issuer cert --certs cert", "--trust");
+    dir.refused("verify-cert cert --trust cert --entry 1", "--issuer");
     dir.refused("convert key --to pkcs8 --name a", "--to pkcs12");
     dir.refused("convert key --to pkcs8 --entry 2", "no key of the file");
     dir.refused("convert pub --to pkcs12 -o store", "expected a private key");

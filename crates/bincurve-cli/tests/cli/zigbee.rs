@@ -133,7 +133,12 @@ fn the_request_and_the_key_may_be_encrypted() {
     let receive = format!("ecqv receive --ca pub cert --key quick --contribution {r}");
     dir.refused(&receive, "--password-file");
     let receive = format!("{receive} --password-file first");
-    let key = dir.run(&receive).warns("with no password");
+    let plain = receive.replace("quick", "plain");
+    dir.refused(&plain, "add --encrypt");
+    let key = dir.ok(&plain.replace("--password-file first", ""));
+    dir.ok(&format!("{receive} -o alike"));
+    assert!(dir.read("alike").starts_with(b"-----BEGIN ENCRYPTED"));
+    assert_eq!(dir.openssl("pkey -in alike -passin file:first"), key);
     dir.ok(&format!(
         "{receive} --encrypt --new-password-file second -o locked"
     ));

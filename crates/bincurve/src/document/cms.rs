@@ -105,13 +105,16 @@ pub(super) fn extend(
     write(&data, inside.as_mut(), request.pem, transport, out)
 }
 
-/// The wrapper that a message came in, which it keeps.
+/// The wrapper that a message came in, which it keeps. What it cannot keep gets a note.
 fn kept_wrapper(data: &SignedData, pem: bool, job: &mut Job) -> Option<Transport> {
-    if pem && data.wrapper.is_some() {
-        let lost = Finding::new(Code::WrappingNotChecked).having(Effect::Note);
-        (job.findings)
-            .push(lost.with("the transport wrapper is left out, as PEM has no place for it"));
-    }
+    let lost = match data.wrapper {
+        Some(_) => pem.then_some("the transport wrapper is left out, as PEM has no place for it"),
+        None => {
+            (data.warnings.first()).map(|_| "a mail's own headers and unsigned text are left out")
+        }
+    };
+    let note = Finding::new(Code::WrappingNotChecked).having(Effect::Note);
+    job.findings.extend(lost.map(|what| note.with(what)));
     data.wrapper.clone().filter(|_| !pem)
 }
 

@@ -22,7 +22,23 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
         return None;
     }
     let file = &mut Source::bytes(data);
-    let (kind, described) = match format_of(file).ok()? {
+    of_format(format_of(file).ok()?, file, options)
+}
+
+/// As [`inspect`](crate::inspect), for a container, a PDF or XML. The first two may be too long for
+/// memory, and are not held in it.
+pub fn inspect_document(mut file: Source, options: &LoadOptions) -> Result<Inspection, Failure> {
+    let (expected, found) = ("a container, a PDF or XML", "another kind of file");
+    let described = of_format(format_of(&mut file)?, &mut file, options);
+    Ok(described.ok_or(Error::WrongKind { expected, found })??)
+}
+
+fn of_format(
+    format: Format,
+    file: &mut Source,
+    options: &LoadOptions,
+) -> Option<Result<Inspection>> {
+    let (kind, described) = match format {
         #[cfg(feature = "xades")]
         Format::Xades => ("signed XML", xml(file, options)),
         #[cfg(feature = "asic")]

@@ -2,7 +2,7 @@
 
 pub(crate) mod certificates;
 #[cfg(any(feature = "xades", feature = "pades"))]
-mod containers;
+pub(crate) mod containers;
 #[cfg(feature = "dstu")]
 mod dstu;
 #[cfg(feature = "pki")]

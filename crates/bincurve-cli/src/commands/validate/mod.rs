@@ -19,7 +19,7 @@ use clap::Args;
 
 use self::extract::Folder;
 use self::print::{Printer, Style};
-use crate::failure::{About, Failure, Result};
+use crate::failure::{About, Failure, Result, warn};
 use crate::input::Input;
 use crate::keys::KeyOptions;
 use crate::progress::Progress;
@@ -73,6 +73,9 @@ pub struct Validate {
 impl Validate {
     pub fn run(self) -> Result {
         self.trust.refuse_without_anchors()?;
+        if self.key.is_none() {
+            self.keys.refuse_without("--key")?;
+        }
         let signers = (self.cert.iter())
             .map(|file| Certificate::load(&file.read_up_to(MAX_BUNDLE_LEN)?).about(file))
             .collect::<Result<Vec<_>>>()?;
@@ -108,12 +111,14 @@ impl Validate {
         let mut printer = Printer::new(style)?;
         let mut progress = Progress::steps(paths.len() as u64);
         let (mut counts, mut worst, mut is_unsaved) = ([0; 3], None::<Report>, false);
+        let mut detached = 0;
         // A result that waits holds its documents too, in memory or in an open file.
         let ahead = if request.extract { 2 } else { AHEAD };
         ordered::map(&paths, ahead, check, |(text, report, contents)| {
             progress.suspend(|| printer.print(&text))?;
             progress.advance(1);
             if let Some(folder) = &mut folder {
+                detached += usize::from(contents.is_empty() && report.outcome() == Verdict::Passed);
                 let saved = contents
                     .iter()
                     .try_for_each(|each| folder.save(each, report.file()));
@@ -132,6 +137,11 @@ impl Validate {
         })?;
         drop(progress);
         printer.finish()?;
+        if detached > 0 {
+            warn(format_args!(
+                "the documents of detached signatures are not copied; such files that passed: {detached}"
+            ));
+        }
 
         let worst = worst.expect("there is a file");
         let name = bincurve::escape(worst.file().unwrap_or("standard input"));
