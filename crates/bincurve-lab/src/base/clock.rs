@@ -186,7 +186,8 @@ impl<'a> Stopwatch<'a> {
                 // Bring its tables back into the cache, and wake its second thread.
                 workload(batch / 4);
                 lacked_cores();
-                times.push(elapsed(workload, batch).as_nanos() as f64 / batch as f64);
+                let time = DEPTHS[done % DEPTHS.len()](workload, batch);
+                times.push(time.as_nanos() as f64 / batch as f64);
                 *starved += usize::from(lacked_cores());
             }
             (self.progress)(done, rounds);
@@ -214,6 +215,28 @@ impl<'a> Stopwatch<'a> {
         };
         Ok(present.into_iter().map(&mut timing).collect())
     }
+}
+
+/// Where the stack lies in its page is chance, and a frame that straddles two pages can slow a short
+/// method by half. So the rounds take turns at depths all over a page, with each alignment.
+const DEPTHS: [fn(&mut Workload<'_>, usize) -> Duration; 8] = [
+    below::<528>,
+    below::<{ 2 * 528 }>,
+    below::<{ 3 * 528 }>,
+    below::<{ 4 * 528 }>,
+    below::<{ 5 * 528 }>,
+    below::<{ 6 * 528 }>,
+    below::<{ 7 * 528 }>,
+    below::<{ 8 * 528 }>,
+];
+
+#[inline(never)]
+fn below<const BYTES: usize>(workload: &mut Workload<'_>, times: usize) -> Duration {
+    let mut gap = [0_u8; BYTES];
+    black_box(&mut gap);
+    let time = elapsed(workload, times);
+    black_box(&gap);
+    time
 }
 
 fn elapsed(workload: &mut Workload<'_>, times: usize) -> Duration {

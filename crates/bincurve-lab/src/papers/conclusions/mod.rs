@@ -15,7 +15,7 @@ use work::Bench;
 
 /// Fewer rounds cannot show whether the machine was busy.
 const LEAST_ROUNDS: usize = 5;
-const PASSES: usize = 3;
+const PASSES: usize = 5;
 
 const PAPERS: [(&str, &str); 5] = [
     ("fong-", "Fong, Hankerson, López and Menezes (2003)"),
@@ -42,28 +42,42 @@ fn judge(test: Test, margin: f64, ratio: f64) -> Verdict {
     }
 }
 
-/// The figures of each claim. A busy spell can last seconds, so noisy ones are taken again at the end.
+/// Of several measurements, the one with the median ratio. Noisy ones count only if all are.
+fn typical(mut takes: Vec<[Figure; 2]>) -> Option<[Figure; 2]> {
+    let is_steady = |take: &[Figure; 2]| !take.iter().any(|figure| figure.noisy);
+    if takes.iter().any(is_steady) {
+        takes.retain(is_steady);
+    }
+    takes.sort_by(|a, b| ratio_of(a).total_cmp(&ratio_of(b)));
+    takes.get(takes.len() / 2).cloned()
+}
+
+fn ratio_of([first, second]: &[Figure; 2]) -> f64 {
+    first.value / second.value
+}
+
+/// The figures of each claim. A busy spell can last seconds, so times are taken in passes over all claims.
 fn measure_all(stopwatch: &mut Stopwatch<'_>) -> Result<Vec<Option<[Figure; 2]>>> {
     let mut bench = Bench::default();
-    let mut all = vec![None; CLAIMS.len()];
-    for pass in 0..PASSES {
-        for (claim, figures) in CLAIMS.iter().zip(&mut all) {
-            if pass == 0 || figures.iter().flatten().any(|figure: &Figure| figure.noisy) {
+    let mut all: Vec<Vec<[Figure; 2]>> = vec![vec![]; CLAIMS.len()];
+    let can_judge = stopwatch.rounds() >= LEAST_ROUNDS;
+    for pass in 0..if can_judge { PASSES } else { 1 } {
+        for (claim, takes) in CLAIMS.iter().zip(&mut all) {
+            let is_timed = takes.iter().flatten().any(|figure| figure.spread.is_some());
+            if pass == 0 || is_timed {
                 stopwatch.check()?;
-                *figures = bench.measure(claim.sides, stopwatch)?;
+                takes.extend(bench.measure(claim.sides, stopwatch)?);
             }
         }
     }
-    Ok(all)
+    Ok(all.into_iter().map(typical).collect())
 }
 
 /// Measures every headline claim of the papers on this machine, and says whether it holds.
 pub fn conclusions(stopwatch: &mut Stopwatch<'_>) -> Result<Conclusions> {
     let mut conclusions = vec![];
     for (claim, figures) in CLAIMS.iter().zip(measure_all(stopwatch)?) {
-        let ratio = figures
-            .as_ref()
-            .map(|[first, second]| first.value / second.value);
+        let ratio = figures.as_ref().map(ratio_of);
         let figures: Vec<_> = figures.into_iter().flatten().collect();
         let doubtful = |figure: &Figure| {
             figure.noisy || (figure.spread.is_some() && stopwatch.rounds() < LEAST_ROUNDS)
@@ -103,7 +117,29 @@ pub fn conclusions(stopwatch: &mut Stopwatch<'_>) -> Result<Conclusions> {
 mod tests {
     use super::Test::{AtLeast, AtMost, Equal};
     use super::Verdict::{Fails, Holds, Level};
-    use super::judge;
+    use super::{Figure, judge, ratio_of, typical};
+
+    #[test]
+    fn the_median_of_the_steady_passes_counts() {
+        let figure = |value, noisy| Figure {
+            label: String::new(),
+            value,
+            unit: "ns",
+            spread: Some(0.0),
+            noisy,
+        };
+        let chosen = |takes: &[(f64, bool)]| {
+            let take = |&(value, noisy)| [figure(value, noisy), figure(2.0, false)];
+            typical(takes.iter().map(take).collect()).map(|take| ratio_of(&take))
+        };
+        assert_eq!(
+            chosen(&[(9.0, false), (2.0, false), (4.0, false)]),
+            Some(2.0)
+        );
+        assert_eq!(chosen(&[(9.0, true), (2.0, false), (4.0, true)]), Some(1.0));
+        assert_eq!(chosen(&[(8.0, true)]), Some(4.0));
+        assert_eq!(chosen(&[]), None);
+    }
 
     #[test]
     fn a_ratio_near_its_bound_is_level() {
