@@ -224,7 +224,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     entry("solve-taverne", C(Composed::SolveTaverne), TraceZero, "Taverne 2011, Algorithm 1",
         "x² + x = A with one look-up for the odd bits of each byte"),
     entry("solve-bytes", C(Composed::SolveBytes), TraceZero, "after Taverne 2011, §2.4",
-        "x² + x = A with one look-up for each whole byte, and no rewriting"),
+        "x² + x = A with one look-up for the odd bits of each two bytes"),
 ];
 
 pub(super) fn find(method: &Method) -> &'static Entry {

@@ -2,8 +2,10 @@
 //!
 //! The point methods invert, divide and solve through here, by these or by the chosen methods.
 
-use bincurve_arith::Words;
+use std::array::from_fn;
+
 use bincurve_arith::words::{ONE, ZERO};
+use bincurve_arith::{MAX_WORDS, Words};
 
 use super::chosen::{Chosen, Inverter, Solver};
 use super::lab_field::{LabField, span};
@@ -11,6 +13,7 @@ use super::poly::quadratic::move_even_terms;
 use super::tables::{MAX_LINKS, Matrix, Tables};
 use crate::base::counts::{DIVISIONS, Op};
 use crate::cpu::unit::Unit;
+use crate::cpu::unrolled;
 
 /// A field with its tables, and the methods chosen for it.
 #[derive(Clone, Copy)]
@@ -62,7 +65,9 @@ impl<'a, F: LabField> Gf<'a, F> {
     fn look_up_squares(self, a: F::El, k: usize) -> F::El {
         let (f, m, table) = (self.f, self.f.degree(), self.tables.multi_square(k));
         f.count(Op::Other("multi_squarings"));
-        f.load(&table.apply(f.unit(), m, &f.store(a), m.div_ceil(64)))
+        let words = f.store(a);
+        let halves: [u32; 2 * MAX_WORDS] = from_fn(|i| (words[i / 2] >> (32 * (i % 2))) as u32);
+        f.load(&table.apply(f.unit(), m, &halves[..m.div_ceil(32)]))
     }
 
     /// 1/a = (a^(2^(m−1) − 1))², along an addition chain for m − 1 (Taverne 2011, §2.3).
@@ -179,12 +184,25 @@ impl<'a, F: LabField> Gf<'a, F> {
         matches!(self.chosen.solver, Solver::Bytes).then(|| self.tables.by_bytes())
     }
 
-    /// That solver, for use inside a kernel.
+    /// That solver, for use inside a kernel. In the lowest word it moves no terms, as the steps
+    /// would wait for one another.
     #[inline(always)]
     pub fn solve_by_bytes(self, table: &Matrix<8>, c: F::El) -> F::El {
         let (f, m) = (self.f, self.f.degree());
         f.count(Op::HalfTrace);
-        f.load(&table.apply(f.unit(), m, &f.raw(c), span(m)))
+        let (unit, top) = (f.unit(), span(m) - 1);
+        let (mut c, mut s, mut kept) = (f.raw(c), ZERO, [0; MAX_WORDS + 1]);
+        unrolled::<MAX_WORDS>(
+            #[inline(always)]
+            |done| {
+                if done < top {
+                    move_even_terms(unit, &mut c, &mut s, top - done);
+                    kept[done] = unit.odd_bits(c[top - done]) as u32;
+                }
+            },
+        );
+        [kept[top], kept[top + 1]] = [c[0] as u32, (c[0] >> 32) as u32];
+        f.add(f.load(&s), f.load(&table.apply(unit, m, &kept[..top + 2])))
     }
 
     /// Taverne 2011, Algorithm 1.
@@ -194,14 +212,14 @@ impl<'a, F: LabField> Gf<'a, F> {
             #[inline(always)]
             || {
                 let (unit, m) = (f.unit(), f.degree());
-                let (mut c, mut s, mut odd) = (f.store(c), ZERO, ZERO);
+                let (mut c, mut s, mut odd) = (f.store(c), ZERO, [0; MAX_WORDS]);
                 for i in (0..m.div_ceil(64)).rev() {
                     move_even_terms(unit, &mut c, &mut s, i);
-                    odd[i / 2] |= unit.even_bits(c[i] >> 1) << (32 * (i % 2));
+                    odd[i] = unit.odd_bits(c[i]) as u32;
                 }
                 f.add(
                     f.load(&s),
-                    f.load(&table.apply(unit, m, &odd, m.div_ceil(128))),
+                    f.load(&table.apply(unit, m, &odd[..m.div_ceil(64)])),
                 )
             },
         )

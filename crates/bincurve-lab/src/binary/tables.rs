@@ -16,7 +16,7 @@ use crate::cpu::unit::{Line, Unit};
 pub(crate) struct Matrix<const BITS: usize>(Vec<Line>);
 
 impl<const BITS: usize> Matrix<BITS> {
-    /// `images` are reduced elements of degree below m. Zeros fill up the rows of the last word.
+    /// `images` are reduced elements of degree below m. Zeros fill up the rows of the last 32 bits.
     fn new(m: usize, images: &[Words]) -> Self {
         let (mut lines, mut sums) = (vec![], vec![ZERO; 1 << BITS]);
         for row in images.chunks(BITS) {
@@ -32,21 +32,21 @@ impl<const BITS: usize> Matrix<BITS> {
         lines.resize(
             lines
                 .len()
-                .next_multiple_of(((64 / BITS) << BITS) * m.div_ceil(256)),
+                .next_multiple_of(((32 / BITS) << BITS) * m.div_ceil(256)),
             Line::default(),
         );
         Self(lines)
     }
 
-    /// The image of the first `words` of `bits`. Four sums go side by side.
+    /// The image of some bits, 32 to a word. Four sums go side by side.
     #[inline(always)]
-    pub fn apply<U: Unit>(&self, unit: U, m: usize, bits: &Words, words: usize) -> Words {
-        let (width, per_word) = (m.div_ceil(256), 64 / BITS);
+    pub fn apply<U: Unit>(&self, unit: U, m: usize, bits: &[u32]) -> Words {
+        let (width, per_word) = (m.div_ceil(256), 32 / BITS);
         let mut sums = [[unit.read(&Line::default()); 3]; 4];
         // Rows of one length, so that a word's look-ups need no checks of their bounds.
         let length = width << BITS;
-        let mut rest = &self.0[..words * per_word * length];
-        for &word in &bits[..words] {
+        let mut rest = &self.0[..bits.len() * per_word * length];
+        for &word in bits {
             let lines;
             (lines, rest) = rest.split_at(per_word * length);
             for i in 0..per_word {
@@ -173,11 +173,14 @@ impl Tables {
         })
     }
 
-    /// The half-trace of an element's words.
+    /// The half-trace of the odd terms of each word, from the top, and then of all of the lowest word.
     #[inline]
     pub fn by_bytes(&self) -> &Matrix<8> {
-        self.by_bytes
-            .get_or_init(|| Matrix::new(self.m(), self.half_traces()))
+        self.by_bytes.get_or_init(|| {
+            let (lowest, rest) = self.half_traces().split_at(64);
+            let odd = (rest.chunks(64).rev()).flat_map(|word| word[1..].iter().step_by(2));
+            Matrix::new(self.m(), &odd.chain(lowest).copied().collect::<Vec<_>>())
+        })
     }
 
     /// The half-trace of an element's odd terms, packed together.
@@ -220,7 +223,7 @@ impl Tables {
     }
 
     pub fn by_bytes_size(&self) -> usize {
-        256 * 8 * span(self.m())
+        256 * 4 * (span(self.m()) + 1)
     }
 
     pub fn by_odd_terms_size(&self) -> usize {

@@ -22,6 +22,11 @@ pub(crate) trait Unit: Copy + Send + Sync + 'static {
     fn extract(self, word: u64, mask: u64) -> u64;
     /// The 32 bits in even places, packed together.
     fn even_bits(self, word: u64) -> u64;
+    /// The same for the odd places.
+    #[inline(always)]
+    fn odd_bits(self, word: u64) -> u64 {
+        self.even_bits(word >> 1)
+    }
     /// The square of the low 32 bits.
     fn spread(self, word: u64) -> u64;
 }

@@ -18,13 +18,10 @@ impl<F: LabField> Ec<'_, F> {
         add: impl Fn(&Option<Q>, &Halving<F::El>, Digit) -> Option<Q>,
     ) -> Vec<Option<Q>> {
         let mut buckets = vec![None; table_size(w)];
-        let mut at = t;
-        for (i, &digit) in digits
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, digit)| **digit != 0)
-        {
+        let (mut at, mut i) = (t, digits.len().saturating_sub(1));
+        let runs = recode::runs(digits.iter().rev().copied());
+        for (steps, digit) in runs.into_iter().take_while(|run| run.1 != 0) {
+            i -= steps;
             self.halve(&mut p, at.saturating_sub(i));
             at = i;
             let bucket = &mut buckets[entry(digit)];

@@ -110,28 +110,23 @@ impl<F: LabField> Ec<'_, F> {
     }
 
     /// P + Q, from U = X_P·Z_Q, V = X_Q·Z_P and A = L_P·Z_Q + L_Q·Z_P, and from Z_Q unless it is 1.
+    #[inline(always)]
     fn join_lambda(&self, p: &Xlz<F::El>, [u, v, a]: [F::El; 3], z_q: Option<&F::El>) -> Lambda<F> {
         let f = self.f;
-        f.kernel(
-            #[inline(always)]
-            || {
-                if f.vanishes(f.add(u, v)) {
-                    return if f.vanishes(a) {
-                        self.double_lambda(&Some(*p))
-                    } else {
-                        self.cancelled()
-                    };
-                }
-                let (b, av) = (f.sqr(f.add(u, v)), f.mul(a, v));
-                let mut ab = f.mul(a, b);
-                if let Some(&z_q) = z_q {
-                    ab = self.gf.mul(ab, z_q);
-                }
-                let l =
-                    f.reduce(f.add_wide(f.sqr_wide(f.add(av, b)), f.mul_wide(ab, f.add(p.l, p.z))));
-                self.traced_lambda(ADD, f.mul(f.mul(a, u), av), l, f.mul(ab, p.z))
-            },
-        )
+        if f.vanishes(f.add(u, v)) {
+            return if f.vanishes(a) {
+                self.double_lambda(&Some(*p))
+            } else {
+                self.cancelled()
+            };
+        }
+        let (b, av) = (f.sqr(f.add(u, v)), f.mul(a, v));
+        let mut ab = f.mul(a, b);
+        if let Some(&z_q) = z_q {
+            ab = self.gf.mul(ab, z_q);
+        }
+        let l = f.reduce(f.add_wide(f.sqr_wide(f.add(av, b)), f.mul_wide(ab, f.add(p.l, p.z))));
+        self.traced_lambda(ADD, f.mul(f.mul(a, u), av), l, f.mul(ab, p.z))
     }
 
     /// 11M + 2S.
@@ -141,7 +136,11 @@ impl<F: LabField> Ec<'_, F> {
             return p.or(*q);
         };
         let a = self.f.add(gf.mul(p.l, q.z), gf.mul(q.l, p.z));
-        self.join_lambda(p, [gf.mul(p.x, q.z), gf.mul(q.x, p.z), a], Some(&q.z))
+        let scaled = [gf.mul(p.x, q.z), gf.mul(q.x, p.z), a];
+        self.f.kernel(
+            #[inline(always)]
+            || self.join_lambda(p, scaled, Some(&q.z)),
+        )
     }
 
     /// 8M + 2S.
@@ -154,11 +153,10 @@ impl<F: LabField> Ec<'_, F> {
                 z: f.one(),
             });
         };
-        let scaled = f.kernel(
+        f.kernel(
             #[inline(always)]
-            || [p.x, f.mul(q.x, p.z), f.add(p.l, f.mul(q.l, p.z))],
-        );
-        self.join_lambda(p, scaled, None)
+            || self.join_lambda(p, [p.x, f.mul(q.x, p.z), f.add(p.l, f.mul(q.l, p.z))], None),
+        )
     }
 
     /// 2Q + P in one formula: 10M + 6S, where a doubling and an addition take 12M + 6S.
