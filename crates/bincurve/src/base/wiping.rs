@@ -6,6 +6,7 @@
 
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;
+use core::mem::MaybeUninit;
 use core::ops::Deref;
 
 use bincurve_arith::{MAX_WORDS, words};
@@ -77,8 +78,8 @@ impl Depth {
         macro_rules! steps {
             ($($step:literal)*) => {
                 match kilobytes {
-                    $(..=$step => Self(zeros::<{ $step << 10 }>),)*
-                    _ => Self(zeros::<{ 256 << 10 }>),
+                    $(..=$step => Self(zero_kilobytes::<$step>),)*
+                    _ => Self(zero_kilobytes::<256>),
                 }
             };
         }
@@ -135,6 +136,15 @@ impl Drop for Wipe {
 fn zeros<const N: usize>() {
     let frame = [0_u8; N];
     zeroize::optimization_barrier(&frame);
+}
+
+/// One at a time: for more, the C library takes a string instruction that is slow to start.
+#[inline(never)]
+fn zero_kilobytes<const N: usize>() {
+    let mut frame = [const { MaybeUninit::<[u8; 1024]>::uninit() }; N];
+    for part in &mut frame {
+        zeroize::optimization_barrier(part.write([0; 1024]));
+    }
 }
 
 /// Runs `work`, and then overwrites the 2 kB of stack below the caller, which it used.
