@@ -89,7 +89,9 @@ impl FromStr for Curve {
         if name.contains('.') && name.trim().starts_with(|c: char| c.is_ascii_digit()) {
             return Self::from_oid(name.trim());
         }
-        match spellings().find(|(spelling, _)| same_name(spelling, name)) {
+        // The exact spelling is much quicker to find.
+        let exact = spellings().find(|(spelling, _)| *spelling == name);
+        match exact.or_else(|| spellings().find(|(spelling, _)| same_name(spelling, name))) {
             Some((_, entry)) => entry.curve(),
             None => Err(refusal(name).unwrap_or_else(|| Error::UnknownCurve {
                 suggestion: nearest(name),
