@@ -30,8 +30,8 @@ mod zigbee;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::failure::{Failure, Result};
@@ -65,7 +65,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     if let Err(failure) = redact::refuse_pem(&args) {
         return failure.report();
     }
-    let outcome = match Cli::try_parse_from(&args) {
+    let outcome = match parse(&args) {
         Ok(cli) => execute(cli.command),
         Err(usage) if usage.use_stderr() => {
             // A bad value of an option is a curve, a number or a point, and is worth quoting.
@@ -79,6 +79,16 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Err(help) => help.print().map_err(output::stdout_failure),
     };
     outcome.map_or_else(Failure::report, |()| 0)
+}
+
+/// Only the command that is called is built, since all of them take longer than most jobs. The list
+/// of commands needs the description of each.
+fn parse(args: &[OsString]) -> std::result::Result<Cli, clap::Error> {
+    let mut program = Cli::command();
+    if (args.get(1)).is_none_or(|name| program.find_subcommand(name).is_none()) {
+        program.build();
+    }
+    Cli::from_arg_matches_mut(&mut program.try_get_matches_from(args)?)
 }
 
 fn execute(command: Command) -> Result {

@@ -32,6 +32,7 @@ mod verify_cms;
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Curves(curves::Curves),
     Keygen(keygen::Keygen),
