@@ -1,6 +1,7 @@
 //! What the signatures in an XML document say, with each of their digests checked.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,7 +9,7 @@ use alloc::vec::Vec;
 use super::canonical::Method;
 use super::evidence;
 use super::files::{Content, Ledger};
-use super::names::ds;
+use super::names::{DSIG, DSIG_11, EXCLUSIVE, ds};
 use super::proof::XmlProof;
 use super::reference::Reference;
 use super::signature::{Signature, Sources, properties, property, property_name};
@@ -159,7 +160,9 @@ impl Reading<'_, '_> {
         let file = is_outside
             .then(|| self.sources.files.find(uri))
             .transpose()?;
-        (self.ledger.referred).extend(file.as_ref().map(|file| file.index));
+        // Anyone can add a countersignature, and it is not always checked.
+        let signed = file.as_ref().filter(|_| tally.signer.is_some());
+        (self.ledger.referred).extend(signed.map(|file| file.index));
 
         let reference = Reference::read(element)?;
         let hash = reference.digest.hash;
@@ -196,7 +199,7 @@ impl Reading<'_, '_> {
         match target {
             Target::Own => {}
             Target::Manifest(manifest) => return Ok(Some(manifest)),
-            Target::OtherSignature => tally.has_subject = true,
+            Target::OtherSignature { is_signer } => tally.has_subject |= is_signer,
             Target::Document(name) => {
                 tally.has_subject = true;
                 // Only a signer's word makes a document of something.
@@ -216,7 +219,10 @@ enum Target<'a> {
     /// The signature's own properties or key.
     Own,
     Manifest(Node<'a>),
-    OtherSignature,
+    /// The value of a signature, which stands for a document only if it is a signer's.
+    OtherSignature {
+        is_signer: bool,
+    },
 }
 
 fn target<'a>(signature: &Signature<'a>, reference: &Reference<'a>, top: Node<'a>) -> Target<'a> {
@@ -232,7 +238,9 @@ fn target<'a>(signature: &Signature<'a>, reference: &Reference<'a>, top: Node<'a
     {
         Target::Own
     } else if top.is(ds("SignatureValue")) {
-        Target::OtherSignature
+        let outermost = top.upwards().filter(|each| each.is(ds("Signature"))).last();
+        let is_signer = outermost.is_some() && outermost == top.upwards().nth(1);
+        Target::OtherSignature { is_signer }
     } else if top == top.tree.top() || top == top.tree.root() {
         Target::Document(None)
     } else {
@@ -280,8 +288,35 @@ impl<'a> Tally<'a> {
         if objects.by_ref().take(64).any(|each| !touches(each)) || objects.next().is_some() {
             let finding = Finding::new(Code::PartNotSigned).with("an object in the signature");
             self.findings.push(finding);
+        } else if let Some(element) = foreign_element(signature, inner) {
+            let detail = format_args!("the element {} in the signature", element.name().1);
+            (self.findings).push(Finding::new(Code::PartNotSigned).with(detail));
         }
     }
+}
+
+/// An element of a signature that is neither signed nor XMLDSig's or XAdES's. A program that looks
+/// for an element by its name may find that one.
+fn foreign_element<'a>(
+    signature: &Signature<'a>,
+    references: &[Reference<'a>],
+) -> Option<Node<'a>> {
+    let parts = references.iter().flat_map(|each| &each.data.part);
+    let signed = BTreeSet::from_iter(parts.map(|part| part.top.id.index()));
+    let mut pending = Vec::from_iter(signature.element.children());
+    while let Some(node) = pending.pop() {
+        // A countersignature answers for its own.
+        let holder = node.upwards().nth(1).and_then(property_name);
+        let is_counter = holder == Some("CounterSignature") && node.is(ds("Signature"));
+        if is_counter || node == signature.info || signed.contains(&node.id.index()) {
+            continue;
+        }
+        if property_name(node).is_none() && ![DSIG, DSIG_11, EXCLUSIVE].contains(&node.name().0) {
+            return Some(node);
+        }
+        pending.extend(node.children());
+    }
+    None
 }
 
 /// Whether it is `SignedProperties`, or one of the two elements that hold those.
@@ -297,9 +332,10 @@ fn is_properties(node: Node<'_>) -> bool {
 /// Whether the document has anything but signatures and what they refer to.
 fn has_unsigned_part(root: Node<'_>, references: &[Reference<'_>]) -> bool {
     let is_signature = |node: Node<'_>| node.is(ds("Signature"));
-    !is_signature(root)
-        && !references.iter().any(|each| each.data.covers(root))
-        && !root.children().all(is_signature)
+    // As `XAdESSignatures` and `document-signatures`. Any other root may say something itself.
+    let is_holder = root.name().1.to_ascii_lowercase().ends_with("signatures");
+    let is_bare = is_signature(root) || is_holder && root.children().all(is_signature);
+    !is_bare && !references.iter().any(|each| each.data.covers(root))
 }
 
 fn read_signed_properties(signature: &Signature<'_>, claim: &mut Claim<'_>) {

@@ -9,6 +9,7 @@ use crate::path::{Code, Finding};
 use crate::x509::algorithm::{Method, SignatureAlgorithm};
 
 pub(crate) const DSIG: &str = "http://www.w3.org/2000/09/xmldsig#";
+pub(super) const DSIG_11: &str = "http://www.w3.org/2009/xmldsig11#";
 pub(crate) const ASIC: &str = "http://uri.etsi.org/02918/v1.2.1#";
 pub(super) const XADES: &str = "http://uri.etsi.org/01903/v1.3.2#";
 pub(super) const XADES_141: &str = "http://uri.etsi.org/01903/v1.4.1#";

@@ -226,6 +226,50 @@ fn signed_properties_cannot_be_moved_aside() {
 fn a_signature_of_nothing_never_passes() {
     let world = World::new();
     world.expect(forged(&world, "", ""), Verdict::Failed, Code::NothingSigned);
+    // A countersignature that was taken out of its file, with the value that it is over.
+    let value = element(
+        "SignatureValue",
+        &format!(" xmlns:ds=\"{DSIG}\" Id=\"v\""),
+        "AAAA",
+    );
+    let alone = forged(
+        &world,
+        &reference("#v", "", &value),
+        &element("Object", "", &value),
+    );
+    world.expect(alone, Verdict::Failed, Code::NothingSigned);
+}
+
+#[test]
+fn what_stands_in_a_signature_unsigned_is_reported() {
+    let world = World::new();
+    let signed = world.sign_xml(&world.anna, ORDER.as_bytes(), Level::XLong, |_| {});
+    let signed = String::from_utf8(signed.unwrap()).unwrap();
+    let report = world.judge(signed.as_bytes(), None).unwrap();
+    assert!(
+        report
+            .findings()
+            .all(|each| each.code() != Code::PartNotSigned)
+    );
+    for place in [
+        "<ds:SignedInfo>",
+        "</ds:KeyInfo>",
+        "</ds:Object>",
+        "</xades:CRLValues>",
+    ] {
+        let more = edit(&signed, place, &format!("<sum>99</sum>{place}"));
+        world.expect(more, Verdict::Passed, Code::PartNotSigned);
+    }
+    // So is a root that holds only the signature, and speaks for itself.
+    let decode = algorithm("Transform", &format!("{DSIG}base64"), "");
+    let object = element("Object", " Id=\"file\"", "YSBmaWxl");
+    let inside = forged(&world, &reference("#file", &decode, "a file"), &object);
+    let signature = between(&inside, "<ds:Signature ", "</ds:Signature>");
+    world.expect(
+        format!("<sum>99{signature}</sum>"),
+        Verdict::Passed,
+        Code::PartNotSigned,
+    );
 }
 
 #[test]
