@@ -28,7 +28,10 @@ pub(super) fn add(
     (signatory, job): (&Signatory, &mut Job<'_, '_>),
 ) -> Result<(), Failure> {
     let hashes = signer_hashes(signatory, job);
-    if format == Format::AsicE {
+    // Beside a manifest, a signature that has none would no longer be found to be over anything.
+    let is_bare =
+        !container.all(Purpose::Cades).is_empty() && container.all(Purpose::Manifest).is_empty();
+    if format == Format::AsicE && !is_bare {
         let name = container.free_name("signature", "p7s");
         let manifest = Manifest::write(container, &name, (documents, None), signatory.hash())?;
         let data = below_archive(job, |job| {
@@ -49,7 +52,11 @@ pub(super) fn add(
     if !parts.archives.is_empty() {
         return Err(unsupported("a second signer in ASiC-S under an archive manifest").into());
     }
-    let mut data = reopen(container, (part.entry, documents[0]), &hashes)?;
+    let mut data = reopen(
+        container,
+        (part.entry, part.over.unwrap_or(documents[0])),
+        &hashes,
+    )?;
     cades::sign(&mut data, signatory, true, job)?;
     container.replace(part.entry, data.to_detached()?);
     Ok(())

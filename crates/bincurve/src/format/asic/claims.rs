@@ -64,6 +64,9 @@ impl Parts {
                 let own = message.claims();
                 ledger.claims.material.append(own.material);
                 ledger.claims.findings.extend(own.findings);
+                let name = &container.entries[part.entry].name;
+                let idle = || Finding::new(Code::FileNotSigned).with(name);
+                (ledger.claims.findings).extend(own.signers.is_empty().then(idle));
                 own.signers
             });
             for claim in signers.unwrap_or_else(|why| [unreadable(why.clone())].into()) {

@@ -260,6 +260,8 @@ impl Files for Container<'_> {
 
 /// This opens the archive for itself, since `zip` does not lend its reader.
 fn has_one_directory(reader: &mut dyn ReadSeek) -> Result<bool, Failure> {
+    let stated = super::directory::stated_count(&mut *reader)?;
+    check_count(stated.try_into().unwrap_or(usize::MAX))?;
     let zip = ZipArchive::new(BufReader::new(reader)).map_err(failure)?;
     let (place, count) = ((zip.offset(), zip.central_directory_start()), zip.len());
     check_count(count)?;

@@ -13,6 +13,18 @@ const LOCATOR: &[u8] = b"PK\x06\x07";
 /// Room for the end records, the longest comment, and as much padding.
 const MAX_TAIL: usize = 1 << 17;
 
+/// The number of entries that a ZIP64 archive says it has. Any other has too few to matter.
+pub(super) fn stated_count(mut reader: impl Read + Seek) -> io::Result<u64> {
+    let (len, mut tail) = (reader.seek(SeekFrom::End(0))?, Vec::new());
+    reader.seek(SeekFrom::Start(len.saturating_sub(MAX_TAIL as u64)))?;
+    reader.read_to_end(&mut tail)?;
+    let start = memchr::memmem::rfind(&tail, END).and_then(|end| end.checked_sub(76));
+    let wide = start
+        .map(|start| &tail[start..])
+        .filter(|wide| wide.starts_with(END_64));
+    Ok(wide.map_or(0, |wide| number(&wide[24..32]).max(number(&wide[32..40]))))
+}
+
 /// Whether the `count` records at `start` are followed by the archive's only end, which describes
 /// just them. The archive's own offsets are from `base`.
 pub(super) fn is_whole(

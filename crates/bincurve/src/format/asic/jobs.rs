@@ -145,6 +145,10 @@ fn add(
     (signatory, job): (&Signatory, &mut Job<'_, '_>),
 ) -> Result<(), Failure> {
     let documents = container.all(Purpose::Document);
+    if documents.is_empty() {
+        let finding = Finding::new(Code::NothingSigned);
+        return Err(finding.with("the container has no document").into());
+    }
     for &index in &documents {
         // A reference is tried as written first, and would lead to that other file.
         let name = &container.entries[index].name;

@@ -52,25 +52,37 @@ impl Container<'_> {
         self.select(|entry| entry.purpose() == purpose)
     }
 
+    /// What `mimetype` says, which is nothing if it is absent. `None` if it holds anything but a
+    /// media type, and so is a file like any other.
+    pub(super) fn media_type(&mut self) -> Result<Option<String>, Failure> {
+        let bytes = match self.index_of(MIMETYPE) {
+            Some(index) if self.entries[index].size > 255 => return Ok(None),
+            Some(index) => self.load(index)?,
+            None => Vec::new(),
+        };
+        let text = bytes
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(&bytes)
+            .trim_ascii();
+        let is_type = text
+            .iter()
+            .all(|c| c.is_ascii_alphanumeric() || b"/.+-_".contains(c))
+            && (text.is_empty() || text.starts_with(b"application/"));
+        Ok(is_type.then(|| String::from_utf8_lossy(text).into()))
+    }
+
     /// Which kind `mimetype` says that it is, or else which it looks like.
     pub(super) fn format(&mut self) -> Result<Format, Failure> {
-        let stated = self
-            .index_of(MIMETYPE)
-            .filter(|&index| self.entries[index].size < 256);
-        let stated = stated.map(|index| self.load(index)).transpose()?;
+        let stated = self.media_type()?.unwrap_or_default();
         let names = ["signature.p7s", "signatures.xml", "timestamp.tst"];
         let is_simple = |entry: &Entry| entry.meta_name().is_some_and(|name| names.contains(&name));
-        Ok(
-            match String::from_utf8_lossy(&stated.unwrap_or_default()).trim() {
-                SIMPLE => Format::AsicS,
-                EXTENDED => Format::AsicE,
-                _ if self.all(Purpose::Document).len() == 1
-                    && self.entries.iter().any(is_simple) =>
-                {
-                    Format::AsicS
-                }
-                _ => Format::AsicE,
-            },
-        )
+        Ok(match &stated[..] {
+            SIMPLE => Format::AsicS,
+            EXTENDED => Format::AsicE,
+            _ if self.all(Purpose::Document).len() == 1 && self.entries.iter().any(is_simple) => {
+                Format::AsicS
+            }
+            _ => Format::AsicE,
+        })
     }
 }

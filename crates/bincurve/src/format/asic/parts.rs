@@ -55,6 +55,10 @@ impl Parts {
             bytes: BTreeMap::new(),
             findings: container.ambiguities.clone(),
         };
+        if container.media_type()?.is_none() {
+            let detail = "mimetype, which holds something other than a media type";
+            (parts.findings).push(Finding::new(Code::FileNotSigned).with(detail));
+        }
         let mut manifests = parts.manifests(container)?;
         for entry in container.all(Purpose::Cades) {
             let part = parts.part(

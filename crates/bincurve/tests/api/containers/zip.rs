@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use bincurve::pki::{Code, Level, Verdict};
 use bincurve_testkit::SeededRng;
 
-use super::world::{KINDS, World};
+use super::world::{KINDS, World, between, edit};
 
 type Entries = Vec<(Vec<u8>, Vec<u8>)>;
 
@@ -107,6 +107,10 @@ fn a_file_that_nobody_signed_never_passes() {
             let more = changed(&entries, |all| all.push(entry(name, b"more")));
             world.expect(more, Verdict::Failed, Code::FileNotSigned);
         }
+        for text in [&b"Pay 900"[..], b"application/a b", &[b' '; 256]] {
+            let more = changed(&entries, |all| all[0].1 = text.into());
+            world.expect(more, Verdict::Failed, Code::FileNotSigned);
+        }
         // Nor can one hide under a name that is meant for something else.
         for name in [
             "signatures9.xml",
@@ -118,6 +122,54 @@ fn a_file_that_nobody_signed_never_passes() {
                 all.push(entry(&format!("META-INF/{name}"), b"<a/>"))
             });
             assert!(!world.judge(&more, None).unwrap().is_valid(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_countersignature_does_not_sign_a_file() {
+    let world = World::new();
+    let [mut mine, ..] = each_kind(&world, Level::Bes);
+    let documents = [(NAME, TEXT), ("annex", b"more")];
+    let other = entries(&world.sign_asic(KINDS[0], &documents, Level::Bes).unwrap());
+    let text = |all: &Entries| String::from_utf8(all.last().unwrap().1.clone()).unwrap();
+    let counter = format!(
+        "<xades:UnsignedProperties><xades:UnsignedSignatureProperties><xades:CounterSignature>{}\
+         </xades:CounterSignature></xades:UnsignedSignatureProperties></xades:UnsignedProperties>\
+         </xades:QualifyingProperties>",
+        between(&text(&other), "<ds:Signature ", "</ds:Signature>"),
+    );
+    mine.last_mut().unwrap().1 =
+        edit(&text(&mine), "</xades:QualifyingProperties>", &counter).into();
+    mine.push(entry("annex", b"more"));
+    world.expect(pack(&mine), Verdict::Failed, Code::FileNotSigned);
+}
+
+#[test]
+fn a_signer_joins_a_container_however_it_is_labelled() {
+    let world = World::new();
+    for entries in each_kind(&world, Level::Bes) {
+        for kind in ['e', 's'] {
+            let relabelled = changed(&entries, |all| {
+                all[0].1 = format!("\u{feff}application/vnd.etsi.asic-{kind}+zip").into();
+                all[1].0 = encoding_rs::IBM866.encode("Договор.txt").0.into();
+                // Only a signature over the bytes alone outlives a change of name.
+                if all.len() > 3 || !all[2].0.ends_with(b".p7s") {
+                    all[1].0 = encoding_rs::WINDOWS_1251.encode(NAME).0.into();
+                }
+            });
+            let both = world.sign(
+                (&world.borys, Level::Bes),
+                (&[], Some(&relabelled)),
+                |sign| {
+                    sign.format = KINDS[0].0;
+                },
+            );
+            let report = world.judge(&both.unwrap(), None).unwrap();
+            assert!(
+                report.is_valid() && report.documents()[0].signers == [1, 2],
+                "{report}"
+            );
         }
     }
 }
@@ -151,12 +203,12 @@ fn an_ambiguous_archive_never_passes() {
 fn a_record_that_the_end_does_not_count_never_passes() {
     let world = World::new();
     let [mut entries, ..] = each_kind(&world, Level::Bes);
-    // Another file of the same name hides in `mimetype`, which nobody signs.
+    // Another file of the same name hides in `metadata.xml`, which nobody signs.
     let other = pack(&vec![entry(NAME, b"false")]);
     let (local, record) = other[..other.len() - 22].split_at(30 + NAME.len() + 5);
-    entries[0].1 = local.into();
+    entries.insert(0, entry("META-INF/metadata.xml", local));
     let mut record = record.to_vec();
-    record[42] = 30 + "mimetype".len() as u8;
+    record[42] = 30 + "META-INF/metadata.xml".len() as u8;
 
     let whole = pack(&entries);
     let (before, end) = whole.split_at(whole.len() - 22);
@@ -253,6 +305,19 @@ fn a_container_past_a_limit_is_refused() {
     world.refuses(bomb, "unpacked size");
     let whole = pack(&entries);
     world.refuses(&whole[..whole.len() - 30], "cut short");
+    // The count is refused before any record is looked for.
+    let (before, end) = whole.split_at(whole.len() - 22);
+    let count = 100_001u64.to_le_bytes();
+    let wide = [
+        &b"PK\x06\x06"[..],
+        &[0; 20],
+        &count,
+        &count,
+        &[0; 16],
+        b"PK\x06\x07",
+        &[0; 16],
+    ];
+    world.refuses([before, &wide.concat(), end].concat(), "entries");
 }
 
 #[test]
