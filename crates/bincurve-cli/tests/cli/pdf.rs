@@ -320,6 +320,181 @@ fn a_later_revision_may_add_only_signatures_and_what_is_never_shown() {
     );
 }
 
+#[test]
+fn a_later_revision_holds_nothing_that_it_does_not_list() {
+    let dir = prepared("K-233");
+    let (signed, other) = (dir.read("signed"), text("Pay 900"));
+    let unused = [(200, "(unused)")];
+    // A viewer that misses an object searches the file, and takes the last of each number.
+    for stray in [
+        format!("4 0 obj\n{other}\nendobj\n"),
+        format!("4 % a\n0\nobj{other} endobj\n"),
+        format!("% endobj 4 0 obj {other} endobj\n"),
+        "trailer\n<< /Root 200 0 R >>\n".into(),
+    ] {
+        let loose = [&signed[..], stray.as_bytes()].concat();
+        let held = format!("<< /Length {} >>\nstream\n{stray}\nendstream", stray.len());
+        for pdf in [
+            revised(&loose, &unused, "/Info 150 0 R"),
+            revised(&signed, &[(200, &held)], "/Info 150 0 R"),
+        ] {
+            assert_eq!(report(&dir, &pdf)["verdict"], "indeterminate", "{stray}");
+        }
+    }
+    let page = format!("3 0 << {} >>", PAGE.replace("4 0 R", "6 0 R"));
+    for (kind, data) in [
+        ("ObjStm /N 1 /First 4", &page[..]),
+        ("XRef /Root 6 0 R", ""),
+    ] {
+        let stream = format!(
+            "<< /Type /{kind} /Length {} >>\nstream\n{data}\nendstream",
+            data.len()
+        );
+        let pdf = revised(&signed, &[(200, &stream)], "");
+        assert_eq!(report(&dir, &pdf)["verdict"], "indeterminate", "{kind}");
+    }
+    // What a signer signed is that signer's own affair.
+    let loose = [&signed[..], b"150 0 obj 1 endobj\n"].concat();
+    dir.write("loose", revised(&loose, &unused, ""));
+    dir.ok("sign-pdf --key other --cert other.cert loose -o twice");
+    let report = report(
+        &dir,
+        &revised(&dir.read("twice"), &[(300, "(a trailer)")], ""),
+    );
+    assert_eq!(
+        [0, 1].map(|at| &report["signers"][at]["verdict"]),
+        ["indeterminate", "passed"]
+    );
+}
+
+/// The document with these objects, signed. Its signature's field is object 101.
+fn signed_with(dir: &Scratch, objects: &[(u32, &str)]) -> Vec<u8> {
+    dir.write("in", revised(&document(""), objects, ""));
+    dir.ok(&format!("{SIGN} in -o -"))
+}
+
+#[test]
+fn an_integer_is_not_a_real_number() {
+    let dir = prepared("K-233");
+    let page = |rest: &str| format!("<< {PAGE} {rest} >>");
+    let signed = signed_with(&dir, &[(3, &page("/Rotate 90 /CropBox [0 0 500 800]"))]);
+    for (rest, verdict) in [
+        ("/Rotate 90 /CropBox [0.0 0.0 500.0 800.0]", "passed"),
+        ("/Rotate 90.0 /CropBox [0 0 500 800]", "indeterminate"),
+        ("/Rotate 90 /CropBox [0 0 500 800.5]", "failed"),
+    ] {
+        let pdf = revised(
+            &signed,
+            &[(3, &page(&format!("{rest} /Annots [101 0 R]")))],
+            "",
+        );
+        assert_eq!(report(&dir, &pdf)["verdict"], verdict, "{rest}");
+    }
+    // Signing writes the page again, with its numbers as they were.
+    let signed = signed_with(&dir, &[(3, &page("/Rotate 90.0"))]);
+    assert_eq!(
+        last(&String::from_utf8_lossy(&signed), "/Rotate"),
+        Some("90.0")
+    );
+}
+
+#[test]
+fn what_is_drawn_cannot_pass_for_what_may_change() {
+    let dir = prepared("K-233");
+    let page = |fonts| format!("<< {} >>", PAGE.replace("<< /F 5 0 R >>", fonts));
+    for fonts in [
+        "<< /FT /Sig /Lock 5 0 R >>",
+        "<< /Type /Page /Tabs 5 0 R >>",
+    ] {
+        let signed = signed_with(&dir, &[(3, &page("7 0 R")), (7, fonts)]);
+        let pdf = revised(&signed, &[(7, &fonts.replace("5 0", "6 0"))], "");
+        assert_eq!(report(&dir, &pdf)["verdict"], "failed", "{fonts}");
+    }
+    let signed = signed_with(&dir, &[(3, &page("1 0 R"))]);
+    let catalog = "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [101 0 R] /SigFlags 3 >> /DSS 5 0 R >>";
+    assert_eq!(
+        report(&dir, &revised(&signed, &[(1, catalog)], ""))["verdict"],
+        "failed"
+    );
+
+    // A text field takes the value of the field above it.
+    let above = |rest| format!("<< /FT /Sig /T (a) /Kids [8 0 R] {rest} >>");
+    let signed = signed_with(
+        &dir,
+        &[
+            (3, &format!("<< {PAGE} /Annots [8 0 R] >>")),
+            (7, &above("")),
+            (
+                8,
+                "<< /Subtype /Widget /FT /Tx /Parent 7 0 R /Rect [0 0 99 99] >>",
+            ),
+        ],
+    );
+    let pdf = revised(&signed, &[(7, &above("/V (900)"))], "");
+    assert_eq!(report(&dir, &pdf)["verdict"], "failed");
+}
+
+#[test]
+fn a_new_field_is_judged_with_those_below_it() {
+    let dir = prepared("K-233");
+    let catalog =
+        "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [101 0 R 102 0 R] /SigFlags 3 >> >>";
+    for (above, below, verdict) in [
+        ("", "Sig", "passed"),
+        ("", "Tx", "failed"),
+        ("/FT /Sig", "Tx", "failed"),
+    ] {
+        let above = format!("<< {above} /T (a) /Kids [103 0 R] >>");
+        let below = format!("<< /FT /{below} /T (b) /Parent 102 0 R >>");
+        let pdf = revised(
+            &dir.read("signed"),
+            &[(1, catalog), (102, &above), (103, &below)],
+            "",
+        );
+        assert_eq!(report(&dir, &pdf)["verdict"], verdict, "{above} {below}");
+    }
+}
+
+#[test]
+fn a_later_signer_s_visible_signature_is_reported() {
+    let dir = prepared("K-233");
+    let twice = dir.ok("sign-pdf --key other --cert other.cert signed -o -");
+    let mut pdf = String::from_utf8(twice).unwrap();
+    assert!(
+        !report(&dir, pdf.as_bytes())
+            .to_string()
+            .contains("part-not-signed")
+    );
+    let at = pdf.rfind("/Rect [0 0 0 0]").unwrap();
+    pdf.replace_range(at..at + 15, "/Rect [0 0 9 9]");
+    let start = pdf.rfind("/Contents <").unwrap() + 10;
+    let end = start + pdf[start..].find('>').unwrap();
+    dir.write("part", [&pdf[..start], &pdf[end + 1..]].concat());
+    let message = dir.ok("sign-cms --key other --cert other.cert --detached part -o -");
+    let (message, room) = (bincurve_testkit::to_hex(&message), end - start - 1);
+    pdf.replace_range(start + 1..end, &format!("{message:0<room$}"));
+    let report = report(&dir, pdf.as_bytes());
+    assert_eq!(report["verdict"], "passed");
+    assert_eq!(
+        [0, 1].map(|at| report["signers"][at]
+            .to_string()
+            .contains("may hide part of a page")),
+        [true, false]
+    );
+}
+
+#[test]
+fn no_signer_is_added_who_would_put_another_in_doubt() {
+    let dir = prepared("K-233");
+    let damaged = signed_with(&dir, &[(5, "<< /Type /Font")]);
+    assert_eq!(report(&dir, &damaged)["verdict"], "passed");
+    dir.refused(&format!("{SIGN} checked -o out"), "would break");
+    let lock = "<< /FT /Sig /T (a) /V 100 0 R /Lock << /Action /All /P 1 >> >>";
+    dir.write("locked", revised(&dir.read("signed"), &[(101, lock)], ""));
+    dir.refused(&format!("{SIGN} locked -o out"), "no more signatures");
+    assert!(!dir.path("out").exists());
+}
+
 /// `pdf` with an object stream, number 110, that holds `member` as object 3, and the offset of a
 /// stream of cross-references that says so.
 fn packed(pdf: &[u8], member: &str) -> (Vec<u8>, usize) {

@@ -117,7 +117,7 @@ fn append(
     }
     file.settle()?;
     let mut pdf = Pdf::open(file.seekable()?)?;
-    change(&mut pdf)?;
+    pades::harmlessly(&mut pdf, change)?;
     Ok(pdf
         .bytes
         .stream(0..pdf.bytes.len(), &mut |piece| out.write_all(piece))?)

@@ -5,12 +5,14 @@
 //! differ only by a new signature's field.
 
 use alloc::borrow::Cow;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::fields::{self, Field};
-use super::pdf::{Dict, Entry, Pdf, Result, Value, View};
+use super::pdf::{Dict, Entry, Pdf, Result, Section, Value, View};
 use super::reach::{Reach, Role, UNSEEN};
+use super::strays;
 use crate::Error;
 use crate::format::Failure;
 use crate::limits::MAX_PDF_DEPTH;
@@ -19,14 +21,37 @@ use crate::limits::MAX_PDF_DEPTH;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
     Allowed,
+    /// A later signer's own signature is drawn on a page.
+    Drawn,
     /// It cannot be told whether a reader would see the same.
     Unclear(&'static str),
     Altered(&'static str),
 }
 
-use Change::{Allowed, Altered, Unclear};
+use Change::{Allowed, Altered, Drawn, Unclear};
 
 const CONTENT: Change = Altered("a page, its content or a field was changed");
+const UNLISTED: Change = Unclear("it holds objects that its cross-references do not list");
+
+/// The keys of lengths and fractions, which writers spell as `1` or `1.0` as they please.
+const MEASURES: [&str; 16] = [
+    "MediaBox",
+    "CropBox",
+    "BleedBox",
+    "TrimBox",
+    "ArtBox",
+    "BBox",
+    "Rect",
+    "Matrix",
+    "UserUnit",
+    "Border",
+    "C",
+    "CA",
+    "ca",
+    "LW",
+    "Dest",
+    "OpenAction",
+];
 
 /// For each of `fields`, the worst that the revisions after it do.
 pub(super) fn after_each(pdf: &Pdf, fields: &[Field]) -> Result<Vec<Change>> {
@@ -39,7 +64,9 @@ pub(super) fn after_each(pdf: &Pdf, fields: &[Field]) -> Result<Vec<Change>> {
     let first = covers
         .filter_map(|cover| Some((cover.section?, cover.end)))
         .min();
-    if let Some((first, _)) = first.filter(|first| first.1 < len) {
+    let mut stray = None;
+    if let Some((first, end)) = first.filter(|first| first.1 < len) {
+        stray = strays::last(pdf, end)?;
         match each_revision(pdf, fields, first, &mut after) {
             Err(Failure::Input(Error::Malformed { reason, .. })) => {
                 after[count - 1] = after[count - 1].max(Unclear(reason));
@@ -56,7 +83,11 @@ pub(super) fn after_each(pdf: &Pdf, fields: &[Field]) -> Result<Vec<Change>> {
             after[at]
         }),
     };
-    Ok(fields.iter().map(of).collect())
+    let with_strays = |field: &Field| match &field.cover {
+        Some(cover) if stray > Some(cover.end) => of(field).max(UNLISTED),
+        _ => of(field),
+    };
+    Ok(fields.iter().map(with_strays).collect())
 }
 
 /// Puts in `after[n]` what the section after the nth does.
@@ -100,6 +131,12 @@ fn follow<'v>(view: View, value: &'v Value) -> Result<Cow<'v, Value>> {
     }
 }
 
+/// Some writers keep fractions in 32 bits.
+fn is_near(a: &Value, b: &Value) -> bool {
+    let both = a.as_f64().zip(b.as_f64());
+    both.is_some_and(|(a, b)| a == b || a as f32 == b as f32 && a.abs() < 1e6)
+}
+
 struct Revision<'p, 'a> {
     old: View<'p, 'a>,
     new: View<'p, 'a>,
@@ -126,6 +163,11 @@ impl Revision<'_, '_> {
         if signed.any(|field| !field.is_time_stamp()) && fields::is_sealed(old)? {
             worst = worst.max(Altered("it was certified to take no more signatures"));
         }
+        // A stream of cross-references need not list itself, and so may have any number.
+        let own = section.stream().map(|at| new.pdf.header(at)).transpose()?;
+        if own.flatten().is_some_and(|own| reach.role(own.0).is_some()) {
+            worst = worst.max(UNLISTED);
+        }
         let mut rows = section.entries.clone();
         rows.sort_by_key(|row| row.0);
         let mut rewritten = Vec::new();
@@ -141,6 +183,14 @@ impl Revision<'_, '_> {
             }
             // A viewer that cannot read an object rebuilds the table, and may then find others.
             let after = new.object(number)?;
+            let kind = new.at(&after, &["Type"])?;
+            let mut streams = new.pdf.sections.iter().filter_map(Section::stream);
+            let is_here = |own| matches!(entry, Entry::At { offset, .. } if offset == own);
+            if kind.is("XRef") && !streams.any(is_here)
+                || kind.is("ObjStm") && !new.lists_members(number)?
+            {
+                worst = worst.max(UNLISTED);
+            }
             let Some(role) = reach.role(number) else {
                 continue;
             };
@@ -162,7 +212,7 @@ impl Revision<'_, '_> {
     }
 
     fn object(&self, number: u32, role: Role, before: &Value, after: &Value) -> Result<Change> {
-        if self.same(before, after, MAX_PDF_DEPTH)? {
+        if self.same(before, after)? {
             return Ok(Allowed);
         }
         let is_root = |view: View| {
@@ -178,6 +228,7 @@ impl Revision<'_, '_> {
             Role::Support => Ok(Unclear(
                 "it changes the form's fonts or the document's tags",
             )),
+            Role::Names => Ok(CONTENT),
             _ if before.get("Type").is("Page") => {
                 let rest = self.same_but(before, after, &["Annots", "Tabs"])?;
                 Ok(rest.max(self.list(before.get("Annots"), after.get("Annots"))?))
@@ -186,7 +237,7 @@ impl Revision<'_, '_> {
                 let free = ["V", "AP", "F", "Ff", "DA", "MK", "Lock", "AS"];
                 Ok(self
                     .same_but(before, after, &free)?
-                    .max(self.widget(Some(number), after)?))
+                    .max(self.field(&Value::Ref((number, 0)))?))
             }
             _ => Ok(CONTENT),
         }
@@ -207,14 +258,11 @@ impl Revision<'_, '_> {
         // The defaults of a form show only in fields that are not for signatures.
         let mut are_defaults_same = true;
         for key in &free[2..] {
-            are_defaults_same &= self.same(before.get(key), after.get(key), MAX_PDF_DEPTH)?;
+            are_defaults_same &= self.same(before.get(key), after.get(key))?;
         }
-        if !are_defaults_same {
+        if !are_defaults_same && !self.only_adds_fonts(&before, &after)? {
             fields::visit(self.old, &mut |_, field, is_signature| {
-                if !is_signature
-                    && field.dict().has("FT")
-                    && !self.only_adds_fonts(&before, &after)?
-                {
+                if !is_signature && field.dict().has("FT") {
                     worst = worst.max(Unclear("it changes how the form's fields are drawn"));
                 }
                 Ok(())
@@ -228,7 +276,8 @@ impl Revision<'_, '_> {
             self.old.at(before, &["DR", "Font"])?,
             self.new.at(after, &["DR", "Font"])?,
         );
-        let kept = old.dict().0.iter().all(|font| new.dict().0.contains(font));
+        let fonts = BTreeMap::from_iter(new.dict().0.iter().map(|font| (&font.0, &font.1)));
+        let kept = (old.dict().0.iter()).all(|font| fonts.get(&font.0) == Some(&&font.1));
         let same = |key| before.get(key) == after.get(key);
         Ok(kept && !new.dict().repeats_a_key() && same("DA") && same("NeedAppearances"))
     }
@@ -248,16 +297,10 @@ impl Revision<'_, '_> {
         let (mut kept, mut worst) = (before.items().iter().peekable(), Allowed);
         for item in after.items() {
             match kept.peek() {
-                Some(old)
-                    if *old == item
-                        || old.as_ref().is_none() && self.same(old, item, MAX_PDF_DEPTH)? =>
-                {
+                Some(old) if *old == item || old.as_ref().is_none() && self.same(old, item)? => {
                     kept.next();
                 }
-                _ => {
-                    worst = worst
-                        .max(self.widget(item.as_ref().map(|id| id.0), &*self.new.resolve(item)?)?)
-                }
+                _ => worst = worst.max(self.field(item)?),
             }
         }
         Ok(kept
@@ -272,7 +315,29 @@ impl Revision<'_, '_> {
         })
     }
 
-    /// A new or newly signed field or widget. Only a signer of this very revision may show anything:
+    /// A new or newly signed field, with all that is below it and so takes its value.
+    fn field(&self, top: &Value) -> Result<Change> {
+        let (mut waiting, mut seen, mut worst) = (vec![top.clone()], BTreeSet::new(), Allowed);
+        while let Some(item) = waiting.pop() {
+            let number = item.as_ref().map(|id| id.0);
+            if number.is_some_and(|number| !seen.insert(number)) {
+                continue;
+            }
+            let field = self.new.resolve(&item)?;
+            let kids = field.get("Kids");
+            // The `a` of a field that is named `a.b`.
+            let is_of_group = |key: &[u8]| matches!(key, b"T" | b"Kids" | b"Parent");
+            if *kids == Value::Null || !field.dict().0.iter().all(|entry| is_of_group(&entry.0)) {
+                worst = worst.max(self.widget(number, &field)?);
+            }
+            if kids.as_ref().is_none_or(|id| seen.insert(id.0)) {
+                waiting.extend_from_slice(self.new.resolve(kids)?.items());
+            }
+        }
+        Ok(worst)
+    }
+
+    /// One field or widget of those. Only a signer of this very revision may show anything:
     /// an empty field needs no key, and nor does a time-stamp.
     fn widget(&self, number: Option<u32>, widget: &Value) -> Result<Change> {
         let kind = self.new.at(widget, &["Subtype"])?;
@@ -287,11 +352,11 @@ impl Revision<'_, '_> {
         }
         let mut corners = Vec::new();
         for corner in self.new.at(widget, &["Rect"])?.items() {
-            corners.push(self.new.resolve(corner)?.into_owned());
+            corners.push(self.new.resolve(corner)?.as_f64());
         }
         let is_invisible = match &corners[..] {
             [] => !widget.dict().has("AP") && !widget.dict().has("MK"),
-            [left, bottom, right, top] => left == right || bottom == top,
+            [Some(left), Some(bottom), Some(right), Some(top)] => left == right || bottom == top,
             _ => false,
         };
         let owners = [number, widget.get("Parent").as_ref().map(|id| id.0)];
@@ -299,9 +364,10 @@ impl Revision<'_, '_> {
             let is_new = field.section() == Some(self.new.section) && !field.is_time_stamp();
             is_new && field.number.is_some() && owners.contains(&field.number)
         });
-        Ok(match is_invisible || is_signed {
-            true => Allowed,
-            false => Unclear("it adds a visible field that no signer signed"),
+        Ok(match (is_invisible, is_signed) {
+            (true, _) => Allowed,
+            (false, true) => Drawn,
+            (false, false) => Unclear("it adds a visible field that no signer signed"),
         })
     }
 
@@ -314,9 +380,8 @@ impl Revision<'_, '_> {
             Value::Dict(Dict(entries.filter(is_fixed).cloned().collect()))
         };
         let is_dict = |value: &Value| matches!(value, Value::Null | Value::Dict(_));
-        let is_same = is_dict(before)
-            && is_dict(after)
-            && self.same(&rest(before), &rest(after), MAX_PDF_DEPTH)?;
+        let is_same =
+            is_dict(before) && is_dict(after) && self.same(&rest(before), &rest(after))?;
         Ok(match is_same {
             true if after.dict().repeats_a_key() => Unclear("a dictionary has a key twice"),
             true => Allowed,
@@ -325,7 +390,17 @@ impl Revision<'_, '_> {
     }
 
     /// Two references to one object are the same: a change to that object is judged by itself.
-    fn same(&self, before: &Value, after: &Value, depth: usize) -> Result<bool> {
+    fn same(&self, before: &Value, after: &Value) -> Result<bool> {
+        self.same_under(b"", (before, after), MAX_PDF_DEPTH)
+    }
+
+    /// `key` is that under which they stand, or the array that holds them.
+    fn same_under(
+        &self,
+        key: &[u8],
+        (before, after): (&Value, &Value),
+        depth: usize,
+    ) -> Result<bool> {
         if before == after || depth == 0 {
             return Ok(before == after);
         }
@@ -336,9 +411,9 @@ impl Revision<'_, '_> {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
         };
-        let all = |a: &[Value], b: &[Value]| -> Result<bool> {
-            for (a, b) in a.iter().zip(b) {
-                if !self.same(a, b, depth - 1)? {
+        let all = |keys: &[Vec<u8>], a: &[Value], b: &[Value]| -> Result<bool> {
+            for (at, pair) in a.iter().zip(b).enumerate() {
+                if !self.same_under(keys.get(at).map_or(key, |own| own), pair, depth - 1)? {
                     return Ok(false);
                 }
             }
@@ -347,14 +422,18 @@ impl Revision<'_, '_> {
         let dicts = |a: &Dict, b: &Dict| {
             let is_clear = a == b || !a.repeats_a_key() && !b.repeats_a_key();
             let (a, b) = (entries(a), entries(b));
-            Ok::<_, Failure>(is_clear && a.0 == b.0 && all(&a.1, &b.1)?)
+            Ok::<_, Failure>(is_clear && a.0 == b.0 && all(&a.0, &a.1, &b.1)?)
         };
         Ok(match (&*before, &*after) {
-            // Some writers keep fractions in 32 bits.
-            (Value::Number(a), Value::Number(b)) => {
-                a == b || *a as f32 == *b as f32 && a.abs() < 1e6
+            (Value::Real(_), Value::Real(_)) => before == after || is_near(&before, &after),
+            (Value::Real(_), _) | (_, Value::Real(_)) if is_near(&before, &after) => {
+                if !MEASURES.iter().any(|each| each.as_bytes() == key) {
+                    let reason = "it writes a number with a point that had none, or the reverse";
+                    return Err(Error::malformed("PDF", reason).into());
+                }
+                true
             }
-            (Value::Array(a), Value::Array(b)) => all(a, b)?,
+            (Value::Array(a), Value::Array(b)) => all(&[], a, b)?,
             (Value::Dict(a), Value::Dict(b)) => dicts(a, b)?,
             (Value::Stream(a, here), Value::Stream(b, there)) => {
                 let bytes = &self.new.pdf.bytes;

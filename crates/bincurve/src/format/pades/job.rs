@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::changes::{self, Change};
+use super::fields;
 use super::pdf::{Pdf, Result};
 use super::read::Signed;
 use super::write::{self, TOKEN_ROOM};
@@ -13,6 +15,26 @@ use crate::path::{Code, Finding};
 use crate::standing::Level;
 use crate::x509::material::Material;
 use crate::{Certificate, Error, Hash};
+
+/// Runs a job, and refuses if a signer would then be doubted who was not, or who is new. Behind
+/// a damaged object, for one, nobody can tell what a later revision changes.
+pub(crate) fn harmlessly(pdf: &mut Pdf, job: impl FnOnce(&mut Pdf) -> Result<()>) -> Result<()> {
+    let doubts = |pdf: &Pdf| -> Result<Vec<_>> {
+        let fields = fields::signed(pdf)?;
+        let changes = changes::after_each(pdf, &fields)?.into_iter().zip(fields);
+        let doubt = |(change, field): (_, fields::Field)| match change {
+            Change::Unclear(how) | Change::Altered(how) => field.cover.map(|_| how),
+            Change::Allowed | Change::Drawn => None,
+        };
+        Ok(changes.filter_map(doubt).collect())
+    };
+    let before = doubts(pdf)?.len();
+    job(pdf)?;
+    let new = doubts(pdf)?.get(before).copied();
+    new.map_or(Ok(()), |how| {
+        Err(Finding::new(Code::WouldBreak).with(how).into())
+    })
+}
 
 /// Appends a signature at the job's level. `why` is its reason and its location.
 pub(crate) fn sign(

@@ -6,8 +6,9 @@ mod job;
 mod pdf;
 mod reach;
 mod read;
+mod strays;
 mod write;
 
-pub(crate) use self::job::{extend, sign};
+pub(crate) use self::job::{extend, harmlessly, sign};
 pub(crate) use self::pdf::Pdf;
 pub(crate) use self::read::Signed;

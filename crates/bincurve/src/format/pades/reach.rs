@@ -8,6 +8,19 @@ use super::pdf::{Entry, Result, Value, View};
 /// The catalog's keys for what is never shown: validation data, metadata and versions.
 pub(super) const UNSEEN: [&str; 4] = ["DSS", "Metadata", "Extensions", "Version"];
 
+/// The keys of the dictionaries that are [`Role::Names`].
+const NAMED: [&str; 9] = [
+    "Font",
+    "XObject",
+    "ExtGState",
+    "ColorSpace",
+    "Pattern",
+    "Shading",
+    "Properties",
+    "CharProcs",
+    "N",
+];
+
 /// What an object is used as.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -19,6 +32,9 @@ pub(super) enum Role {
     Support,
     /// Anything else, and whatever has several uses.
     Fixed,
+    /// Fonts, images or the like, by the names under which they are drawn. Every key of it shows,
+    /// even if it also passes for a page, a field or the catalog.
+    Names,
 }
 
 /// The objects that the catalog leads to, including those that are referred to and missing.
@@ -53,6 +69,8 @@ impl Reach {
                 },
             };
             let role = match self.role(number) {
+                Some(Role::Names) => continue,
+                _ if role == Role::Names => role,
                 None | Some(Role::Support) if self.role(number) != Some(role) => role,
                 // A certifying signature refers to the catalog.
                 Some(Role::Form | Role::List)
@@ -94,6 +112,8 @@ fn references(value: &Value, role: Role, out: &mut Vec<(u32, Role)>) {
             (Role::Catalog, b"AcroForm") => Role::Form,
             (Role::Catalog, b"StructTreeRoot") | (Role::Form, b"DR") => Role::Support,
             (Role::Form, b"Fields") | (Role::Fixed, b"Annots") => Role::List,
+            (Role::Support, _) => role,
+            _ if NAMED.iter().any(|name| name.as_bytes() == key) => Role::Names,
             _ => inner,
         };
         references(value, role, out);

@@ -299,6 +299,10 @@ impl Part {
             (None, _) => Some(Finding::new(Code::ByteRange)),
             (_, Change::Altered(how)) => Some(Finding::new(Code::ChangedAfterSigning).with(how)),
             (_, Change::Unclear(how)) => Some(Finding::new(Code::ChangeUnclear).with(how)),
+            (_, Change::Drawn) => Some(
+                Finding::new(Code::PartNotSigned)
+                    .with("a later signer's visible signature, which may hide part of a page"),
+            ),
             (_, Change::Allowed) => None,
         }
     }

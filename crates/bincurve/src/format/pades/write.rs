@@ -85,12 +85,14 @@ pub(super) fn add_field(
     fill: impl FnOnce(Vec<(Hash, crate::Bytes)>) -> Result<Vec<u8>>,
 ) -> Result<()> {
     let view = pdf.latest();
-    if dict.get("Type").is("Sig") && fields::is_sealed(view)? {
-        return Err(Finding::new(Code::PdfCertified).into());
-    }
+    let mut is_sealed = fields::is_sealed(view)?;
     let (mut names, mut count) = (BTreeSet::new(), 1);
     fields::visit(view, &mut |_, field, is_signature| {
-        count += usize::from(is_signature && field.dict().has("V"));
+        if is_signature && field.dict().has("V") {
+            count += 1;
+            // Acrobat's "Lock document after signing".
+            is_sealed |= view.at(field, &["Lock", "P"])?.as_u64() == Some(1);
+        }
         // The digits tell the names apart, in whichever encoding they are.
         let name = view.at(field, &["T"])?;
         names.insert(Vec::from_iter(
@@ -98,6 +100,9 @@ pub(super) fn add_field(
         ));
         Ok(())
     })?;
+    if is_sealed && dict.get("Type").is("Sig") {
+        return Err(Finding::new(Code::PdfCertified).into());
+    }
     fields::check_count(count)?;
     let mut free = (1..).map(|number: usize| format!("Signature{number}"));
     let name = free

@@ -32,7 +32,30 @@ struct Unpacked(Vec<u8>, Vec<(u64, u64)>);
 #[derive(Default)]
 pub(super) struct Cache(BTreeMap<u64, Rc<Unpacked>>, usize);
 
+/// The least that reading a member of an object stream counts for, however short it is.
+const MEMBER_WORK: usize = 256;
+
+/// Reads `1 0 obj`.
+fn header(reader: &mut Reader) -> Option<Id> {
+    let id = (
+        unsigned(reader)?.try_into().ok()?,
+        unsigned(reader)?.try_into().ok()?,
+    );
+    word(reader, b"obj").then_some(id)
+}
+
 impl Pdf<'_> {
+    /// The number in the `1 0 obj` at `offset` and where that ends, unless it is part of a `21 0 obj`.
+    pub fn header(&self, offset: u64) -> Result<Option<(u32, u64)>> {
+        let around = self
+            .bytes
+            .read(offset.saturating_sub(1)..offset.saturating_add(1))?;
+        let found = self.bytes.parse(offset, |reader| {
+            Some((header(reader)?.0, offset + reader.offset() as u64))
+        })?;
+        Ok(found.filter(|_| !around.iter().all(u8::is_ascii_digit)))
+    }
+
     /// `length` gives the number that a stream's /Length stands for.
     pub(super) fn read_object(
         &self,
@@ -40,11 +63,7 @@ impl Pdf<'_> {
         length: &dyn Fn(&Value) -> Result<Option<u64>>,
     ) -> Result<Option<Placed>> {
         let head = self.bytes.parse(offset, |reader| {
-            let id = (
-                unsigned(reader)?.try_into().ok()?,
-                unsigned(reader)?.try_into().ok()?,
-            );
-            word(reader, b"obj").then_some(())?;
+            let id = header(reader)?;
             let value = if word(reader, b"endobj") {
                 None
             } else {
@@ -216,8 +235,7 @@ impl<'p> View<'p, '_> {
         let Entry::At { offset, .. } = self.entry(stream) else {
             return Err(Error::malformed("PDF", UNREADABLE).into());
         };
-        let cached = self.pdf.unpacked.borrow().0.get(&offset).cloned();
-        let unpacked = cached.map_or_else(|| self.unpack_members(stream, offset), Ok)?;
+        let unpacked = self.unpack_members(stream, offset)?;
         let member = unpacked
             .1
             .get(index as usize)
@@ -225,10 +243,25 @@ impl<'p> View<'p, '_> {
         let data = member.and_then(|member| unpacked.0.get(usize::try_from(member.1).ok()?..));
         let mut reader = Reader::new(data.unwrap_or_default());
         let value = Value::read(&mut reader).ok_or(malformed(UNREADABLE, offset))?;
-        self.pdf.bytes.spend(reader.offset()).map(|()| value)
+        (self.pdf.bytes.spend(reader.offset().max(MEMBER_WORK))).map(|()| value)
+    }
+
+    /// Whether each member of the object stream of this number is listed as being there.
+    pub fn lists_members(self, stream: u32) -> Result<bool> {
+        let Entry::At { offset, .. } = self.entry(stream) else {
+            return Ok(false);
+        };
+        let unpacked = self.unpack_members(stream, offset)?;
+        Ok(unpacked.1.iter().zip(0..).all(|(member, index)| {
+            u32::try_from(member.0)
+                .is_ok_and(|number| self.entry(number) == Entry::Packed { stream, index })
+        }))
     }
 
     fn unpack_members(self, stream: u32, offset: u64) -> Result<Rc<Unpacked>> {
+        if let Some(cached) = self.pdf.unpacked.borrow().0.get(&offset) {
+            return Ok(cached.clone());
+        }
         let stream = self
             .placed(stream, false)?
             .map(|placed| placed.value)

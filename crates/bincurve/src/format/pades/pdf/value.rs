@@ -18,7 +18,9 @@ pub(crate) enum Value {
     #[default]
     Null,
     Bool(bool),
-    Number(f64),
+    Integer(i64),
+    /// As it is written. Viewers pass over `90.0` where they expect `90`.
+    Real(String),
     String(Vec<u8>),
     Name(Vec<u8>),
     Array(Vec<Value>),
@@ -64,7 +66,7 @@ impl Value {
     }
 
     pub fn integer(number: u64) -> Self {
-        Self::Number(number as f64)
+        Self::Integer(number as i64)
     }
 
     /// A text string: ASCII as it is, and anything else in UTF-16.
@@ -85,7 +87,15 @@ impl Value {
 
     pub fn as_u64(&self) -> Option<u64> {
         match *self {
-            Self::Number(number) if number as u64 as f64 == number => Some(number as u64),
+            Self::Integer(number) => number.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Integer(number) => Some(*number as f64),
+            Self::Real(text) => text.parse().ok(),
             _ => None,
         }
     }
@@ -149,7 +159,7 @@ impl Value {
             }
             return Some(Self::Array(items));
         }
-        let first = reader.peek_byte()?;
+        let (first, start) = (reader.peek_byte()?, reader.offset());
         if !first.is_ascii_digit() && !b"+-./<(ntf".contains(&first) {
             return None;
         }
@@ -158,7 +168,10 @@ impl Value {
                 MaybeRef::Ref(id) => Self::Ref((id.obj_number, id.gen_number.try_into().ok()?)),
                 MaybeRef::NotRef(Object::Null(_)) => Self::Null,
                 MaybeRef::NotRef(Object::Boolean(value)) => Self::Bool(value),
-                MaybeRef::NotRef(Object::Number(value)) => Self::Number(value.as_f64()),
+                MaybeRef::NotRef(Object::Number(_)) => {
+                    let text = str::from_utf8(reader.range(start..reader.offset())?).ok()?;
+                    (text.parse()).map_or_else(|_| Self::Real(text.into()), Self::Integer)
+                }
                 MaybeRef::NotRef(Object::String(value)) => Self::String(value.to_vec()),
                 MaybeRef::NotRef(Object::Name(value)) => Self::Name(value.to_vec()),
                 MaybeRef::NotRef(_) => return None,
@@ -179,7 +192,8 @@ impl Value {
         match self {
             Self::Null => "null".into(),
             Self::Bool(value) => format!("{value}"),
-            Self::Number(value) => format!("{value}"),
+            Self::Integer(value) => format!("{value}"),
+            Self::Real(text) => text.clone(),
             Self::String(bytes) => match str::from_utf8(bytes) {
                 Ok(text)
                     if text

@@ -47,6 +47,14 @@ pub(crate) struct Section {
     pub entries: Vec<(u32, Entry)>,
 }
 
+impl Section {
+    /// The offset of its stream of cross-references, if it is one or has one.
+    pub fn stream(&self) -> Option<u64> {
+        let hybrid = || self.trailer.get("XRefStm").as_u64();
+        self.is_stream.then_some(self.offset).or_else(hybrid)
+    }
+}
+
 /// Where the revision that ends `bytes` has its cross-references, and where its marker ends.
 pub(super) fn marker(bytes: &[u8]) -> Option<(u64, usize)> {
     let start = bytes.windows(9).rposition(|text| text == b"startxref")?;
