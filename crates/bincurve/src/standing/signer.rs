@@ -9,7 +9,7 @@ use crate::cms::time_stamp::TimeStamp;
 use crate::path::finding::tidy;
 use crate::path::question::Moment;
 use crate::path::rules::Use;
-use crate::path::run::{Existence, Run};
+use crate::path::run::Run;
 use crate::path::search::Path;
 use crate::path::{Code, Effect, Finding, Role, Verdict};
 use crate::x509::proof::{Checked, Hint, Proof};
@@ -263,15 +263,21 @@ impl Run<'_, '_> {
         preferred: &[Certificate],
         relied_on: &mut Vec<Path>,
     ) -> SignerReport {
-        let (mut report, path) = self.judge_stamp(stamp, preferred, Existence::at(self.now));
+        // Each archive time-stamp of such a claim is over its token.
+        let mut archives = Vec::new();
+        let timeline = self.judge_stamps(claim, &mut archives);
+        let (mut report, path) = self.judge_covered(stamp, preferred, archives.iter());
         report.level = claim.level;
+        report.archive_time_stamp = timeline.earliest(Role::ArchiveTimeStamp);
         report
             .findings
             .extend(claim.findings.iter().chain(&claim.caveats).cloned());
-        if Verdict::of(&report.findings) == Verdict::Passed {
+        let stands = Verdict::of(&report.findings) == Verdict::Passed;
+        if stands {
             report.time_stamp = report.validation_time;
             relied_on.extend(path);
         }
+        timeline.finish(stands, &mut report.findings, relied_on);
         report
     }
 }

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::SignerReport;
 use super::claim::{Claim, Stamp};
 use crate::path::question::Moment;
 use crate::path::run::{Existence, Run};
 use crate::path::search::Path;
 use crate::path::{Code, Effect, Finding, Role, Verdict};
-use crate::{Error, Time};
+use crate::{Certificate, Error, Time};
 
 /// An archive time-stamp that passes, and by when it shows what it covers to have existed.
 #[derive(Clone, Copy)]
@@ -85,25 +86,7 @@ impl Run<'_, '_> {
                 stamp.role == Role::ContentTimeStamp && *i >= inherited
                     || covers(archive.stamp, stamp)
             });
-            let existence = around.fold(Existence::at(self.now), |all, (_, archive)| {
-                all.min(archive.existence)
-            });
-            if let Some(token) = stamp
-                .token
-                .as_ref()
-                .ok()
-                .filter(|_| existence.time < self.now)
-            {
-                let inside = token.data.material();
-                let has = |der: &[u8]| {
-                    inside.crls.iter().any(|crl| crl.as_der() == der)
-                        || inside.responses.iter().any(|each| each.as_der() == der)
-                };
-                if !(inside.crls.is_empty() && inside.responses.is_empty()) {
-                    self.prove(&has, existence);
-                }
-            }
-            let (report, path) = self.judge_stamp(stamp, &[], existence);
+            let (report, path) = self.judge_covered(stamp, &[], around.map(|each| each.1));
             let judged = Judged {
                 role: stamp.role,
                 time: stamp.time().unwrap_or(Time::MIN),
@@ -135,6 +118,29 @@ impl Run<'_, '_> {
             (each.findings).extend(later.map(|(_, time)| Finding::new(Code::StampOrder).at(time)));
         }
         Timeline(all)
+    }
+
+    /// Judges a token that the archive time-stamps `around` it prolong.
+    pub(super) fn judge_covered<'r, 's: 'r, 'a: 's>(
+        &mut self,
+        stamp: &Stamp,
+        preferred: &[Certificate],
+        around: impl Iterator<Item = &'r Archive<'s, 'a>>,
+    ) -> (SignerReport, Option<Path>) {
+        let existence = around.fold(Existence::at(self.now), |all, archive| {
+            all.min(archive.existence)
+        });
+        if let Some(token) = (stamp.token.as_ref().ok()).filter(|_| existence.time < self.now) {
+            let inside = token.data.material();
+            let has = |der: &[u8]| {
+                inside.crls.iter().any(|crl| crl.as_der() == der)
+                    || inside.responses.iter().any(|each| each.as_der() == der)
+            };
+            if !(inside.crls.is_empty() && inside.responses.is_empty()) {
+                self.prove(&has, existence);
+            }
+        }
+        self.judge_stamp(stamp, preferred, existence)
     }
 }
 

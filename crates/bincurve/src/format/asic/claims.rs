@@ -135,7 +135,7 @@ impl Parts {
             let listed: BTreeSet<_> = archive.files.iter().map(|file| file.index).collect();
             let is_covered =
                 (files().chain(part.over).chain([part.entry])).all(|each| listed.contains(&each));
-            if let (Ok(stamp), Basis::Signature(_), true) =
+            if let (Ok(stamp), Basis::Signature(_) | Basis::Token(_), true) =
                 (&archive.read, &claim.basis, is_covered)
             {
                 let mut stamp = self.covering(stamp.clone(), &listed);

@@ -34,36 +34,50 @@ impl Holder {
             .format(SignatureFormat::Raw);
         self.key.sign(message, &options).unwrap().to_vec()
     }
+
+    /// The time-stamp token that answers a query.
+    pub fn token(&self, query: &[u8], time: &str) -> Vec<u8> {
+        let party = Party {
+            certificate: self.certificate.as_der(),
+            digest: |data| Hash::Gost34311.digest(data).unwrap().to_vec(),
+            sign: &|message| self.sign_raw(message),
+        };
+        party.token(query, time)
+    }
 }
 
 pub struct World {
     pub anna: Holder,
     pub borys: Holder,
-    stamper: Holder,
+    pub stamper: Holder,
+    /// A time-stamp server whose certificate expired at noon on the day before.
+    pub lapsed: Holder,
     /// The anchor with its CRL, and the anchor alone.
     trusts: [Trust; 2],
     /// Whether validation has the anchor alone.
     pub is_offline: bool,
+    /// Whether a time-stamp may stand in place of a signature.
+    pub allows_stamp: bool,
     now: Time,
 }
 
 impl World {
     pub fn new() -> Self {
         let now: Time = "2026-06-01".parse().unwrap();
-        let dates = || now.plus_days(-1)..=now.plus_days(1);
         let key =
             || SigningKey::generate(Scheme::Dstu4145, &crate::curve("dstu4145-m257-pb")).unwrap();
-        let draft = |name: &str, key: &SigningKey| {
-            CertificateBuilder::new(&name.parse().unwrap(), &key.verifying_key(), dates())
+        let draft = |name: &str, key: &SigningKey, hours: i64| {
+            let dates = now.plus_days(-1)..=now.plus_seconds(3600 * hours);
+            CertificateBuilder::new(&name.parse().unwrap(), &key.verifying_key(), dates)
         };
         let ca_key = key();
-        let ca = draft("CN=CA", &ca_key)
+        let ca = draft("CN=CA", &ca_key, 24)
             .ca(None)
             .self_signed(&ca_key, &mut OsRandom)
             .unwrap();
-        let issue = |name, usage| {
+        let issue = |name, usage, hours| {
             let key = key();
-            let certificate = draft(name, &key)
+            let certificate = draft(name, &key, hours)
                 .usage(usage)
                 .issue(&ca, &ca_key, &mut OsRandom)
                 .unwrap();
@@ -79,11 +93,13 @@ impl World {
                 .unwrap(),
         );
         Self {
-            anna: issue("CN=Ганна", Usage::Sign),
-            borys: issue("CN=Борис", Usage::Sign),
-            stamper: issue("CN=TSA", Usage::TimeStamping),
+            anna: issue("CN=Ганна", Usage::Sign, 24),
+            borys: issue("CN=Борис", Usage::Sign, 24),
+            stamper: issue("CN=TSA", Usage::TimeStamping, 24),
+            lapsed: issue("CN=Old TSA", Usage::TimeStamping, -12),
             trusts,
             is_offline: false,
+            allows_stamp: false,
             now,
         }
     }
@@ -93,15 +109,9 @@ impl World {
         &self,
         job: impl FnOnce(&mut Vec<u8>, &mut Network) -> Result<T, Failure>,
     ) -> Result<Vec<u8>, Failure> {
-        let party = Party {
-            certificate: self.stamper.certificate.as_der(),
-            digest: |data| Hash::Gost34311.digest(data).unwrap().to_vec(),
-            sign: &|message| self.stamper.sign_raw(message),
-        };
         let mut server = |request: &FetchRequest| {
-            Ok(stamp_reply(
-                &party.token(request.body().unwrap(), "20260601000000Z"),
-            ))
+            let query = request.body().unwrap();
+            Ok(stamp_reply(&self.stamper.token(query, "20260601000000Z")))
         };
         let mut out = Vec::new();
         job(
@@ -177,7 +187,7 @@ impl World {
 
     fn validate(&self, file: &[u8], content: Option<&[u8]>) -> Result<Validation, Failure> {
         let mut validate = Validate::new(&self.trusts[usize::from(self.is_offline)]);
-        validate.extract = true;
+        (validate.extract, validate.time_stamp) = (true, self.allows_stamp);
         let validation = validate.run(
             Source::bytes(file),
             content.map(Source::bytes),

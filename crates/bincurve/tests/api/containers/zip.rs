@@ -2,10 +2,11 @@
 
 use std::io::{Cursor, Read};
 
+use bincurve::Hash;
 use bincurve::pki::{Code, Level, Verdict};
-use bincurve_testkit::SeededRng;
+use bincurve_testkit::{SeededRng, hex};
 
-use super::world::{KINDS, World, between, edit};
+use super::world::{Holder, KINDS, World, base64, between, edit};
 
 type Entries = Vec<(Vec<u8>, Vec<u8>)>;
 
@@ -171,6 +172,67 @@ fn a_signer_joins_a_container_however_it_is_labelled() {
                 "{report}"
             );
         }
+    }
+}
+
+#[test]
+fn an_archive_time_stamp_prolongs_one_that_stands_alone() {
+    let digest = |data: &[u8]| Hash::Sha256.digest(data).unwrap();
+    let stamp = |server: &Holder, data: &[u8], time| {
+        let head = hex("30360201013031300d060960864801650304020105000420");
+        server.token(&[&head[..], &digest(data)].concat(), time)
+    };
+    let mut world = World::new();
+    let first = stamp(&world.lapsed, TEXT, "20260531060000Z");
+    let alone = vec![
+        entry("a.txt", TEXT),
+        entry("META-INF/timestamp.tst", &first),
+    ];
+    let archived = |world: &World, listed: &[(Vec<u8>, Vec<u8>)], time| {
+        let references = listed.iter().map(|(name, bytes)| {
+            format!(
+                "<DataObjectReference URI='{}'><ds:DigestMethod \
+                 Algorithm='http://www.w3.org/2001/04/xmlenc#sha256'/>\
+                 <ds:DigestValue>{}</ds:DigestValue></DataObjectReference>",
+                String::from_utf8_lossy(name),
+                base64(&digest(bytes)),
+            )
+        });
+        let manifest = format!(
+            "<ASiCManifest xmlns='http://uri.etsi.org/02918/v1.2.1#' \
+             xmlns:ds='http://www.w3.org/2000/09/xmldsig#'>\
+             <SigReference URI='META-INF/timestamp002.tst'/>{}</ASiCManifest>",
+            String::from_iter(references),
+        );
+        let token = stamp(&world.stamper, manifest.as_bytes(), time);
+        changed(&alone, |all| {
+            all.push(entry(
+                "META-INF/ASiCArchiveManifest.xml",
+                manifest.as_bytes(),
+            ));
+            all.push(entry("META-INF/timestamp002.tst", &token));
+        })
+    };
+    let (in_time, late) = ("20260531090000Z", "20260531180000Z");
+    let prolonged = archived(&world, &alone, in_time);
+    assert!(!world.judge(&prolonged, None).unwrap().is_valid());
+
+    world.allows_stamp = true;
+    let report = world.judge(&prolonged, None).unwrap();
+    assert!(report.is_valid(), "{report}");
+    let signer = &report.signers()[0];
+    assert_eq!(signer.time_stamp(), "2026-05-31T06:00:00Z".parse().ok());
+    assert_eq!(
+        signer.archive_time_stamp(),
+        "2026-05-31T09:00:00Z".parse().ok()
+    );
+    for lapsed in [
+        pack(&alone),
+        archived(&world, &alone, late),
+        archived(&world, &alone[..1], in_time),
+        archived(&world, &alone[1..], in_time),
+    ] {
+        world.expect(lapsed, Verdict::Indeterminate, Code::ServerLapsed);
     }
 }
 
