@@ -9,7 +9,7 @@ use bergshamra_xml::nodeset::{NodeIdSet, NodeSet, NodeSetType};
 use bergshamra_xml::uppsala::dom::NodeKindTag;
 
 use super::names::{EXCLUSIVE, ds};
-use super::tree::Node;
+use super::tree::{Node, Tree};
 use crate::base::limits::MAX_XML_WORK;
 use crate::path::{Code, Finding};
 
@@ -17,6 +17,9 @@ const XML: &str = "http://www.w3.org/XML/1998/namespace";
 
 /// How many bytes that are written count as one node that is visited.
 const BYTES_PER_UNIT: u64 = 4;
+
+/// A part of up to this many bytes is short, as is one of fewer bytes than its document has nodes.
+const SHORT: u64 = 4096;
 
 /// What is left of [`MAX_XML_WORK`] for one file. A few bytes can ask for a whole pass again.
 pub(crate) struct Work(Cell<u64>);
@@ -107,6 +110,14 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Its length in the text. A whole document counts as endless.
+    fn len(&self) -> u64 {
+        match self.top == self.top.tree.top() {
+            true => u64::MAX,
+            false => self.top.range().len() as u64,
+        }
+    }
+
     /// Calls `visit` with each node of the part, in the document's order.
     fn each(&self, mut visit: impl FnMut(Node<'a>, Option<NodeKindTag>)) {
         let tree = self.top.tree;
@@ -123,7 +134,7 @@ impl<'a> Part<'a> {
 
     /// The characters alone, which is what the base64 transform reads.
     pub fn text(&self, work: &Work) -> Result<String, Finding> {
-        work.spend(self.top.tree.nodes)?;
+        work.spend(self.top.tree.nodes.min(self.len()))?;
         let mut text = String::new();
         self.each(|node, kind| {
             if matches!(kind, Some(NodeKindTag::Text | NodeKindTag::CData)) {
@@ -133,7 +144,33 @@ impl<'a> Part<'a> {
         work.spend_bytes(text.len()).map(|()| text)
     }
 
+    /// `bergshamra` walks the whole document for any part of it, so a short part is parsed again
+    /// by itself. Otherwise a reference to each of many elements would cost their number squared.
     pub fn canonical(&self, method: &Method, work: &Work) -> Result<Vec<u8>, Finding> {
+        let Self { top, comments, .. } = *self;
+        let without = match self.without {
+            Without::This(own) if own.is_within(top) => return self.in_place(method, work),
+            Without::Signatures => Without::Signatures,
+            _ => Without::Nothing,
+        };
+        if self.len() > top.tree.nodes.max(SHORT) {
+            return self.in_place(method, work);
+        }
+        let text = top.excerpt();
+        work.spend(text.len() as u64)?;
+        let tree = Tree::parse(&text).map_err(|_| Finding::new(Code::Malformed))?;
+        let top = (top.upwards().skip(1)).fold(tree.top(), |holder, _| {
+            holder.children().next().unwrap_or(holder)
+        });
+        let part = Part {
+            top,
+            comments,
+            without,
+        };
+        part.in_place(method, work)
+    }
+
+    fn in_place(&self, method: &Method, work: &Work) -> Result<Vec<u8>, Finding> {
         let tree = self.top.tree;
         work.spend(tree.nodes)?;
         let mut visible = NodeIdSet::default();

@@ -248,6 +248,29 @@ impl<'a> Node<'a> {
         self.document().node_range(self.id).unwrap_or_default()
     }
 
+    /// The text of this element within the bare tags of those that hold it, which give it its
+    /// namespaces and `xml:` attributes.
+    pub(super) fn excerpt(self) -> String {
+        let source = |node: Self| &self.document().input_text()[node.range()];
+        let (mut tags, mut ends) = (Vec::from([source(self)]), String::new());
+        for holder in self.upwards().skip(1).filter(|&up| up != self.tree.top()) {
+            let mut quote = None;
+            let end = source(holder).bytes().position(|byte| {
+                match (quote, byte) {
+                    (None, b'"' | b'\'') => quote = Some(byte),
+                    _ => quote = quote.filter(|&open| open != byte),
+                }
+                quote.is_none() && byte == b'>'
+            });
+            let tag = &source(holder)[..end.map_or(0, |end| end + 1)];
+            let name = tag.split(['<', '>', ' ', '\t', '\n', '\r']).nth(1);
+            ends += &["</", name.unwrap_or_default(), ">"].concat();
+            tags.push(tag);
+        }
+        tags.reverse();
+        tags.concat() + &ends
+    }
+
     /// The edit of the text that makes `markup` the last thing inside this element.
     pub fn appending(self, markup: &str) -> Edit {
         let range = self.range();

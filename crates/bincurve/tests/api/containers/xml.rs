@@ -152,6 +152,36 @@ fn each_canonical_form_inherits_its_own_attributes() {
 }
 
 #[test]
+fn a_part_is_found_however_the_tags_around_it_are_written() {
+    let world = World::new();
+    for text in ["short".into(), "long ".repeat(1000)] {
+        let canonical = format!(
+            "<p:b xmlns=\"urn:d\" xmlns:ds=\"{DSIG}\" xmlns:p=\"urn:p\" Id=\"b\" xml:lang=\"uk\">\
+             {text}\n&lt;</p:b>"
+        );
+        let inside = format!(
+            "<p:a\r\n one='\">' two=\"'/>\" xmlns:p='urn:p' xml:lang='uk'><p:b/><!-- > -->\
+             <ї\txmlns='urn:d'\n><p:b Id='b'>{text}\r\n<![CDATA[<]]></p:b ></ї ></p:a>"
+        );
+        let object = element("Object", "", &inside);
+        let signed = forged(&world, &reference("#b", "", &canonical), &object);
+        assert_eq!(world.extract(signed.as_bytes())[0].1, canonical.as_bytes());
+    }
+}
+
+#[test]
+fn each_of_many_elements_may_have_its_reference() {
+    let world = World::new();
+    let item = |at| format!("<item Id=\"i{at}\"></item>");
+    let references = (0..8000).map(|at| reference(&format!("#i{at}"), "", &item(at)));
+    let signed = forged(&world, &String::from_iter(references), "");
+    let items = String::from_iter((0..8000).map(item));
+    let report = world.judge(edit(&signed, "<sum>", &(items + "<sum>")).as_bytes(), None);
+    let report = report.unwrap();
+    assert!(report.is_valid() && report.documents().len() == 8000);
+}
+
+#[test]
 fn an_id_that_stands_twice_never_passes() {
     let world = World::new();
     let item = "<item Id=\"item\">Папір</item>";
