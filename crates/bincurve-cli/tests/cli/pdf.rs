@@ -453,6 +453,15 @@ fn a_new_field_is_judged_with_those_below_it() {
         );
         assert_eq!(report(&dir, &pdf)["verdict"], verdict, "{above} {below}");
     }
+    let group = |kids| format!("<< /T (a) /Kids [{kids}] >>");
+    let field = |kind| format!("<< /FT /{kind} /T (b) /Parent 102 0 R >>");
+    let objects = [(1, catalog), (102, &group("103 0 R")), (103, &field("Sig"))];
+    let grouped = revised(&dir.read("signed"), &objects, "");
+    for (kind, verdict) in [("Sig", "indeterminate"), ("Tx", "failed")] {
+        let objects = [(102, &group("103 0 R 104 0 R")[..]), (104, &field(kind))];
+        let pdf = revised(&grouped, &objects, "");
+        assert_eq!(report(&dir, &pdf)["verdict"], verdict, "{kind}");
+    }
 }
 
 #[test]

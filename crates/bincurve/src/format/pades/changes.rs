@@ -137,6 +137,12 @@ fn is_near(a: &Value, b: &Value) -> bool {
     both.is_some_and(|(a, b)| a == b || a as f32 == b as f32 && a.abs() < 1e6)
 }
 
+/// Whether it is just the `a` of a field that is named `a.b`.
+fn is_group(field: &Value) -> bool {
+    let mut keys = field.dict().0.iter().map(|entry| &entry.0[..]);
+    *field.get("Kids") != Value::Null && keys.all(|key| matches!(key, b"T" | b"Kids" | b"Parent"))
+}
+
 struct Revision<'p, 'a> {
     old: View<'p, 'a>,
     new: View<'p, 'a>,
@@ -239,6 +245,11 @@ impl Revision<'_, '_> {
                     .same_but(before, after, &free)?
                     .max(self.field(&Value::Ref((number, 0)))?))
             }
+            // Nothing marks a group as one, and it may pass for a node of another tree too.
+            _ if is_group(before) && before.dict().has("T") => Ok(self
+                .same_but(before, after, &["Kids"])?
+                .max(self.list(before.get("Kids"), after.get("Kids"))?)
+                .max(Unclear("it adds to a group of fields"))),
             _ => Ok(CONTENT),
         }
     }
@@ -325,9 +336,7 @@ impl Revision<'_, '_> {
             }
             let field = self.new.resolve(&item)?;
             let kids = field.get("Kids");
-            // The `a` of a field that is named `a.b`.
-            let is_of_group = |key: &[u8]| matches!(key, b"T" | b"Kids" | b"Parent");
-            if *kids == Value::Null || !field.dict().0.iter().all(|entry| is_of_group(&entry.0)) {
+            if !is_group(&field) {
                 worst = worst.max(self.widget(number, &field)?);
             }
             if kids.as_ref().is_none_or(|id| seen.insert(id.0)) {
