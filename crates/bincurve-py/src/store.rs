@@ -215,12 +215,6 @@ impl KeyStore {
             .password(&password.0);
         let options = encryption_options(options, cipher, rounds)?;
         let file = py.detach(|| self.0.to_pkcs12(&options))?;
-        for key in self.0.skipped().iter().filter(|key| !key.is_kept()) {
-            warn(
-                py,
-                &format!("key {} is not written: {}", key.entry(), key.reason()),
-            )?;
-        }
         Ok(PyBytes::new(py, &file))
     }
 

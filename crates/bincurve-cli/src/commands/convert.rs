@@ -139,14 +139,6 @@ impl Convert {
         (self.name.iter().try_for_each(|name| store.rename(name)))
             .map_err(|error| unclear(error, "--name names one key, and the file has several"))
             .about(&self.key)?;
-        let left_out: Vec<_> = store
-            .skipped()
-            .iter()
-            .filter(|key| !key.is_kept())
-            .collect();
-        if !left_out.is_empty() {
-            self.refuse_to_replace_input()?;
-        }
         let options = self.options(scheme)?;
         let password = self
             .protection
@@ -154,16 +146,7 @@ impl Convert {
         let bytes = store
             .to_pkcs12(&options.password(&password))
             .about(&self.key)?;
-        self.output.write(Content::PrivateKey, &bytes)?;
-        for key in left_out {
-            warn(format!(
-                "{}: key {} is not written: {}",
-                self.key,
-                key.entry(),
-                key.reason()
-            ));
-        }
-        Ok(())
+        self.output.write(Content::PrivateKey, &bytes)
     }
 
     /// For a result that lacks keys of the file. A warning would come when they are gone.

@@ -204,6 +204,20 @@ fn keys_of_other_kinds_move_to_the_new_password() {
 }
 
 #[test]
+fn an_rsa_key_of_a_joined_file_goes_into_the_store() {
+    let Some(dir) = Scratch::with_openssl("K-233") else {
+        return;
+    };
+    dir.write("pw", "a password");
+    dir.openssl("genrsa -traditional -out rsa 1024");
+    dir.write("both", [dir.read("key"), dir.read("rsa")].concat());
+    let run = dir.run(&format!("convert both --to pkcs12 {PASSWORD} -o store"));
+    assert_eq!(run.stderr(), "");
+    let keys = dir.openssl("pkcs12 -in store -nocerts -nodes -passin file:pw");
+    assert!(keys.ends_with(&dir.openssl("pkey -in rsa")));
+}
+
+#[test]
 fn a_file_is_not_replaced_by_some_of_its_keys() {
     let dir = Scratch::with_keys("K-233");
     dir.write("pw", "a password");
@@ -211,15 +225,14 @@ fn a_file_is_not_replaced_by_some_of_its_keys() {
     let rsa = b"-----BEGIN RSA PRIVATE KEY-----\nAAAA\n-----END RSA PRIVATE KEY-----\n";
     let both = [&dir.read("key")[..], rsa].concat();
     dir.write("both", &both);
-    for rest in [&format!("pkcs12 {PASSWORD}"), "pkcs8 --cert cert"] {
-        dir.refused(
-            &format!("convert both --to {rest} --force -o both"),
-            "not all of its keys",
-        );
-    }
+    dir.refused(
+        "convert both --to pkcs8 --cert cert --force -o both",
+        "not all of its keys",
+    );
     assert_eq!(dir.read("both"), both);
-    dir.run(&format!("convert both --to pkcs12 {PASSWORD} -o new"))
-        .warns("key 2 is not written");
+    let to_store = format!("convert both --to pkcs12 {PASSWORD} -o new");
+    dir.refused(&to_store, "one of the file's keys");
+    dir.ok(&format!("{to_store} --entry 1"));
     dir.ok("convert both --to pkcs8 --entry 1 --force -o both");
     assert_eq!(dir.read("both"), dir.read("key"));
 }

@@ -4,9 +4,12 @@ use alloc::vec::Vec;
 
 use super::item::{Item, Kind, items};
 use super::keys::{KeyFile, load};
+use crate::asn1::{INTEGER, OCTET_STRING, Reader, SEQUENCE, tlv, write};
+use crate::base::bytes::Buffer;
 use crate::base::wiping::Depth;
 use crate::store::{iit, jks, pkcs12};
 use crate::text::chars::strip_prefix;
+use crate::x509::algorithm::RSA;
 use crate::{Certificate, Error, KeyFormat, KeyStore, LoadOptions, Result};
 
 /// The format of the store that these bytes start, if they start one.
@@ -105,6 +108,9 @@ impl KeyStore {
                         None,
                         false,
                     );
+                    if let Ok(der) = rsa_key_info(&item.bytes) {
+                        store.keep(&der, false);
+                    }
                 }
                 Ok(_) => {}
                 Err(error) => store.push(Err(error), None, false),
@@ -112,4 +118,15 @@ impl KeyStore {
         }
         Ok(store)
     }
+}
+
+/// The PrivateKeyInfo of an RSA key in the form of PKCS #1, which has nine integers.
+fn rsa_key_info(der: &[u8]) -> Result<Buffer> {
+    let mut fields = Reader::whole_sequence(der, "RSA key")?;
+    (0..9).try_for_each(|_| fields.take(INTEGER).map(drop))?;
+    let (algorithm, key) = (
+        write::algorithm(&RSA, write::NULL),
+        tlv(OCTET_STRING, &[der]),
+    );
+    Ok(tlv(SEQUENCE, &[&write::integer(0), &algorithm, &key]))
 }

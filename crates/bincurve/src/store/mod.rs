@@ -293,11 +293,6 @@ impl SkippedKey {
     pub fn reason(&self) -> &Error {
         &self.reason
     }
-
-    /// Whether the store writes it to PKCS#12 all the same.
-    pub fn is_kept(&self) -> bool {
-        self.der.is_some()
-    }
 }
 
 impl fmt::Debug for SkippedKey {

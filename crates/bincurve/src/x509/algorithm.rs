@@ -11,7 +11,7 @@ use crate::{
     VerifyingKey,
 };
 
-pub(super) const RSA: ObjectIdentifier = known("1.2.840.113549.1.1.1");
+pub(crate) const RSA: ObjectIdentifier = known("1.2.840.113549.1.1.1");
 pub(super) const RSA_PSS: ObjectIdentifier = known("1.2.840.113549.1.1.10");
 const MGF1: ObjectIdentifier = known("1.2.840.113549.1.1.8");
 

@@ -20,12 +20,17 @@ use crate::{
     StoredKey,
 };
 
+const LOST_KEY: Error = Error::Unsupported {
+    what: "writing one of the file's keys to PKCS#12; convert that key to PKCS#8 first, or pick \
+           the entry to write",
+};
+
 impl KeyStore {
     /// The store as PKCS#12, under the password of `options`, which must have one.
     ///
     /// Without [`SaveOptions::cipher`], it takes GOST if every key is for DSTU 4145, and otherwise
-    /// AES. Names, Java's marks of trust and the keys' labels are kept, and so is each
-    /// [skipped](Self::skipped) key that [says so](crate::SkippedKey::is_kept).
+    /// AES. Names, Java's marks of trust and the keys' labels are kept, and so are the
+    /// [skipped](Self::skipped) keys. It fails if one of those has no form in PKCS#12.
     #[cfg(feature = "getrandom")]
     pub fn to_pkcs12(&self, options: &SaveOptions) -> Result<Vec<u8>> {
         self.to_pkcs12_with(options, &mut crate::OsRandom)
@@ -41,6 +46,9 @@ impl KeyStore {
             let bags = self.public_bags(&attributes);
             self.check_limits(Stretch::rounds(cipher, options)?, bags.len())?;
             self.check_names()?;
+            if self.kept().count() < self.skipped.len() {
+                return Err(LOST_KEY);
+            }
 
             let mut keys = Vec::new();
             for (key, attributes) in self.keys.iter().zip(&attributes) {
