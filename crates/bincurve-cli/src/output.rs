@@ -42,8 +42,9 @@ pub enum Content<'a> {
     PrivateKey,
     /// A public key or a certificate. It replaces nothing without `--force`.
     PublicKey,
-    /// As `Other`, and it keeps a raw key on this curve too.
-    Signature(&'a Curve),
+    /// As `Other`, for a signature or a document. That may look like a raw key in binary, so only
+    /// one on this curve is kept.
+    Bytes(Option<&'a Curve>),
     /// It replaces any file but a key or one of the command's inputs.
     Other,
 }
@@ -68,8 +69,8 @@ impl Output {
         write(self.path(), content, self.force, bytes)
     }
 
-    pub fn produce(&self, job: impl FnOnce(&mut dyn Write) -> Result) -> Result {
-        crate::produce::produce(self.path(), self.force, job)
+    pub fn produce(&self, content: Content, job: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+        crate::produce::produce(self.path(), content, self.force, job)
     }
 
     /// Whether the result would replace one of the command's inputs.

@@ -11,7 +11,12 @@ use crate::output::{self, Content};
 const MAX_SHOWN_LEN: usize = 16 << 20;
 
 /// Lets `job` write to `path`. A file is in place only if the job succeeds.
-pub fn produce(path: &Path, force: bool, job: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+pub fn produce(
+    path: &Path,
+    content: Content,
+    force: bool,
+    job: impl FnOnce(&mut dyn Write) -> Result,
+) -> Result {
     let mut producer = Producer {
         job: Some(job),
         failure: Ok(()),
@@ -22,9 +27,9 @@ pub fn produce(path: &Path, force: bool, job: impl FnOnce(&mut dyn Write) -> Res
         let fits = producer.write_to(&mut rest).is_ok();
         let len = MAX_SHOWN_LEN - rest.len();
         let is_text = || fits && output::is_text(&room[..len]);
-        output::copy(path, Content::Other, force, &mut &room[..len], is_text)
+        output::copy(path, content, force, &mut &room[..len], is_text)
     } else {
-        output::copy(path, Content::Other, force, &mut producer, || false)
+        output::copy(path, content, force, &mut producer, || false)
     };
     producer.failure.and(written)
 }

@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::path::Path;
 
 use bincurve::limits::{MAX_BUNDLE_LEN, MAX_FILE_LEN};
-use bincurve::{Certificate, Error, KeyFile, KeyStore, LoadOptions, Zeroizing};
+use bincurve::{Certificate, Curve, Error, KeyFile, KeyStore, LoadOptions, Zeroizing};
 
 use crate::input;
 use crate::output::{Content, is_text};
@@ -48,18 +48,17 @@ fn holds_key(data: &[u8], content: Content) -> bool {
     if bincurve::hex::decode(data).is_ok_and(|raw| RAW_KEY_LENS.contains(&raw.len())) {
         return true;
     }
+    let is_on =
+        |curve: &Curve| KeyFile::read(data, &LoadOptions::new().curve(curve.clone())).is_ok();
     // Text may happen to be as long as a scalar in binary.
-    if let Content::Signature(curve) = content
-        && !is_text(data)
-        && KeyFile::read(data, &LoadOptions::new().curve(curve.clone())).is_ok()
-    {
-        return true;
-    }
-    match bincurve::inspect(data, &LoadOptions::new()) {
-        Ok(found) => ["key", "key store", "certificate", "bundle", "parameters"]
+    let may_be_raw = RAW_KEY_LENS.contains(&data.len()) && !is_text(data);
+    match (bincurve::inspect(data, &LoadOptions::new()), content) {
+        (Ok(found), _) => ["key", "key store", "certificate", "bundle", "parameters"]
             .iter()
             .any(|word| found.kind().ends_with(word)),
-        Err(error) => matches!(error, Error::Unsupported { .. }),
+        (Err(Error::Unsupported { .. }), _) => true,
+        (_, Content::Bytes(curve)) => may_be_raw && curve.is_some_and(is_on),
+        _ => may_be_raw && Curve::all().any(|curve| is_on(&curve)),
     }
 }
 

@@ -119,7 +119,7 @@ impl SigningOptions {
         (sign.trust, sign.online, sign.at) = (Some(&trust), self.trust.online, self.trust.at);
         adjust(&mut sign);
         let mut used = None;
-        produce(&self.output, self.force, |out| {
+        produce(&self.output, Content::Other, self.force, |out| {
             let outcome = job(&mut |documents| {
                 let add_to = self.add_to.as_ref().map(Input::document).transpose()?;
                 let run =
@@ -181,6 +181,7 @@ pub fn conclude(outcome: Outcome, file: Option<&Input>, trust: &TrustOptions) ->
                 ),
                 Code::EmptyStream => Some("name the document; no FILE means standard input"),
                 Code::ContentMissing => Some("give the document too: to `extend`, with --content FILE"),
+                Code::NoSigner => Some("the first signer gives the document as FILE, with no --add-to"),
                 Code::NoTimeStampServer => Some("give its address with --tsa URL"),
                 _ => None,
             });
@@ -188,7 +189,7 @@ pub fn conclude(outcome: Outcome, file: Option<&Input>, trust: &TrustOptions) ->
                 .fold(trust.hint(failure, findings.iter()), Failure::hint)
         }
         Err(document::Failure::Input(error @ Error::InvalidOption { reason, .. })) => {
-            let hint = "every --level above bes takes --tsa URL, and x-long and archive take --trust FILE too";
+            let hint = "every --level above bes takes --tsa URL, and only x-long and archive take --trust FILE";
             let is_of_level = reason.contains("level") || reason.contains("(tsa)");
             return Err((is_of_level.then_some(hint).into_iter()).fold(error.into(), Failure::hint));
         }

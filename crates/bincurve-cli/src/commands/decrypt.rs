@@ -26,12 +26,13 @@ pub struct Decrypt {
 
 impl Decrypt {
     pub fn run(self) -> Result {
-        self.output.check(Content::Other)?;
+        let content = Content::Bytes(self.keys.curve.as_ref());
+        self.output.check(content)?;
         let certificates = crate::certificates::load_all(&self.cert)?;
         let store = self.keys.store(&self.key)?;
         let mut job = document::Decrypt::new(&store);
         (job.certificates, job.allow_custom_curve) = (&certificates, self.keys.allow_custom_curve);
-        self.output.produce(|out| {
+        self.output.produce(content, |out| {
             let done = job.run(self.file.source()?, out);
             done.map(drop).map_err(with_hint).about(&self.file)
         })

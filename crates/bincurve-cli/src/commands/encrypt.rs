@@ -70,7 +70,7 @@ impl Encrypt {
         }
         job.recipients = &recipients;
 
-        produce(&self.output, self.force, |out| {
+        produce(&self.output, Content::Other, self.force, |out| {
             let done = job.run(self.file.source()?, out, now, &mut OsRandom);
             done.about(&self.file)?.warnings.iter().for_each(warn);
             Ok(())

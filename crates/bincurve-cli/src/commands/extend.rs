@@ -56,7 +56,7 @@ impl Extend {
         let file = self.file.document()?;
         let content = self.content.as_ref().map(Input::document).transpose()?;
         let now = Time::try_from(SystemTime::now())?;
-        produce(&self.output, self.force, |out| {
+        produce(&self.output, Content::Other, self.force, |out| {
             let outcome = (self.trust)
                 .connect(|network| extend.run(file, content, out, now, Some(network)))?;
             signing::conclude(outcome, Some(&self.file), &self.trust)

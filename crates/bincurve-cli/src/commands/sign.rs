@@ -51,7 +51,7 @@ impl Sign {
             Purpose::Sign,
         )?;
         let key = file.into_signing_key().about(&self.key)?;
-        let content = Content::Signature(key.curve());
+        let content = Content::Bytes(Some(key.curve()));
         output::check(&self.output, content, self.force)?;
         let options = SignOptions::new().hash(self.message.hash).prehashed(true);
         let options = options.byte_order(self.byte_order.get(key.scheme())?);

@@ -100,7 +100,9 @@ impl VerifyCms {
                     Failure::unusable("the signature is detached: the document is not in it");
                 return Err(failure.about(&self.file).hint("leave out -o"));
             };
-            produce(path, self.force, |out| Ok(document.write_to(out)?))?;
+            produce(path, Content::Bytes(None), self.force, |out| {
+                Ok(document.write_to(out)?)
+            })?;
         }
         if !to_stdout && (self.json || has_verdict || outcome.is_ok()) {
             trust::print_report(report, self.json)?;
@@ -116,7 +118,7 @@ impl VerifyCms {
 
     fn validate(&self, trust: &Trust, signers: &[Certificate]) -> Result<Validation> {
         if let Some(path) = &self.output {
-            output::check(path, Content::Other, self.force)?;
+            output::check(path, Content::Bytes(None), self.force)?;
         }
         let mut validate = Validate::new(trust);
         (validate.signers, validate.signatures_only) = (signers, self.signatures_only);

@@ -108,3 +108,18 @@ fn xml_is_signed_from_a_pipe() {
     assert_eq!(dir.read("out/signed.xml"), b"<order></order>");
     dir.refused(&format!("sign-xml in/Акт№1.txt {SIGNER} -o out.xml"), "XML");
 }
+
+#[test]
+fn a_signer_is_added_only_to_xml_that_has_one() {
+    let dir = scratch();
+    let sign = |rest| format!("sign-xml {SIGNER} {rest}");
+    dir.refused(&sign("--add-to order.xml -o out"), "no signature");
+    dir.refused(
+        &sign("--add-to in/empty --detached order.xml -o out"),
+        "XML",
+    );
+    let first = dir.ok(&sign("order.xml -o -"));
+    dir.feed(&sign("--add-to - -o out"), &first).ok();
+    let report = dir.json(&format!("validate out {TRUST} --json"));
+    assert_eq!(report["signers"].as_array().unwrap().len(), 2);
+}

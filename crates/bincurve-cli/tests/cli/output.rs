@@ -118,6 +118,36 @@ fn what_a_file_holds_decides_whether_it_is_replaced() {
 }
 
 #[test]
+fn a_raw_key_in_binary_is_not_replaced() {
+    let dir = Scratch::with_keys("K-233");
+    dir.ok("make-cert --key key --subject CN=a -o cert");
+    dir.ok("make-cert --key key --subject CN=a --usage key-agreement -o to");
+    dir.write("raw", [1; 29]);
+    dir.write("wide", [1; 72]);
+    dir.ok("encrypt --to to raw -o sealed");
+    for line in [
+        "sign-cms --key key --cert cert msg",
+        "sign-asic --key key --cert cert msg",
+        "encrypt --to to msg",
+        "make-request --key key --subject CN=a",
+        "make-crl --key key --issuer cert",
+    ] {
+        for kept in ["raw", "wide"] {
+            dir.refused(&format!("{line} -o {kept}"), "holds a key");
+        }
+    }
+    for line in [
+        "sign --key key msg",
+        "decrypt --key key --curve K-233 sealed",
+    ] {
+        dir.refused(&format!("{line} -o raw"), "holds a key");
+    }
+    // A document may be as short as a key, and its command is run again.
+    dir.ok("decrypt --key key sealed -o raw");
+    dir.ok("sign-cms --key key --cert cert msg -o sig");
+}
+
+#[test]
 fn an_unset_name_for_the_output_costs_no_document() {
     let dir = Scratch::with_keys("K-233");
     let before = dir.read("msg");

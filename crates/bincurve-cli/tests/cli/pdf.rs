@@ -118,6 +118,13 @@ fn each_signer_signs_a_revision_and_changes_no_byte() {
 }
 
 #[test]
+fn a_signer_is_added_only_to_a_pdf_that_has_one() {
+    let dir = prepared("K-233");
+    dir.refused(&format!("{SIGN} --add-to doc -o out"), "nobody signed it");
+    dir.ok(&format!("{SIGN} --add-to signed -o out"));
+}
+
+#[test]
 fn files_of_every_layout_are_signed_and_show_as_before() {
     let (Some(_), Some(_)) = (program("qpdf"), program("pdftoppm")) else {
         return;

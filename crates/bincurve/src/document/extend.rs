@@ -22,7 +22,7 @@ pub struct Extend<'a> {
     pub level: Level,
     /// The address of a time-stamp server, or `auto` for the one in each signer's certificate.
     pub tsa: Option<&'a str>,
-    /// From X Long on, each signature must pass with these anchors.
+    /// From X Long on, each signature must pass with these anchors. At T it may have none.
     pub trust: Option<&'a Trust>,
     /// Fetches the revocation data and issuers that `trust` lacks.
     pub online: bool,

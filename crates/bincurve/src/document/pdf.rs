@@ -13,7 +13,7 @@ use crate::cms::signatory::Signatory;
 use crate::format::job::Job;
 use crate::format::pades::{self, Pdf, Signed};
 use crate::format::{Failure, Source, Spool};
-use crate::path::{Network, Verdict};
+use crate::path::{Code, Finding, Network, Verdict};
 use crate::standing::Format;
 use crate::{Error, Time};
 
@@ -84,10 +84,13 @@ pub(super) fn sign(
         return Err(Error::option("a PDF holds its signatures, and is never detached").into());
     }
     let why = [request.reason.as_deref(), request.location.as_deref()];
-    let change = |pdf: &mut Pdf| pades::sign(pdf, signatory, why, job);
+    let mut change = |pdf: &mut Pdf| pades::sign(pdf, signatory, why, job);
     match (documents, &mut add_to) {
         ([file], None) => append(file, out, change),
-        ([], Some(file)) => append(file, out, change),
+        ([], Some(file)) => append(file, out, |pdf| match Signed::read(pdf)?.is_empty() {
+            true => Err(Finding::new(Code::NoSigner).into()),
+            false => change(pdf),
+        }),
         _ => Err(Error::option(
             "one PDF is signed at a time; to add a signer, sign the signed PDF",
         )

@@ -111,6 +111,9 @@ pub(super) fn check_level(level: Level, trust: &Trust) -> Result<()> {
         Level::XLong | Level::Archive if !trust.has_anchors() => Err(Error::option(
             "the levels x-long and archive need trust anchors",
         )),
+        Level::Bes | Level::T if trust.has_anchors() => Err(Error::option(
+            "trust anchors are for the levels x-long and archive",
+        )),
         _ => Ok(()),
     }
 }
@@ -222,10 +225,6 @@ impl<'a> Sign<'a> {
             (
                 level == Level::Bes && has_tsa && !wants_content_stamp,
                 "the level bes has no time-stamp",
-            ),
-            (
-                level < Level::XLong && trust.has_anchors(),
-                "trust anchors are for the levels x-long and archive",
             ),
             (
                 self.format != Format::Pades && (self.reason.is_some() || self.location.is_some()),

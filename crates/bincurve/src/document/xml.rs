@@ -100,10 +100,15 @@ pub(super) fn sign(
     request: &Sign,
     signatory: &Signatory,
     documents: &mut [Source],
-    add_to: Option<Source>,
+    mut add_to: Option<Source>,
     out: &mut dyn Write,
     job: &mut Job,
 ) -> Result<(), Failure> {
+    if let Some(earlier) = &mut add_to {
+        // This refuses XML with no signature, which may have been stripped of the one to be joined.
+        earlier.settle()?;
+        xades::claims(earlier, &mut Beside::new(None, None))?;
+    }
     let document = match documents {
         [] if add_to.is_some() => None,
         [document] => {

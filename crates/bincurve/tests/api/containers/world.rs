@@ -180,7 +180,8 @@ impl World {
         level: Level,
     ) -> Result<Vec<u8>, Failure> {
         let mut extend = Extend::new(level);
-        (extend.tsa, extend.trust) = (Some("http://127.0.0.1/tsa"), Some(&self.trusts[0]));
+        extend.tsa = Some("http://127.0.0.1/tsa");
+        extend.trust = (level >= Level::XLong).then_some(&self.trusts[0]);
         let (file, content) = (Source::bytes(file), content.map(Source::bytes));
         self.written(|out, network| extend.run(file, content, out, self.now, Some(network)))
     }

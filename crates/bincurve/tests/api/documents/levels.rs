@@ -294,3 +294,18 @@ fn a_document_may_be_known_by_its_digest() {
         }
     }
 }
+
+#[test]
+fn anchors_are_refused_at_a_level_that_would_not_use_them() {
+    let world = World::new();
+    let signer = world.signer("CN=a", DSTU);
+    let bes = world.sign(&Sign::new(&signer), DOCUMENT);
+    let (mut sign, mut extend) = (world.at_level(&signer, Level::T), Extend::new(Level::T));
+    (sign.trust, extend.trust, extend.tsa) = (Some(&world.trust), Some(&world.trust), Some(TSA));
+    let signed = world.run(&sign, &mut [Source::bytes(DOCUMENT)], None);
+    let extended = world
+        .connect(|network| extend.run(Source::bytes(&bes), None, &mut Vec::new(), day(0), network));
+    for failure in [signed.unwrap_err(), extended.unwrap_err()] {
+        assert!(failure.to_string().contains("anchors are for"), "{failure}");
+    }
+}

@@ -186,7 +186,8 @@ impl World {
         content: Option<&[u8]>,
     ) -> Result<(Vec<u8>, Signed), Failure> {
         let (mut extend, mut out) = (Extend::new(level), Vec::new());
-        (extend.tsa, extend.trust, extend.online) = (Some(TSA), Some(&self.trust), true);
+        (extend.tsa, extend.online) = (Some(TSA), true);
+        extend.trust = (level > Level::T).then_some(&self.trust);
         let (file, content) = (Source::bytes(file), content.map(Source::bytes));
         let signed =
             self.connect(|network| extend.run(file, content, &mut out, self.now(), network));
