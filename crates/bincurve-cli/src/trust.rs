@@ -43,7 +43,7 @@ pub struct TrustOptions {
     #[arg(long)]
     allow_private_addresses: bool,
     /// How long a server may take to answer
-    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    #[arg(long, value_name = "SECONDS", default_value_t = Client::DEFAULT_TIMEOUT.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }

@@ -43,11 +43,14 @@ impl Default for Client {
 }
 
 impl Client {
-    /// Refuses private addresses, and has a timeout of 10 seconds.
+    /// How long one request may take, unless [`timeout`](Self::timeout) says otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+    /// Refuses private addresses, and has the default timeout.
     pub fn new() -> Self {
         Self {
             allow_private: false,
-            timeout: Duration::from_secs(10),
+            timeout: Self::DEFAULT_TIMEOUT,
             waited: Duration::ZERO,
             refused: false,
         }

@@ -1,10 +1,9 @@
 //! Running the library's validation, for `Trust` and for `check_signatures`.
 
 use std::fs::File;
-use std::path::Path;
 
 use bincurve::OsRandom;
-use bincurve::document::{Failure, Source, Validate};
+use bincurve::document::{Source, Validate};
 use bincurve::pki::{self, Network, Report};
 use bincurve_http::Client;
 use pyo3::prelude::*;
@@ -25,22 +24,14 @@ pub fn validate<'py>(
     client: Option<Client>,
 ) -> Result<Bound<'py, PyAny>> {
     let (call, now) = (Call::new(), time(None)?);
-    let folder = file
-        .named_path()
-        .and_then(Path::parent)
-        .filter(|_| !job.cms_only);
+    let path = file.named_path().filter(|_| !job.cms_only);
     let beside = |name: &str| {
-        let path = folder.map(|folder| folder.join(name));
-        let is_beside = |path: &_| Path::file_name(path) == Some(name.as_ref()) && path.is_file();
-        let found = path
-            .as_deref()
-            .filter(|path| is_beside(path))
-            .map(File::open)
-            .transpose()?;
+        let found = path.and_then(|path| Validate::path_beside(path, name));
+        let found = found.map(File::open).transpose()?;
         Ok(found.map(|found| call.watch(Source::file(found)).named(name)))
     };
     let mut job = job;
-    job.beside = folder.map(|_| &beside as _);
+    job.beside = path.map(|_| &beside as _);
     let shared = content.as_ref().filter(|_| job.extract);
     let shared = shared
         .map(|content| content.bytes(py))
@@ -63,12 +54,15 @@ pub fn validate<'py>(
         ))
     })?;
     let validation = match outcome {
-        Err(Failure::Input(error)) if !job.cms_only && !file.may_be_name() => {
-            let report = Report::unreadable(file.name().as_deref(), &error);
-            let error = file.blame(error.into()).into();
-            return to_python(py, &report, Vec::new(), Some(error));
+        Ok(validation) => validation,
+        Err(failure) => {
+            let report = job.unreadable(file.name().as_deref(), &failure);
+            let error = file.blame(failure);
+            return match report.filter(|_| !file.may_be_name()) {
+                Some(report) => to_python(py, &report, Vec::new(), Some(error.into())),
+                None => Err(error),
+            };
         }
-        outcome => outcome.map_err(|failure| file.blame(failure))?,
     };
     let contents = validation.contents().iter().cloned().map(Into::into);
     to_python(py, validation.report(), contents.collect(), None)

@@ -4,7 +4,7 @@ use core::ffi::c_void;
 use std::ffi::CString;
 
 use bincurve::document::{self, Decrypt, Encrypt, Extend, Sign, Signed, Signer, Source, Validate};
-use bincurve::pki::{self, Finding, Network, Report};
+use bincurve::pki::{self, Finding, Network};
 use bincurve::{Error, OsRandom, Time, Value};
 
 use super::callbacks::{Callback, FetchFn, WriteFn};
@@ -50,6 +50,14 @@ fn error(code: &str, message: String, position: Option<u64>) -> (&'static str, V
     ("error", Value::Record(fields))
 }
 
+fn error_of(failure: &document::Failure) -> (&'static str, Value) {
+    let position = match failure {
+        document::Failure::Input(error) => error.position(),
+        _ => None,
+    };
+    error(failure.code(), failure.to_string(), position)
+}
+
 impl Stop {
     fn outcome(self) -> (Fields, Result) {
         let failure = match self {
@@ -59,15 +67,11 @@ impl Stop {
                 return (fields, Err(Failure(BINCURVE_BAD_ARGUMENT)));
             }
         };
-        let (reasons, position) = match &failure {
-            document::Failure::Refused(refusal) => (refusal.findings(), None),
-            document::Failure::Input(error) => (&[][..], error.position()),
-            document::Failure::Io(_) => (&[][..], None),
+        let reasons = match &failure {
+            document::Failure::Refused(refusal) => refusal.findings(),
+            _ => &[],
         };
-        let fields = vec![
-            findings(reasons),
-            error(failure.code(), failure.to_string(), position),
-        ];
+        let fields = vec![findings(reasons), error_of(&failure)];
         (fields, Err(failure.into()))
     }
 }
@@ -260,11 +264,10 @@ impl Run<'_> {
                     job.contents = validation.contents().to_vec();
                     (validation.report().clone(), Vec::new())
                 }
-                Err(document::Failure::Input(why)) if !validate.cms_only => {
-                    let field = error(why.code(), why.to_string(), why.position());
-                    (Report::unreadable(name.as_deref(), why), vec![field])
-                }
-                Err(failure) => return Err(failure.into()),
+                Err(failure) => match validate.unreadable(name.as_deref(), &failure) {
+                    Some(report) => (report, vec![error_of(&failure)]),
+                    None => return Err(failure.into()),
+                },
             };
         let contents = job.contents.iter().map(|each| {
             let name = each

@@ -4,13 +4,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use std::io::{self, Seek, Write};
 
-use super::{Decrypt, Extracted, Validate, Validation};
+use super::{Decrypt, Extracted, Validate, Validation, format_of};
 use crate::cms::{Text, oids, starts_as_ber, transport};
 use crate::format::cades::SignedContent;
 use crate::format::{Digests, Failure, Source, Spool};
 use crate::load::message::EXPECTED;
 use crate::path::{Code, Finding, Network, Trust};
-use crate::standing::Report;
+use crate::standing::{Format, Report};
 use crate::{Error, FileKind, Time, limits};
 
 /// A CMS message that has been read, and can be judged any number of times. It serves a caller who
@@ -131,12 +131,14 @@ fn in_envelope(failure: Failure) -> Failure {
             | Error::WrongKind {
                 expected: EXPECTED, ..
             },
-        ) => Failure::Input(Error::WrongKind {
-            expected: "a signed CMS message in the envelope",
-            found: "other content, which decrypting gives",
-        }),
+        ) => sealed("other content, which decrypting gives"),
         other => other,
     }
+}
+
+fn sealed(found: &'static str) -> Failure {
+    let expected = "a signed CMS message in the envelope";
+    Error::WrongKind { expected, found }.into()
 }
 
 impl Validate<'_> {
@@ -275,7 +277,13 @@ impl Validate<'_> {
                 let (mut decrypt, mut inside) = (Decrypt::new(keys), Spool::new());
                 decrypt.certificates = self.trust.pool.certificates();
                 decrypt.run(Source::file(source.seekable()?), &mut inside)?;
-                return (self.read_layer(&mut Source::spooled(inside), depth)).map_err(in_envelope);
+                let mut inside = Source::spooled(inside);
+                return match format_of(&mut inside)? {
+                    Format::Cades => self.read_layer(&mut inside, depth).map_err(in_envelope),
+                    _ => Err(sealed(
+                        "a PDF, XML or a container; decrypt it, and validate what comes out",
+                    )),
+                };
             }
             (message, _) => message?,
         };

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::format_of;
@@ -62,7 +63,7 @@ pub struct Validate<'a> {
     /// Opens envelopes on the way.
     pub keys: Option<&'a KeyStore>,
     /// Finds the document of a detached signature by its name, if none is given. That of
-    /// `x.pdf.p7s` is `x.pdf`.
+    /// `x.pdf.p7s` is `x.pdf`. [`path_beside`](Self::path_beside) finds it on a disk.
     pub beside: Option<&'a Beside<'a>>,
 }
 
@@ -109,7 +110,7 @@ impl<'a> Validate<'a> {
     /// of a detached signature; if the file holds one too, the signature must hold for both. `now`
     /// is the clock's time. With a `network`, revocation data and missing issuers are fetched.
     ///
-    /// It fails only if the file cannot be read. [`Report::unreadable`] makes a report of that.
+    /// It fails only if the file cannot be read. [`unreadable`](Self::unreadable) makes a report of that.
     pub fn run(
         &self,
         mut file: Source,
@@ -136,6 +137,21 @@ impl<'a> Validate<'a> {
             #[allow(unreachable_patterns, reason = "a build may leave formats out")]
             _ => Err(super::NOT_BUILT.into()),
         }
+    }
+
+    /// The report on a `file` that [`run`](Self::run) failed on. There is none for the failure of a
+    /// reader, or if only one CMS message was to be read: that stays an error.
+    pub fn unreadable(&self, file: Option<&str>, failure: &Failure) -> Option<Report> {
+        let is_error = self.cms_only || matches!(failure, Failure::Io(_));
+        (!is_error).then(|| Report::unreadable(file, failure))
+    }
+
+    /// The other file in the folder of `signature` that has this name, if there is one. The name may
+    /// be a stranger's: none leads to another folder.
+    pub fn path_beside(signature: &Path, name: &str) -> Option<PathBuf> {
+        let is_plain = Path::new(name).file_name().is_some_and(|own| own == name);
+        let found = is_plain.then(|| signature.with_file_name(name));
+        found.filter(|found| found != signature && found.is_file())
     }
 
     /// What [`Trust::answer`] is asked.

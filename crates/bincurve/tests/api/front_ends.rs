@@ -89,10 +89,7 @@ fn run(
                     done.report().clone(),
                     done.contents().iter().map(|each| each.size()).collect(),
                 ),
-                Err(why) if job == "validate" => {
-                    (bincurve::pki::Report::unreadable(None, why), Vec::new())
-                }
-                Err(failure) => return Err(failure),
+                Err(why) => (validate.unreadable(None, &why).ok_or(why)?, Vec::new()),
             };
             return Ok(vec![
                 ("verdict", report.verdict().map(Verdict::name).into()),

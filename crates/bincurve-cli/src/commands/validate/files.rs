@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use bincurve::document::Source;
+use bincurve::document::{Source, Validate};
 use walkdir::WalkDir;
 
 use crate::failure::{Failure, Result};
@@ -50,11 +50,9 @@ pub fn open(path: &Path) -> Result<Source<'static>> {
     Ok(source.named(&path.to_string_lossy()))
 }
 
-/// The file of this name in the folder of `path`. The name may be a stranger's.
+/// Standard input is in no folder.
 pub fn beside(path: &Path, name: &str) -> Option<PathBuf> {
-    let is_plain = Path::new(name).file_name().is_some_and(|own| own == name);
-    let found = (is_plain && path != Path::new("-")).then(|| path.with_file_name(name));
-    found.filter(|found| found != path && found.is_file())
+    Validate::path_beside(path, name).filter(|_| path != Path::new("-"))
 }
 
 /// Whether a file may be a signature of others beside it: it is named after one, or is XML.

@@ -80,12 +80,21 @@ fn a_receipt_of_the_tax_service_is_opened_on_the_way() {
         );
     }
 
-    for unsigned in [&b"x"[..], b"a letter", b"\xff\0", b"%PDF-1.7\n", b""] {
+    let others = [&b"%PDF-1.7\n"[..], b"<a/>", b"PK\x03\x04"];
+    for unsigned in [others, [b"a letter", b"\xff\0", b""]].concat() {
         sealed.clear();
         (encrypt.run(Source::bytes(unsigned), &mut sealed, day(0), &mut OsRandom)).unwrap();
         let failure = (request.run(Source::bytes(&sealed), None, day(0), None)).unwrap_err();
         assert_eq!(failure.code(), "wrong-kind");
         assert!(failure.to_string().contains("in the envelope"), "{failure}");
+        let says_how = failure.to_string().contains("validate what comes out");
+        assert_eq!(says_how, others.contains(&unsigned));
+        let report = request.unreadable(None, &failure).unwrap();
+        assert_eq!(report.outcome(), Verdict::Indeterminate);
+
+        // One who signs the envelope vouches for it, and not for signatures in it.
+        let found = validate(&request, &world.sign(&sign, &sealed), None);
+        assert!(has(found.report(), Code::NestedNotChecked) && contents(&found) == [&sealed[..]]);
     }
     let bare = request.run(Source::bytes(b"x"), None, day(0), None);
     assert!(bare.unwrap_err().to_string().contains("not a CMS message"));
@@ -118,4 +127,20 @@ fn a_detached_signature_finds_its_document_by_name_or_takes_it_in_pieces() {
     let mut opened = request.open_cms(Source::bytes(&message), None).unwrap();
     DOCUMENT.chunks(2).for_each(|piece| opened.update(piece));
     assert!(request.judge(&opened, day(0), None).report().is_valid());
+}
+
+#[test]
+fn no_name_of_a_document_leads_out_of_its_signatures_folder() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let find = |name: &str| Validate::path_beside(&root.join("tests/x.p7s"), name);
+    assert_eq!(
+        find("front-ends.json"),
+        Some(root.join("tests/front-ends.json"))
+    );
+    let whole = root.join("Cargo.toml");
+    for name in ["../Cargo.toml", "api/main.rs", "api", "..", ""] {
+        assert_eq!(find(name), None, "{name}");
+    }
+    assert_eq!(find(whole.to_str().unwrap()), None);
+    assert_eq!(Validate::path_beside(&whole, "Cargo.toml"), None);
 }
