@@ -262,19 +262,21 @@ impl Validate<'_> {
             limits::MAX_NESTED_MESSAGES,
             *depth,
         )?;
+        let keys = self.keys.filter(|_| !self.cms_only);
+        let mut spool = Spool::with_room(limits::MAX_REHASHED_LEN);
+        if keys.is_some() {
+            source.seekable()?;
+            spool = spool.secret()?;
+        }
         let mut kept = Kept {
-            spool: Some(Spool::with_room(limits::MAX_REHASHED_LEN)),
+            spool: Some(spool),
             head: Vec::new(),
             wants_all: self.extract,
             wants_message: !self.cms_only,
         };
-        let keys = self.keys.filter(|_| !self.cms_only);
-        if keys.is_some() {
-            source.seekable()?;
-        }
         let mut message = match (SignedContent::read(source.reader()?, &mut kept)?, keys) {
             (Err(error), Some(keys)) if error.found() == Some(FileKind::Envelope) => {
-                let (mut decrypt, mut inside) = (Decrypt::new(keys), Spool::new());
+                let (mut decrypt, mut inside) = (Decrypt::new(keys), Spool::new().secret()?);
                 decrypt.certificates = self.trust.pool.certificates();
                 decrypt.run(Source::file(source.seekable()?), &mut inside)?;
                 let mut inside = Source::spooled(inside);
