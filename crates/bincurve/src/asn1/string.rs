@@ -50,6 +50,7 @@ pub(crate) fn push_escaped(out: &mut String, c: char) {
 }
 
 /// Text from a file, made safe to show.
+#[doc(hidden)]
 pub fn escape(text: &str) -> String {
     if !text.contains(is_unsafe) {
         return text.into();

@@ -5,6 +5,7 @@ use super::error::Error;
 macro_rules! codes {
     ($($error:pat => $code:literal,)*) => {
         /// Every [code](Self::code).
+        #[doc(hidden)]
         pub const CODES: &'static [&'static str] = &[$($code),*];
 
         /// A name for the cause that no later version changes, such as `wrong-password`. Python and

@@ -7,6 +7,7 @@ macro_rules! kinds {
         /// What a file that is no key turned out to be.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
+        #[doc(hidden)]
         pub enum FileKind {
             $(#[doc = concat!("It is ", $description, ".")] $name,)*
         }
@@ -37,6 +38,7 @@ kinds! {
 
 impl Error {
     /// What was found in place of what was expected, if it is one of these kinds.
+    #[doc(hidden)]
     pub fn found(&self) -> Option<FileKind> {
         let Self::WrongKind { found, .. } = self else {
             return None;

@@ -84,6 +84,7 @@ impl<'a> Source<'a> {
 
     /// As [`file`](Self::file), for bytes that nobody can change during the job. A job that reads
     /// them twice then needs no copy.
+    #[doc(hidden)]
     pub fn unchanging(bytes: impl Read + Seek + 'a) -> Self {
         Self::of(Body::Seekable(Box::new(bytes), true))
     }
@@ -115,6 +116,7 @@ impl<'a> Source<'a> {
 
     /// Calls `check` before each piece is read. Its error ends the job.
     #[must_use]
+    #[doc(hidden)]
     pub fn interruptible(mut self, check: impl FnMut() -> io::Result<()> + 'a) -> Self {
         self.body = match self.body {
             Body::Seekable(file, is_fixed) => {
@@ -127,6 +129,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reads it all, for its digest.
+    #[doc(hidden)]
     pub fn hash(mut self, hash: Hash) -> Result<Bytes, Failure> {
         let mut hasher = hash.hasher();
         self.pass(&mut |piece| Ok(hasher.write_all(piece)?))?;

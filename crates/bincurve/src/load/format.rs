@@ -7,6 +7,7 @@ use crate::standing::Format;
 ///
 /// What is no container, PDF or XML is taken for CMS, whose reader names what else it may be. A
 /// container is `AsicE` here: only its reader can tell the two kinds apart.
+#[doc(hidden)]
 pub fn format_of(file: &mut Source) -> Result<Format, Failure> {
     let head = file.head(1024)?;
     let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head);

@@ -14,6 +14,7 @@ pub fn decode(text: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
 }
 
 /// Reads a file that holds either hex, as [`decode`] takes it, or the bytes themselves.
+#[doc(hidden)]
 pub fn decode_or_binary(data: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
     match narrow(data, is_hex) {
         Some(text) => decode(&text),

@@ -9,6 +9,7 @@ use crate::{Certificate, Error, LoadOptions, Result, VerifyingKey, limits};
 /// What `bincurve verify-cert` checks the signature of.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Issued {
     /// A certificate, or the leaf of a chain.
     Certificate(Certificate),

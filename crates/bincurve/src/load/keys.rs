@@ -52,6 +52,7 @@ impl KeyFile {
     /// As [`read`](Self::read), where `certificates` choose among several keys, as they do in
     /// [`KeyStore::select`](crate::KeyStore::select).
     #[cfg(feature = "ciphers")]
+    #[doc(hidden)]
     pub fn read_certified(
         data: &[u8],
         options: &LoadOptions,

@@ -49,6 +49,7 @@ impl Trust {
     }
 
     /// Whether it has any anchor. Without one, nothing passes.
+    #[doc(hidden)]
     pub fn has_anchors(&self) -> bool {
         !self.anchors.certificates().is_empty()
     }

@@ -27,6 +27,7 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
 
 /// As [`inspect`](crate::inspect), for a container, a PDF or XML. The first two may be too long for
 /// memory, and are not held in it.
+#[doc(hidden)]
 pub fn inspect_document(mut file: Source, options: &LoadOptions) -> Result<Inspection, Failure> {
     let (expected, found) = ("a container, a PDF or XML", "another kind of file");
     let described = of_format(format_of(&mut file)?, &mut file, options);

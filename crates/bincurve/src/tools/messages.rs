@@ -41,6 +41,7 @@ pub(super) fn describe(data: &[u8], options: &LoadOptions) -> Option<Result<Insp
 
 /// Whether a file that starts with these bytes is an envelope, a transport wrapper, or a signed
 /// message with its document inside. Those may be too long for memory.
+#[doc(hidden)]
 pub fn is_streamed_message(mut head: &[u8]) -> bool {
     let mut content = Vec::new();
     let is_envelope = |read| matches!(read, Err(ber::Fault::Format(error)) if Error::found(&error) == Some(FileKind::Envelope));
@@ -51,6 +52,7 @@ pub fn is_streamed_message(mut head: &[u8]) -> bool {
 
 /// As [`inspect`](crate::inspect), in constant memory, for a file that [`is_streamed_message`]. The
 /// outer error is that of the stream, and the inner one is that of the message.
+#[doc(hidden)]
 pub fn inspect_message(
     file: &mut dyn Read,
     options: &LoadOptions,

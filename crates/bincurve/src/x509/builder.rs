@@ -202,6 +202,7 @@ impl CertificateBuilder {
     }
 
     /// Leaves out the extension with this dotted OID.
+    #[doc(hidden)]
     pub fn without_extension(mut self, oid: &str) -> Self {
         self.overrides.set(oid, false, None);
         self
@@ -233,6 +234,7 @@ impl CertificateBuilder {
 
     /// Signs it in any name with any key, even with no subject or with its dates reversed. This is
     /// for testing verifiers.
+    #[doc(hidden)]
     pub fn sign_as(
         &self,
         issuer: &Name,

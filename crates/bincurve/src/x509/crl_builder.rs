@@ -78,6 +78,7 @@ impl CrlBuilder {
     }
 
     /// Signs it in any name with any key. This is for testing verifiers.
+    #[doc(hidden)]
     pub fn sign_as(&self, issuer: &Name, key: &SigningKey) -> Result<Crl> {
         self.sign(&Issuer::named(issuer, key)?)
     }

@@ -134,6 +134,7 @@ impl Agreement {
     }
 
     /// The tag that the peer must send, for test benches.
+    #[doc(hidden)]
     pub fn expected_tag(&self) -> SecretBytes {
         self.expected_tag.clone()
     }
