@@ -65,6 +65,15 @@ def test_a_store_without_a_mac_is_warned_of(openssl):
         KeyStore.load(make_store(openssl, "sect283k1", "-nomac"), "right")
 
 
+def test_a_store_is_not_written_without_one_of_its_keys(openssl):
+    keys = [openssl(f"ecparam -name {name} -genkey -noout") for name in ("sect283k1", "prime256v1")]
+    with pytest.raises(bincurve.UnsupportedError, match="one of the file's keys"):
+        KeyStore.load(b"".join(keys)).to_pkcs12("right", rounds=1)
+    keys[1] = openssl("pkcs8 -topk8 -nocrypt", keys[1])
+    store = KeyStore.load(b"".join(keys)).to_pkcs12("right", rounds=1)
+    assert len(KeyStore.load(store, "right").skipped) == 1
+
+
 @pytest.mark.parametrize("curve", ["sect283k1", "prime256v1"])
 def test_pyca_loads_a_key_and_its_certificates(openssl, curve):
     data = make_store(openssl, curve)
