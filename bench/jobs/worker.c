@@ -166,6 +166,8 @@ static void prepare(bincurve_status (*call)(void), const char *party) {
 
     bincurve_job_free(job);
     check(bincurve_job_new(&job));
+    if (call == validate)
+        check(bincurve_job_set(job, "extract", "false"));
     if (call == sign_file || call == decrypt_file)
         check(bincurve_job_add_key(job, &key));
     if (call == sign_file || call == encrypt_file) {

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 from ._native import REPORT_COLUMNS, Certificate, Content, Error
 
 Verdict = Literal["passed", "failed", "indeterminate"]
+_T = TypeVar("_T")
 _Chain = tuple[Certificate | None, list[Certificate]]
 _TIMES = (
     "signing_time",
@@ -140,7 +141,9 @@ class Report:
         return self._text
 
 
+_FIELDS: dict[type, list[str]] = {}
 for _kind in (Document, Finding, SignerReport, Report):
+    _FIELDS[_kind] = [each.name for each in fields(_kind)]
     # Stored pickles then name no private module.
     _kind.__module__ = "bincurve"
 
@@ -152,13 +155,15 @@ def _time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text.replace("Z", "+00:00"))
 
 
-def _arguments(kind: type, record: dict[str, Any], **own: Any) -> dict[str, Any]:
-    known = record | own
-    return {each.name: known[each.name] for each in fields(kind) if each.name in known}
+def _make(kind: type[_T], record: dict[str, Any], **own: Any) -> _T:
+    """Fills the fields at once, as unpickling does: a frozen class is slow to set them singly."""
+    made, known = object.__new__(kind), record | own
+    vars(made).update({name: known[name] for name in _FIELDS[kind] if name in known})
+    return made
 
 
 def _findings(records: list[dict[str, Any]]) -> list[Finding]:
-    return [Finding(**_arguments(Finding, each, time=_time(each["time"]))) for each in records]
+    return [_make(Finding, each, time=_time(each["time"])) for each in records]
 
 
 def findings(data: str) -> list[Finding]:
@@ -170,7 +175,7 @@ def _signer(record: dict[str, Any], chains: Iterator[_Chain]) -> SignerReport:
     own["findings"] = _findings(record["findings"])
     own["certificate"], own["path"] = next(chains)
     own["countersignatures"] = [_signer(each, chains) for each in record["countersignatures"]]
-    return SignerReport(**_arguments(SignerReport, record, **own))
+    return _make(SignerReport, record, **own)
 
 
 def build(
@@ -186,11 +191,7 @@ def build(
     own = {
         "signers": [_signer(each, remaining) for each in record["signers"]],
         "findings": _findings(record["findings"]),
-        "documents": [
-            Document(**_arguments(Document, each)) for each in record.get("documents", [])
-        ],
+        "documents": [_make(Document, each) for each in record.get("documents", [])],
         "contents": contents,
     }
-    return Report(
-        **_arguments(Report, record, _json=data, _text=text, _rows=rows, error=error, **own)
-    )
+    return _make(Report, record, _json=data, _text=text, _rows=rows, error=error, **own)
