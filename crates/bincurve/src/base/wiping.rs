@@ -138,13 +138,19 @@ fn zeros<const N: usize>() {
     zeroize::optimization_barrier(&frame);
 }
 
-/// One at a time: for more, the C library takes a string instruction that is slow to start.
-#[inline(never)]
+/// In whole cache lines, and a kilobyte at a time: for more, the C library takes a string
+/// instruction that is slow to start.
 fn zero_kilobytes<const N: usize>() {
-    let mut frame = [const { MaybeUninit::<[u8; 1024]>::uninit() }; N];
-    for part in &mut frame {
-        zeroize::optimization_barrier(part.write([0; 1024]));
-    }
+    #[repr(align(64))]
+    struct Lines(#[expect(dead_code, reason = "it is only written")] [u8; 1024]);
+
+    // Aligning the frame leaves a gap above it.
+    zeros::<192>();
+    apart(|| {
+        for part in &mut [const { MaybeUninit::uninit() }; N] {
+            zeroize::optimization_barrier(part.write(Lines([0; 1024])));
+        }
+    });
 }
 
 /// Runs `work`, and then overwrites the 2 kB of stack below the caller, which it used.
