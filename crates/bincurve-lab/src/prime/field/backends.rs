@@ -105,7 +105,7 @@ fn compact(field: &Parameters) -> Option<PrimeField<TUNED>> {
                 $((..=$bits, $($n)|*) => {
                     let mut extension = Extension::<_, TUNED, $capacity>::new(<$subfield>::new(field), field, None);
                     $(if field.n == $n {
-                        extension.unrolled = Some(Unrolled::for_degree::<$n>());
+                        extension.unrolled = Some(Unrolled::for_degree::<$n, { $n + 1 }>());
                     })*
                     let extension = Arc::new(extension);
                     Some(PrimeField::new(field, extension.clone(), extension, false))

@@ -32,26 +32,37 @@ pub fn build<E: Pod, const W: usize>(fill: impl FnOnce(&mut [E])) -> El<W> {
 /// A multiplication in vector registers.
 pub type Vector<const W: usize> = fn(&El<W>, &El<W>) -> El<W>;
 
-/// The accumulating product and the square, compiled for one n.
+type Product<S, const W: usize> = fn(&S, &El<W>, &El<W>) -> El<W>;
+
+/// The products and the square, compiled for one n.
 pub struct Unrolled<S, const W: usize> {
-    mul: fn(&S, &El<W>, &El<W>) -> El<W>,
+    mul: Product<S, W>,
     sqr: fn(&S, &El<W>) -> El<W>,
+    /// Reducing each term, and Karatsuba's method on words and on blocks. Their loops cost little
+    /// from n = 8.
+    others: Option<[Product<S, W>; 3]>,
 }
 
 impl<S: Subfield, const W: usize> Unrolled<S, W> {
-    pub fn for_degree<const N: usize>() -> Self {
+    pub fn for_degree<const N: usize, const C: usize>() -> Self {
+        macro_rules! compiled {
+            ($function:expr, $($operand:ident),*) => {
+                |s, $($operand),*| {
+                    build(#[inline(always)] |out| $function(&OfDegree::<S, N>(s), $(view($operand),)* out))
+                }
+            };
+        }
         Self {
-            mul: |s, a, b| {
-                build(
-                    #[inline(always)]
-                    |out| multiply::accumulate(&OfDegree::<S, N>(s), view(a), view(b), out),
-                )
-            },
-            sqr: |s, a| {
-                build(
-                    #[inline(always)]
-                    |out| multiply::square(&OfDegree::<S, N>(s), view(a), out),
-                )
+            mul: compiled!(multiply::accumulate, a, b),
+            sqr: compiled!(multiply::square, a),
+            others: if const { 1 < N && N < 8 } {
+                Some([
+                    compiled!(multiply::reduce_each, a, b),
+                    compiled!(multiply::karatsuba_words::<_, C>, a, b),
+                    compiled!(multiply::karatsuba_blocks::<_, C>, a, b),
+                ])
+            } else {
+                None
             },
         }
     }
@@ -179,6 +190,13 @@ impl<S: Subfield, const W: usize, const C: usize> Methods<W> for Extension<S, W,
             unreachable!("{operation:?} suits only P-224")
         };
         let (s, n) = (&self.subfield, self.subfield.degree());
+        let others = (self.unrolled.as_ref()).and_then(|unrolled| unrolled.others.as_ref());
+        match (operation, others.filter(|_| !S::CONSTANT)) {
+            (ReduceEach, Some([product, _, _]))
+            | (KaratsubaWords, Some([_, product, _]))
+            | (KaratsubaBlocks, Some([_, _, product])) => return product(s, a, b),
+            _ => {}
+        }
         // The guards keep a field from compiling what does not suit it.
         match operation {
             Accumulate => self.accumulate(a, b),
