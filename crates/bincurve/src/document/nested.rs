@@ -72,6 +72,8 @@ crate::hash::write_by_update!(Message);
 struct Kept {
     spool: Option<Spool>,
     head: Vec<u8>,
+    /// The length up to which a document is short.
+    short: u64,
     wants_all: bool,
     wants_message: bool,
 }
@@ -95,8 +97,7 @@ impl Kept {
 impl Write for Kept {
     fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
         self.head.extend(piece.iter().take(32 - self.head.len()));
-        let is_long =
-            |spool: &Spool| spool.len() + piece.len() as u64 > limits::MAX_REHASHED_LEN as u64;
+        let is_long = |spool: &Spool| spool.len() + piece.len() as u64 > self.short;
         if self.spool.as_ref().is_some_and(is_long)
             && !self.wants_all
             && !(self.wants_message && self.is_message())
@@ -271,6 +272,11 @@ impl Validate<'_> {
         let mut kept = Kept {
             spool: Some(spool),
             head: Vec::new(),
+            // Few messages need a second pass, and for those a file is read again.
+            short: match source.can_rewind() {
+                true => 64 << 10,
+                false => limits::MAX_REHASHED_LEN as u64,
+            },
             wants_all: self.extract,
             wants_message: !self.cms_only,
         };

@@ -56,7 +56,7 @@ impl Validate<'_> {
             self.extract && report.outcome() == Verdict::Passed,
             revisions.last(),
         ) {
-            let mut spool = Spool::new();
+            let mut spool = Spool::for_len(Some(last));
             pdf.bytes
                 .stream(0..last, &mut |piece| spool.write_all(piece))?;
             let spool = Arc::new(Mutex::new(spool));

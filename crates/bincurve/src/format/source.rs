@@ -222,7 +222,7 @@ impl<'a> Source<'a> {
     /// to be hashed and again to be written needs that.
     pub(crate) fn settle(&mut self) -> ber::Result<()> {
         if !matches!(self.body, Body::Seekable(_, true)) {
-            let mut spool = Spool::new();
+            let mut spool = Spool::for_len(self.len()?);
             self.pass(&mut |piece| Ok(spool.write_all(piece)?))?;
             self.body = Body::Seekable(Box::new(spool), true);
         }

@@ -23,7 +23,13 @@ pub(crate) struct Spool {
 
 impl Spool {
     pub fn new() -> Self {
-        Self::with_room(8 << 20)
+        Self::for_len(None)
+    }
+
+    /// What is known to be too long for memory goes to the file from its start.
+    pub fn for_len(len: Option<u64>) -> Self {
+        const ROOM: usize = 8 << 20;
+        Self::with_room(if len > Some(ROOM as u64) { 0 } else { ROOM })
     }
 
     /// One that keeps `room` bytes in memory.
