@@ -20,6 +20,10 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     };
     accepted(store.select(None, &[], Purpose::Sign));
     let written = store.to_pkcs12(&SaveOptions::new().password(b"password").rounds(1));
+    // A key of another algorithm may have no form in PKCS#12.
+    if let Err(bincurve::Error::Unsupported { .. }) = written {
+        return;
+    }
     let again = KeyStore::load(&written.unwrap(), &options).unwrap();
     let scalars =
         |store: &KeyStore| Vec::from_iter(store.keys().iter().map(|key| key.key().to_bytes()));
