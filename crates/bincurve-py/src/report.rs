@@ -5,7 +5,7 @@ use bincurve::document::Extracted;
 use bincurve::pki::{Finding, Report, SignerReport};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::PyType;
+use pyo3::types::{PyList, PyType};
 
 use crate::call::Call;
 use crate::certificate::Certificate;
@@ -17,6 +17,9 @@ pub type Outcome<'py> = (Option<Bound<'py, PyAny>>, Bound<'py, PyAny>);
 
 /// A list of `Finding`s.
 pub fn findings<'py>(py: Python<'py>, findings: &[Finding]) -> PyResult<Bound<'py, PyAny>> {
+    if findings.is_empty() {
+        return Ok(PyList::empty(py).into_any());
+    }
     let json = Value::List(findings.iter().map(Finding::to_value).collect()).to_json();
     (py.import("bincurve._report")?).call_method1("findings", (json,))
 }
