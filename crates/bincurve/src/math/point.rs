@@ -108,7 +108,7 @@ impl Point {
                 (group.decompress(backend, &encoded.x, encoded.bit)).ok_or(Error::NotOnCurve)?
             }
         };
-        validate(group, backend, &affine)?;
+        check_member(group, backend, &affine)?;
         encoded.check_hybrid_bit(|| group.compression_bit(backend, &affine))?;
         Self::trusted(curve, affine)
     }
@@ -118,7 +118,7 @@ impl Point {
         let field = curve.group().field();
         let (x, y) = (element(field, x)?, element(field, y)?);
         let point = Self::trusted(curve, Affine { x, y })?;
-        validate(curve.group(), point.backend, &point.affine)?;
+        check_member(curve.group(), point.backend, &point.affine)?;
         Ok(point)
     }
 
@@ -283,10 +283,17 @@ pub(crate) fn element(field: &Modulus, bytes: &[u8]) -> Result<Words> {
 /// Checks that coordinates from outside are those of a finite point of the subgroup.
 pub(crate) fn validate(group: &Group, backend: Backend, point: &Affine) -> Result<()> {
     let field = group.field();
-    // Declassified, all three: the error reports which check failed.
+    // Declassified: the error reports it.
     if !(field.contains(&point.x) & field.contains(&point.y)).declassify() {
-        Err(Error::CoordinateOutOfRange)
-    } else if !group.is_on_curve(backend, point).declassify() {
+        return Err(Error::CoordinateOutOfRange);
+    }
+    check_member(group, backend, point)
+}
+
+/// The same for coordinates that are in range.
+fn check_member(group: &Group, backend: Backend, point: &Affine) -> Result<()> {
+    // Declassified, both: the error reports which check failed.
+    if !group.is_on_curve(backend, point).declassify() {
         Err(Error::NotOnCurve)
     } else if !group.in_subgroup(backend, point).declassify() {
         Err(Error::NotInSubgroup)
