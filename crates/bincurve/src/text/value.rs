@@ -74,11 +74,16 @@ impl fmt::Display for Json<'_> {
         match self.0 {
             Value::Text(text) => {
                 f.write_char('"')?;
-                text.chars().try_for_each(|c| match c {
-                    '"' | '\\' => write!(f, "\\{c}"),
-                    _ if c.is_control() => write!(f, "\\u{:04x}", u32::from(c)),
-                    _ => f.write_char(c),
-                })?;
+                let is_special = |c: char| matches!(c, '"' | '\\') || c.is_control();
+                for run in text.split_inclusive(is_special) {
+                    let plain = run.trim_end_matches(is_special);
+                    f.write_str(plain)?;
+                    match run[plain.len()..].chars().next() {
+                        Some(c @ ('"' | '\\')) => write!(f, "\\{c}")?,
+                        Some(c) => write!(f, "\\u{:04x}", u32::from(c))?,
+                        None => {}
+                    }
+                }
                 f.write_char('"')
             }
             Value::Number(number) => write!(f, "{number}"),
