@@ -23,7 +23,10 @@ pub(crate) struct Depth(fn());
 pub(crate) enum Work {
     /// The x of one multiple.
     Agree,
-    /// The same, with a nonce.
+    /// The same from a prepared key's table.
+    #[cfg(feature = "alloc")]
+    Prepared,
+    /// The same from the generator's, with a nonce.
     Sign,
     /// A whole multiple.
     Multiply,
@@ -68,6 +71,8 @@ impl Depth {
         };
         match work {
             Work::Agree => depth!(416 + 320 * MAX_WORDS, any()),
+            #[cfg(feature = "alloc")]
+            Work::Prepared => depth!(416 + 320 * MAX_WORDS, windows),
             Work::Sign => depth!(1344 + 320 * MAX_WORDS, windows + 4),
             Work::Multiply => depth!(512 + 600 * MAX_WORDS, any() + 1),
             Work::Protocol => depth!(1200 + 660 * MAX_WORDS, 2 * any()),

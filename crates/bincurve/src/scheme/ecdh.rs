@@ -3,7 +3,6 @@
 use bincurve_arith::{Words, words};
 
 use crate::base::bytes::SecretWords;
-use crate::base::wiping::Work;
 use crate::{Curve, PublicKey, Result, SecretBytes, SecretKey};
 
 /// The result of a key agreement: x, as wide as the field.
@@ -34,14 +33,14 @@ impl SecretKey {
     /// Plain ECDH, as OpenSSL does it by default: x of dQ. Fails if the curves differ.
     pub fn derive(&self, peer: &PublicKey) -> Result<SharedSecret> {
         self.curve()
-            .depth(Work::Agree)
+            .depth(peer.agreement())
             .run(|| self.agree(&self.d, peer))
     }
 
     /// Cofactor ECDH, as in NIST SP 800-56A: x of hdQ. Fails if the curves differ.
     pub fn derive_cofactor(&self, peer: &PublicKey) -> Result<SharedSecret> {
         self.curve()
-            .depth(Work::Agree)
+            .depth(peer.agreement())
             .run(|| self.agree(&self.times_cofactor(), peer))
     }
 

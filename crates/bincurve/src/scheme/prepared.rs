@@ -5,6 +5,7 @@ use core::hash::{Hash, Hasher};
 use bincurve_arith::{Fraction, Words};
 
 use crate::PublicKey;
+use crate::base::wiping::Work;
 
 /// A key's table, if it has one. It changes no result, so all tables are equal.
 #[derive(Clone, Default)]
@@ -34,6 +35,16 @@ impl PublicKey {
         return self.table.shared.as_deref();
         #[cfg(not(target_has_atomic = "ptr"))]
         None
+    }
+
+    /// What [`shared_x`](Self::shared_x) does to the stack.
+    #[inline]
+    pub(super) fn agreement(&self) -> Work {
+        #[cfg(feature = "alloc")]
+        if self.table().is_some() {
+            return Work::Prepared;
+        }
+        Work::Agree
     }
 
     /// x of kQ.
