@@ -471,6 +471,34 @@ fn a_new_field_is_judged_with_those_below_it() {
     }
 }
 
+/// `pdf` with its last signature made anew, over the bytes that it now has.
+fn signed_again(dir: &Scratch, mut pdf: String, signer: &str) -> String {
+    let start = pdf.rfind("/Contents <").unwrap() + 10;
+    let end = start + pdf[start..].find('>').unwrap();
+    dir.write("part", [&pdf[..start], &pdf[end + 1..]].concat());
+    let message = dir.ok(&format!("sign-cms {signer} --detached part -o -"));
+    let (message, room) = (bincurve_testkit::to_hex(&message), end - start - 1);
+    pdf.replace_range(start + 1..end, &format!("{message:0<room$}"));
+    pdf
+}
+
+#[test]
+fn a_signature_after_one_that_locks_the_pdf_fails() {
+    let dir = prepared("K-233");
+    let signed = String::from_utf8(dir.read("signed")).unwrap();
+    let twice = dir.ok("sign-pdf --key other --cert other.cert signed -o -");
+    let revision = str::from_utf8(&twice[signed.len()..]).unwrap();
+    for (lock, verdict) in [("/Lock <</P 1 >>", "failed"), ("/Lock <</P 2 >>", "passed")] {
+        let first = signed.replace("/Rect [0 0 0 0]", lock);
+        let first = signed_again(&dir, first, "--key key --cert cert");
+        assert_eq!(report(&dir, first.as_bytes())["verdict"], "passed");
+        let both = signed_again(&dir, first + revision, "--key other --cert other.cert");
+        let report = report(&dir, both.as_bytes());
+        assert_eq!(report["verdict"], verdict, "{report}");
+        assert_eq!(report.to_string().contains("locked"), verdict == "failed");
+    }
+}
+
 #[test]
 fn a_later_signer_s_visible_signature_is_reported() {
     let dir = prepared("K-233");
@@ -483,12 +511,7 @@ fn a_later_signer_s_visible_signature_is_reported() {
     );
     let at = pdf.rfind("/Rect [0 0 0 0]").unwrap();
     pdf.replace_range(at..at + 15, "/Rect [0 0 9 9]");
-    let start = pdf.rfind("/Contents <").unwrap() + 10;
-    let end = start + pdf[start..].find('>').unwrap();
-    dir.write("part", [&pdf[..start], &pdf[end + 1..]].concat());
-    let message = dir.ok("sign-cms --key other --cert other.cert --detached part -o -");
-    let (message, room) = (bincurve_testkit::to_hex(&message), end - start - 1);
-    pdf.replace_range(start + 1..end, &format!("{message:0<room$}"));
+    let pdf = signed_again(&dir, pdf, "--key other --cert other.cert");
     let report = report(&dir, pdf.as_bytes());
     assert_eq!(report["verdict"], "passed");
     assert_eq!(

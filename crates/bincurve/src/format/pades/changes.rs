@@ -166,8 +166,14 @@ impl Revision<'_, '_> {
             .fields
             .iter()
             .filter(|field| field.section() == Some(new.section));
-        if signed.any(|field| !field.is_time_stamp()) && fields::is_sealed(old)? {
-            worst = worst.max(Altered("it was certified to take no more signatures"));
+        let locked =
+            |field: &Field| field.locks && field.section().is_some_and(|at| at < new.section);
+        if signed.any(|field| !field.is_time_stamp())
+            && (self.fields.iter().any(locked) || fields::is_sealed(old)?)
+        {
+            worst = worst.max(Altered(
+                "it was certified or locked to take no more signatures",
+            ));
         }
         // A stream of cross-references need not list itself, and so may have any number.
         let own = section.stream().map(|at| new.pdf.header(at)).transpose()?;

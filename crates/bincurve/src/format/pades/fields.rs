@@ -16,6 +16,8 @@ pub(super) struct Field {
     pub signature: Value,
     /// `None` unless its byte range is a whole revision but for its own /Contents.
     pub cover: Option<Cover>,
+    /// See [`locks`].
+    pub locks: bool,
 }
 
 #[derive(Clone)]
@@ -110,6 +112,7 @@ pub(super) fn signed(pdf: &Pdf) -> Result<Vec<Field>> {
                 number,
                 signature,
                 cover,
+                locks: locks(view, field)?,
             });
         }
         Ok(())
@@ -190,6 +193,11 @@ pub(super) fn digests(pdf: &Pdf, hash: Hash, covers: &[&Cover]) -> Result<Vec<By
         digests.push(hasher.finalize()?);
     }
     Ok(digests)
+}
+
+/// Whether a field, once signed, allows no more signatures: Acrobat's "Lock document after signing".
+pub(super) fn locks(view: View, field: &Value) -> Result<bool> {
+    Ok(view.at(field, &["Lock", "P"])?.as_u64() == Some(1))
 }
 
 /// Whether a certifying signature allows no more signatures.

@@ -90,8 +90,7 @@ pub(super) fn add_field(
     fields::visit(view, &mut |_, field, is_signature| {
         if is_signature && field.dict().has("V") {
             count += 1;
-            // Acrobat's "Lock document after signing".
-            is_sealed |= view.at(field, &["Lock", "P"])?.as_u64() == Some(1);
+            is_sealed |= fields::locks(view, field)?;
         }
         // The digits tell the names apart, in whichever encoding they are.
         let name = view.at(field, &["T"])?;
