@@ -6,7 +6,9 @@ mod message;
 mod raise;
 mod references;
 
-pub(crate) use self::claims::{claims, prepare_to_raise, stamp_hashes};
+pub(crate) use self::claims::prepare_to_raise;
+#[cfg(feature = "pades")]
+pub(crate) use self::claims::{claims, stamp_hashes};
 pub(crate) use self::message::SignedContent;
 #[cfg(feature = "asic")]
 pub(crate) use self::raise::{embed, lacking};
