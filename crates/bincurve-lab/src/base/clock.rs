@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::base::counts::Counts;
 use crate::base::counts::Runs;
 use crate::base::error::{Error, Result};
-use crate::cpu::worker::lacked_cores;
+use crate::cpu::worker::{slowdown, watching_cores};
 
 /// How many inputs take turns in code that branches on them. A predictor learns several hundred.
 pub(crate) const MANY_INPUTS: usize = 4096;
@@ -179,16 +179,18 @@ impl<'a> Stopwatch<'a> {
         let mut cycle = f64::INFINITY;
         for done in 1..=rounds {
             cycle = cycle.min(cycle_nanoseconds());
+            // Each round is a chance to learn how fast a free core is.
+            slowdown();
             for ((workload, &batch), (times, starved)) in
                 workloads.iter_mut().zip(&batches).zip(&mut times)
             {
                 self.check()?;
                 // Bring its tables back into the cache, and wake its second thread.
                 workload(batch / 4);
-                lacked_cores();
-                let time = DEPTHS[done % DEPTHS.len()](workload, batch);
+                let (time, lacked) =
+                    watching_cores(|| DEPTHS[done % DEPTHS.len()](workload, batch));
                 times.push(time.as_nanos() as f64 / batch as f64);
-                *starved += usize::from(lacked_cores());
+                *starved += usize::from(lacked);
             }
             (self.progress)(done, rounds);
         }

@@ -4,12 +4,12 @@
 //! caller takes it back, so [`join`] finishes on one core, and where there is no worker at all.
 
 use std::cell::Cell;
-use std::hint::spin_loop;
+use std::hint::{black_box, spin_loop};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -56,10 +56,35 @@ fn tally(by_worker: bool) {
     JOBS.set(jobs);
 }
 
-/// Whether, since the last call, this thread has had to run more than a tenth of its jobs itself.
-pub(crate) fn lacked_cores() -> bool {
+/// The result of `work`, and whether it lacked cores: this thread had to run more than a tenth of
+/// its jobs itself, or the worker's core is not a whole one.
+pub(crate) fn watching_cores<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    JOBS.take();
+    let result = work();
     let [alone, shared] = JOBS.take();
-    10 * alone > alone + shared
+    (
+        result,
+        10 * alone > alone + shared || shared > 0 && is_a_core_shared(),
+    )
+}
+
+/// A virtual core may be one hardware thread of a busy core, and the system need not say so.
+fn is_a_core_shared() -> bool {
+    let (here, there) = join(Some(0), slowdown, slowdown);
+    here.max(there) > 4.0 / 3.0
+}
+
+/// The time of a loop that fills a core, over the best that it has ever taken.
+pub(crate) fn slowdown() -> f64 {
+    static BEST: AtomicU64 = AtomicU64::new(u64::MAX);
+    let (mut words, start) = ([1_u64; 256], Instant::now());
+    for _ in 0..256 {
+        for word in black_box(&mut words) {
+            *word ^= (*word << 13).wrapping_add(*word >> 7);
+        }
+    }
+    let time = start.elapsed().as_nanos() as u64;
+    time as f64 / BEST.fetch_min(time, Relaxed).min(time) as f64
 }
 
 /// How long the idle worker spins before it sleeps. Waking it takes longer than a multiplication.
@@ -185,6 +210,13 @@ mod tests {
                 });
             }
         });
+    }
+
+    #[test]
+    fn only_work_for_several_cores_can_lack_them() {
+        tally(false);
+        assert_eq!(watching_cores(|| 7), (7, false));
+        assert_eq!(watching_cores(|| tally(false)), ((), true));
     }
 
     #[test]
