@@ -14,6 +14,7 @@ pub(super) mod has {
     cpufeatures::new!(avx2_, "avx", "avx2", "bmi1", "bmi2");
     cpufeatures::new!(vpclmul_, "vpclmulqdq");
     cpufeatures::new!(sha_, "sha");
+    cpufeatures::new!(vnni_, "avxvnni");
     cpufeatures::new!(ternary_, "fma", "avx512f", "avx512vl");
     cpufeatures::new!(
         avx512_,
@@ -36,6 +37,9 @@ pub(super) mod has {
     }
     pub fn sha() -> bool {
         pclmul() && sha_::get()
+    }
+    pub fn vnni() -> bool {
+        vnni_::get()
     }
     pub fn ternary() -> bool {
         avx2() && ternary_::get()
@@ -149,6 +153,16 @@ impl Backend {
 }
 
 impl Backend {
+    /// Whether it has vectors, on an x86 core with four integer units or fewer. No flag counts
+    /// those, but the wider cores (from Zen 5 and Golden Cove on) are the ones with AVX-VNNI.
+    #[inline]
+    pub fn has_few_integer_units(self) -> bool {
+        #[cfg(x86_backends)]
+        return self.pclmul().is_some() && !has::vnni();
+        #[cfg(not(x86_backends))]
+        false
+    }
+
     /// NEON, unless the portable back end was chosen over a faster one.
     #[cfg(arm_backend)]
     #[inline]

@@ -1,7 +1,7 @@
 //! The step function of the hash GOST 34.311-95, with DKE No. 1.
 //!
 //! A step's four encryptions run side by side. Their 32 rounds are one chain, so what counts is a
-//! round's latency, and for public data nothing beats tables.
+//! round's latency. Tables have the least, on a core with the integer units to look up four at once.
 
 pub(crate) mod scalar;
 pub(crate) mod vector;

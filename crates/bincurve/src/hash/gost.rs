@@ -12,7 +12,7 @@ use digest::{HashMarker, Output};
 use crate::base::backend::for_s_boxes;
 
 digest::buffer_fixed!(
-    /// For public messages: it indexes tables by them.
+    /// For public messages: it may index tables by them.
     pub(crate) struct Gost34311(Core<false>);
     impl: BaseFixedTraits Default Clone HashMarker;
 );
@@ -34,9 +34,10 @@ pub(crate) struct Core<const SECRET: bool> {
 
 impl<const SECRET: bool> Core<SECRET> {
     fn steps(&mut self, blocks: &[[u8; 32]]) {
-        match SECRET {
-            true => gost34311::steps(for_s_boxes(), &mut self.state, blocks),
-            false => gost34311::steps_vartime(for_s_boxes(), &mut self.state, blocks),
+        let backend = for_s_boxes();
+        match SECRET || backend.has_few_integer_units() {
+            true => gost34311::steps(backend, &mut self.state, blocks),
+            false => gost34311::steps_vartime(backend, &mut self.state, blocks),
         }
     }
 }
