@@ -36,6 +36,13 @@ impl Avx512 {
         Vpclmul::detect().filter(|_| is_usable).map(Self)
     }
 
+    /// Whether the CPU runs each instruction as two halves, so that four lanes cost twice as much as
+    /// two. That is Zen 4, which alone of those with this back end has BF16 and no AVX-VNNI.
+    #[inline]
+    pub(crate) fn runs_in_halves(self) -> bool {
+        has::bf16() && !has::vnni()
+    }
+
     /// The same proof, for registers of 256 bits.
     #[inline(always)]
     pub fn vpclmul(self) -> Vpclmul {

@@ -15,6 +15,7 @@ pub(super) mod has {
     cpufeatures::new!(vpclmul_, "vpclmulqdq");
     cpufeatures::new!(sha_, "sha");
     cpufeatures::new!(vnni_, "avxvnni");
+    cpufeatures::new!(bf16_, "avx512bf16");
     cpufeatures::new!(ternary_, "fma", "avx512f", "avx512vl");
     cpufeatures::new!(
         avx512_,
@@ -40,6 +41,9 @@ pub(super) mod has {
     }
     pub fn vnni() -> bool {
         vnni_::get()
+    }
+    pub fn bf16() -> bool {
+        bf16_::get()
     }
     pub fn ternary() -> bool {
         avx2() && ternary_::get()

@@ -255,6 +255,18 @@ impl Code {
         }
     }
 
+    /// The code for one walk, which is a chain of doublings.
+    #[inline]
+    pub fn for_one_walk(self) -> Self {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Avx512(Tower(Two(token))) if token.runs_in_halves() => {
+                Self::new(Backend::Vpclmul(token.vpclmul()))
+            }
+            _ => self,
+        }
+    }
+
     pub fn kernels(&self) -> &dyn Kernels {
         match self {
             Self::Portable(tower) => tower,

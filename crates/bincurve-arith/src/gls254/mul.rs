@@ -48,9 +48,10 @@ impl Gls254 {
     }
 
     fn multiple(&self, k: &Words, p: &Point, secret: bool) -> Point {
-        match self.0.wide() {
+        let group = Self(self.0.for_one_walk());
+        match group.0.wide() {
             Some(wide) => wide.multiple(p, &Digits::of(k), STEPS),
-            None => (self.kernels()).walk(&self.table(p), &Digits::of(k), STEPS, secret, None),
+            None => (group.kernels()).walk(&group.table(p), &Digits::of(k), STEPS, secret, None),
         }
     }
 
@@ -124,12 +125,12 @@ impl Gls254 {
 
     /// sG − (c₀ + c₁μ)Q, in half the doublings of a whole scalar.
     pub fn mul_base_sub_short_vartime(&self, s: &Words, c: [u64; 2], q: &Point) -> Point {
-        let (digits, extra) = short_digits(c);
+        let (group, (digits, extra)) = (Self(self.0.for_one_walk()), short_digits(c));
         let walk = |rider: Rider| {
-            (self.kernels()).walk(&self.table(q), &digits, SHORT_STEPS, false, rider)
+            (group.kernels()).walk(&group.table(q), &digits, SHORT_STEPS, false, rider)
         };
         let plus_base = |p: Point| self.add(&self.base_multiple(s, false), &p);
-        let sum = match (self.0.wide(), WIDE_TABLE) {
+        let sum = match (group.0.wide(), WIDE_TABLE) {
             (Some(wide), _) => {
                 plus_base(wide.multiple(q, &digits, SHORT_STEPS.next_multiple_of(4)))
             }

@@ -31,7 +31,7 @@ impl<M: Shape> Eight<'_, M> {
             (false, ..=5) if batch.columns() == 1 => 5,
             (_, ..=5) | (true, _) => 6,
             (false, _) => 7,
-        };
+        } + usize::from(climbs && self.has_slow_ladder());
         match batch.len() % 8 {
             rest if rest < fewest => batch.len() - rest,
             _ => batch.len(),

@@ -67,13 +67,26 @@ struct Wide<'a, M> {
     sliced: bool,
 }
 
+impl<M: Shape> Wide<'_, M> {
+    /// Whether the sum of these terms is better left to the two-lane code.
+    #[inline]
+    fn is_narrow(&self, terms: &[Term]) -> bool {
+        let has_point = terms.iter().any(|(_, base)| matches!(base, Base::Point(_)));
+        !self.sliced || has_point && self.curve.has_slow_ladder() && !terms.iter().any(is_sliced)
+    }
+}
+
+fn is_sliced((_, base): &Term) -> bool {
+    matches!(base, Base::Table(table) if table.sliced)
+}
+
 impl<M: Shape> Engine for Wide<'_, M> {
     fn add(&self, p: &Affine, q: &Affine) -> Affine {
         self.narrow.add(p, q)
     }
 
     fn mul(&self, term: Term) -> Affine {
-        if !self.sliced {
+        if self.is_narrow(&[term]) {
             return self.narrow.mul(term);
         }
         let curve = self.curve;
@@ -84,7 +97,7 @@ impl<M: Shape> Engine for Wide<'_, M> {
     }
 
     fn mul_x(&self, term @ (k, base): Term) -> Words {
-        if !self.sliced {
+        if self.is_narrow(&[term]) {
             return self.narrow.mul_x(term);
         }
         let curve = self.curve;
@@ -105,8 +118,7 @@ impl<M: Shape> Engine for Wide<'_, M> {
                 && group.tau.is_none()
                 && 3 * words::bit_length_vartime(k) < 2 * group.order.bits
         };
-        let is_sliced = |(_, base): &Term| matches!(base, Base::Table(table) if table.sliced);
-        if !self.sliced || terms.iter().any(is_short) && !terms.iter().any(is_sliced) {
+        if self.is_narrow(&terms) || terms.iter().any(is_short) && !terms.iter().any(is_sliced) {
             return self.narrow.mul_add_vartime(terms);
         }
         let curve = self.curve;
@@ -117,7 +129,7 @@ impl<M: Shape> Engine for Wide<'_, M> {
     }
 
     fn mul_add_x_vartime(&self, terms: [Term; 2]) -> [Words; 2] {
-        if !self.sliced {
+        if self.is_narrow(&terms) {
             return self.narrow.mul_add_x_vartime(terms);
         }
         let (curve, f) = (self.curve, self.curve.f);
@@ -140,13 +152,15 @@ impl<M: Shape> Engine for Wide<'_, M> {
 
     #[cfg(feature = "alloc")]
     fn batch(&self, batch: Batch, sink: &mut Sink) {
-        if !batch::reads_tables_of(batch) {
+        if batch.len() == 0 || !batch::reads_tables_of(batch) {
             return self.narrow.batch(batch, sink);
         }
         let in_lanes = self.curve.worth_lanes(batch);
+        // Its items are all of one kind.
+        let first = [0, batch.columns() - 1].map(|column| batch.term(column, 0));
         if batch.len() == 1 {
             batch.one_by_one(self, sink);
-        } else if self.sliced {
+        } else if !self.is_narrow(&first) {
             self.curve.batch_in_lanes(batch, in_lanes, sink);
         } else {
             self.curve
@@ -162,6 +176,13 @@ impl<M: Shape> Engine for Wide<'_, M> {
 }
 
 impl<'a, M: Shape> Eight<'a, M> {
+    /// Whether one kP takes the ladder, on a CPU where that of two lanes is the faster. Tiny curves
+    /// keep this one, so that the tests reach it everywhere.
+    #[inline]
+    fn has_slow_ladder(self) -> bool {
+        M::TUNED && self.group.tau.is_none() && self.f.simd.runs_in_halves()
+    }
+
     /// The formulas for the even lanes.
     #[inline(always)]
     fn half(self) -> Curve<'a, Octet<M, true>> {
